@@ -1,0 +1,105 @@
+// Package benchstats estimates how two sets of measurements differ. The gate
+// and the comparison of files share it, so that their verdicts mean the same.
+package benchstats
+
+import (
+	"math"
+	"slices"
+
+	"golang.org/x/perf/benchmath"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Alpha is the chance that any interval of a whole comparison misses its ratio.
+const Alpha = 0.05
+
+// An Estimate is the logarithm of a ratio, new over old, with its uncertainty.
+type Estimate struct {
+	mean, stdErr, freedom float64
+}
+
+// Paired estimates a ratio from at least two independent logarithms of it.
+func Paired(logRatios []float64) Estimate {
+	n := float64(len(logRatios))
+	mean, deviation := stat.MeanStdDev(logRatios, nil)
+	return Estimate{mean, stat.StdErr(deviation, n), n - 1}
+}
+
+// Unpaired estimates the ratio of two sets of at least two positive values by
+// Yuen's method: Welch's t on logarithms with a fifth trimmed from each end.
+// Like a rank test it shrugs off a disturbed run. Unlike one, it can reach
+// the small error rate that each of many benchmarks is allowed from few runs.
+func Unpaired(before, after []float64) Estimate {
+	a, b := trim(before), trim(after)
+	va, vb := a.stdErr*a.stdErr, b.stdErr*b.stdErr
+	e := Estimate{b.mean - a.mean, math.Sqrt(va + vb), min(a.freedom, b.freedom)}
+	if e.stdErr > 0 {
+		e.freedom = (va + vb) * (va + vb) / (va*va/a.freedom + vb*vb/b.freedom)
+	}
+	return e
+}
+
+// trim estimates the trimmed mean of the values' logarithms.
+func trim(values []float64) Estimate {
+	logs := slices.Sorted(slices.Values(values))
+	for i, v := range logs {
+		logs[i] = math.Log(v)
+	}
+	n := len(logs)
+	kept := logs[n/5 : n-n/5]
+	for i, v := range logs { // the error comes from the ends pulled in, not dropped
+		logs[i] = min(max(v, kept[0]), kept[len(kept)-1])
+	}
+	h := float64(len(kept))
+	squares := stat.Variance(logs, nil) * float64(n-1)
+	return Estimate{stat.Mean(kept, nil), math.Sqrt(squares / (h * (h - 1))), h - 1}
+}
+
+// Bounds returns the ratio, and an interval that misses it with chance alpha.
+func (e Estimate) Bounds(alpha float64) (ratio, low, high float64) {
+	t := distuv.StudentsT{Sigma: 1, Nu: e.freedom}.Quantile(1 - alpha/2)
+	const widest = 20 // a factor of 5e8; keeps the bounds finite
+	margin := min(t*e.stdErr, widest)
+	return math.Exp(e.mean), math.Exp(e.mean - margin), math.Exp(e.mean + margin)
+}
+
+// Shortfall returns how many times the present data it would take, if the
+// ratio stayed where it is, for the bounds to be decisive. It returns 0 if a
+// hundred times would not do.
+func (e Estimate) Shortfall(alpha float64, decisive func(ratio, low, high float64) bool) float64 {
+	for _, times := range []float64{1.5, 2, 3, 5, 10, 20, 50, 100} {
+		more := Estimate{e.mean, e.stdErr / math.Sqrt(times), (e.freedom+1)*times - 1}
+		if decisive(more.Bounds(alpha)) {
+			return times
+		}
+	}
+	return 0
+}
+
+// Median returns the median of at least one value.
+func Median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	n := len(sorted)
+	return sorted[(n-1)/2]/2 + sorted[n/2]/2
+}
+
+// RankTest returns the p-value of the Mann-Whitney test, as benchstat does.
+func RankTest(before, after []float64) float64 {
+	sample := func(values []float64) *benchmath.Sample {
+		return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
+	}
+	return benchmath.AssumeNothing.Compare(sample(before), sample(after)).P
+}
+
+// Grew reports whether a count, such as allocations, has gone up. Most counts
+// never vary and need no statistics. One that does must pass a rank test, or
+// stand clear of its own variation.
+func Grew(before, after []float64, alpha float64) bool {
+	if len(before) == 0 || len(after) == 0 || Median(after) <= Median(before) {
+		return false
+	}
+	gap := slices.Min(after) - slices.Max(before)
+	variation := slices.Max(before) - slices.Min(before) + slices.Max(after) - slices.Min(after)
+	return gap > variation || RankTest(before, after) < alpha
+}

@@ -1,0 +1,122 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/schedkern/schedkern/internal/benchstats"
+)
+
+// minRuns is the fewest runs a side with which a rank test can see a change.
+const minRuns = 4
+
+// Compare judges the benchmarks of two files. Their runs were not paired, so a
+// change in the machine's state between them reads as a change in the code,
+// and the comparison carries a warning that says so. Files with no benchmark
+// in common are an error.
+func Compare(before, after *File, p Policy) (*Comparison, error) {
+	c, err := NewComparison(before.Name, after.Name, p)
+	if err != nil {
+		return nil, err
+	}
+	partner := match(before, after)
+	if len(partner) == 0 {
+		return nil, fmt.Errorf("%s and %s have no benchmark in common", before.Name, after.Name)
+	}
+	c.warn("the runs are not paired, so a machine that got busier looks like slower code; schedkern gate pairs them")
+	alpha := benchstats.Alpha / float64(len(partner))
+	matched := make(map[*Benchmark]bool)
+	for _, a := range before.Benchmarks {
+		b := partner[a]
+		if b == nil {
+			c.Rows = append(c.Rows, Row{Package: a.Package(), Name: a.Name, Verdict: Lost, Old: a.Summary()})
+			continue
+		}
+		matched[b] = true
+		c.warnOfDifferences(a, b)
+		c.Rows = append(c.Rows, c.judge(a, b, alpha))
+	}
+	for _, b := range after.Benchmarks {
+		if !matched[b] {
+			c.Rows = append(c.Rows, Row{Package: b.Package(), Name: b.Name, Verdict: New, New: b.Summary()})
+		}
+	}
+	return c, nil
+}
+
+// judge compares the runs of one benchmark.
+func (c *Comparison) judge(a, b *Benchmark, alpha float64) Row {
+	row := Row{
+		Package: cmp.Or(b.Package(), a.Package()), Name: b.Name,
+		Verdict: Inconclusive, Old: a.Summary(), New: b.Summary(),
+		MoreAllocs: benchstats.Grew(a.Values(AllocsPerOp), b.Values(AllocsPerOp), alpha),
+	}
+	if len(a.Name) > len(b.Name) { // b's ending was no GOMAXPROCS suffix
+		row.Name = a.Name
+	}
+	before, after := a.Values(SecPerOp), b.Values(SecPerOp)
+	runs := min(len(before), len(after))
+	switch {
+	case runs == 0 || slices.Contains(before, 0) || slices.Contains(after, 0):
+		row.Note = "reports no time"
+	case runs < minRuns:
+		c.Incomplete = true
+		row.Needs = minRuns / float64(runs)
+		row.Note = fmt.Sprintf("too few runs: %d and %d; needs at least %d a side, better -count=10", len(before), len(after), minRuns)
+	default:
+		row.judgeTimes(before, after, c.Policy.Threshold, alpha)
+	}
+	return row
+}
+
+func (r *Row) judgeTimes(before, after []float64, threshold, alpha float64) {
+	estimate := benchstats.Unpaired(before, after)
+	ratio, low, high := estimate.Bounds(alpha)
+	r.Time = &Interval{ratio, low, high}
+	r.Verdict = r.Time.Verdict(threshold)
+	// Trimming must not turn a change that benchstat would doubt into a claim.
+	if (r.Verdict == Slower || r.Verdict == Faster) && benchstats.RankTest(before, after) >= benchstats.Alpha {
+		r.Verdict = Inconclusive
+	}
+	if r.Verdict != Inconclusive {
+		return
+	}
+	r.Needs = estimate.Shortfall(alpha, func(ratio, low, high float64) bool {
+		return Interval{ratio, low, high}.Verdict(threshold) != Inconclusive
+	})
+	r.Note = "too noisy, or too near the threshold, for 100 times the runs to tell"
+	if r.Needs > 0 {
+		r.Note = fmt.Sprintf("needs about -count=%.0f", math.Ceil(r.Needs*float64(max(len(before), len(after)))))
+	}
+}
+
+func (c *Comparison) warnOfDifferences(a, b *Benchmark) {
+	for _, key := range []string{"cpu", "goarch", "goos"} {
+		if x, y := a.Config[key], b.Config[key]; x != y && x != "" && y != "" {
+			c.warn(fmt.Sprintf("the hardware differs: %s is %q in %s and %q in %s", key, x, c.Old, y, c.New))
+		}
+	}
+	if x, y := a.Name+a.Suffix, b.Name+b.Suffix; x != y {
+		c.warn(fmt.Sprintf("GOMAXPROCS differs: %s in %s and %s in %s", a.procs(y), c.Old, b.procs(x), c.New))
+	}
+	if (len(a.Values(AllocsPerOp)) == 0) != (len(b.Values(AllocsPerOp)) == 0) {
+		c.warn("only one side reports allocations, so they are not compared; run both with -benchmem")
+	}
+}
+
+// procs returns the GOMAXPROCS of a benchmark that matched the printed name other.
+func (b *Benchmark) procs(other string) string {
+	if b.Suffix == "" || strings.HasPrefix(other, b.Name+b.Suffix+"-") {
+		return "1"
+	}
+	return b.Suffix[1:]
+}
+
+func (c *Comparison) warn(warning string) {
+	if !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
+	}
+}

@@ -1,0 +1,40 @@
+package results
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// jsonVersion changes when a key changes its meaning, not when one is added.
+const jsonVersion = 1
+
+// A document is a comparison as stored.
+type document struct {
+	Version int     `json:"version"`
+	Outcome Outcome `json:"outcome"`
+	*Comparison
+}
+
+// WriteJSON writes the comparison and its outcome as one versioned JSON object.
+func (c *Comparison) WriteJSON(w io.Writer) error {
+	out := jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	return json.MarshalEncode(out, document{jsonVersion, c.Outcome(), c})
+}
+
+// ReadComparison reads what [Comparison.WriteJSON] wrote. Errors start with name.
+func ReadComparison(r io.Reader, name string) (*Comparison, error) {
+	doc := document{Comparison: new(Comparison)}
+	if err := json.UnmarshalRead(r, &doc); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if doc.Outcome == "" {
+		return nil, fmt.Errorf("%s: not a comparison: it has no outcome", name)
+	}
+	if doc.Version != jsonVersion {
+		return nil, fmt.Errorf("%s: the comparison has version %d, and this program reads version %d", name, doc.Version, jsonVersion)
+	}
+	return doc.Comparison, nil
+}

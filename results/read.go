@@ -1,0 +1,121 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"regexp"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+	"golang.org/x/perf/benchunit"
+)
+
+// Errors that [Read] wraps, with the file's name and, for a failure, its line.
+var (
+	ErrEmpty  = errors.New("no benchmark results")
+	ErrFailed = errors.New("the run failed")
+)
+
+// ReadFile is [Read] on the named file.
+func ReadFile(path string) (*File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	return Read(f, path)
+}
+
+// Read reads the output of "go test -bench", plain or -json, in UTF-8 or
+// UTF-16, among any log lines. It refuses a file that has no results, records
+// a failure, or holds a result that cannot be read. Errors start with name.
+func Read(r io.Reader, name string) (*File, error) {
+	text, err := io.ReadAll(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	clean, err := sift(string(text), name)
+	if err != nil {
+		return nil, err
+	}
+	f, err := parse(clean, name)
+	if err != nil {
+		return nil, err
+	}
+	if len(f.Benchmarks) == 0 {
+		return nil, fmt.Errorf("%s: %w", name, ErrEmpty)
+	}
+	f.splitSuffix()
+	return f, nil
+}
+
+// A key tells benchmarks apart.
+type key struct{ pkg, name string }
+
+// parse groups the results of text, which is in the strict format.
+func parse(text, name string) (*File, error) {
+	f := &File{Name: name}
+	seen := make(map[key]*Benchmark)
+	in := benchfmt.NewReader(strings.NewReader(text), name)
+	for in.Scan() {
+		switch line := in.Result().(type) {
+		case *benchfmt.SyntaxError:
+			return nil, line
+		case *benchfmt.Result:
+			run, err := newRun(line)
+			if err != nil {
+				return nil, err
+			}
+			k := key{line.GetConfig("pkg"), "Benchmark" + line.Name.String()}
+			if seen[k] == nil {
+				seen[k] = &Benchmark{Name: k.name, Config: configOf(line)}
+				f.Benchmarks = append(f.Benchmarks, seen[k])
+			}
+			seen[k].Runs = append(seen[k].Runs, run)
+		}
+	}
+	return f, in.Err()
+}
+
+func configOf(line *benchfmt.Result) map[string]string {
+	config := make(map[string]string, len(line.Config))
+	for _, c := range line.Config {
+		config[c.Key] = string(c.Value)
+	}
+	return config
+}
+
+func newRun(line *benchfmt.Result) (Run, error) {
+	run := Run{Iterations: line.Iters, Values: make(map[string]float64, len(line.Values))}
+	for _, v := range line.Values {
+		value, unit := benchunit.Tidy(v.Value, v.Unit) // the reader leaves a zero's unit as written
+		finite := !math.IsNaN(value) && !math.IsInf(value, 0)
+		standard := unit == SecPerOp || unit == BytesPerOp || unit == AllocsPerOp
+		if standard && (!finite || value < 0) {
+			file, number := line.Pos()
+			return Run{}, fmt.Errorf("%s:%d: %v %s is not a measurement", file, number, value, unit)
+		}
+		if finite { // a benchmark's own metric may well be 0/0
+			run.Values[unit] = value
+		}
+	}
+	return run, nil
+}
+
+var procsSuffix = regexp.MustCompile(`-\d+$`)
+
+// splitSuffix moves an ending that all names share to their Suffix fields.
+func (f *File) splitSuffix() {
+	suffix := procsSuffix.FindString(f.Benchmarks[0].Name)
+	for _, b := range f.Benchmarks {
+		if !strings.HasSuffix(b.Name, suffix) {
+			return
+		}
+	}
+	for _, b := range f.Benchmarks {
+		b.Name, b.Suffix = strings.TrimSuffix(b.Name, suffix), suffix
+	}
+}
