@@ -1,0 +1,114 @@
+// Package probe holds loops that each keep one part of a core as busy as it
+// can be. Each returns how much work it did, for the caller to time.
+package probe
+
+import (
+	"math"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+const (
+	// chains is how many independent divisions are in flight: more than any
+	// divider's latency over its issue interval.
+	chains = 8
+
+	// blockWords is how many words one turn of a reading loop takes.
+	blockWords = 64
+)
+
+// sink keeps the compiler from dropping a loop whose result nobody reads.
+var sink atomic.Uint64
+
+// Cycles runs a chain of instructions that take one cycle each and each wait
+// for the last, and returns its length. The operands are registers, since some
+// cores fold chains of constants as they rename them.
+func Cycles(rounds int) int {
+	x, y := sink.Load(), uint64(rounds)
+	for range rounds {
+		x ^= y
+		y += x
+		x ^= y
+		y += x
+		x ^= y
+		y += x
+		x ^= y
+		y += x
+		x ^= y
+		y += x
+		x ^= y
+		y += x
+		x ^= y
+		y += x
+		x ^= y
+		y += x
+	}
+	sink.Store(y)
+	return 16 * rounds
+}
+
+// quotients holds a value for each lane of each chain.
+type quotients [chains * 8]float64
+
+// Divide does float64 divisions with an available set, and returns how many.
+func Divide(set isa.Set, rounds int) int {
+	var q quotients
+	for i := range q {
+		q[i] = math.Pi + float64(i) // full mantissas: some dividers finish early on round numbers
+	}
+	width := divide(set, &q, math.E, rounds)
+	sink.Store(math.Float64bits(q[0]))
+	return width * rounds
+}
+
+// dividePortable replaces each of the first values x of q by numerator/x,
+// rounds times over, and returns how many values that is.
+func dividePortable(q *quotients, numerator float64, rounds int) (width int) {
+	a, b, c, d, e, f, g, h := q[0], q[1], q[2], q[3], q[4], q[5], q[6], q[7]
+	for range rounds {
+		a, b, c, d = numerator/a, numerator/b, numerator/c, numerator/d
+		e, f, g, h = numerator/e, numerator/f, numerator/g, numerator/h
+	}
+	q[0], q[1], q[2], q[3], q[4], q[5], q[6], q[7] = a, b, c, d, e, f, g, h
+	return chains
+}
+
+// A Buffer is memory to read: whole blocks, starting on a cache line.
+type Buffer struct{ words []uint64 }
+
+// NewBuffer returns a buffer of about size bytes.
+func NewBuffer(size int) Buffer {
+	const lineWords = 8
+	n := max(size/8/blockWords, 1) * blockWords
+	words := make([]uint64, n+lineWords)
+	skip := -(uintptr(unsafe.Pointer(&words[0])) / 8) % lineWords
+	words = words[skip:][:n]
+	// Pages that were never written all map to one page of zeros, which would
+	// be read from the cache.
+	for i := range words {
+		words[i] = uint64(i) * 0x9e3779b97f4a7c15
+	}
+	return Buffer{words}
+}
+
+// Read reads b rounds times with an available set, and returns the bytes read.
+func (b Buffer) Read(set isa.Set, rounds int) int {
+	sink.Store(sum(set, b.words, rounds))
+	return 8 * len(b.words) * rounds
+}
+
+// sumPortable adds up words, which are whole blocks, rounds times over.
+func sumPortable(words []uint64, rounds int) uint64 {
+	var a, b, c, d uint64
+	for range rounds {
+		for w := words; len(w) >= 16; w = w[16:] {
+			a += w[0] + w[1] + w[2] + w[3]
+			b += w[4] + w[5] + w[6] + w[7]
+			c += w[8] + w[9] + w[10] + w[11]
+			d += w[12] + w[13] + w[14] + w[15]
+		}
+	}
+	return a + b + c + d
+}
