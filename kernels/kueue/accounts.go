@@ -1,0 +1,146 @@
+package kueue
+
+import (
+	"math"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// Usage returns what a queue uses of a slot, or what a cohort's children use
+// beyond the quota that they keep. It is 0 for an unknown node or slot.
+func (t *Tree) Usage(node, slot int) int64 {
+	if !t.knows(node, slot) {
+		return 0
+	}
+	return t.accounts[node*len(t.resourceOf)+slot].usage.amount()
+}
+
+// SetUsage replaces what a queue uses of a slot. It updates the cohorts above
+// the queue as far as the change reaches, and leaves exactly the state of a new
+// Tree, even where sums stop at [Unlimited]. A cohort, an unknown queue or slot,
+// or a negative amount is refused with [kernels.ErrOutOfRange].
+func (t *Tree) SetUsage(queue, slot int, amount int64) error {
+	if !t.knows(queue, slot) || t.nodes[queue].row >= 0 || amount < 0 {
+		return kernels.ErrOutOfRange
+	}
+	delta := amount - t.Usage(queue, slot)
+	for i := queue; i >= 0 && delta != 0; i = int(t.nodes[i].parent) {
+		cell := i*len(t.resourceOf) + slot
+		a := &t.accounts[cell]
+		before := a.drawn()
+		a.usage.add(delta)
+		t.gauges[cell].usage = uint64(a.usage.amount())
+		delta = a.drawn() - before
+	}
+	return nil
+}
+
+// SetQuota gives a node a quota, in place of any that it had for the slot. It
+// updates the path to the root, and then what every cohort can lend. An unknown
+// node or slot, or a negative amount, is refused with [kernels.ErrOutOfRange].
+func (t *Tree) SetQuota(node int, q Quota) error {
+	slots := len(t.resourceOf)
+	if !t.knows(node, q.Slot) || !q.valid(slots) {
+		return kernels.ErrOutOfRange
+	}
+	var moreLent, moreDrawn int64
+	for i := node; i >= 0; i = int(t.nodes[i].parent) {
+		a := &t.accounts[i*slots+q.Slot]
+		lent, drawn := a.lent(), a.drawn()
+		if i == node {
+			a.own(q)
+		}
+		a.receive(moreLent, moreDrawn, true)
+		t.gauges[i*slots+q.Slot] = a.settle()
+		moreLent, moreDrawn = a.lent()-lent, a.drawn()-drawn
+	}
+	t.spreadDown()
+	return nil
+}
+
+func (t *Tree) knows(node, slot int) bool {
+	return uint(node) < uint(len(t.nodes)) && uint(slot) < uint(len(t.resourceOf))
+}
+
+// sumUp fills the accounts, children before parents.
+func (t *Tree) sumUp(nodes []Node) {
+	slots := len(t.resourceOf)
+	for i, n := range slices.Backward(nodes) {
+		accounts := t.accounts[i*slots:][:slots]
+		for k := range accounts {
+			accounts[k].lend, accounts[k].borrow = Unlimited, Unlimited
+		}
+		for _, q := range n.Quotas {
+			accounts[q.Slot].own(q)
+		}
+		for k, amount := range n.Usage {
+			accounts[k].usage.add(amount)
+		}
+		for k := range accounts {
+			a := &accounts[k]
+			t.gauges[i*slots+k] = a.settle()
+			if n.Parent >= 0 {
+				t.accounts[n.Parent*slots+k].receive(a.lent(), a.drawn(), a.has)
+			}
+		}
+	}
+}
+
+// spreadDown finds P and L once for each cohort, parents before children.
+func (t *Tree) spreadDown() {
+	resourceOf, slots := t.resourceOf, len(t.resourceOf)
+	for row, i := range t.cohorts {
+		accounts := t.accounts[int(i)*slots:][:slots]
+		potential := t.potential[row*slots:][:slots]
+		lendable := t.lendable[row*t.resources:][:t.resources]
+		above := int(t.nodes[i].above)
+		var sum int64
+		for k, r := range resourceOf {
+			a := &accounts[k]
+			p := a.quota.amount()
+			if above >= 0 {
+				p = min(plus(a.kept, t.potential[above*slots+k]), plus(p, a.borrow))
+			}
+			potential[k] = p
+			if k > 0 && r != resourceOf[k-1] {
+				sum = 0
+			}
+			if sum = plus(sum, p); sum > 0 {
+				lendable[r] = float64(sum)
+			} else {
+				lendable[r] = math.Inf(1)
+			}
+		}
+	}
+}
+
+// own replaces the node's own quota.
+func (a *account) own(q Quota) {
+	a.quota.add(q.Nominal - a.nominal)
+	a.nominal, a.lend, a.borrow, a.has = q.Nominal, q.Lend, q.Borrow, true
+}
+
+// receive takes in a change of what a child lends and draws.
+func (a *account) receive(lent, drawn int64, has bool) {
+	a.quota.add(lent)
+	a.usage.add(drawn)
+	a.has = a.has || has
+}
+
+// settle brings K up to date with the quota, and returns the account's gauge.
+func (a *account) settle() gauge {
+	quota := a.quota.amount()
+	a.kept = beyond(quota, a.lend)
+	g := gauge{usage: uint64(a.usage.amount()), limit: math.MaxUint64}
+	if a.has && quota != Unlimited {
+		g.limit = uint64(quota)
+	}
+	return g
+}
+
+// lent is the node's part in its parent's quota.
+func (a *account) lent() int64 { return beyond(a.quota.amount(), a.kept) }
+
+// drawn is the node's part in its parent's usage.
+func (a *account) drawn() int64 { return beyond(a.usage.amount(), a.kept) }

@@ -1,0 +1,135 @@
+package kueue
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// A Score says how much a node borrows from its cohort.
+type Score struct {
+	// Ratio is the greatest, over the resources, of what the node borrows in
+	// thousandths of what its parent can lend.
+	Ratio float64
+
+	Weight    float64 // the node's own
+	Dominant  int     // the resource that gives Ratio, or -1 if Ratio is 0
+	Borrowing bool    // true even if nothing is lendable, which leaves Ratio at 0
+}
+
+// Share returns the ratio over the weight: 0 if the ratio is 0, and otherwise
+// +Inf if the weight is.
+func (s Score) Share() float64 {
+	if s.Ratio == 0 {
+		return 0
+	}
+	return s.Ratio / math.Abs(s.Weight) // a weight of -0 is 0
+}
+
+// Rounded returns the share rounded up, or [Unlimited] if int64 cannot hold it.
+func (s Score) Rounded() int64 {
+	if share := math.Ceil(s.Share()); share < 1<<63 {
+		return int64(share)
+	}
+	return Unlimited
+}
+
+// CompareScores returns -1 if a is admitted sooner and preempted later than b,
+// 1 if the reverse, and 0 for a tie. The lower share comes first; of two infinite
+// shares, the lower ratio does.
+func CompareScores(a, b Score) int {
+	x, y := a.Share(), b.Share()
+	if x == y && math.IsInf(x, 1) {
+		x, y = a.Ratio, b.Ratio
+	}
+	return cmp.Compare(x, y)
+}
+
+// AppendOrder appends the indices of scores to dst in the order of
+// [CompareScores]. Ties keep their order.
+func AppendOrder(dst []int, scores []Score) []int {
+	// A share of 0 is the least and the most common, and needs no sorting.
+	for i, s := range scores {
+		if s.Share() == 0 {
+			dst = append(dst, i)
+		}
+	}
+	borrowers := len(dst)
+	for i, s := range scores {
+		if s.Share() != 0 {
+			dst = append(dst, i)
+		}
+	}
+	slices.SortFunc(dst[borrowers:], func(a, b int) int {
+		return cmp.Or(CompareScores(scores[a], scores[b]), a-b)
+	})
+	return dst
+}
+
+// Score scores a node as if it alone took the request, which has an amount for
+// each slot or is empty. An unknown node or any other request is refused with
+// [kernels.ErrOutOfRange].
+func (t *Tree) Score(node int, request []int64) (Score, error) {
+	request, ok := t.fullRequest(request)
+	if !ok || uint(node) >= uint(len(t.nodes)) {
+		return Score{}, kernels.ErrOutOfRange
+	}
+	var score [1]Score
+	t.scoreFrom(node, score[:], request)
+	return score[0], nil
+}
+
+// AppendScores appends the [Tree.Score] of every node to dst. On a refusal dst
+// is returned unchanged.
+func (t *Tree) AppendScores(dst []Score, request []int64) ([]Score, error) {
+	request, ok := t.fullRequest(request)
+	if !ok {
+		return dst, kernels.ErrOutOfRange
+	}
+	start := len(dst)
+	dst = slices.Grow(dst, len(t.nodes))[:start+len(t.nodes)]
+	t.scoreFrom(0, dst[start:], request)
+	return dst, nil
+}
+
+// fullRequest returns the request with an amount for each slot, if it is valid.
+func (t *Tree) fullRequest(request []int64) ([]int64, bool) {
+	if len(request) == 0 {
+		return t.nothing, true
+	}
+	return request, validAmounts(request, len(t.nothing))
+}
+
+// scoreFrom fills scores with those of the nodes from first on.
+func (t *Tree) scoreFrom(first int, scores []Score, request []int64) {
+	resourceOf := t.resourceOf[:len(request)]
+	for i, n := range t.nodes[first:][:len(scores)] {
+		s := &scores[i]
+		*s = Score{Weight: n.weight, Dominant: -1}
+		if n.above < 0 {
+			continue
+		}
+		gauges := t.gauges[(first+i)*len(request):][:len(request)]
+		resource, borrowed := -1, uint64(0)
+		for k, g := range gauges {
+			wanted := g.usage + uint64(request[k])
+			if wanted <= g.limit {
+				continue
+			}
+			if r := int(resourceOf[k]); r != resource {
+				resource, borrowed = r, 0
+			}
+			if borrowed += wanted - g.limit; max(wanted, borrowed) >= Unlimited {
+				borrowed = Unlimited
+			}
+			// A resource's ratio only grows with each flavor, so trying the
+			// partial sums too does no harm, and saves finding its last slot.
+			s.Borrowing = true
+			if ratio := float64(int64(borrowed)) * 1000 / t.lendable[int(n.above)*t.resources+resource]; ratio > s.Ratio {
+				s.Ratio, s.Dominant = ratio, resource
+			}
+		}
+	}
+}

@@ -1,0 +1,207 @@
+// Package kueue computes dominant resource shares in a tree of cohorts, as the
+// fair sharing of Kueue does. docs/kernels/kueue.md defines them.
+//
+// A [Tree] holds the quotas and usage of queues and cohorts. A change of usage
+// touches only one path to the root, and a [Score] costs one pass over the
+// node's slots, so a preemption loop can take a workload away, ask, and put it back.
+//
+// A slot is one flavor of one resource. Slots are numbered resource by resource:
+// first all flavors of resource 0, then those of resource 1, and so on. Of two
+// resources with the same ratio the lower column is dominant, so number them by
+// name to break ties as Kueue does.
+//
+// Goroutines may share a Tree while none of them calls Reset, SetUsage or SetQuota.
+package kueue
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// MaxCells limits the number of nodes times the number of slots. Past it, the
+// answer is [kernels.ErrTooLarge].
+const MaxCells = 1 << 23
+
+// A Node is a queue or a cohort.
+type Node struct {
+	Parent int // -1, or an earlier node that is a cohort
+	Cohort bool
+	Weight float64 // 0, or above 1e-9 and finite
+	Quotas []Quota // of two for one slot, the later counts
+	Usage  []int64 // by slot; empty for a cohort, and for a queue that uses nothing
+}
+
+// A Quota is what a node owns of one slot. Even with a nominal amount of 0, it
+// makes usage of that slot count for the node and the cohorts above it.
+type Quota struct {
+	Slot    int
+	Nominal int64
+
+	// The lending and borrowing limits. 0 is a real limit; none is [Unlimited].
+	Lend, Borrow int64
+}
+
+// A Tree is a forest of cohorts and queues, with quota and usage summed up it.
+type Tree struct {
+	nodes      []place
+	cohorts    []int32 // the nodes that are cohorts, parents first
+	resourceOf []uint8 // by slot
+	resources  int
+	nothing    []int64 // a zero for each slot
+
+	// By node, then by slot. Scoring reads only the gauges.
+	accounts []account
+	gauges   []gauge
+
+	// By cohort, then by slot or by resource. These depend on quotas alone.
+	potential []int64   // P: the most that the cohort could ever use
+	lendable  []float64 // L of its children, with +Inf for 0, which gives the ratio 0
+}
+
+// A place is a node's position in the forest.
+type place struct {
+	weight float64
+	parent int32 // a node, or -1
+	row    int32 // its own index in cohorts, or -1
+	above  int32 // its parent's index in cohorts, or -1
+}
+
+// An account is one node's standing in one slot.
+type account struct {
+	nominal, lend, borrow int64
+	quota                 tally // Q: nominal, and what the children lend
+	usage                 tally // U
+	kept                  int64 // K
+	has                   bool
+}
+
+// A gauge is an account as scoring needs it.
+type gauge struct {
+	usage uint64
+
+	// limit is Q. If Q is Unlimited or the node lacks the slot, it is more than
+	// any sum of two amounts, so that neither needs a test of its own.
+	limit uint64
+}
+
+// NewTree sums quota and usage over the nodes. Resource r has flavors[r] slots.
+// No amount may be negative. It keeps none of its arguments.
+func NewTree(flavors []int, nodes []Node) (*Tree, error) {
+	t := new(Tree)
+	if err := t.Reset(flavors, nodes); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// Reset is [NewTree] in the memory of t.
+func (t *Tree) Reset(flavors []int, nodes []Node) error {
+	slots, err := CountSlots(flavors, len(nodes))
+	if err != nil {
+		return err
+	}
+	for i := range nodes {
+		if fault := findFault(nodes, i, slots); fault != "" {
+			return fmt.Errorf("%w: node %d: %s", kernels.ErrOutOfRange, i, fault)
+		}
+	}
+	t.layOut(flavors, nodes)
+	t.sumUp(nodes)
+	t.spreadDown()
+	return nil
+}
+
+// CountSlots returns the length of a vector by slot, or the refusal that a tree
+// of this size would meet, so that a caller can ask before building its nodes.
+func CountSlots(flavors []int, nodes int) (int, error) {
+	if len(flavors) > kernels.MaxResources {
+		return 0, fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
+	}
+	if nodes > kernels.MaxItems {
+		return 0, fmt.Errorf("%w: more than MaxItems (%d) nodes", kernels.ErrTooLarge, kernels.MaxItems)
+	}
+	slots, most := 0, MaxCells/max(nodes, 1)
+	for r, n := range flavors {
+		if n < 0 {
+			return 0, fmt.Errorf("%w: resource %d has %d flavors", kernels.ErrOutOfRange, r, n)
+		}
+		if n > most-slots {
+			return 0, fmt.Errorf("%w: nodes times slots exceed MaxCells (%d)", kernels.ErrTooLarge, MaxCells)
+		}
+		slots += n
+	}
+	return slots, nil
+}
+
+// findFault says what is wrong with node i, if anything.
+func findFault(nodes []Node, i, slots int) string {
+	n := &nodes[i]
+	switch {
+	case n.Parent < -1 || n.Parent >= i || n.Parent >= 0 && !nodes[n.Parent].Cohort:
+		return fmt.Sprintf("parent %d is neither -1 nor an earlier cohort", n.Parent)
+	case n.Weight != 0 && !(n.Weight > 1e-9 && n.Weight <= math.MaxFloat64):
+		return fmt.Sprintf("weight %v is neither 0 nor above 1e-9 and finite", n.Weight)
+	case n.Cohort && len(n.Usage) > 0:
+		return "a cohort has usage"
+	case !validAmounts(n.Usage, slots):
+		return fmt.Sprintf("usage must be %d amounts, none negative", slots)
+	}
+	for _, q := range n.Quotas {
+		if !q.valid(slots) {
+			return "a quota has an unknown slot or a negative amount"
+		}
+	}
+	return ""
+}
+
+// validAmounts reports whether v is empty, or has an amount for each slot.
+func validAmounts(v []int64, slots int) bool {
+	var signs int64
+	for _, amount := range v {
+		signs |= amount
+	}
+	return signs >= 0 && (len(v) == slots || len(v) == 0)
+}
+
+func (q Quota) valid(slots int) bool {
+	return uint(q.Slot) < uint(slots) && q.Nominal|q.Lend|q.Borrow >= 0
+}
+
+// layOut records the shape of the tree and sizes its tables.
+func (t *Tree) layOut(flavors []int, nodes []Node) {
+	t.resources, t.resourceOf = len(flavors), t.resourceOf[:0]
+	for r, n := range flavors {
+		for range n {
+			t.resourceOf = append(t.resourceOf, uint8(r))
+		}
+	}
+	t.nodes, t.cohorts = zeroed(t.nodes, len(nodes)), t.cohorts[:0]
+	for i := range nodes {
+		n := &nodes[i]
+		p := place{weight: n.Weight, parent: int32(n.Parent), row: -1, above: -1}
+		if n.Parent >= 0 {
+			p.above = t.nodes[n.Parent].row
+		}
+		if n.Cohort {
+			p.row = int32(len(t.cohorts))
+			t.cohorts = append(t.cohorts, int32(i))
+		}
+		t.nodes[i] = p
+	}
+	slots := len(t.resourceOf)
+	t.nothing = zeroed(t.nothing, slots)
+	t.accounts = zeroed(t.accounts, len(nodes)*slots)
+	t.gauges = zeroed(t.gauges, len(nodes)*slots)
+	t.potential = zeroed(t.potential, len(t.cohorts)*slots)
+	t.lendable = zeroed(t.lendable, len(t.cohorts)*t.resources)
+}
+
+// zeroed returns n zero values, in the memory of s if that is large enough.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

@@ -1,0 +1,82 @@
+package volcano
+
+import (
+	"math/bits"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// Allocate adds amounts to what a job holds. An unknown job, an invalid vector or
+// a holding above [MaxHierarchyAmount] is refused with [kernels.ErrOutOfRange].
+func (h *Hierarchy) Allocate(job int, amounts []int64) error { return h.move(job, amounts, 1) }
+
+// Release takes amounts from what a job holds. An unknown job, an invalid vector
+// or more than the job holds is refused with [kernels.ErrOutOfRange].
+func (h *Hierarchy) Release(job int, amounts []int64) error { return h.move(job, amounts, -1) }
+
+// SetRequest replaces what a job asks for. An unknown job or an invalid vector is
+// refused with [kernels.ErrOutOfRange].
+func (h *Hierarchy) SetRequest(job int, request []int64) error {
+	if !h.validEvent(job, request) {
+		return kernels.ErrOutOfRange
+	}
+	holdings := h.holdingsOf(job)
+	for r := range holdings {
+		holdings[r].request = amountAt(request, r)
+	}
+	h.recomputePath(job)
+	return nil
+}
+
+func (h *Hierarchy) move(job int, amounts []int64, sign int64) error {
+	if !h.validEvent(job, amounts) {
+		return kernels.ErrOutOfRange
+	}
+	holdings := h.holdingsOf(job)
+	for r, amount := range amounts {
+		if uint64(holdings[r].allocated+sign*amount) > MaxHierarchyAmount {
+			return kernels.ErrOutOfRange
+		}
+	}
+	for r, amount := range amounts {
+		holdings[r].allocated += sign * amount
+		h.supply[r].add(sign * amount)
+	}
+	if exhausted := h.findExhausted(); exhausted != h.exhausted {
+		h.exhausted = exhausted
+		h.recomputeAll()
+	} else {
+		h.recomputePath(job)
+	}
+	return nil
+}
+
+func (h *Hierarchy) validEvent(job int, v []int64) bool {
+	return uint(job) < uint(len(h.jobs)) && validVector(v, len(h.supply), MaxHierarchyAmount)
+}
+
+func (h *Hierarchy) holdingsOf(job int) []holding {
+	width := len(h.supply)
+	return h.holdings[job*width:][:width]
+}
+
+// A supply is what the jobs hold of a resource less its total, as a signed
+// 128-bit number: 1,024 jobs can hold more than fits in 64 bits.
+type supply struct {
+	high int64
+	low  uint64
+}
+
+func (s *supply) add(amount int64) {
+	low, carry := bits.Add64(s.low, uint64(amount), 0)
+	s.high, s.low = s.high+amount>>63+int64(carry), low
+}
+
+func (h *Hierarchy) findExhausted() (columns uint64) {
+	for r, s := range h.supply {
+		if s.high >= 0 {
+			columns |= 1 << r
+		}
+	}
+	return columns
+}

@@ -1,0 +1,81 @@
+// Package volcano computes the two fair shares of the Volcano batch scheduler.
+//
+// A [Divider] finds each queue's entitlement by water-filling, as the proportion
+// plugin does. A [Hierarchy] keeps hierarchical dominant resource shares up to
+// date, as the drf plugin does. docs/kernels/volcano.md defines both.
+//
+// A resource vector has one whole number for each column, in Volcano's units:
+// bytes for memory, a count for pods and thousandths for the rest. Except for a
+// total, an empty vector stands for one that was not given.
+//
+// A Divider belongs to one goroutine at a time. Goroutines may share a Hierarchy
+// while none of them calls Reset, Allocate, Release or SetRequest.
+package volcano
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// Limits beside those of package kernels. Past one, the answer is [kernels.ErrTooLarge].
+const (
+	// MaxCells limits the number of queues and jobs times the number of resources.
+	MaxCells = 1 << 24
+
+	// MaxSteps limits the work of one call. Each round of water-filling takes a
+	// step for each open queue and resource. Ordering a pair takes as many as
+	// the depths of its two queues.
+	MaxSteps = 1 << 27
+)
+
+// The greatest amounts on which the kernels are defined. Above one, the answer
+// is [kernels.ErrOutOfRange].
+const (
+	MaxDividerAmount   = 1 << 45 // so that rounding stays well below 0.1
+	MaxHierarchyAmount = 1 << 53 // so that float64 holds it exactly
+)
+
+var (
+	errResources = fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
+	errItems     = fmt.Errorf("%w: more than MaxItems (%d) queues or jobs", kernels.ErrTooLarge, kernels.MaxItems)
+	errCells     = fmt.Errorf("%w: queues and jobs times resources exceed MaxCells (%d)", kernels.ErrTooLarge, MaxCells)
+	errSteps     = fmt.Errorf("%w: more than MaxSteps (%d) steps", kernels.ErrTooLarge, MaxSteps)
+)
+
+// CheckSize returns the refusal, if any, that input of this size would meet, so
+// that a caller can ask before building its vectors.
+func CheckSize(resources, queues, jobs int) error {
+	switch {
+	case resources > kernels.MaxResources:
+		return errResources
+	case queues > kernels.MaxItems || jobs > kernels.MaxItems:
+		return errItems
+	case (queues+jobs)*resources > MaxCells:
+		return errCells
+	}
+	return nil
+}
+
+// validVector reports whether v is empty, or holds width amounts from 0 to most.
+func validVector(v []int64, width int, most uint64) bool {
+	for _, amount := range v {
+		if uint64(amount) > most {
+			return false
+		}
+	}
+	return len(v) == width || len(v) == 0
+}
+
+// badVector is the refusal of a vector that is not valid.
+func badVector(what string, width int, most int64) error {
+	return fmt.Errorf("%w: %s: want %d amounts from 0 to %d", kernels.ErrOutOfRange, what, width, most)
+}
+
+// zeroed returns n zero values, in the memory of s if that is large enough.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
