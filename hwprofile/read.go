@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/schedkern/schedkern/internal/textfile"
 )
 
 // maxFileBytes is far above the profile of a machine with 64 GPUs.
@@ -31,8 +31,7 @@ func Load(name string) (*Profile, error) {
 // order mark, UTF-16. Errors begin with name. Keys that this version does not
 // know are skipped, so that later releases can add facts.
 func Read(name string, r io.Reader) (*Profile, error) {
-	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(text, int64(maxFileBytes)+1))
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), int64(maxFileBytes)+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
