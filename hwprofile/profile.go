@@ -6,9 +6,8 @@
 // holds no host name, serial number, UUID or bus address, so it may be
 // published.
 //
-// GPUs are read through NVML, which needs Linux and cgo. A binary built with
-// both must not be linked with -z now or started with LD_BIND_NOW=1, because
-// NVML's symbols are resolved only once its library is loaded.
+// This package needs no cgo. The GPUs are added by the package nvidia below it,
+// which does.
 package hwprofile
 
 import (
@@ -41,18 +40,18 @@ type Profile struct {
 	Ceilings *Ceilings `json:"ceilings,omitzero"`
 }
 
-// Detect describes this machine. It measures nothing, so two calls agree.
+// Detect describes this machine, less its GPUs.
+// It measures nothing, so two calls agree.
 func Detect() *Profile {
 	root := os.DirFS("/")
-	p := &Profile{
+	return &Profile{
 		Version: Version,
 		OS:      runtime.GOOS,
 		Arch:    runtime.GOARCH,
 		CPU:     detectCPU(root),
 		Memory:  totalMemory(root),
+		NoGPU:   "not looked for",
 	}
-	p.detectGPUs("libnvidia-ml.so.1")
-	return p
 }
 
 // Write writes p as indented JSON.

@@ -73,9 +73,6 @@ func TestReadRefuses(t *testing.T) {
 
 func TestDetectRepeatsAndReadsBack(t *testing.T) {
 	p := hwprofile.Detect()
-	if (len(p.GPUs) == 0) == (p.NoGPU == "") {
-		t.Errorf("%d GPUs, and the reason for none is %q", len(p.GPUs), p.NoGPU)
-	}
 	again, err := hwprofile.Read("detected", bytes.NewReader(encode(t, hwprofile.Detect())))
 	if err != nil {
 		t.Fatal(err)

@@ -1,6 +1,6 @@
 //go:build linux && cgo
 
-package hwprofile
+package nvidia
 
 import (
 	"os"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/schedkern/schedkern/hwprofile"
 )
 
 const stubVariable = "HWPROFILE_TEST_LIBRARY"
@@ -22,10 +24,10 @@ func TestMain(m *testing.M) {
 	if library == "" {
 		os.Exit(m.Run())
 	}
-	var p Profile
+	var p hwprofile.Profile
 	for range 2 { // the library must survive being unloaded and loaded again
-		p = Profile{Version: Version}
-		p.detectGPUs(library)
+		p = hwprofile.Profile{Version: hwprofile.Version, NoGPU: "not looked for"}
+		addGPUs(&p, library)
 	}
 	if p.Write(os.Stdout) != nil {
 		os.Exit(1)
@@ -33,7 +35,7 @@ func TestMain(m *testing.M) {
 }
 
 // detectWithStub builds testdata/nvml.c with flags and detects its GPUs.
-func detectWithStub(t *testing.T, flags ...string) *Profile {
+func detectWithStub(t *testing.T, flags ...string) *hwprofile.Profile {
 	t.Helper()
 	if _, err := exec.LookPath("cc"); err != nil {
 		t.Skip("no C compiler to build the stub library")
@@ -49,7 +51,7 @@ func detectWithStub(t *testing.T, flags ...string) *Profile {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	p, err := Read("child", strings.NewReader(string(out)))
+	p, err := hwprofile.Read("child", strings.NewReader(string(out)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,11 +60,11 @@ func detectWithStub(t *testing.T, flags ...string) *Profile {
 
 func TestGPUsThroughNVML(t *testing.T) {
 	got := detectWithStub(t)
-	want, err := Load("testdata/profile-v1.json")
+	want, err := hwprofile.Load("../testdata/profile-v1.json")
 	if err != nil {
 		t.Fatal(err)
 	}
-	host := cmpopts.IgnoreFields(Profile{}, "OS", "Arch", "CPU", "Memory", "Ceilings")
+	host := cmpopts.IgnoreFields(hwprofile.Profile{}, "OS", "Arch", "CPU", "Memory", "Ceilings")
 	if diff := cmp.Diff(want, got, host); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -70,9 +72,9 @@ func TestGPUsThroughNVML(t *testing.T) {
 
 func TestOldDriverLeavesFactsUnknown(t *testing.T) {
 	got := detectWithStub(t, "-DOLD", "-DCOUNT=2")
-	want := &Profile{Version: Version, Driver: Known("550.54.15"), GPUs: []GPU{
-		{Index: 0, Model: Known("NVIDIA A100"), Peers: []Peer{{Index: 1}}},
-		{Index: 1, Model: Known("NVIDIA A100"), Peers: []Peer{{Index: 0}}},
+	want := &hwprofile.Profile{Version: hwprofile.Version, Driver: hwprofile.Known("550.54.15"), GPUs: []hwprofile.GPU{
+		{Index: 0, Model: hwprofile.Known("NVIDIA A100"), Peers: []hwprofile.Peer{{Index: 1}}},
+		{Index: 1, Model: hwprofile.Known("NVIDIA A100"), Peers: []hwprofile.Peer{{Index: 0}}},
 	}}
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -91,8 +93,8 @@ func TestNoGPUSaysWhy(t *testing.T) {
 			t.Errorf("%s: %d GPUs because %q, want none because of %q", flag, len(p.GPUs), p.NoGPU, want)
 		}
 	}
-	var p Profile
-	if p.detectGPUs(filepath.Join(t.TempDir(), "missing.so")); !strings.Contains(p.NoGPU, "not found") {
+	var p hwprofile.Profile
+	if addGPUs(&p, filepath.Join(t.TempDir(), "missing.so")); !strings.Contains(p.NoGPU, "not found") {
 		t.Errorf("without a library, the reason is %q", p.NoGPU)
 	}
 }

@@ -1,15 +1,19 @@
 //go:build linux && cgo
 
-package hwprofile
+package nvidia
 
-import "github.com/NVIDIA/go-nvml/pkg/nvml"
+import (
+	"github.com/NVIDIA/go-nvml/pkg/nvml"
+
+	"github.com/schedkern/schedkern/hwprofile"
+)
 
 // A card is a device that could be opened. Its bus address serves to match the
 // ends of links, and stays out of the profile.
 type card struct {
 	index  int
 	device nvml.Device
-	pci    Fact[nvml.PciInfo]
+	pci    hwprofile.Fact[nvml.PciInfo]
 }
 
 var pcieLevels = map[nvml.GpuTopologyLevel]string{
@@ -22,7 +26,7 @@ var pcieLevels = map[nvml.GpuTopologyLevel]string{
 }
 
 // topology returns how many NVLinks c has, and how it reaches the other cards.
-func (d driver) topology(c card, cards []card) (nvlinks Fact[int], peers []Peer) {
+func (d driver) topology(c card, cards []card) (nvlinks hwprofile.Fact[int], peers []hwprofile.Peer) {
 	ends := d.linkEnds(c.device)
 	for _, other := range cards {
 		if other.index == c.index {
@@ -32,14 +36,14 @@ func (d driver) topology(c card, cards []card) (nvlinks Fact[int], peers []Peer)
 			return c.device.GetTopologyCommonAncestor(other.device)
 		})
 		name, named := pcieLevels[level.Value]
-		peers = append(peers, Peer{other.index, knownIf(name, level.Known && named), linksTo(other, ends)})
+		peers = append(peers, hwprofile.Peer{other.index, knownIf(name, level.Known && named), linksTo(other, ends)})
 	}
 	return knownIf(len(ends.Value), ends.Known), peers
 }
 
 // linkEnds returns the address at the far end of each active NVLink.
-func (d driver) linkEnds(device nvml.Device) Fact[[]Fact[nvml.PciInfo]] {
-	var ends Fact[[]Fact[nvml.PciInfo]]
+func (d driver) linkEnds(device nvml.Device) hwprofile.Fact[[]hwprofile.Fact[nvml.PciInfo]] {
+	var ends hwprofile.Fact[[]hwprofile.Fact[nvml.PciInfo]]
 	for link := range nvml.NVLINK_MAX_LINKS {
 		// Links past the card's last one fail, as do all on a card without any.
 		state := ask(d, "nvmlDeviceGetNvLinkState", func() (nvml.EnableState, nvml.Return) {
@@ -56,7 +60,7 @@ func (d driver) linkEnds(device nvml.Device) Fact[[]Fact[nvml.PciInfo]] {
 }
 
 // linksTo counts the links that end at c. One unknown end leaves it unknown.
-func linksTo(c card, ends Fact[[]Fact[nvml.PciInfo]]) Fact[int] {
+func linksTo(c card, ends hwprofile.Fact[[]hwprofile.Fact[nvml.PciInfo]]) hwprofile.Fact[int] {
 	count, known := 0, ends.Known && c.pci.Known
 	for _, end := range ends.Value {
 		known = known && end.Known

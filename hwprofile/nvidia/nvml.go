@@ -1,21 +1,23 @@
 //go:build linux && cgo
 
-package hwprofile
+package nvidia
 
 import (
 	"fmt"
 	"sync"
 
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
+
+	"github.com/schedkern/schedkern/hwprofile"
 )
 
 // nvmlMu is held while the library is loaded, because go-nvml keeps part of
 // that state in package variables.
 var nvmlMu sync.Mutex
 
-// detectGPUs fills in p's GPUs from the NVML library at path, or says why
+// addGPUs fills in p's GPUs from the NVML library at path, or says why
 // there are none.
-func (p *Profile) detectGPUs(path string) {
+func addGPUs(p *hwprofile.Profile, path string) {
 	nvmlMu.Lock()
 	defer nvmlMu.Unlock()
 
@@ -27,16 +29,15 @@ func (p *Profile) detectGPUs(path string) {
 	defer d.Shutdown() //nolint:errcheck // the answers are in hand
 
 	p.Driver = ask(d, "nvmlSystemGetDriverVersion", d.SystemGetDriverVersion)
-	p.CUDA = derive(ask(d, "nvmlSystemGetCudaDriverVersion", d.SystemGetCudaDriverVersion), func(v int) string {
-		return fmt.Sprintf("%d.%d", v/1000, v%1000/10)
-	})
+	cuda := ask(d, "nvmlSystemGetCudaDriverVersion", d.SystemGetCudaDriverVersion)
+	p.CUDA = knownIf(fmt.Sprintf("%d.%d", cuda.Value/1000, cuda.Value%1000/10), cuda.Known)
 	switch count := ask(d, "nvmlDeviceGetCount", d.DeviceGetCount); {
 	case !count.Known:
 		p.NoGPU = "the NVIDIA driver did not count its devices"
 	case count.Value == 0:
 		p.NoGPU = "the NVIDIA driver sees no device"
 	default:
-		p.GPUs = d.describeAll(count.Value)
+		p.GPUs, p.NoGPU = d.describeAll(count.Value), ""
 	}
 }
 
@@ -74,23 +75,22 @@ func call[T any](d driver, symbol string, query func() (T, nvml.Return)) (T, nvm
 
 // ask is call for when every failure means unknown. A failed query leaves a
 // zero that would pass for an answer, such as "MIG is off".
-func ask[T any](d driver, symbol string, query func() (T, nvml.Return)) Fact[T] {
+func ask[T any](d driver, symbol string, query func() (T, nvml.Return)) hwprofile.Fact[T] {
 	v, status := call(d, symbol, query)
 	return knownIf(v, status == nvml.SUCCESS)
 }
 
-// derive applies f to a fact, if it is known.
-func derive[T, U any](fact Fact[T], f func(T) U) Fact[U] {
-	if !fact.Known {
-		return Fact[U]{}
+func knownIf[T any](v T, ok bool) hwprofile.Fact[T] {
+	if !ok {
+		return hwprofile.Fact[T]{}
 	}
-	return Known(f(fact.Value))
+	return hwprofile.Known(v)
 }
 
 // describeAll keeps a device that cannot be opened, with all its facts
 // unknown, so that the count stays right.
-func (d driver) describeAll(count int) []GPU {
-	gpus := make([]GPU, count)
+func (d driver) describeAll(count int) []hwprofile.GPU {
+	gpus := make([]hwprofile.GPU, count)
 	var cards []card
 	for i := range gpus {
 		device := ask(d, "nvmlDeviceGetHandleByIndex", func() (nvml.Device, nvml.Return) {
@@ -108,8 +108,8 @@ func (d driver) describeAll(count int) []GPU {
 	return gpus
 }
 
-func (d driver) describe(device nvml.Device) GPU {
-	return GPU{
+func (d driver) describe(device nvml.Device) hwprofile.GPU {
+	return hwprofile.GPU{
 		Model:  ask(d, "nvmlDeviceGetName", device.GetName),
 		Memory: d.memory(device),
 		ComputeCapability: ask(d, "nvmlDeviceGetCudaComputeCapability", func() (string, nvml.Return) {
@@ -123,17 +123,18 @@ func (d driver) describe(device nvml.Device) GPU {
 	}
 }
 
-func (d driver) memory(device nvml.Device) Fact[Bytes] {
-	return positive(Bytes(ask(d, "nvmlDeviceGetMemoryInfo", device.GetMemoryInfo).Value.Total))
+func (d driver) memory(device nvml.Device) hwprofile.Fact[hwprofile.Bytes] {
+	memory := ask(d, "nvmlDeviceGetMemoryInfo", device.GetMemoryInfo)
+	return knownIf(hwprofile.Bytes(memory.Value.Total), memory.Value.Total > 0)
 }
 
-func (d driver) mig(device nvml.Device) Fact[MIG] {
-	mig := ask(d, "nvmlDeviceGetMigMode", func() (MIG, nvml.Return) {
+func (d driver) mig(device nvml.Device) hwprofile.Fact[hwprofile.MIG] {
+	mig := ask(d, "nvmlDeviceGetMigMode", func() (hwprofile.MIG, nvml.Return) {
 		current, pending, status := device.GetMigMode()
-		return MIG{
+		return hwprofile.MIG{
 			Enabled:   current == nvml.DEVICE_MIG_ENABLE,
 			Pending:   pending == nvml.DEVICE_MIG_ENABLE,
-			Instances: Known([]MIGInstance{}),
+			Instances: hwprofile.Known([]hwprofile.MIGInstance{}),
 		}, status
 	})
 	if mig.Value.Enabled {
@@ -142,9 +143,9 @@ func (d driver) mig(device nvml.Device) Fact[MIG] {
 	return mig
 }
 
-func (d driver) migInstances(device nvml.Device) Fact[[]MIGInstance] {
+func (d driver) migInstances(device nvml.Device) hwprofile.Fact[[]hwprofile.MIGInstance] {
 	slots := ask(d, "nvmlDeviceGetMaxMigDeviceCount", device.GetMaxMigDeviceCount)
-	instances := []MIGInstance{}
+	instances := []hwprofile.MIGInstance{}
 	for slot := range slots.Value {
 		part, status := call(d, "nvmlDeviceGetMigDeviceHandleByIndex", func() (nvml.Device, nvml.Return) {
 			return device.GetMigDeviceHandleByIndex(slot)
@@ -153,11 +154,11 @@ func (d driver) migInstances(device nvml.Device) Fact[[]MIGInstance] {
 			continue // an empty slot
 		}
 		if status != nvml.SUCCESS {
-			return Fact[[]MIGInstance]{}
+			return hwprofile.Fact[[]hwprofile.MIGInstance]{}
 		}
 		attributes := ask(d, "nvmlDeviceGetAttributes", part.GetAttributes)
-		instances = append(instances, MIGInstance{
-			Slices: positive(int(attributes.Value.GpuInstanceSliceCount)),
+		instances = append(instances, hwprofile.MIGInstance{
+			Slices: knownIf(int(attributes.Value.GpuInstanceSliceCount), attributes.Known),
 			Memory: d.memory(part),
 		})
 	}
