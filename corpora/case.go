@@ -1,0 +1,77 @@
+// Package corpora reads and writes cases, and carries the built-in ones.
+//
+// A case is one call of one kernel as a JSON object on one line. The same form
+// serves for recorded answers, findings, regression tests, and the requests and
+// replies of programs in other languages. docs/cases.md defines it.
+package corpora
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	jsonv2 "github.com/go-json-experiment/json"
+
+	"github.com/schedkern/schedkern/internal/strictjson"
+)
+
+// Version is the newest version of the case format. All older ones are read too.
+const Version = 1
+
+// A Case is one call of one kernel. A request has no Out, and a reply no In.
+type Case struct {
+	Kernel string            `json:"kernel"`
+	ID     string            `json:"id"`
+	In     json.RawMessage   `json:"in,omitzero"`
+	Out    json.RawMessage   `json:"out,omitzero"`
+	AnyOf  []json.RawMessage `json:"any_of,omitzero"` // in place of Out: every answer that upstream can give
+	Defect *Defect           `json:"defect,omitzero"`
+	V      int               `json:"v,omitzero"` // the format's version; 0 stands for 1
+
+	// Extra holds any other keys of the line, such as a finding's law and seed.
+	Extra map[string]json.RawMessage `json:",embed"`
+}
+
+// A Defect is upstream's own, wrong answer to a case.
+type Defect struct {
+	Name string          `json:"name"`
+	Out  json.RawMessage `json:"out"`
+}
+
+// Answers returns the answers that the case allows: none if it is a request.
+func (c Case) Answers() []json.RawMessage {
+	if c.Out != nil {
+		return []json.RawMessage{c.Out}
+	}
+	return c.AnyOf
+}
+
+// Parse reads one line. It leaves the meaning of In and Out to the kernel.
+func Parse(line []byte) (Case, error) {
+	var c Case
+	if err := jsonv2.Unmarshal(line, &c); err != nil {
+		return Case{}, strictjson.Explain("", err)
+	}
+	switch {
+	case c.V < 0 || c.V > Version:
+		return Case{}, fmt.Errorf("the case is in format version %d, and this schedkern reads up to version %d", c.V, Version)
+	case c.Kernel == "":
+		return Case{}, errors.New(`the key "kernel" is missing`)
+	case c.Out != nil && c.AnyOf != nil:
+		return Case{}, errors.New(`a case has "out" or "any_of", not both`)
+	case c.AnyOf != nil && len(c.AnyOf) == 0:
+		return Case{}, errors.New(`"any_of" lists no answer`)
+	}
+	return c, nil
+}
+
+// Write writes the case as one line, in a single call of w.Write.
+func Write(w io.Writer, c Case) error {
+	line, err := strictjson.Marshal(c)
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(append(line, '\n'))
+	return err
+}

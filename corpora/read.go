@@ -1,0 +1,80 @@
+package corpora
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/schedkern/schedkern/internal/textfile"
+)
+
+// MaxLine is the length in bytes of the longest line that [Read] accepts.
+const MaxLine = 64 << 20
+
+// A Line is a case and the place that it was read from.
+type Line struct {
+	Case
+	File   string
+	Number int // from 1
+}
+
+// Wrap prefixes an error with the line's file and number.
+func (l Line) Wrap(err error) error { return fmt.Errorf("%s:%d: %w", l.File, l.Number, err) }
+
+var errLongLine = fmt.Errorf("too large: the line is longer than MaxLine (%d MiB)", MaxLine>>20)
+
+// Read yields each case of r as soon as its line has arrived. It ends after the
+// first error, which names file, line and cause.
+//
+// It accepts blank lines, CRLF, a missing last line end, a byte order mark, and
+// UTF-16 that begins with one.
+func Read(file string, r io.Reader) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		lines := bufio.NewScanner(textfile.NewReader(r))
+		lines.Buffer(nil, MaxLine+len("\r\n"))
+		lines.Split(lineSplitter())
+		line := Line{File: file, Number: 1}
+		for ; lines.Scan(); line.Number++ {
+			// Joining files leaves their byte order marks at the start of lines.
+			text := bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))
+			if len(bytes.TrimSpace(text)) == 0 {
+				continue
+			}
+			var err error
+			if len(text) > MaxLine {
+				err = errLongLine
+			} else {
+				line.Case, err = Parse(text)
+			}
+			if err != nil {
+				yield(Line{}, line.Wrap(err))
+				return
+			}
+			if !yield(line, nil) {
+				return
+			}
+		}
+		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+			yield(Line{}, line.Wrap(errLongLine))
+		} else if err != nil {
+			yield(Line{}, line.Wrap(err))
+		}
+	}
+}
+
+// lineSplitter is [bufio.ScanLines] that remembers how far it has looked, so
+// that a long line that arrives in small reads takes linear time.
+func lineSplitter() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
+}
