@@ -1,0 +1,2 @@
+// Package bench times the kernels against their references.
+package bench

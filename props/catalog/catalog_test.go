@@ -1,0 +1,59 @@
+package catalog_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/entry/entrytest"
+	"github.com/schedkern/schedkern/props/catalog"
+)
+
+func TestNoFastKernelAllocates(t *testing.T) {
+	for _, family := range catalog.Families() {
+		t.Run(family.Name, func(t *testing.T) {
+			for line, err := range corpora.Vectors(family.Name) {
+				if err != nil {
+					t.Fatal(err)
+				}
+				k, in, err := catalog.Parse(line)
+				if err != nil {
+					t.Fatal(err)
+				}
+				for _, impl := range entry.FastImpls(k.Info().Vector) {
+					// Input that is refused while state is built leaves nothing to run.
+					if op, err := in.Op(impl); err == nil && entrytest.Allocates(op) {
+						t.Errorf("%s (%s) allocates on %s", line.Kernel, impl.Name, line.ID)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestNames(t *testing.T) {
+	for _, family := range catalog.Families() {
+		workloads := map[string]bool{"": true}
+		for _, w := range family.Workloads {
+			if !strings.HasPrefix(w.Name, family.Name+"-") || workloads[w.Name] || w.Summary == "" || w.Elements < 1 {
+				t.Errorf("workload %q is misnamed, repeated or not described", w.Name)
+			}
+			if !workloads[w.TwinOf] {
+				t.Errorf("%s is the twin of %q, which does not come before it", w.Name, w.TwinOf)
+			}
+			workloads[w.Name] = true
+		}
+		for _, k := range family.Kernels {
+			info := k.Info()
+			if info.Family() != family.Name || info.Summary == "" || len(info.Laws) == 0 {
+				t.Errorf("kernel %q is misnamed, not described or lawless", info.Name)
+			}
+			for _, law := range info.Laws {
+				if !strings.HasPrefix(law.Name, family.Name+".") || !strings.HasSuffix(law.Says, ".") {
+					t.Errorf("law %q of %s is misnamed, or says no sentence", law.Name, info.Name)
+				}
+			}
+		}
+	}
+}
