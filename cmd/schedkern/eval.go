@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/props/catalog"
+)
+
+func newEvalCommand() *cobra.Command {
+	var implName string
+	cmd := &cobra.Command{
+		Use:   "eval [FILE]",
+		Short: "Answer the cases in a file or on standard input",
+		Long: `Answer the cases in a file or on standard input, one line for each, in order.
+
+Each answer is written at once, so eval is also the model for a program given to
+--exec. A refusal is an answer. A line that is not a case ends the run.`,
+		Example: `  echo '{"kernel":"drf.share","id":"a","in":{"total":{"cpu":8},"allocated":{"cpu":2}}}' | schedkern eval
+  schedkern eval --impl reference cases.jsonl`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			impl, err := entry.ParseImpl(implName)
+			if err != nil {
+				return err
+			}
+			name, input := "stdin", cmd.InOrStdin()
+			if len(args) == 1 && args[0] != "-" {
+				f, err := os.Open(args[0])
+				if err != nil {
+					return err
+				}
+				defer f.Close() //nolint:errcheck // only read
+				name, input = args[0], f
+			}
+			// An interrupt cannot end a read, so leave the reader behind.
+			done := make(chan error, 1)
+			go func() { done <- evalCases(impl, name, input, cmd.OutOrStdout(), cmd.ErrOrStderr()) }()
+			select {
+			case err := <-done:
+				return err
+			case <-cmd.Context().Done():
+				return cmd.Context().Err()
+			}
+		},
+	}
+	cmd.Flags().StringVar(&implName, "impl", entry.Fast.Name, "the `IMPL` that answers: reference, fast, portable, avx2 or avx512")
+	return cmd
+}
+
+func evalCases(impl entry.Impl, name string, input io.Reader, stdout, stderr io.Writer) error {
+	for line, err := range corpora.Read(name, input) {
+		if err != nil {
+			return err
+		}
+		_, in, err := catalog.Parse(line)
+		if err != nil {
+			return err
+		}
+		out, err := in.Eval(impl)
+		if out == nil {
+			return line.Wrap(err)
+		}
+		// The answer has only the kind; which limit or which value goes here.
+		if errors.Is(err, kernels.ErrTooLarge) || errors.Is(err, kernels.ErrOutOfRange) {
+			fmt.Fprintln(stderr, line.Wrap(err))
+		}
+		if err := corpora.Write(stdout, corpora.Case{Kernel: line.Kernel, ID: line.ID, Out: out}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

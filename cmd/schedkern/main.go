@@ -1,0 +1,47 @@
+// Schedkern checks, fuzzes and times scheduling kernels.
+//
+// Run schedkern --help for the commands. Results go to standard output and
+// progress to standard error. The exit status is 0 if all is well, 1 for a
+// finding or a regression, and 2 for bad usage, bad input or a run that could
+// not be done.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// errFound is returned by a command that has reported a finding or a regression.
+var errFound = errors.New("found a fault")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+// run is the whole program. It returns the exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFound):
+		return 1
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "schedkern: interrupted")
+	default:
+		fmt.Fprintln(stderr, "schedkern:", err)
+	}
+	return 2
+}

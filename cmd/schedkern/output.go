@@ -1,0 +1,60 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// writeJSON prints the output of --json. Each such value has a "version" key.
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// A progressBar shows long work on a terminal, and nothing anywhere else.
+// Several goroutines may update it.
+type progressBar struct {
+	mu  sync.Mutex
+	bar *progressbar.ProgressBar
+}
+
+func newProgressBar(stderr io.Writer, label string) *progressBar {
+	if f, ok := stderr.(*os.File); !ok || !term.IsTerminal(int(f.Fd())) {
+		return &progressBar{}
+	}
+	return &progressBar{bar: progressbar.NewOptions(1,
+		progressbar.OptionSetWriter(stderr),
+		progressbar.OptionSetDescription(label),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+	)}
+}
+
+// update shows that done of total steps are finished.
+func (p *progressBar) update(done, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.bar != nil && done < total {
+		if total != p.bar.GetMax() {
+			p.bar.ChangeMax(total)
+		}
+		_ = p.bar.Set(done)
+	}
+}
+
+// clear wipes the bar so that text can be printed. The next update draws it again.
+func (p *progressBar) clear() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}

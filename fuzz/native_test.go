@@ -1,0 +1,99 @@
+package fuzz_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/fuzz/internal/targets"
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/props/catalog"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// fuzzKernel reads the fuzzer's bytes as the choices of the kernel's generator.
+func fuzzKernel(f *testing.F, name string) {
+	kernels, err := catalog.Kernels(name)
+	if err != nil {
+		f.Fatal(err)
+	}
+	k := kernels[0]
+	for i := range 32 {
+		s := stream.Random(0, name, i)
+		k.Draw((*draw.Source)(s))
+		f.Add(stream.Encode(s.Choices))
+	}
+	judging := entry.Judging{Impls: entry.FastImpls(k.Info().Vector)}
+	property := func(s *draw.Source) error { return entry.Try(k, s, judging) }
+	f.Fuzz(func(t *testing.T, data []byte) {
+		choices := stream.Decode(data)
+		if err := property(search.Replay(choices)); err != nil {
+			if shrunk := search.Shrink(context.Background(), choices, property).Failure; shrunk != nil {
+				err = shrunk.Err
+			}
+			t.Fatal(withCaseLine(err))
+		}
+	})
+}
+
+// withCaseLine adds a finding in the form that corpora/findings keeps, which
+// outlives changes to the generator as the fuzzer's own file does not.
+func withCaseLine(err error) error {
+	finding, ok := errors.AsType[*entry.Finding](err)
+	if !ok {
+		return err
+	}
+	var line bytes.Buffer
+	_ = corpora.Write(&line, corpora.Case{Kernel: finding.Kernel, ID: finding.Law.Name, In: finding.In, Out: finding.Want})
+	return fmt.Errorf("%w\nsave this line, and replay it with `schedkern check FILE`:\n%s", err, &line)
+}
+
+// FuzzCaseLine mutates recorded lines. Whatever comes of one must be an error of
+// the file, or an input on which all versions agree and keep the laws.
+func FuzzCaseLine(f *testing.F) {
+	for _, family := range catalog.Families() {
+		for line, err := range corpora.Vectors(family.Name) {
+			if err != nil {
+				f.Fatal(err)
+			}
+			if line.Number%8 == 1 {
+				var text bytes.Buffer
+				_ = corpora.Write(&text, line.Case)
+				f.Add(text.Bytes())
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		for line, err := range corpora.Read("fuzz", bytes.NewReader(text)) {
+			if err != nil {
+				return
+			}
+			k, in, err := catalog.Parse(line)
+			if err != nil {
+				return
+			}
+			if err := in.Judge(entry.Judging{Impls: entry.FastImpls(k.Info().Vector)}); err != nil {
+				t.Fatal(withCaseLine(err))
+			}
+		}
+	})
+}
+
+func TestTargetsAreCurrent(t *testing.T) {
+	files := targets.Files()
+	for name, want := range files {
+		if got, _ := os.ReadFile(name); !bytes.Equal(got, want) {
+			t.Errorf("%s is stale: run go generate ./fuzz", name)
+		}
+	}
+	if found, _ := filepath.Glob("targets_*_test.go"); len(found) != len(files) {
+		t.Errorf("%v are the files of %d families", found, len(files))
+	}
+}
