@@ -1,0 +1,43 @@
+// Package frag measures GPU fragmentation and places pods so as to lessen it,
+// as in Fragmentation Gradient Descent (Weng et al., "Beware of Fragmentation",
+// USENIX ATC 2023).
+//
+// A node's fragmentation is the idle GPU that a pod drawn from a list of
+// typical pods could not use. A [Census] makes that list from a history of
+// pods, and [NewTable] compiles it. The [Table] then measures a [Node] and
+// scores a [Pod] on it, and a [Cluster] does the same for many nodes at once.
+// [Skyline] and [Bellman] are two other measures of the same waste.
+//
+// CPU is counted in thousandths of a core, and GPU in thousandths of a device.
+//
+// # Exactness
+//
+// The definition sums over the typical list from left to right: the plain
+// order. Scores and chosen GPUs are exactly those of the plain order. Amounts
+// are within 1e-12·T·max(W, 1) of it and ratios within 1e-12·max(W, 1), where T
+// is the node's free GPU and W the sum of the frequencies.
+//
+// # Goroutines
+//
+// A Pod and a Table never change and may be shared. A Node, a Cluster and a
+// Skyline may be shared while no goroutine changes them. A Census and a Bellman
+// serve one goroutine at a time.
+package frag
+
+import "github.com/schedkern/schedkern/kernels"
+
+// Whole is the size of one GPU, in thousandths.
+const Whole = 1000
+
+// Reasons why a pod cannot go on a node. The first that applies is given.
+const (
+	ErrBadPod   kernels.Refusal = "bad_pod"   // it asks for a part of each of several GPUs
+	ErrNoAccess kernels.Refusal = "no_access" // it does not accept the node's model
+	ErrNoFit    kernels.Refusal = "no_fit"    // the node lacks the CPU or the GPUs
+)
+
+// Reasons why a value cannot be added to [Amounts] or [Ratios].
+const (
+	ErrBadValue kernels.Refusal = "bad_value"
+	ErrBadClass kernels.Refusal = "bad_class"
+)

@@ -1,0 +1,53 @@
+package frag
+
+// A Placement is the score of a pod on a node and the GPU that earns it, or
+// the reason why the pod cannot go there. The zero Placement is [ErrNoFit].
+type Placement struct {
+	// code is score+1 above a byte of 63-gpu, so that of two placements on one
+	// node the better has the greater code. Refusals are below all of those.
+	code int32
+}
+
+// The codes that hold no score.
+const (
+	undecided = iota - 1 // an estimate fell too near a step; never leaves the package
+	noFit
+	noAccess
+	badPod
+)
+
+const (
+	scoreShift = 8
+	lastGPU    = 1<<indexBits - 1
+)
+
+func placed(score, gpu int) Placement {
+	return Placement{int32((score+1)<<scoreShift + lastGPU - gpu)}
+}
+
+// Score returns 0 to 100, where higher is better and 50 means that the
+// fragmentation stays about the same. It returns -1 for a refusal.
+func (p Placement) Score() int { return int(p.code>>scoreShift) - 1 }
+
+// GPU returns the index of the first GPU that the pod takes, which for a shared
+// pod is the only one; [Node.AppendGPUs] lists them all. It returns -1 for a
+// refusal and for a pod that takes none.
+func (p Placement) GPU() int {
+	if p.Score() < 0 {
+		return -1
+	}
+	return lastGPU - int(uint8(p.code))
+}
+
+// Err returns [ErrBadPod], [ErrNoAccess] or [ErrNoFit] for a refusal, or nil.
+func (p Placement) Err() error {
+	switch p.code {
+	case noFit:
+		return ErrNoFit
+	case noAccess:
+		return ErrNoAccess
+	case badPod:
+		return ErrBadPod
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package frag
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// A state of the Bellman search is a node without its device indices.
+type state struct {
+	cpu    int64
+	shares []uint16 // the free thousandths of each GPU, ascending
+	total  int
+
+	// hash is a sum of a term for the CPU and one for each share, so that a
+	// successor's is had by changing only the terms that the pod changes.
+	hash uint64
+}
+
+var shareHashes = func() (hashes [Whole + 1]uint64) {
+	random := rand.NewPCG(1, 2)
+	for free := range hashes {
+		hashes[free] = random.Uint64()
+	}
+	return hashes
+}()
+
+func hashCPU(cpu int64) uint64 { return uint64(cpu) * 0x9e3779b97f4a7c15 }
+
+func (s *state) gpusFit(p *Pod) bool {
+	i := len(s.shares) - p.count
+	return p.count == 0 || i >= 0 && int(s.shares[i]) >= p.milli
+}
+
+// tightest returns the index of the first share of at least milli, which must exist.
+func (s *state) tightest(milli int) int {
+	i := 0
+	for int(s.shares[i]) < milli {
+		i++
+	}
+	return i
+}
+
+// appendAfter appends the shares that are left when p takes those from first on.
+func (s *state) appendAfter(dst []uint16, p *Pod, first int) []uint16 {
+	start := len(dst)
+	dst = append(dst, s.shares...)
+	shares := dst[start:]
+	for i := first; i < first+p.count; i++ {
+		left, j := shares[i]-uint16(p.milli), i
+		for ; j > 0 && shares[j-1] > left; j-- {
+			shares[j] = shares[j-1]
+		}
+		shares[j] = left
+	}
+	return dst
+}
+
+// A memo is a hash table from the states of one search to their values. Each
+// state is kept whole, so equal hashes never confuse two.
+type memo struct {
+	slots   []int32 // open addressing: 1 + an index into records, or 0
+	shift   uint    // from a hash to its first slot
+	records []record
+	shares  []uint16 // those of the records, one after another
+}
+
+type record struct {
+	hash  uint64
+	cpu   int64
+	value float64
+}
+
+const (
+	firstSlotBits  = 12
+	slotsPerRecord = 8 // sparse, because nearly every look-up is a miss
+)
+
+func (m *memo) reset() {
+	m.records, m.shares = m.records[:0], m.shares[:0]
+	m.rehash(64 - firstSlotBits)
+}
+
+func (m *memo) rehash(shift uint) {
+	size := 1 << (64 - shift)
+	m.slots, m.shift = slices.Grow(m.slots[:0], size)[:size], shift
+	clear(m.slots)
+	for i, r := range m.records {
+		slot := r.hash >> shift
+		for m.slots[slot] != 0 {
+			slot = m.following(slot)
+		}
+		m.slots[slot] = int32(i + 1)
+	}
+}
+
+func (m *memo) following(slot uint64) uint64 { return (slot + 1) & uint64(len(m.slots)-1) }
+
+// mayHold reports false only if no recorded state has the hash.
+func (m *memo) mayHold(hash uint64) bool {
+	for slot := hash >> m.shift; m.slots[slot] != 0; slot = m.following(slot) {
+		if m.records[m.slots[slot]-1].hash == hash {
+			return true
+		}
+	}
+	return false
+}
+
+// find returns the slot that holds s, or else the empty one where it belongs.
+func (m *memo) find(s *state) *int32 {
+	slot := s.hash >> m.shift
+	for ; m.slots[slot] != 0; slot = m.following(slot) {
+		i, n := int(m.slots[slot]-1), len(s.shares)
+		if r := &m.records[i]; r.hash == s.hash && r.cpu == s.cpu && slices.Equal(m.shares[i*n:][:n], s.shares) {
+			break
+		}
+	}
+	return &m.slots[slot]
+}
+
+func (m *memo) lookup(s *state) (value float64, known bool) {
+	if i := *m.find(s); i != 0 {
+		return m.records[i-1].value, true
+	}
+	return 0, false
+}
+
+// record sets the value of s, replacing any earlier one.
+func (m *memo) record(s *state, value float64) {
+	slot := m.find(s)
+	if *slot != 0 {
+		m.records[*slot-1].value = value
+		return
+	}
+	m.records = append(m.records, record{s.hash, s.cpu, value})
+	m.shares = append(m.shares, s.shares...)
+	*slot = int32(len(m.records))
+	if len(m.records)*slotsPerRecord > len(m.slots) {
+		m.rehash(m.shift - 1)
+	}
+}
