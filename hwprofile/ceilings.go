@@ -16,6 +16,9 @@ type Ceilings struct {
 	// Division has the float64 divisions a nanosecond of each instruction set.
 	Division Rates `json:"divisions_per_ns"`
 
+	// Arithmetic has the same for an even mix of additions and multiplications.
+	Arithmetic Rates `json:"operations_per_ns"`
+
 	// Bandwidth has the bytes read a nanosecond (GB/s) from each cache of known
 	// size and from "memory", with the widest instruction set.
 	Bandwidth Rates `json:"bytes_per_ns"`
@@ -41,13 +44,15 @@ func (rates Rates) Of(name string) Fact[float64] {
 }
 
 // Measure finds the ceilings of a core with the given caches. It takes about
-// half a second and up to 512 MiB, and fails only if ctx ends first.
+// a second and up to 512 MiB, and fails only if ctx ends first.
 func Measure(ctx context.Context, caches Caches) (*Ceilings, error) {
 	c := &Ceilings{ClockGHz: peak(ctx, probe.Cycles)}
 	sets := isa.Available()
 	for _, set := range sets {
 		rate := peak(ctx, func(rounds int) int { return probe.Divide(set, rounds) })
 		c.Division = append(c.Division, Rate{set.String(), rate})
+		rate = peak(ctx, func(rounds int) int { return probe.Arithmetic(set, rounds) })
+		c.Arithmetic = append(c.Arithmetic, Rate{set.String(), rate})
 	}
 	for _, level := range workingSets(caches) {
 		buffer := probe.NewBuffer(int(level.Size))

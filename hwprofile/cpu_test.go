@@ -112,8 +112,8 @@ func TestMeasureCoversEverySetAndLevel(t *testing.T) {
 		t.Error(err)
 	}
 	for _, set := range isa.Available() {
-		if !c.Division.Of(set.String()).Known {
-			t.Errorf("no division ceiling for %v", set)
+		if !c.Division.Of(set.String()).Known || !c.Arithmetic.Of(set.String()).Known {
+			t.Errorf("no ceiling for %v", set)
 		}
 	}
 	for level, want := range map[string]bool{"L1": true, "L2": false, "L3": true, "memory": true} {

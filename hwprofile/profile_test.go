@@ -130,6 +130,7 @@ func ExampleLoad() {
 	// Paths        portable, avx2 (linux/amd64)
 	// Clock        3.25 GHz, measured
 	// Division     portable 0.72, avx2 2.90 per ns
+	// Arithmetic   portable 12.5, avx2 51.0 per ns
 	// Bandwidth    L1 205, L2 101, memory 20 GB/s
 	// GPUs         4, driver 550.54.15, CUDA 12.4
 	// GPU 0        NVIDIA A100, memory 80 GiB, compute 8.0, PCIe generation 4, lanes 16, NVLinks 3, MIG on (3 slices with 40 GiB, 2 slices with 20 GiB)

@@ -93,7 +93,7 @@ func (p *Profile) check() error {
 	}
 	if c := p.Ceilings; c != nil {
 		errs = append(errs, checkPositive("ceilings.clock_ghz", Known(c.ClockGHz)))
-		for _, r := range slices.Concat(c.Division, c.Bandwidth) {
+		for _, r := range slices.Concat(c.Division, c.Arithmetic, c.Bandwidth) {
 			errs = append(errs, checkPositive(fmt.Sprintf("the ceiling %q", r.Name), Known(r.PerNs)))
 		}
 	}

@@ -22,6 +22,7 @@ func (p *Profile) Summary() []Line {
 		lines = append(lines,
 			Line{"Clock", fmt.Sprintf("%.2f GHz, measured", c.ClockGHz)},
 			Line{"Division", c.Division.list("%s %.2f") + " per ns"},
+			Line{"Arithmetic", c.Arithmetic.list("%s %.1f") + " per ns"},
 			Line{"Bandwidth", c.Bandwidth.list("%s %.0f") + " GB/s"})
 	}
 	if len(p.GPUs) == 0 {

@@ -4,22 +4,32 @@
 
 package probe
 
-// divideAVX2 is dividePortable on the first 32 values of q.
+// divideAVX2 is dividePortable on the first 48 values of v.
 //
 //go:noescape
-func divideAVX2(q []float64, numerator float64, rounds int)
+func divideAVX2(v []float64, operand float64, rounds int)
 
-// sumAVX2 is sumPortable on at least one block, with the sum spread over lanes.
+// addMulAVX2 is addMulPortable on the first 48 values of v.
 //
 //go:noescape
-func sumAVX2(lanes *[8]uint64, words []uint64, rounds int)
+func addMulAVX2(v []float64, operand float64, rounds int)
 
-// divideAVX512 is dividePortable on the first 64 values of q.
+// sumAVX2 is sumPortable on at least one block, with the sum spread over parts.
 //
 //go:noescape
-func divideAVX512(q []float64, numerator float64, rounds int)
+func sumAVX2(parts *[8]uint64, words []uint64, rounds int)
 
-// sumAVX512 is sumPortable on at least one block, with the sum spread over lanes.
+// divideAVX512 is dividePortable on the first 96 values of v.
 //
 //go:noescape
-func sumAVX512(lanes *[8]uint64, words []uint64, rounds int)
+func divideAVX512(v []float64, operand float64, rounds int)
+
+// addMulAVX512 is addMulPortable on the first 96 values of v.
+//
+//go:noescape
+func addMulAVX512(v []float64, operand float64, rounds int)
+
+// sumAVX512 is sumPortable on at least one block, with the sum spread over parts.
+//
+//go:noescape
+func sumAVX512(parts *[8]uint64, words []uint64, rounds int)

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func divideAVX2(q []float64, numerator float64, rounds int)
+// func divideAVX2(v []float64, operand float64, rounds int)
 // Requires: AVX, AVX2, SSE2
 TEXT ·divideAVX2(SB), NOSPLIT, $0-40
-	MOVQ         q_base+0(FP), AX
-	MOVSD        numerator+24(FP), X0
+	MOVQ         v_base+0(FP), AX
+	MOVSD        operand+24(FP), X0
 	VBROADCASTSD X0, Y0
 	VMOVUPD      (AX), Y1
 	VMOVUPD      32(AX), Y2
@@ -18,18 +18,26 @@ TEXT ·divideAVX2(SB), NOSPLIT, $0-40
 	VMOVUPD      160(AX), Y6
 	VMOVUPD      192(AX), Y7
 	VMOVUPD      224(AX), Y8
+	VMOVUPD      256(AX), Y9
+	VMOVUPD      288(AX), Y10
+	VMOVUPD      320(AX), Y11
+	VMOVUPD      352(AX), Y12
 	MOVQ         rounds+32(FP), CX
 	JMP          next
 
 round:
 	VDIVPD Y1, Y0, Y1
-	VDIVPD Y2, Y0, Y2
-	VDIVPD Y3, Y0, Y3
-	VDIVPD Y4, Y0, Y4
-	VDIVPD Y5, Y0, Y5
-	VDIVPD Y6, Y0, Y6
 	VDIVPD Y7, Y0, Y7
+	VDIVPD Y2, Y0, Y2
 	VDIVPD Y8, Y0, Y8
+	VDIVPD Y3, Y0, Y3
+	VDIVPD Y9, Y0, Y9
+	VDIVPD Y4, Y0, Y4
+	VDIVPD Y10, Y0, Y10
+	VDIVPD Y5, Y0, Y5
+	VDIVPD Y11, Y0, Y11
+	VDIVPD Y6, Y0, Y6
+	VDIVPD Y12, Y0, Y12
 
 next:
 	DECQ    CX
@@ -42,10 +50,67 @@ next:
 	VMOVUPD Y6, 160(AX)
 	VMOVUPD Y7, 192(AX)
 	VMOVUPD Y8, 224(AX)
+	VMOVUPD Y9, 256(AX)
+	VMOVUPD Y10, 288(AX)
+	VMOVUPD Y11, 320(AX)
+	VMOVUPD Y12, 352(AX)
 	VZEROUPPER
 	RET
 
-// func sumAVX2(lanes *[8]uint64, words []uint64, rounds int)
+// func addMulAVX2(v []float64, operand float64, rounds int)
+// Requires: AVX, AVX2, SSE2
+TEXT ·addMulAVX2(SB), NOSPLIT, $0-40
+	MOVQ         v_base+0(FP), AX
+	MOVSD        operand+24(FP), X0
+	VBROADCASTSD X0, Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      32(AX), Y2
+	VMOVUPD      64(AX), Y3
+	VMOVUPD      96(AX), Y4
+	VMOVUPD      128(AX), Y5
+	VMOVUPD      160(AX), Y6
+	VMOVUPD      192(AX), Y7
+	VMOVUPD      224(AX), Y8
+	VMOVUPD      256(AX), Y9
+	VMOVUPD      288(AX), Y10
+	VMOVUPD      320(AX), Y11
+	VMOVUPD      352(AX), Y12
+	MOVQ         rounds+32(FP), CX
+	JMP          next
+
+round:
+	VADDPD Y0, Y1, Y1
+	VMULPD Y0, Y7, Y7
+	VADDPD Y0, Y2, Y2
+	VMULPD Y0, Y8, Y8
+	VADDPD Y0, Y3, Y3
+	VMULPD Y0, Y9, Y9
+	VADDPD Y0, Y4, Y4
+	VMULPD Y0, Y10, Y10
+	VADDPD Y0, Y5, Y5
+	VMULPD Y0, Y11, Y11
+	VADDPD Y0, Y6, Y6
+	VMULPD Y0, Y12, Y12
+
+next:
+	DECQ    CX
+	JGE     round
+	VMOVUPD Y1, (AX)
+	VMOVUPD Y2, 32(AX)
+	VMOVUPD Y3, 64(AX)
+	VMOVUPD Y4, 96(AX)
+	VMOVUPD Y5, 128(AX)
+	VMOVUPD Y6, 160(AX)
+	VMOVUPD Y7, 192(AX)
+	VMOVUPD Y8, 224(AX)
+	VMOVUPD Y9, 256(AX)
+	VMOVUPD Y10, 288(AX)
+	VMOVUPD Y11, 320(AX)
+	VMOVUPD Y12, 352(AX)
+	VZEROUPPER
+	RET
+
+// func sumAVX2(parts *[8]uint64, words []uint64, rounds int)
 // Requires: AVX, AVX2
 TEXT ·sumAVX2(SB), NOSPLIT, $0-40
 	MOVQ   words_base+8(FP), AX
@@ -96,16 +161,16 @@ next:
 	VPADDQ  Y5, Y0, Y0
 	VPADDQ  Y6, Y0, Y0
 	VPADDQ  Y7, Y0, Y0
-	MOVQ    lanes+0(FP), AX
+	MOVQ    parts+0(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
 	RET
 
-// func divideAVX512(q []float64, numerator float64, rounds int)
+// func divideAVX512(v []float64, operand float64, rounds int)
 // Requires: AVX, AVX512F, SSE2
 TEXT ·divideAVX512(SB), NOSPLIT, $0-40
-	MOVQ         q_base+0(FP), AX
-	MOVSD        numerator+24(FP), X0
+	MOVQ         v_base+0(FP), AX
+	MOVSD        operand+24(FP), X0
 	VBROADCASTSD X0, Z0
 	VMOVUPD      (AX), Z1
 	VMOVUPD      64(AX), Z2
@@ -115,18 +180,26 @@ TEXT ·divideAVX512(SB), NOSPLIT, $0-40
 	VMOVUPD      320(AX), Z6
 	VMOVUPD      384(AX), Z7
 	VMOVUPD      448(AX), Z8
+	VMOVUPD      512(AX), Z9
+	VMOVUPD      576(AX), Z10
+	VMOVUPD      640(AX), Z11
+	VMOVUPD      704(AX), Z12
 	MOVQ         rounds+32(FP), CX
 	JMP          next
 
 round:
 	VDIVPD Z1, Z0, Z1
-	VDIVPD Z2, Z0, Z2
-	VDIVPD Z3, Z0, Z3
-	VDIVPD Z4, Z0, Z4
-	VDIVPD Z5, Z0, Z5
-	VDIVPD Z6, Z0, Z6
 	VDIVPD Z7, Z0, Z7
+	VDIVPD Z2, Z0, Z2
 	VDIVPD Z8, Z0, Z8
+	VDIVPD Z3, Z0, Z3
+	VDIVPD Z9, Z0, Z9
+	VDIVPD Z4, Z0, Z4
+	VDIVPD Z10, Z0, Z10
+	VDIVPD Z5, Z0, Z5
+	VDIVPD Z11, Z0, Z11
+	VDIVPD Z6, Z0, Z6
+	VDIVPD Z12, Z0, Z12
 
 next:
 	DECQ    CX
@@ -139,10 +212,67 @@ next:
 	VMOVUPD Z6, 320(AX)
 	VMOVUPD Z7, 384(AX)
 	VMOVUPD Z8, 448(AX)
+	VMOVUPD Z9, 512(AX)
+	VMOVUPD Z10, 576(AX)
+	VMOVUPD Z11, 640(AX)
+	VMOVUPD Z12, 704(AX)
 	VZEROUPPER
 	RET
 
-// func sumAVX512(lanes *[8]uint64, words []uint64, rounds int)
+// func addMulAVX512(v []float64, operand float64, rounds int)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·addMulAVX512(SB), NOSPLIT, $0-40
+	MOVQ         v_base+0(FP), AX
+	MOVSD        operand+24(FP), X0
+	VBROADCASTSD X0, Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      64(AX), Z2
+	VMOVUPD      128(AX), Z3
+	VMOVUPD      192(AX), Z4
+	VMOVUPD      256(AX), Z5
+	VMOVUPD      320(AX), Z6
+	VMOVUPD      384(AX), Z7
+	VMOVUPD      448(AX), Z8
+	VMOVUPD      512(AX), Z9
+	VMOVUPD      576(AX), Z10
+	VMOVUPD      640(AX), Z11
+	VMOVUPD      704(AX), Z12
+	MOVQ         rounds+32(FP), CX
+	JMP          next
+
+round:
+	VADDPD Z0, Z1, Z1
+	VMULPD Z0, Z7, Z7
+	VADDPD Z0, Z2, Z2
+	VMULPD Z0, Z8, Z8
+	VADDPD Z0, Z3, Z3
+	VMULPD Z0, Z9, Z9
+	VADDPD Z0, Z4, Z4
+	VMULPD Z0, Z10, Z10
+	VADDPD Z0, Z5, Z5
+	VMULPD Z0, Z11, Z11
+	VADDPD Z0, Z6, Z6
+	VMULPD Z0, Z12, Z12
+
+next:
+	DECQ    CX
+	JGE     round
+	VMOVUPD Z1, (AX)
+	VMOVUPD Z2, 64(AX)
+	VMOVUPD Z3, 128(AX)
+	VMOVUPD Z4, 192(AX)
+	VMOVUPD Z5, 256(AX)
+	VMOVUPD Z6, 320(AX)
+	VMOVUPD Z7, 384(AX)
+	VMOVUPD Z8, 448(AX)
+	VMOVUPD Z9, 512(AX)
+	VMOVUPD Z10, 576(AX)
+	VMOVUPD Z11, 640(AX)
+	VMOVUPD Z12, 704(AX)
+	VZEROUPPER
+	RET
+
+// func sumAVX512(parts *[8]uint64, words []uint64, rounds int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sumAVX512(SB), NOSPLIT, $0-40
 	MOVQ   words_base+8(FP), AX
@@ -185,7 +315,7 @@ next:
 	VPADDQ  Z5, Z0, Z0
 	VPADDQ  Z6, Z0, Z0
 	VPADDQ  Z7, Z0, Z0
-	MOVQ    lanes+0(FP), AX
+	MOVQ    parts+0(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
 	RET

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// chains is how many independent divisions are in flight: more than any
-	// divider's latency over its issue interval.
-	chains = 8
+	// chains is how many independent operations are in flight: enough for four
+	// pipes with a latency of three cycles, and few enough for 16 registers.
+	chains = 12
 
 	// blockWords is how many words one turn of a reading loop takes.
 	blockWords = 64
@@ -49,29 +49,49 @@ func Cycles(rounds int) int {
 	return 16 * rounds
 }
 
-// quotients holds a value for each lane of each chain.
-type quotients [chains * 8]float64
+// lanes holds a value for each lane of each chain.
+type lanes [chains * 8]float64
 
 // Divide does float64 divisions with an available set, and returns how many.
-func Divide(set isa.Set, rounds int) int {
-	var q quotients
-	for i := range q {
-		q[i] = math.Pi + float64(i) // full mantissas: some dividers finish early on round numbers
+func Divide(set isa.Set, rounds int) int { return compute(divide, set, math.E, rounds) }
+
+// Arithmetic does float64 additions and multiplications, equally many, with an
+// available set, and returns how many in all.
+func Arithmetic(set isa.Set, rounds int) int { return compute(addMul, set, 1, rounds) }
+
+func compute(loop func(isa.Set, *lanes, float64, int) int, set isa.Set, operand float64, rounds int) int {
+	var v lanes
+	for i := range v {
+		v[i] = math.Pi + float64(i) // full mantissas: some dividers finish early on round numbers
 	}
-	width := divide(set, &q, math.E, rounds)
-	sink.Store(math.Float64bits(q[0]))
+	width := loop(set, &v, operand, rounds)
+	sink.Store(math.Float64bits(v[0]))
 	return width * rounds
 }
 
-// dividePortable replaces each of the first values x of q by numerator/x,
-// rounds times over, and returns how many values that is.
-func dividePortable(q *quotients, numerator float64, rounds int) (width int) {
-	a, b, c, d, e, f, g, h := q[0], q[1], q[2], q[3], q[4], q[5], q[6], q[7]
+// dividePortable replaces each of the first values x of v by operand/x, rounds
+// times over, and returns how many values that is.
+func dividePortable(v *lanes, operand float64, rounds int) (width int) {
+	a, b, c, d, e, f := v[0], v[1], v[2], v[3], v[4], v[5]
+	g, h, i, j, k, l := v[6], v[7], v[8], v[9], v[10], v[11]
 	for range rounds {
-		a, b, c, d = numerator/a, numerator/b, numerator/c, numerator/d
-		e, f, g, h = numerator/e, numerator/f, numerator/g, numerator/h
+		a, b, c, d, e, f = operand/a, operand/b, operand/c, operand/d, operand/e, operand/f
+		g, h, i, j, k, l = operand/g, operand/h, operand/i, operand/j, operand/k, operand/l
 	}
-	q[0], q[1], q[2], q[3], q[4], q[5], q[6], q[7] = a, b, c, d, e, f, g, h
+	copy(v[:], []float64{a, b, c, d, e, f, g, h, i, j, k, l})
+	return chains
+}
+
+// addMulPortable is like dividePortable, but adds operand to the first half of
+// the values and multiplies the second half by it.
+func addMulPortable(v *lanes, operand float64, rounds int) (width int) {
+	a, b, c, d, e, f := v[0], v[1], v[2], v[3], v[4], v[5]
+	g, h, i, j, k, l := v[6], v[7], v[8], v[9], v[10], v[11]
+	for range rounds {
+		a, b, c, d, e, f = a+operand, b+operand, c+operand, d+operand, e+operand, f+operand
+		g, h, i, j, k, l = g*operand, h*operand, i*operand, j*operand, k*operand, l*operand
+	}
+	copy(v[:], []float64{a, b, c, d, e, f, g, h, i, j, k, l})
 	return chains
 }
 

@@ -1,33 +1,39 @@
 package probe
 
 import (
+	"slices"
 	"testing"
 	"unsafe"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
 // A ceiling is only as true as the count of work behind it.
-func TestDivideDoesTheDivisionsThatItCounts(t *testing.T) {
-	const numerator = 7.3
-	for _, set := range isa.Available() {
-		for rounds := range 4 {
-			var got, want quotients
-			for i := range got {
-				got[i] = 1.1 + float64(i)
+func TestLoopsDoTheOperationsThatTheyCount(t *testing.T) {
+	const operand, rounds = 7.3, 3
+	for name, c := range map[string]struct {
+		loop          func(isa.Set, *lanes, float64, int) int
+		counted       func(isa.Set, int) int
+		first, second float64 // what becomes of 2 in either half of the values
+	}{
+		"divide": {divide, Divide, operand / 2, operand / 2},
+		"addMul": {addMul, Arithmetic, 2 + rounds*operand, 2 * operand * operand * operand},
+	} {
+		for _, set := range isa.Available() {
+			got := lanes(slices.Repeat([]float64{2}, len(lanes{})))
+			want := got
+			width := c.loop(set, &got, operand, rounds)
+			for i := range width / 2 {
+				want[i], want[width/2+i] = c.first, c.second
 			}
-			want = got
-			width := divide(set, &got, numerator, rounds)
-			for range rounds {
-				for i := range width {
-					want[i] = numerator / want[i]
-				}
+			if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
+				t.Errorf("%s, %v (-want +got):\n%s", name, set, diff)
 			}
-			if got != want {
-				t.Errorf("%v, %d rounds: got %v, want %v", set, rounds, got, want)
-			}
-			if n := Divide(set, rounds); n != width*rounds {
-				t.Errorf("%v, %d rounds: counted %d divisions, want %d", set, rounds, n, width*rounds)
+			if n := c.counted(set, rounds); n != width*rounds {
+				t.Errorf("%s, %v: counted %d operations, want %d", name, set, n, width*rounds)
 			}
 		}
 	}

@@ -1,5 +1,5 @@
 // Ceiling generates the vector loops with which hwprofile measures a core's
-// division throughput and bandwidth.
+// arithmetic, division and bandwidth.
 package main
 
 import (
@@ -12,7 +12,7 @@ import (
 
 // These match the constants of package probe.
 const (
-	chains     = 8
+	chains     = 12
 	blockBytes = 512
 )
 
@@ -26,46 +26,60 @@ type set struct {
 func main() {
 	ConstraintExpr("!purego")
 	for _, s := range []set{{"AVX2", 32, YMM}, {"AVX512", 64, ZMM}} {
-		s.divide()
+		s.compute("divide", divide)
+		s.compute("addMul", addMul)
 		s.sum()
 	}
 	Generate()
 }
 
-func (s set) divide() {
-	TEXT("divide"+s.name, NOSPLIT, "func(q []float64, numerator float64, rounds int)")
-	Doc(fmt.Sprintf("divide%s is dividePortable on the first %d values of q.", s.name, chains*s.bytes/8))
+// compute emits a loop that applies step to each chain's register in every round.
+func (s set) compute(name string, step func(chain int, x, operand reg.VecVirtual)) {
+	TEXT(name+s.name, NOSPLIT, "func(v []float64, operand float64, rounds int)")
+	Doc(fmt.Sprintf("%s%s is %[1]sPortable on the first %[3]d values of v.", name, s.name, chains*s.bytes/8))
 	Pragma("noescape")
-	q := Mem{Base: Load(Param("q").Base(), GP64())}
-	numerator := s.vector()
-	VBROADCASTSD(Load(Param("numerator"), XMM()), numerator)
+	v := Mem{Base: Load(Param("v").Base(), GP64())}
+	operand := s.vector()
+	VBROADCASTSD(Load(Param("operand"), XMM()), operand)
 
 	var values [chains]reg.VecVirtual
 	for i := range values {
 		values[i] = s.vector()
-		VMOVUPD(q.Offset(i*s.bytes), values[i])
+		VMOVUPD(v.Offset(i*s.bytes), values[i])
 	}
 	eachRound(func() {
-		for _, x := range values {
-			VDIVPD(x, numerator, x)
+		// Alternating between the halves keeps adders and multipliers both fed.
+		for i := range chains / 2 {
+			step(i, values[i], operand)
+			step(i+chains/2, values[i+chains/2], operand)
 		}
 	})
 	for i, x := range values {
-		VMOVUPD(x, q.Offset(i*s.bytes))
+		VMOVUPD(x, v.Offset(i*s.bytes))
 	}
 	VZEROUPPER()
 	RET()
 }
 
+func divide(_ int, x, operand reg.VecVirtual) { VDIVPD(x, operand, x) }
+
+func addMul(chain int, x, operand reg.VecVirtual) {
+	if chain < chains/2 {
+		VADDPD(operand, x, x)
+	} else {
+		VMULPD(operand, x, x)
+	}
+}
+
 func (s set) sum() {
-	TEXT("sum"+s.name, NOSPLIT, "func(lanes *[8]uint64, words []uint64, rounds int)")
-	Doc(fmt.Sprintf("sum%s is sumPortable on at least one block, with the sum spread over lanes.", s.name))
+	TEXT("sum"+s.name, NOSPLIT, "func(parts *[8]uint64, words []uint64, rounds int)")
+	Doc(fmt.Sprintf("sum%s is sumPortable on at least one block, with the sum spread over parts.", s.name))
 	Pragma("noescape")
 	first := Load(Param("words").Base(), GP64())
 	end := Load(Param("words").Len(), GP64())
 	LEAQ(Mem{Base: first, Index: end, Scale: 8}, end)
 
-	var sums [chains]reg.VecVirtual
+	var sums [8]reg.VecVirtual
 	for i := range sums {
 		sums[i] = s.vector()
 		VXORPD(sums[i], sums[i], sums[i])
@@ -75,7 +89,7 @@ func (s set) sum() {
 		MOVQ(first, block)
 		Label("block")
 		for i := range blockBytes / s.bytes {
-			VPADDQ(Mem{Base: block, Disp: i * s.bytes}, sums[i%chains], sums[i%chains])
+			VPADDQ(Mem{Base: block, Disp: i * s.bytes}, sums[i%len(sums)], sums[i%len(sums)])
 		}
 		ADDQ(U32(blockBytes), block)
 		CMPQ(block, end)
@@ -84,7 +98,7 @@ func (s set) sum() {
 	for _, sum := range sums[1:] {
 		VPADDQ(sum, sums[0], sums[0])
 	}
-	VMOVUPD(sums[0], Mem{Base: Load(Param("lanes"), GP64())})
+	VMOVUPD(sums[0], Mem{Base: Load(Param("parts"), GP64())})
 	VZEROUPPER()
 	RET()
 }
