@@ -1,0 +1,187 @@
+package yarn_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/commands"
+	"github.com/leanovate/gopter/gen"
+
+	"github.com/schedkern/schedkern/kernels/yarn"
+	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
+)
+
+// A pair is a queue and its reference, which get the same calls. An application's
+// id is its index in decimal.
+type pair struct {
+	fast *yarn.Queue
+	ref  *yarnref.Queue
+	apps int
+}
+
+// newPair returns queues in which most of n applications are members. Their keys
+// come from small ranges, so that every tie-break is needed.
+func newPair(sizeBasedWeight bool, n int) *pair {
+	random := rand.New(rand.NewPCG(uint64(n), 0))
+	fast, _ := yarn.NewQueue(yarn.Policy{SizeBasedWeight: sizeBasedWeight}, nil)
+	named := make([]yarnref.NamedApp, n)
+	for i, seq := range random.Perm(n) {
+		app := yarn.App{Used: random.Int64N(20), Pending: random.Int64N(2), Start: random.Int64N(3) - 1, Cluster: random.Int64N(2), Seq: int64(seq)}
+		named[i] = yarnref.NamedApp{ID: strconv.Itoa(i), App: yarnref.App(app)}
+		_, _ = fast.Register(app)
+		if i%8 != 0 {
+			_ = fast.Add(i) // before the queue has grown to its full size
+		}
+	}
+	ref, _ := yarnref.NewQueue(sizeBasedWeight, named)
+	for i, app := range named {
+		if i%8 != 0 {
+			_ = ref.Apply(yarnref.Event{Op: yarnref.Add, App: app.ID})
+		}
+	}
+	return &pair{fast, ref, n}
+}
+
+// A call is one command. Its fields are exported so that gopter can shrink them.
+type call struct {
+	Method        string
+	App           int // an index, or -1 for the head
+	Used, Pending int64
+}
+
+// methods are those that a call may name, the likelier ones more than once.
+var methods = []string{"Add", "Add", "Remove", "Update", "Update", "Update", "Set", "Set", "Mark", "Head", "Head", "AppendFirst", "Register"}
+
+// do makes a call on both queues and returns how they disagree, if they do.
+func (p *pair) do(c call) error {
+	i := c.App
+	if i < 0 {
+		if err := p.compareHeads(); err != nil {
+			return err
+		}
+		i = p.fast.Head()
+	}
+	event := yarnref.Event{App: strconv.Itoa(i)}
+	var got error
+	switch c.Method {
+	case "Add":
+		event.Op, got = yarnref.Add, p.fast.Add(i)
+	case "Remove":
+		event.Op, got = yarnref.Remove, p.fast.Remove(i)
+	case "Register":
+		event.Op, got = yarnref.Remove, p.registerAgain(i)
+	case "Mark":
+		event.Op, got = yarnref.Demand, p.fast.Mark(i)
+	case "Update":
+		event.Used, event.Pending = &c.Used, &c.Pending
+		event.Op, got = yarnref.Allocated, p.fast.Update(i, c.Used, c.Pending)
+	case "Set":
+		event.Used, event.Pending = &c.Used, &c.Pending
+		event.Op, got = yarnref.Set, p.fast.Set(i, c.Used, c.Pending)
+	case "Reset":
+		p.fast.Reset()
+		p.ref.Reset()
+		return nil
+	case "Head":
+		return p.compareHeads()
+	case "AppendFirst":
+		return p.compareFirst(i)
+	}
+	if want := p.ref.Apply(event); !errors.Is(want, got) {
+		return fmt.Errorf("error %w, want %w", got, want)
+	}
+	return nil
+}
+
+// registerAgain forgets an application and makes it known again, which comes to a removal.
+func (p *pair) registerAgain(i int) error {
+	app, _ := p.fast.App(i)
+	if err := p.fast.Unregister(i); err != nil {
+		return err
+	}
+	_, err := p.fast.Register(app)
+	return err
+}
+
+func (p *pair) compareHeads() error {
+	want, ok := p.ref.Head()
+	if !ok {
+		want = "-1"
+	}
+	if got := p.fast.Head(); strconv.Itoa(got) != want {
+		return fmt.Errorf("head %d, want %s", got, want)
+	}
+	return nil
+}
+
+func (p *pair) compareFirst(k int) error {
+	want := p.ref.Read()
+	if p.fast.Len() != len(want) {
+		return fmt.Errorf("%d members, want %d", p.fast.Len(), len(want))
+	}
+	got, want := p.fast.AppendFirst(nil, k), want[:max(min(k, len(want)), 0)]
+	if !slices.EqualFunc(got, want, func(i int, id string) bool { return strconv.Itoa(i) == id && p.fast.Contains(i) }) {
+		return fmt.Errorf("order %v, want %v", got, want)
+	}
+	return nil
+}
+
+func (c call) Run(system commands.SystemUnderTest) commands.Result { return system.(*pair).do(c) }
+func (c call) NextState(state commands.State) commands.State       { return state }
+func (c call) PreCondition(commands.State) bool                    { return true }
+func (c call) String() string {
+	return fmt.Sprintf("%s(%d, %d, %d)", c.Method, c.App, c.Used, c.Pending)
+}
+
+func (c call) PostCondition(_ commands.State, result commands.Result) *gopter.PropResult {
+	return gopter.NewPropResult(result == nil, fmt.Sprint(result))
+}
+
+func TestCommandSequences(t *testing.T) {
+	for _, n := range []int{3, 70} {
+		genCall := gen.StrictStruct(reflect.TypeFor[call](), map[string]gopter.Gen{
+			"Method": gen.IntRange(0, 5*len(methods)).Map(func(i int) string {
+				return append(slices.Repeat(methods, 5), "Reset")[i]
+			}),
+			"App":     gen.OneGenOf(gen.Const(-1), gen.IntRange(0, n), gen.IntRange(0, n)), // n is unknown
+			"Used":    gen.OneGenOf(gen.Int64Range(-1, 1), gen.Int64Range(0, 20)),
+			"Pending": gen.OneGenOf(gen.Int64Range(0, 1), gen.Int64Range(-1, 1000)),
+		})
+		for _, sizeBasedWeight := range []bool{false, true} {
+			properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(int64(n)))
+			properties.Property(fmt.Sprintf("%d applications, size-based weight %t", n, sizeBasedWeight), commands.Prop(&commands.ProtoCommands{
+				NewSystemUnderTestFunc: func(commands.State) commands.SystemUnderTest { return newPair(sizeBasedWeight, n) },
+				InitialStateGen:        gen.Const(0), // the model is the reference, inside the pair
+				GenCommandFunc:         func(commands.State) gopter.Gen { return genCall },
+			}))
+			properties.TestingRun(t)
+		}
+	}
+}
+
+// A deep tournament, with many changes between reads, needs longer sequences than gopter's.
+func TestLongSequence(t *testing.T) {
+	for _, sizeBasedWeight := range []bool{false, true} {
+		p, random := newPair(sizeBasedWeight, 1500), rand.New(rand.NewPCG(3, 3))
+		for step := range 60_000 {
+			c := call{methods[random.IntN(len(methods))], random.IntN(p.apps), random.Int64N(20), random.Int64N(3) * random.Int64N(50)}
+			switch {
+			case step == 30_000:
+				c.Method = "Reset"
+			case c.Method == "AppendFirst" && step%50 != 0:
+				continue
+			case random.IntN(10) == 0:
+				c.App = -1
+			}
+			if err := p.do(c); err != nil {
+				t.Fatalf("size-based weight %t, step %d, %v: %v", sizeBasedWeight, step, c, err)
+			}
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package yarn_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/schedkern/schedkern/kernels/yarn"
+)
+
+func ExamplePolicy_Compare() {
+	small := &yarn.App{Used: 4096, Pending: 4096, Seq: 1}
+	large := &yarn.App{Used: 5120, Pending: 102400, Seq: 2}
+	fmt.Println(yarn.Policy{}.Compare(small, large))
+	fmt.Println(yarn.Policy{SizeBasedWeight: true}.Compare(small, large))
+	// Output:
+	// -1
+	// 1
+}
+
+// Four containers of 1 GB go, one by one, to whoever holds the least.
+func ExampleQueue() {
+	apps := []yarn.App{
+		{Used: 2048, Pending: 8192, Seq: 1},
+		{Used: 0, Pending: 8192, Seq: 2},
+		{Used: 1024, Pending: 8192, Seq: 3},
+	}
+	q, err := yarn.NewQueue(yarn.Policy{}, apps)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i := range apps {
+		if err := q.Add(i); err != nil {
+			log.Fatal(err)
+		}
+	}
+	for range 4 {
+		i := q.Head()
+		app, _ := q.App(i)
+		if err := q.Update(i, app.Used+1024, app.Pending-1024); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println("serve", i)
+	}
+	fmt.Println("preempt", q.AppendPreemption(nil))
+	// Output:
+	// serve 1
+	// serve 1
+	// serve 2
+	// serve 0
+	// preempt [0 2 1]
+}

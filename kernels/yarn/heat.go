@@ -1,0 +1,131 @@
+package yarn
+
+import "math"
+
+// lanes is the number of applications in a heat. Wider heats let more changes
+// end at the first comparison, but make the others dearer.
+const lanes = 16
+
+// A heat is a run of consecutive indices. Only its leader, the member that comes
+// first, plays in the queue's tournament.
+//
+// Most members are far behind their leader, and a floor under the share is
+// enough to show it. So a snapshot starts as only that floor. The rest is taken
+// from the live values when the member comes close to leading, or just before
+// those values change.
+type heat struct {
+	standings
+	apps [lanes]App // live values
+}
+
+// The standings are the part of a heat that depends on who is a member.
+type standings struct {
+	bar    uint64 // a share below it calls for an election; 0 if one is due already
+	leader uint8  // its lane at the last election
+	states [lanes]state
+	shares [lanes]uint64 // the bits of a share, or of a floor under it; or else absent or vacant
+}
+
+// What stands in for the share in a lane without a member. Both are benched.
+const (
+	absent = math.MaxUint64 - iota // the application is not in the queue
+	vacant                         // there is no application
+)
+
+// A state is a set of facts about one lane.
+type state uint8
+
+const (
+	exact  state = 1 << iota // the member's snapshot is complete
+	idle                     // its snapshot has no demand
+	stale                    // it needs a new snapshot
+	listed                   // it is in Queue.marked
+)
+
+// noMembers are the standings of an empty heat.
+var noMembers = func() standings {
+	s := standings{bar: benched}
+	for lane := range s.shares {
+		s.shares[lane] = absent
+	}
+	return s
+}()
+
+func (h *heat) isMember(lane uint) bool { return h.shares[lane%lanes] < benched }
+
+// complete finishes the snapshot of a member.
+func (h *heat) complete(p Policy, lane uint) {
+	lane %= lanes
+	if h.states[lane]&exact != 0 {
+		return
+	}
+	app := &h.apps[lane]
+	h.shares[lane] = math.Float64bits(p.Share(app))
+	h.states[lane] |= exact
+	if app.demand() == 0 {
+		h.states[lane] |= idle
+	}
+}
+
+// key returns the key of a lane whose snapshot is complete.
+func (h *heat) key(lane uint) key {
+	return key{high: h.shares[lane%lanes], low: uint64(h.apps[lane%lanes].Start) + 1<<63}
+}
+
+// frontRunners returns the lane with about the least share or floor, and a floor
+// under all the others. Each lane's number rides in the low bits of its share,
+// so that the search is all minima and no branches. It is kept out of line since
+// the compiler uses no conditional move for a value that goes on to index memory.
+//
+//go:noinline
+func (h *heat) frontRunners() (lane uint, others uint64) {
+	first, second := uint64(math.MaxUint64), uint64(math.MaxUint64)
+	for lane, share := range &h.shares {
+		tagged := share&^(lanes-1) | uint64(lane)
+		first, second = min(first, tagged), min(second, max(first, tagged))
+	}
+	return uint(first % lanes), second &^ (lanes - 1)
+}
+
+// elect finds the leader of heat n, and gives the tournament its key.
+func (q *Queue) elect(n uint) {
+	h := &q.heats[n]
+	leader, others := h.frontRunners()
+	if !h.isMember(leader) {
+		h.bar = benched
+		q.tree.bench(n)
+		return
+	}
+	h.complete(q.policy, leader)
+	if others <= h.shares[leader] {
+		leader = q.runOff(n, leader)
+	}
+	h.bar, h.leader = h.shares[leader%lanes]+1, uint8(leader)
+	q.tree.keys[n] = h.key(leader)
+}
+
+// runOff returns the leader of heat n when the front-runner has close rivals.
+func (q *Queue) runOff(n, leader uint) uint {
+	h := &q.heats[n]
+	for lane := range uint(lanes) {
+		if h.shares[lane] > h.shares[leader%lanes] || lane == leader {
+			continue
+		}
+		h.complete(q.policy, lane)
+		rival, best := h.key(lane), h.key(leader)
+		if lessMask(rival, best) != 0 || rival == best && q.tieBreak(n*lanes+lane, n*lanes+leader) < 0 {
+			leader = lane
+		}
+	}
+	return leader
+}
+
+// leaderOf returns the index of the leader of heat n.
+func (q *Queue) leaderOf(n uint32) uint { return uint(n)*lanes + uint(q.heats[n].leader) }
+
+// compareTied orders two members whose snapshots have equal share and start.
+func (q *Queue) compareTied(i, j uint) int {
+	a, b := &q.heats[i/lanes], &q.heats[j/lanes]
+	i, j = i%lanes, j%lanes
+	return compareLastKeys(&a.apps[i], &b.apps[j], a.states[i]&idle != 0, b.states[j]&idle != 0)
+}

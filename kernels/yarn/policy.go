@@ -1,0 +1,124 @@
+// Package yarn orders the applications in a queue as the fair ordering policy of
+// Apache Hadoop YARN does: the one that holds the least memory is served first.
+//
+// [Policy.Compare] orders two applications. A [Queue] keeps many in order while
+// their memory changes, at O(log n) comparisons for each change.
+//
+// Goroutines may share a Policy. They may not share a Queue without a lock, even
+// to read it: a read does the re-ordering that earlier calls deferred.
+package yarn
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/internal/exactmath"
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// An App is what the policy knows of an application.
+type App struct {
+	Used    int64 // memory held, in MB
+	Pending int64 // memory still wanted, in MB
+	Start   int64 // start time, in any unit
+	Cluster int64 // first part of the submission number
+	Seq     int64 // second part of the submission number
+}
+
+// Check refuses, with [kernels.ErrOutOfRange], an application whose Used or
+// Pending is negative, whose demand (their sum) overflows, or whose Seq is
+// outside [0, 2³¹).
+func (a App) Check() error {
+	if !validMemory(a.Used, a.Pending) {
+		return fmt.Errorf("%w: used (%d), pending (%d) and their sum must be in [0, 2^63)", kernels.ErrOutOfRange, a.Used, a.Pending)
+	}
+	if uint64(a.Seq) > math.MaxInt32 {
+		return fmt.Errorf("%w: seq (%d) must be in [0, 2^31)", kernels.ErrOutOfRange, a.Seq)
+	}
+	return nil
+}
+
+// validMemory relies on a sum of two amounts turning negative if it overflows.
+func validMemory(used, pending int64) bool { return used|pending|(used+pending) >= 0 }
+
+func (a *App) demand() int64 { return a.Used + a.Pending }
+
+// A Policy says how memory becomes a share. The zero value is YARN's default.
+type Policy struct {
+	// SizeBasedWeight divides the memory held by log₂(1 + demand), so that a
+	// large application is not starved by a stream of small ones.
+	SizeBasedWeight bool
+}
+
+// Share returns the first key of the order, with the bits that YARN computes.
+// It is meaningful only if a passes [App.Check].
+func (p Policy) Share(a *App) float64 {
+	if !p.SizeBasedWeight || a.Used == 0 {
+		return float64(a.Used)
+	}
+	return float64(a.Used) / (exactmath.Log1p(a.demand()) / math.Ln2)
+}
+
+// Compare returns -1 if a is served before b, 1 if after, and 0 if they tie,
+// which takes equal submission numbers. The keys are the lesser share, the
+// earlier start, any demand before none, and the lesser submission number.
+// The answer is meaningful only if both pass [App.Check].
+func (p Policy) Compare(a, b *App) int {
+	if p.SizeBasedWeight {
+		// Cross-multiply with rough weights. If the two sides differ by more than
+		// the weights' error can explain, neither logarithm is needed.
+		usedA, usedB := float64(a.Used), float64(b.Used)
+		gap := usedA*roughWeight(b) - usedB*roughWeight(a)
+		if math.Abs(gap) > (usedA+usedB)*roughWeightExcess {
+			return int(int64(math.Float64bits(gap))>>63 | 1) // its sign, without a branch
+		}
+	}
+	return p.compareExactly(a, b)
+}
+
+func (p Policy) compareExactly(a, b *App) int {
+	if order := cmp.Compare(p.Share(a), p.Share(b)); order != 0 {
+		return order
+	}
+	if order := cmp.Compare(a.Start, b.Start); order != 0 {
+		return order
+	}
+	return compareLastKeys(a, b, a.demand() == 0, b.demand() == 0)
+}
+
+// compareLastKeys orders two applications of equal share and start. One is idle
+// if it has no demand.
+func compareLastKeys(a, b *App, aIdle, bIdle bool) int {
+	switch {
+	case aIdle && !bIdle:
+		return 1
+	case bIdle && !aIdle:
+		return -1
+	case a.Cluster != b.Cluster:
+		return cmp.Compare(a.Cluster, b.Cluster)
+	}
+	return cmp.Compare(a.Seq, b.Seq)
+}
+
+// roughWeightExcess bounds the amount by which roughWeight is too high.
+const roughWeightExcess = 0.088
+
+// roughWeight returns a little more than log₂(1 + demand). For 2ᵉ·(1+f), the bits
+// of a float64 spell out e + f, which falls short of the logarithm by 0 to 0.0861.
+// Adding 0.087 leaves a margin of 0.0009 at either end, some 10⁹ times what
+// rounding or fusing can cost here or in an exact share.
+func roughWeight(a *App) float64 {
+	const offset = 1023 - 0.087
+	return float64(int64(math.Float64bits(float64(a.demand())+1)))*0x1p-52 - offset
+}
+
+// floor returns the bits of a number that is at most the share of a, and close
+// to it, without a logarithm.
+func (p Policy) floor(a *App) uint64 {
+	share := float64(a.Used)
+	if p.SizeBasedWeight {
+		share /= roughWeight(a)
+	}
+	return math.Float64bits(share)
+}

@@ -1,0 +1,242 @@
+package yarn
+
+import (
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// A Queue keeps applications in the order of [Policy.Compare], re-ordering them
+// only when it is read.
+//
+// It knows each application by an index, and holds its live values whether or
+// not it is a member. A member's position comes from a snapshot of those values,
+// taken when it joins and again at the first read after it is marked stale. The
+// reads are [Queue.Head] and the Append methods.
+//
+// A method that is given an index of no application refuses it with
+// [ErrUnknownApp]. The zero Queue is not usable: call [NewQueue].
+type Queue struct {
+	policy   Policy
+	members  int
+	heats    []heat              // application i is in lane i%lanes of heat i/lanes
+	tree     tournament          // between the heats' leaders
+	tieBreak func(i, j uint) int // compareTied, unless a test is counting comparisons
+
+	// The work deferred to the next read. Neither list has repeats.
+	marked worklist // applications that may be stale
+	due    worklist // heats whose leader may have changed
+
+	numbers   map[number]struct{} // of the known applications
+	vacancies worklist            // indices without an application, the next to use last
+}
+
+// A worklist always has room. Its push, unlike append, calls nothing, which
+// spares the methods that use it a stack frame.
+type worklist []uint32
+
+func (w *worklist) push(x uint32) {
+	n := len(*w)
+	*w = (*w)[:n+1]
+	(*w)[n] = x
+}
+
+// Len returns the number of members.
+func (q *Queue) Len() int { return q.members }
+
+// Contains reports whether application i is a member.
+func (q *Queue) Contains(i int) bool {
+	h, lane := q.find(i)
+	return h != nil && h.isMember(lane)
+}
+
+// App returns the live values of application i.
+func (q *Queue) App(i int) (App, error) {
+	h, lane := q.find(i)
+	if h == nil {
+		return App{}, ErrUnknownApp
+	}
+	return h.apps[lane], nil
+}
+
+// Reset removes every member. The applications stay known, with their live values.
+func (q *Queue) Reset() {
+	q.members, q.marked, q.due = 0, q.marked[:0], q.due[:0]
+	for n := range q.heats {
+		q.heats[n].standings = noMembers
+		q.tree.bench(uint(n)) // no replay: it does not matter who wins among the benched
+	}
+	for _, i := range q.vacancies {
+		q.heats[i/lanes].shares[i%lanes] = vacant
+	}
+}
+
+// Add makes application i a member, placed by its live values. On a member it
+// does nothing.
+func (q *Queue) Add(i int) error {
+	n, lane := uint(i)/lanes, uint(i)%lanes
+	if n >= uint(len(q.heats)) {
+		return ErrUnknownApp
+	}
+	switch h := &q.heats[n]; h.shares[lane] {
+	case absent:
+		share := q.policy.floor(&h.apps[lane])
+		h.shares[lane] = share
+		q.members++
+		q.challenge(h, n, share)
+	case vacant:
+		return ErrUnknownApp
+	}
+	return nil
+}
+
+// Remove takes application i out of the queue. On a non-member it does nothing.
+func (q *Queue) Remove(i int) error {
+	h, lane := q.find(i)
+	if h == nil {
+		return ErrUnknownApp
+	}
+	if h.isMember(lane) {
+		q.members--
+		h.states[lane] &= listed
+		q.move(h, uint(i), absent)
+	}
+	return nil
+}
+
+// Update replaces the live values of application i and, if it is a member, marks
+// it stale: the next read places it by the live values of that moment. Call it
+// when a container is allocated or released, or when demand changes.
+// Values that fail [App.Check] are refused with [kernels.ErrOutOfRange].
+func (q *Queue) Update(i int, used, pending int64) error {
+	h, lane := q.find(i)
+	if h == nil {
+		return ErrUnknownApp
+	}
+	if !validMemory(used, pending) {
+		return kernels.ErrOutOfRange
+	}
+	h.apps[lane].Used, h.apps[lane].Pending = used, pending
+	if s := h.states[lane]; h.isMember(lane) {
+		h.states[lane] = s | stale | listed
+		if s&listed == 0 {
+			q.marked.push(uint32(i))
+		}
+	}
+	return nil
+}
+
+// Set is [Queue.Update] without the mark: a member that is not already stale
+// keeps its position.
+func (q *Queue) Set(i int, used, pending int64) error {
+	h, lane := q.find(i)
+	if h == nil {
+		return ErrUnknownApp
+	}
+	if !validMemory(used, pending) {
+		return kernels.ErrOutOfRange
+	}
+	if h.isMember(lane) {
+		h.complete(q.policy, lane)
+	}
+	h.apps[lane].Used, h.apps[lane].Pending = used, pending
+	return nil
+}
+
+// Mark is [Queue.Update] with the live values as they are.
+func (q *Queue) Mark(i int) error {
+	app, err := q.App(i)
+	if err != nil {
+		return err
+	}
+	return q.Update(i, app.Used, app.Pending)
+}
+
+// Head returns the member to serve first, or -1 if there is none. It costs
+// O(log n) comparisons for each application that changed since the last read,
+// and never more than O(n).
+func (q *Queue) Head() int {
+	for _, i := range q.marked {
+		h, lane := &q.heats[i/lanes], i%lanes
+		if h.states[lane]&stale != 0 {
+			h.states[lane] = 0
+			q.move(h, uint(i), q.policy.floor(&h.apps[lane]))
+		} else {
+			h.states[lane] &^= listed
+		}
+	}
+	q.marked = q.marked[:0]
+	if len(q.due) > 0 {
+		q.holdElections()
+	}
+	if q.members == 0 {
+		return -1
+	}
+	return int(q.leaderOf(q.tree.champion()))
+}
+
+// AppendFirst appends the first k members, or all if there are fewer, in the
+// order in which to serve them. It adds O(k log n) to the cost of [Queue.Head].
+func (q *Queue) AppendFirst(dst []int, k int) []int {
+	start := len(dst)
+	for i := q.Head(); len(dst)-start < min(k, q.members); i = q.Head() {
+		dst = append(dst, i)
+		q.toggleBench(uint(i))
+	}
+	for _, i := range dst[start:] {
+		q.toggleBench(uint(i))
+	}
+	return dst
+}
+
+// AppendAssignment appends all members in the order in which to serve them.
+func (q *Queue) AppendAssignment(dst []int) []int { return q.AppendFirst(dst, q.members) }
+
+// AppendPreemption appends all members in the order in which to take from them,
+// which is the reverse of [Queue.AppendAssignment].
+func (q *Queue) AppendPreemption(dst []int) []int {
+	start := len(dst)
+	dst = q.AppendAssignment(dst)
+	slices.Reverse(dst[start:])
+	return dst
+}
+
+// toggleBench hides member i from the elections, or brings it back.
+func (q *Queue) toggleBench(i uint) {
+	h := &q.heats[i/lanes]
+	q.move(h, i, h.shares[i%lanes]^benched)
+}
+
+// move gives application i, which is in h, a new share or floor. Unless it was
+// level with the leader or may be so now, nothing else need change.
+func (q *Queue) move(h *heat, i uint, share uint64) {
+	old := h.shares[i%lanes]
+	h.shares[i%lanes] = share
+	q.challenge(h, i/lanes, min(old, share))
+}
+
+// challenge calls for an election in h, which is heat n, if a share is not above
+// its leader's.
+func (q *Queue) challenge(h *heat, n uint, share uint64) {
+	if share < h.bar {
+		h.bar = 0
+		q.due.push(uint32(n))
+	}
+}
+
+// holdElections brings the leaders and the tournament up to date. When so many
+// are due that their paths would cover the tree, one pass over it is cheaper.
+func (q *Queue) holdElections() {
+	due := q.due
+	q.due = due[:0]
+	for _, n := range due {
+		q.elect(uint(n))
+	}
+	if len(due)*q.tree.depth() > len(q.heats) {
+		q.tree.rebuild()
+		return
+	}
+	for _, n := range due {
+		q.tree.replay(n)
+	}
+}

@@ -1,0 +1,107 @@
+package yarn_test
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/yarn"
+)
+
+// fullQueue returns a queue whose n members are in index order.
+func fullQueue(t *testing.T, n int) *yarn.Queue {
+	t.Helper()
+	apps := make([]yarn.App, n)
+	for i := range apps {
+		apps[i] = yarn.App{Used: int64(i), Seq: int64(i)}
+	}
+	q, err := yarn.NewQueue(yarn.Policy{}, apps)
+	for i := range apps {
+		err = errors.Join(err, q.Add(i))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return q
+}
+
+func TestUnknownIndicesAreRefused(t *testing.T) {
+	q := fullQueue(t, 3)
+	if err := q.Unregister(1); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range [][]int{{0, 2}, {}} {
+		for _, i := range []int{-1, 1, 3, 15, 16, math.MaxInt, math.MinInt} {
+			_, err := q.App(i)
+			for call, err := range []error{err, q.Add(i), q.Remove(i), q.Set(i, 0, 0), q.Update(i, 0, 0), q.Mark(i), q.Unregister(i)} {
+				if !errors.Is(err, yarn.ErrUnknownApp) || q.Contains(i) {
+					t.Errorf("index %d, call %d: error %v, member %t", i, call, err, q.Contains(i))
+				}
+			}
+		}
+		if got := q.AppendAssignment(nil); !slices.Equal(got, want) {
+			t.Errorf("order %v, want %v", got, want)
+		}
+		q.Reset() // which must not bring the vacant indices to life
+	}
+}
+
+func TestRefusedUpdateLeavesNoMark(t *testing.T) {
+	q := fullQueue(t, 2)
+	if err := q.Set(0, 9, 0); err != nil {
+		t.Fatal(err)
+	}
+	if err := q.Update(0, math.MaxInt64, 1); !errors.Is(err, kernels.ErrOutOfRange) {
+		t.Errorf("error %v", err)
+	}
+	if app, _ := q.App(0); app != (yarn.App{Used: 9}) || q.Head() != 0 {
+		t.Errorf("live values %+v, head %d", app, q.Head())
+	}
+}
+
+func TestRegister(t *testing.T) {
+	q := fullQueue(t, 2)
+	for app, want := range map[yarn.App]error{{Seq: 1}: yarn.ErrDuplicateApp, {Seq: -1}: kernels.ErrOutOfRange} {
+		if i, err := q.Register(app); i != -1 || !errors.Is(err, want) {
+			t.Errorf("Register(%+v) = %d, %v; want %v", app, i, err, want)
+		}
+	}
+	if err := q.Unregister(0); err != nil {
+		t.Fatal(err)
+	}
+	for want := range 70 {
+		if want == 1 {
+			continue
+		}
+		i, err := q.Register(yarn.App{Seq: int64(want)})
+		if i != want || err != nil || q.Contains(i) {
+			t.Fatalf("Register = %d, %v; want %d, not yet a member", i, err, want)
+		}
+	}
+}
+
+func TestAppendsKeepWhatIsThere(t *testing.T) {
+	q := fullQueue(t, 3)
+	for k, want := range map[int][]int{-1: {9}, 0: {9}, 2: {9, 0, 1}, 4: {9, 0, 1, 2}} {
+		if got := q.AppendFirst([]int{9}, k); !slices.Equal(got, want) {
+			t.Errorf("the first %d: %v, want %v", k, got, want)
+		}
+	}
+	if got := q.AppendPreemption([]int{9}); !slices.Equal(got, []int{9, 2, 1, 0}) {
+		t.Errorf("preemption: %v", got)
+	}
+}
+
+func TestLimitOnApplications(t *testing.T) {
+	// The limit is checked first, so one bad application shows which side we are on.
+	apps := make([]yarn.App, kernels.MaxItems+1)
+	apps[0].Used = -1
+	if _, err := yarn.NewQueue(yarn.Policy{}, apps); !errors.Is(err, kernels.ErrTooLarge) {
+		t.Errorf("past the limit: error %v", err)
+	}
+	if _, err := yarn.NewQueue(yarn.Policy{}, apps[:kernels.MaxItems]); !errors.Is(err, kernels.ErrOutOfRange) {
+		t.Errorf("at the limit: error %v", err)
+	}
+}

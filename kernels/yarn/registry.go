@@ -1,0 +1,113 @@
+package yarn
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// The refusals of a [Queue], beside those of package kernels.
+const (
+	// ErrDuplicateApp refuses an application with the submission number of
+	// another, as the two could tie.
+	ErrDuplicateApp kernels.Refusal = "duplicate_app"
+
+	// ErrUnknownApp refuses an index that names no application.
+	ErrUnknownApp kernels.Refusal = "unknown_app"
+)
+
+var errTooManyApps = fmt.Errorf("%w: more than MaxItems (%d) applications", kernels.ErrTooLarge, kernels.MaxItems)
+
+// A number is an application's submission number.
+type number struct{ cluster, seq int64 }
+
+// NewQueue returns an empty queue that knows the given applications by their
+// indices. It refuses more than [kernels.MaxItems] of them, then any that fails
+// [App.Check], and then a repeated submission number.
+func NewQueue(policy Policy, apps []App) (*Queue, error) {
+	if len(apps) > kernels.MaxItems {
+		return nil, errTooManyApps
+	}
+	for i, app := range apps {
+		if err := app.Check(); err != nil {
+			return nil, fmt.Errorf("application %d: %w", i, err)
+		}
+	}
+	q := &Queue{policy: policy, numbers: make(map[number]struct{}, len(apps))}
+	q.tieBreak = q.compareTied
+	q.tree.tieBreak = func(a, b uint32) int { return q.tieBreak(q.leaderOf(a), q.leaderOf(b)) }
+	q.grow(len(apps)/lanes + 1)
+	for i, app := range apps {
+		if _, err := q.Register(app); err != nil {
+			return nil, fmt.Errorf("application %d: %w", i, err)
+		}
+	}
+	return q, nil
+}
+
+// Register makes one more application known, but not yet a member, and returns
+// its index: one that [Queue.Unregister] freed, or else the next. It refuses
+// what [NewQueue] does. Like append, it allocates when it runs out of room.
+func (q *Queue) Register(app App) (int, error) {
+	if err := app.Check(); err != nil {
+		return -1, err
+	}
+	if _, taken := q.numbers[number{app.Cluster, app.Seq}]; taken {
+		return -1, fmt.Errorf("%w: submission number (%d, %d)", ErrDuplicateApp, app.Cluster, app.Seq)
+	}
+	if len(q.numbers) == kernels.MaxItems {
+		return -1, errTooManyApps
+	}
+	i := q.takeIndex()
+	h := &q.heats[i/lanes]
+	h.apps[i%lanes], h.shares[i%lanes] = app, absent
+	q.numbers[number{app.Cluster, app.Seq}] = struct{}{}
+	return i, nil
+}
+
+// Unregister removes application i if it is a member, and frees its index and
+// its submission number.
+func (q *Queue) Unregister(i int) error {
+	if err := q.Remove(i); err != nil {
+		return err
+	}
+	h, lane := q.find(i)
+	delete(q.numbers, number{h.apps[lane].Cluster, h.apps[lane].Seq})
+	h.shares[lane] = vacant
+	q.vacancies.push(uint32(i))
+	return nil
+}
+
+func (q *Queue) takeIndex() int {
+	if len(q.vacancies) == 0 {
+		q.grow(2 * len(q.heats))
+	}
+	last := len(q.vacancies) - 1
+	i := q.vacancies[last]
+	q.vacancies = q.vacancies[:last]
+	return int(i)
+}
+
+// grow makes room for n heats, so that no other method need allocate.
+func (q *Queue) grow(n int) {
+	old := len(q.heats)
+	q.heats = append(q.heats, slices.Repeat([]heat{{standings: noMembers}}, n-old)...)
+	q.due = slices.Grow(q.due, n)
+	q.marked = slices.Grow(q.marked, n*lanes)
+	q.vacancies = slices.Grow(q.vacancies, n*lanes)
+	for i := n*lanes - 1; i >= old*lanes; i-- {
+		q.heats[i/lanes].shares[i%lanes] = vacant
+		q.vacancies.push(uint32(i))
+	}
+	q.tree.grow(n)
+}
+
+// find returns the place of application i, or nil if there is none.
+func (q *Queue) find(i int) (h *heat, lane uint) {
+	n, lane := uint(i)/lanes, uint(i)%lanes
+	if n >= uint(len(q.heats)) || q.heats[n].shares[lane] == vacant {
+		return nil, 0
+	}
+	return &q.heats[n], lane
+}

@@ -1,0 +1,96 @@
+package yarn
+
+import "math/bits"
+
+// A key holds an application's share and start as one unsigned 128-bit number,
+// so that a match is a subtraction and needs no branch.
+type key struct{ high, low uint64 }
+
+// benched is the sign bit of the share, which is otherwise never set. A key with
+// it loses to every key without.
+const benched = 1 << 63
+
+// A tournament finds the player with the least key. It is a binary tree with a
+// leaf for each player, in which every inner node names the winner of its two
+// children. Unlike a heap's, its paths are fixed, so the loads along one do not
+// wait for the comparisons.
+type tournament struct {
+	keys     []key
+	winners  []uint32              // the root is 1, v has children 2v and 2v+1, and the leaves come last
+	tieBreak func(a, b uint32) int // orders players whose keys are equal
+}
+
+// grow makes room for n players, of whom the new ones are benched.
+func (t *tournament) grow(n int) {
+	for player := len(t.keys); player < n; player++ {
+		t.keys = append(t.keys, key{})
+		t.bench(uint(player))
+	}
+	t.winners = make([]uint32, 2*n)
+	for player := range n {
+		t.winners[n+player] = uint32(player)
+	}
+	t.rebuild()
+}
+
+// bench makes a player lose to all who are not benched. Benched keys differ, so
+// that they never call for the tie-break.
+func (t *tournament) bench(player uint) { t.keys[player] = key{high: benched, low: uint64(player)} }
+
+// champion returns the player with the least key.
+func (t *tournament) champion() uint32 { return t.winners[1] }
+
+// depth bounds the number of matches in a replay.
+func (t *tournament) depth() int { return bits.Len(uint(len(t.keys))) }
+
+// rebuild plays every match.
+func (t *tournament) rebuild() {
+	keys, winners := t.keys, t.winners
+	for v := len(keys) - 1; v > 0; v-- {
+		a, b := winners[2*v], winners[2*v+1]
+		if keys[a] == keys[b] {
+			winners[v] = t.settle(a, b)
+		} else {
+			winners[v] = a ^ (a^b)&uint32(lessMask(keys[b], keys[a]))
+		}
+	}
+}
+
+// replay plays again the matches above a player whose key changed. It stops at
+// the first that some other player won before and wins still, which for most
+// players is within two levels. Several keys may change before their replays.
+func (t *tournament) replay(player uint32) {
+	keys, winners := t.keys, t.winners
+	best, bestKey := player, keys[player]
+	for v := uint(len(keys)) + uint(player); v > 1; v /= 2 {
+		rival := winners[v^1]
+		rivalKey := keys[rival]
+		if (rivalKey.high^bestKey.high)|(rivalKey.low^bestKey.low) == 0 {
+			best = t.settle(best, rival)
+		} else {
+			lost := lessMask(rivalKey, bestKey)
+			best ^= (best ^ rival) & uint32(lost)
+			bestKey.high ^= (bestKey.high ^ rivalKey.high) & lost
+			bestKey.low ^= (bestKey.low ^ rivalKey.low) & lost
+		}
+		if best == winners[v/2] && best != player {
+			return
+		}
+		winners[v/2] = best
+	}
+}
+
+// settle returns the winner of two players whose keys are equal.
+func (t *tournament) settle(a, b uint32) uint32 {
+	if t.tieBreak(a, b) < 0 {
+		return a
+	}
+	return b
+}
+
+// lessMask returns all ones if a < b, and otherwise 0.
+func lessMask(a, b key) uint64 {
+	_, borrow := bits.Sub64(a.low, b.low, 0)
+	_, borrow = bits.Sub64(a.high, b.high, borrow)
+	return -borrow
+}

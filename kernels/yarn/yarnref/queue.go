@@ -1,0 +1,149 @@
+package yarnref
+
+import (
+	"container/heap"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// The refusals of yarn.order, beside those of package kernels.
+const (
+	ErrDuplicateApp kernels.Refusal = "duplicate_app" // a repeated id or submission number
+	ErrUnknownApp   kernels.Refusal = "unknown_app"   // an event for an id that no application has
+)
+
+// A Queue is the state behind [Order], for use one event at a time.
+type Queue struct {
+	sizeBasedWeight bool
+	live            map[string]App
+	members         map[string]*member
+	stale           []*member
+	bySnapshot      memberHeap // so that Head need not look at every member
+}
+
+type member struct {
+	id       string
+	snapshot tuple
+	position int // in the heap
+}
+
+// NewQueue returns an empty queue that the given applications may join.
+func NewQueue(sizeBasedWeight bool, apps []NamedApp) (*Queue, error) {
+	for _, app := range apps {
+		if err := app.check(); err != nil {
+			return nil, fmt.Errorf("application %q: %w", app.ID, err)
+		}
+	}
+	live := map[string]App{}
+	numbers := map[[2]int64]bool{}
+	for _, app := range apps {
+		number := [2]int64{app.Cluster, app.Seq}
+		if _, seen := live[app.ID]; seen || numbers[number] {
+			return nil, fmt.Errorf("%w: id %q or its submission number %d", ErrDuplicateApp, app.ID, number)
+		}
+		live[app.ID], numbers[number] = app.App, true
+	}
+	return &Queue{sizeBasedWeight: sizeBasedWeight, live: live, members: map[string]*member{}}, nil
+}
+
+// Reset removes every member. Live values stay as they are.
+func (q *Queue) Reset() {
+	q.members, q.stale, q.bySnapshot = map[string]*member{}, nil, nil
+}
+
+// Apply applies any event but a [Read]. A refused one changes nothing.
+func (q *Queue) Apply(event Event) error {
+	app, known := q.live[event.App]
+	if !known {
+		return fmt.Errorf("%w: %q", ErrUnknownApp, event.App)
+	}
+	if event.Used != nil {
+		app.Used = *event.Used
+	}
+	if event.Pending != nil {
+		app.Pending = *event.Pending
+	}
+	if err := app.check(); err != nil {
+		return fmt.Errorf("application %q: %w", event.App, err)
+	}
+
+	m, isMember := q.members[event.App]
+	switch event.Op {
+	case Add:
+		if !isMember {
+			m = &member{id: event.App, snapshot: tupleOf(app, q.sizeBasedWeight)}
+			q.members[m.id] = m
+			heap.Push(&q.bySnapshot, m)
+		}
+	case Remove:
+		if isMember {
+			delete(q.members, m.id)
+			heap.Remove(&q.bySnapshot, m.position)
+		}
+	case Allocated, Released, Demand:
+		if isMember {
+			q.stale = append(q.stale, m)
+		}
+	case Set:
+	default:
+		return fmt.Errorf("%w: op %q", kernels.ErrOutOfRange, event.Op)
+	}
+	q.live[event.App] = app
+	return nil
+}
+
+// Read brings the stale members up to date and lists all members in order.
+func (q *Queue) Read() []string {
+	q.refresh()
+	sorted := slices.Clone(q.bySnapshot)
+	slices.SortFunc(sorted, func(a, b *member) int { return a.snapshot.compare(b.snapshot) })
+	ids := make([]string, len(sorted))
+	for i, m := range sorted {
+		ids[i] = m.id
+	}
+	return ids
+}
+
+// Head is a read that takes only the first member, if there is one.
+func (q *Queue) Head() (id string, ok bool) {
+	q.refresh()
+	if len(q.bySnapshot) == 0 {
+		return "", false
+	}
+	return q.bySnapshot[0].id, true
+}
+
+func (q *Queue) refresh() {
+	for _, m := range q.stale {
+		if q.members[m.id] == m { // a mark does not outlive the membership
+			m.snapshot = tupleOf(q.live[m.id], q.sizeBasedWeight)
+			heap.Fix(&q.bySnapshot, m.position)
+		}
+	}
+	q.stale = nil
+}
+
+// memberHeap implements [heap.Interface].
+type memberHeap []*member
+
+func (h memberHeap) Len() int           { return len(h) }
+func (h memberHeap) Less(i, j int) bool { return h[i].snapshot.compare(h[j].snapshot) < 0 }
+
+func (h memberHeap) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].position, h[j].position = i, j
+}
+
+func (h *memberHeap) Push(x any) {
+	m := x.(*member)
+	m.position = len(*h)
+	*h = append(*h, m)
+}
+
+func (h *memberHeap) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}
