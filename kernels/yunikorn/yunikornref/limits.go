@@ -1,0 +1,64 @@
+package yunikornref
+
+import (
+	"fmt"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// MaxAmounts limits the size of a case in dense form: the number of its resources
+// times that of the vectors of its applications or queues.
+const MaxAmounts = 1 << 26
+
+// Resources returns the resources that the case names, in no particular order,
+// or [kernels.ErrTooLarge] if the case is past a limit on size.
+func (in CompareIn) Resources() ([]string, error) {
+	names := nameSet{}
+	names.add(in.Left, in.Right, in.Total)
+	return names.withinLimits(1, 2)
+}
+
+// Resources is as [CompareIn.Resources].
+func (in SortAppsIn) Resources() ([]string, error) {
+	names := nameSet{}
+	names.add(in.Total)
+	for _, app := range in.Apps {
+		names.add(app.Allocated)
+	}
+	return names.withinLimits(len(in.Apps), 1)
+}
+
+// Resources is as [CompareIn.Resources].
+func (in SortQueuesIn) Resources() ([]string, error) {
+	names := nameSet{}
+	for _, q := range in.Queues {
+		names.add(q.Allocated, q.Guaranteed, q.FairMax, q.Pending)
+	}
+	return names.withinLimits(len(in.Queues), 4)
+}
+
+type nameSet map[string]bool
+
+func (s nameSet) add(vectors ...Vector) {
+	for _, v := range vectors {
+		for name := range v {
+			s[name] = true
+		}
+	}
+}
+
+func (s nameSet) withinLimits(items, vectorsEach int) ([]string, error) {
+	switch {
+	case len(s) > kernels.MaxResources:
+		return nil, fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
+	case items > kernels.MaxItems:
+		return nil, fmt.Errorf("%w: more than MaxItems (%d) applications or queues", kernels.ErrTooLarge, kernels.MaxItems)
+	case items*vectorsEach*len(s) > MaxAmounts:
+		return nil, fmt.Errorf("%w: vectors times resources is more than MaxAmounts (%d)", kernels.ErrTooLarge, MaxAmounts)
+	}
+	names := make([]string, 0, len(s))
+	for name := range s {
+		names = append(names, name)
+	}
+	return names, nil
+}
