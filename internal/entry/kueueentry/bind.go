@@ -1,0 +1,120 @@
+package kueueentry
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/kueue"
+	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
+)
+
+func bindShare(in shareIn, _ isa.Set) (entry.Call[shareOut], error) {
+	f, err := newForest(in)
+	var tree kueue.Tree
+	var scores []kueue.Score
+	var order []int
+	return entry.Call[shareOut]{
+		Run: func() (err error) {
+			if err = tree.Reset(f.flavors, f.nodes); err == nil {
+				scores, err = tree.AppendScores(scores[:0], f.request)
+				order = kueue.AppendOrder(order[:0], scores)
+			}
+			return err
+		},
+		Out: func() shareOut { return shareOut{Nodes: f.named(scores), Order: order} },
+	}, err
+}
+
+// A forest is a case in the form that the fast version takes.
+type forest struct {
+	resources []string // by name, which settles ties
+	flavors   []int
+	slots     map[string]int
+	nodes     []kueue.Node
+	request   []int64
+}
+
+func newForest(in shareIn) (*forest, error) {
+	f := new(forest)
+	if err := f.number(slotsOf(in)); err != nil {
+		return nil, err
+	}
+	if _, err := kueue.CountSlots(f.flavors, len(in.Nodes)); err != nil {
+		return nil, err
+	}
+	f.request, f.nodes = f.dense(in.Request), make([]kueue.Node, len(in.Nodes))
+	for i, n := range in.Nodes {
+		f.nodes[i] = kueue.Node{Parent: n.Parent, Cohort: n.Cohort, Weight: n.Weight, Usage: f.dense(n.Usage)}
+		for slot, q := range n.Quota {
+			f.nodes[i].Quotas = append(f.nodes[i].Quotas, f.quota(slot, q))
+		}
+	}
+	return f, nil
+}
+
+// slotsOf lists, sorted, every slot that a case names.
+func slotsOf(in shareIn) []string {
+	named := make(map[string]int64)
+	maps.Copy(named, in.Request)
+	for _, n := range in.Nodes {
+		maps.Copy(named, n.Usage)
+		for slot := range n.Quota {
+			named[slot] = 0
+		}
+	}
+	return slices.Sorted(maps.Keys(named))
+}
+
+// number gives the slots their indices, resource by resource.
+func (f *forest) number(slots []string) error {
+	byResource := make(map[string][]string)
+	for _, slot := range slots {
+		flavor, resource, _ := strings.Cut(slot, ":")
+		if flavor == "" || resource == "" || strings.Contains(resource, ":") {
+			return fmt.Errorf("%w: slot %q is not flavor:resource", kernels.ErrOutOfRange, slot)
+		}
+		byResource[resource] = append(byResource[resource], slot)
+	}
+	f.resources, f.slots = slices.Sorted(maps.Keys(byResource)), make(map[string]int, len(slots))
+	for _, resource := range f.resources {
+		f.flavors = append(f.flavors, len(byResource[resource]))
+		for _, slot := range byResource[resource] {
+			f.slots[slot] = len(f.slots)
+		}
+	}
+	return nil
+}
+
+func (f *forest) dense(amounts map[string]int64) []int64 {
+	if len(amounts) == 0 {
+		return nil
+	}
+	v := make([]int64, len(f.slots))
+	for slot, amount := range amounts {
+		v[f.slots[slot]] = amount
+	}
+	return v
+}
+
+func (f *forest) quota(slot string, q kueueref.Quota) kueue.Quota {
+	none := int64(kueue.Unlimited)
+	return kueue.Quota{Slot: f.slots[slot], Nominal: q.Nominal, Lend: *cmp.Or(q.Lend, &none), Borrow: *cmp.Or(q.Borrow, &none)}
+}
+
+// named turns scores into a case's.
+func (f *forest) named(scores []kueue.Score) []kueueref.Score {
+	named := make([]kueueref.Score, len(scores))
+	for i, s := range scores {
+		named[i] = kueueref.Score{Ratio: s.Ratio, Share: kueueref.WeightedShare(s.Share()), Rounded: s.Rounded(), Borrowing: s.Borrowing}
+		if s.Dominant >= 0 {
+			named[i].Dominant = f.resources[s.Dominant]
+		}
+	}
+	return named
+}

@@ -1,0 +1,152 @@
+package volcanoentry
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/volcano"
+	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type (
+	hdrfIn  = volcanoref.HDRFIn
+	hdrfOut = volcanoref.HDRFOut
+)
+
+// HDRF defines volcano.hdrf.
+var HDRF = &entry.Def[hdrfIn, hdrfOut]{
+	Name:      "volcano.hdrf",
+	Summary:   "hierarchical dominant shares, and the order of queues",
+	Reference: volcanoref.HDRF,
+	Bind:      bindHDRF,
+	Generate:  drawHDRF,
+	Laws:      hdrfLaws,
+	Close: func(_ hdrfIn, got, want hdrfOut) error {
+		return cmp.Or(sameState(got, want, shareTolerance), entry.Same("order", got.Order, want.Order))
+	},
+	Permits: func(in hdrfIn, got entry.Answer[hdrfOut]) bool {
+		want, err := volcanoref.HDRF(in)
+		return err == nil && got.Refusal == "" && sameUpToRounding(in, got.Out, want, shareTolerance) == nil
+	},
+}
+
+// shareTolerance is how far, relatively, the order of upstream's sums can move a share.
+const shareTolerance = 1e-12
+
+// A denseTree is a case in the form that the fast version takes.
+type denseTree struct {
+	*densifier
+	total  []int64
+	queues []volcano.Queue
+	jobs   []volcano.Job
+}
+
+func newDenseTree(in hdrfIn) (denseTree, error) {
+	dense, err := newDensifier(in.Total, len(in.Queues), len(in.Jobs))
+	if err != nil {
+		return denseTree{}, err
+	}
+	tree := denseTree{dense, dense.vector(in.Total), make([]volcano.Queue, len(in.Queues)), make([]volcano.Job, len(in.Jobs))}
+	for i, q := range in.Queues {
+		tree.queues[i] = volcano.Queue(q)
+	}
+	for j, job := range in.Jobs {
+		tree.jobs[j] = volcano.Job{Queue: job.Queue, Allocated: dense.vector(job.Allocated), Request: dense.vector(job.Request)}
+	}
+	return tree, dense.err
+}
+
+// read returns the state of a hierarchy built from the tree, without any order.
+func (tree denseTree) read(h *volcano.Hierarchy) (out hdrfOut) {
+	for i := range tree.queues {
+		out.Share = append(out.Share, h.Share(i))
+		out.Saturated = append(out.Saturated, h.Saturated(i))
+	}
+	for j := range tree.jobs {
+		out.JobSaturated = append(out.JobSaturated, h.JobSaturated(j))
+	}
+	return out
+}
+
+func bindHDRF(in hdrfIn, _ isa.Set) (entry.Call[hdrfOut], error) {
+	tree, err := newDenseTree(in)
+	var h volcano.Hierarchy
+	var order []int
+	return entry.Call[hdrfOut]{
+		Run: func() (err error) {
+			if err = h.Reset(tree.total, tree.queues, tree.jobs); err == nil {
+				order, err = h.AppendComparisons(order[:0], in.Pairs)
+			}
+			return err
+		},
+		Out: func() hdrfOut {
+			out := tree.read(&h)
+			out.Order = order
+			return out
+		},
+	}, err
+}
+
+func drawHDRF(s *draw.Source) hdrfIn {
+	const most = volcano.MaxHierarchyAmount
+	total, resources := drawTotal(s, most)
+	in := hdrfIn{Total: total}
+	deep := s.Chance(0.2)
+	below := draw.List(s, 0, 300, func(i int) volcanoref.Queue {
+		parent := s.Index(i + 1)
+		if s.Chance(0.8) && deep {
+			parent = i
+		}
+		return volcanoref.Queue{Parent: parent, Weight: drawWeight(s)}
+	})
+	in.Queues = append([]volcanoref.Queue{{Parent: -1, Weight: drawWeight(s)}}, below...)
+
+	hungry := s.Bool() // otherwise most jobs with several resources are saturated
+	in.Jobs = draw.List(s, 1, 300, func(int) volcanoref.Job {
+		job := volcanoref.Job{Queue: s.Index(len(in.Queues))}
+		job.Allocated = draw.Map(s, resources, func(string) int64 { return s.Int64(0, most) })
+		job.Request = draw.Map(s, resources, func(r string) int64 {
+			wanted := s.Int64(0, most)
+			if s.Chance(0.95) && hungry {
+				return min(job.Allocated[r]+1+wanted, most)
+			}
+			return wanted
+		})
+		return job
+	})
+	in.Pairs = draw.List(s, 0, 300, func(int) [2]int { return [2]int{drawPresent(s, in), drawPresent(s, in)} })
+	return in
+}
+
+func drawWeight(s *draw.Source) float64 {
+	return s.Float(0, draw.OneOf(s, 1, 4, 4, 100, math.MaxFloat64))
+}
+
+// drawPresent draws the queue of a job, or one above it.
+func drawPresent(s *draw.Source, in hdrfIn) int {
+	q := in.Jobs[s.Index(len(in.Jobs))].Queue
+	for up := draw.OneOf(s, 0, 0, 0, 1, 2); up > 0 && in.Queues[q].Parent > 0; up-- {
+		q = in.Queues[q].Parent
+	}
+	return q
+}
+
+// near reports whether a and b, neither negative, are within a relative tolerance.
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance*max(a, b) }
+
+// sameState compares two answers in everything but the order.
+func sameState(got, want hdrfOut, tolerance float64) error {
+	if len(got.Share) != len(want.Share) {
+		return fmt.Errorf("%d shares, want %d", len(got.Share), len(want.Share))
+	}
+	for i, share := range want.Share {
+		if !near(got.Share[i], share, tolerance) {
+			return fmt.Errorf("queue %d has the share %v, want %v", i, got.Share[i], share)
+		}
+	}
+	return cmp.Or(entry.Same("saturated", got.Saturated, want.Saturated), entry.Same("job_saturated", got.JobSaturated, want.JobSaturated))
+}
