@@ -7,4 +7,4 @@ import (
 	"github.com/schedkern/schedkern/internal/entry/kueueentry"
 )
 
-func TestEntry(t *testing.T) { entrytest.Run(t, kueueentry.Family) }
+func TestFamily(t *testing.T) { entrytest.Run(t, kueueentry.Family) }

@@ -7,4 +7,4 @@ import (
 	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
 )
 
-func TestEntry(t *testing.T) { entrytest.Run(t, volcanoentry.Family) }
+func TestFamily(t *testing.T) { entrytest.Run(t, volcanoentry.Family) }

@@ -20,7 +20,7 @@ var workloads = []entry.Workload{
 		Setup:    entry.Setup{Reference: Share.Recorded("kueue-share-100").Reference, Fast: recordedScores},
 	},
 	{
-		Name:     "kueue-share-100-mixed",
+		Name:     "kueue-hard-share",
 		Summary:  "the ratios of 100 random queues with limits, in 2, 3, 5 or 8 slots",
 		Elements: 100,
 		TwinOf:   "kueue-share-100",
@@ -38,7 +38,7 @@ var curves = []entry.Curve{
 	{Name: "kueue-share", Unit: "queues", Growth: "n log n", At: func(n int) entry.Setup {
 		return Share.Rotating(1, func(int) shareIn { return randomForest(0, n, 4) })
 	}},
-	{Name: "kueue-share-update", Unit: "queues", Growth: "log n", At: updateSetup},
+	{Name: "kueue-update", Unit: "queues", Growth: "log n", At: updateSetup},
 }
 
 const mixedForests = 64

@@ -15,7 +15,7 @@ var workloads = []entry.Workload{
 		Setup:    Deserved.Recorded("volcano-deserved-100"),
 	},
 	{
-		Name:     "volcano-deserved-100-mixed",
+		Name:     "volcano-hard-deserved",
 		Summary:  "the entitlements of 100 random queues in 2, 3, 5 or 8 resources",
 		Elements: 100,
 		TwinOf:   "volcano-deserved-100",
@@ -28,7 +28,7 @@ var workloads = []entry.Workload{
 		Setup:    eventSetup(recordedScript),
 	},
 	{
-		Name:     "volcano-hdrf-event-mixed",
+		Name:     "volcano-hard-hdrf-event",
 		Summary:  "one event on any of 1,000 jobs, in uneven trees with 2, 3, 5 or 8 resources",
 		Elements: 1,
 		TwinOf:   "volcano-hdrf-event",
@@ -40,7 +40,7 @@ var curves = []entry.Curve{
 	{Name: "volcano-deserved", Unit: "queues", Growth: "n", At: func(n int) entry.Setup {
 		return Deserved.Rotating(1, func(int) deservedIn { return randomClaims(seeded(n), n, 4) })
 	}},
-	{Name: "volcano-hdrf-event", Unit: "jobs", Growth: "log n", At: func(n int) entry.Setup {
+	{Name: "volcano-event", Unit: "jobs", Growth: "log n", At: func(n int) entry.Setup {
 		return eventSetup(randomScripts(n, 4))
 	}},
 }
