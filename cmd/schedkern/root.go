@@ -33,6 +33,8 @@ bad usage, bad input or a run that could not be done.`,
 	})
 	root.AddCommand(newListCommand())
 	root.AddCommand(newEvalCommand())
+	root.AddCommand(newCheckCommand())
+	root.AddCommand(newFuzzCommand())
 	return root
 }
 

@@ -13,12 +13,12 @@ import (
 
 // Try draws an input and judges the implementations on it. This project's own
 // are sometimes given a damaged input. A foreign one is asked only where the
-// kernel is defined.
+// kernel is defined, and the input otherwise counts as declined.
 func Try(k Kernel, s *draw.Source, j Judging) error {
 	in := k.Draw(s)
 	if j.Impls[0].IsForeign() {
 		if !in.Defined() {
-			return nil
+			return ErrDeclined
 		}
 	} else if s.Chance(0.125) {
 		in = in.Damaged(s)
@@ -28,9 +28,10 @@ func Try(k Kernel, s *draw.Source, j Judging) error {
 
 // A Catch is the outcome of a [Hunt].
 type Catch struct {
-	Tried   int
-	Finding *Finding // shrunk; nil if there was none
-	Case    int      // the number of the generated case that it was shrunk from
+	Tried    int
+	Declined int      // of those tried
+	Finding  *Finding // shrunk; nil if there was none
+	Case     int      // the number of the generated case that it was shrunk from
 }
 
 // Hunt tries generated cases until one gives a finding, and shrinks that. It
@@ -52,19 +53,26 @@ func Hunt(ctx context.Context, k Kernel, cases search.Cases, j Judging) (Catch, 
 }
 
 func hunt(ctx context.Context, k Kernel, cases search.Cases, j Judging) (Catch, error) {
+	var catch Catch
+	shrinking := false
 	result := search.Run(ctx, cases, func(s *draw.Source) error {
 		err := Try(k, s, j)
 		finding, found := errors.AsType[*Finding](err)
-		if err != nil && !found {
+		switch {
+		case errors.Is(err, ErrDeclined):
+			if !shrinking {
+				catch.Declined++
+			}
+			return nil
+		case found:
+			// While it shrinks, a wrong answer must stay one.
+			shrinking, j.Exercised, j.NoLaws = true, nil, j.NoLaws || finding.Wrong
+		case err != nil:
 			return search.Halt(err)
-		}
-		if found {
-			// From here on this is shrinking, in which a wrong answer must stay one.
-			j.Exercised, j.NoLaws = nil, j.NoLaws || finding.Wrong
 		}
 		return err
 	})
-	catch := Catch{Tried: result.Tried}
+	catch.Tried = result.Tried
 	if failure := result.Failure; failure != nil {
 		catch.Case = failure.Case
 		if !errors.As(failure.Err, &catch.Finding) {

@@ -51,9 +51,6 @@ func (f *Finding) Error() string {
 	return text
 }
 
-// ByAgreement reports whether only the expected answer, and no law, tells against the answer.
-func (f *Finding) ByAgreement() bool { return f.Law == lawAgrees }
-
 // A verdict gathers what is known about one implementation's answer to one input.
 type verdict[In, Out any] struct {
 	*input[In, Out]
@@ -124,7 +121,7 @@ func (v *verdict[In, Out]) judge(j Judging, twin *verdict[In, Out]) (err error) 
 		}
 	}
 	if wrong != nil {
-		return v.finding(lawAgrees, wrong, true)
+		return v.finding(LawAgrees, wrong, true)
 	}
 	if j.NoLaws {
 		return nil

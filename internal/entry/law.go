@@ -34,11 +34,11 @@ type LawInfo struct {
 // The laws that the harness holds every kernel to.
 var (
 	lawAnswers   = LawInfo{"kernel.answers", "It gives a well-formed answer or one of its named refusals, and never panics."}
-	lawAgrees    = LawInfo{"kernel.agrees", "It gives the recorded answer or, where there is none, the reference's."}
+	LawAgrees    = LawInfo{"kernel.agrees", "It gives the recorded answer or, where there is none, the reference's."}
 	lawUnchanged = LawInfo{"kernel.input_unchanged", "It leaves its input as it was."}
 	lawRepeats   = LawInfo{"kernel.repeats", "Asked again, it gives the same answer."}
 
-	CommonLaws = []LawInfo{lawAnswers, lawAgrees, lawUnchanged, lawRepeats}
+	CommonLaws = []LawInfo{lawAnswers, LawAgrees, lawUnchanged, lawRepeats}
 )
 
 // ErrSkip is what a law returns when it has nothing to say about an input.

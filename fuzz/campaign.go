@@ -1,0 +1,180 @@
+package fuzz
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/props/catalog"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// CampaignOptions bound a campaign by Count or by Time, and say where its findings go.
+type CampaignOptions struct {
+	Options
+	Time time.Duration
+
+	// Of each kernel's cases, the campaign runs those whose number leaves the
+	// remainder Shard when divided by Shards. A Shards of 0 means 1.
+	Shard, Shards int
+
+	// Dir gets each finding as a case file, as soon as it is shrunk. Files are
+	// named by content, so folders merge by copying. Empty means no files.
+	Dir string
+}
+
+func (o CampaignOptions) validate() error {
+	switch {
+	case (o.Count > 0) == (o.Time > 0) || o.Time < 0:
+		return errors.New("a campaign needs a positive count or a positive time, and not both")
+	case o.Shard < 0 || o.Shard >= o.Shards:
+		return fmt.Errorf("there is no shard %d of %d: shards are numbered from 0", o.Shard, o.Shards)
+	}
+	return o.Options.validate()
+}
+
+// batchSize is how many cases of one kernel a worker takes at a time.
+const batchSize = 100
+
+type campaign struct {
+	CampaignOptions
+	kernels []entry.Kernel
+	start   time.Time
+	quota   int // this shard's cases of each kernel
+
+	mu     sync.Mutex
+	report *Report
+	trove  *trove
+	done   int
+}
+
+// Campaign tries generated cases on all workers, and goes on after a finding.
+// Findings are shrunk, and those of one kind are reported once. A campaign bounded
+// by count always reports the same ones.
+//
+// Findings are not errors. With an error, the end of ctx included, the report
+// and the folder hold what was found until then.
+func Campaign(ctx context.Context, opts CampaignOptions) (Report, error) {
+	if opts.Shards == 0 {
+		opts.Shards = 1
+	}
+	kernels, err := catalog.Kernels(opts.Kernels)
+	if err = errors.Join(err, opts.validate()); err != nil {
+		return Report{}, err
+	}
+	c := &campaign{CampaignOptions: opts, kernels: kernels, start: time.Now(), report: newReport(opts.Seed, kernels)}
+	if c.trove, err = newTrove(opts.Dir, opts.Seed); err != nil {
+		return Report{}, err
+	}
+	c.quota = math.MaxInt / opts.Shards
+	if opts.Count > 0 {
+		c.quota = opts.Count / opts.Shards
+		if opts.Shard < opts.Count%opts.Shards {
+			c.quota++
+		}
+	}
+	err = opts.spread(ctx, c.batches)
+	c.report.Findings = append(c.report.Findings, c.trove.distinct()...)
+	if err == nil && !c.report.checkedAnything() {
+		err = ErrNothingChecked
+	}
+	return *c.report, err
+}
+
+// batches deals the kernels out in turn, so that all advance together.
+func (c *campaign) batches(yield func(func(*worker) error) bool) {
+	for first, dealt := 0, true; dealt && first < c.quota; first += batchSize {
+		dealt = false
+		for i := range c.kernels {
+			if c.overtime() || c.declines(i) {
+				continue
+			}
+			cases := search.Cases{Seed: c.Seed, First: c.Shard + first*c.Shards, Stride: c.Shards, Count: min(batchSize, c.quota-first)}
+			if dealt = true; !yield(func(w *worker) error { return c.run(w, i, cases) }) {
+				return
+			}
+		}
+	}
+}
+
+func (c *campaign) overtime() bool { return c.Time > 0 && time.Since(c.start) >= c.Time }
+
+func (c *campaign) declines(kernel int) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	tally := c.report.Kernels[kernel]
+	return tally.Declined > 0 && tally.Generated == 0
+}
+
+var errOvertime = errors.New("the time is up")
+
+// run tries one batch. Running out of time ends the batch, but not a shrinking.
+func (c *campaign) run(w *worker, kernel int, cases search.Cases) error {
+	k := c.kernels[kernel]
+	judging := entry.Judging{Impls: w.impls(k)}
+	cases.Name = k.Info().Name
+	var tally Tally
+	number := cases.First - cases.Stride
+	result := search.Run(w.ctx, cases, func(s *draw.Source) error {
+		if number += cases.Stride; c.overtime() {
+			return search.Halt(errOvertime)
+		}
+		err := entry.Try(k, s, judging)
+		finding, failed := errors.AsType[*entry.Finding](err)
+		switch {
+		case errors.Is(err, entry.ErrDeclined):
+			tally.Declined++
+			return nil
+		case failed:
+			tally.Generated++
+			tally.Failed++
+			err = c.collect(w, k, finding, number)
+		case err == nil:
+			tally.Generated++
+		}
+		if err != nil {
+			return search.Halt(err)
+		}
+		return nil
+	})
+	c.count(kernel, tally)
+	switch {
+	case result.Failure != nil:
+		return fmt.Errorf("generating case %d of %s: %w", result.Failure.Case, cases.Name, result.Failure.Err)
+	case errors.Is(result.Halted, errOvertime):
+		return nil
+	}
+	return result.Halted
+}
+
+// collect shrinks and saves a finding, unless an earlier case has shown its kind.
+func (c *campaign) collect(w *worker, k entry.Kernel, raw *entry.Finding, number int) error {
+	if !c.trove.claim(raw, number) {
+		return nil
+	}
+	catch, err := entry.Hunt(w.ctx, k, search.Cases{Seed: c.Seed, First: number, Count: 1}, entry.Judging{Impls: w.impls(k)})
+	shrunk := catch.Finding
+	if shrunk == nil { // interrupted, or the fault does not repeat
+		shrunk = raw
+	}
+	return errors.Join(err, c.trove.add(raw, shrunk, number))
+}
+
+func (c *campaign) count(kernel int, batch Tally) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	tally := &c.report.Kernels[kernel]
+	tally.Generated += batch.Generated
+	tally.Declined += batch.Declined
+	tally.Failed += batch.Failed
+	if c.done += batch.Generated + batch.Declined; c.Time > 0 {
+		c.progress(int(time.Since(c.start).Milliseconds()), int(c.Time.Milliseconds()))
+	} else {
+		c.progress(c.done, min(c.quota, math.MaxInt/len(c.kernels))*len(c.kernels))
+	}
+}

@@ -1,0 +1,101 @@
+package fuzz
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/entry"
+)
+
+// A Report says what was checked and what was found.
+type Report struct {
+	Seed     uint64    `json:"seed"`
+	Kernels  []Tally   `json:"kernels"`
+	Findings []Finding `json:"findings"`
+
+	// Defects holds the finding against upstream's own answer, for each recorded
+	// case in which that was wrong. They are not faults of what was tested.
+	Defects []Finding `json:"defects"`
+}
+
+// A Tally counts the cases of one kernel.
+type Tally struct {
+	Kernel    string `json:"kernel"`
+	Recorded  int    `json:"recorded"`
+	Generated int    `json:"generated"`
+	Declined  int    `json:"declined"` // in neither count above
+	Failed    int    `json:"failed"`
+}
+
+// ErrNothingChecked ends a run that had no case, or whose program declined them all.
+var ErrNothingChecked = errors.New("nothing was checked: there was no case of the chosen kernels, or the program declined them all")
+
+func (r *Report) checkedAnything() bool {
+	return slices.ContainsFunc(r.Kernels, func(t Tally) bool { return t.Recorded+t.Generated > 0 })
+}
+
+func newReport(seed uint64, kernels []entry.Kernel) *Report {
+	r := &Report{Seed: seed, Findings: []Finding{}, Defects: []Finding{}}
+	for _, k := range kernels {
+		r.Kernels = append(r.Kernels, Tally{Kernel: k.Info().Name})
+	}
+	return r
+}
+
+// A Finding is a broken law and the input that shows it.
+type Finding struct {
+	Kernel string `json:"kernel"`
+	Impl   string `json:"impl"`
+	Law    string `json:"law"`
+	Says   string `json:"says"`   // what the law demands
+	Detail string `json:"detail"` // how this answer breaks it
+
+	In   json.RawMessage `json:"in"`
+	Got  json.RawMessage `json:"got,omitzero"`  // absent after a panic
+	Want json.RawMessage `json:"want,omitzero"` // absent if the reference panicked
+
+	// A generated input has the Number of the case that it was shrunk from. A
+	// recorded one has an ID. File is where it was read from, or saved to.
+	Number *int   `json:"number,omitzero"`
+	ID     string `json:"id,omitzero"`
+	File   string `json:"file,omitzero"`
+	Line   int    `json:"line,omitzero"`
+}
+
+func newFinding(f *entry.Finding) Finding {
+	return Finding{
+		Kernel: f.Kernel, Impl: f.Impl, Law: f.Law.Name, Says: f.Law.Says, Detail: f.Detail,
+		In: f.In, Got: f.Got, Want: f.Want,
+	}
+}
+
+// ByLaw reports whether a law tells against the answer. Otherwise it is wrong
+// only in that it is not the expected one.
+func (f Finding) ByLaw() bool { return f.Law != entry.LawAgrees.Name }
+
+// String gives the law in words, and the case as a line that can be saved and replayed.
+func (f Finding) String() string {
+	var text bytes.Buffer
+	fmt.Fprintf(&text, "%s (%s) breaks %s: %s\n  %s\n", f.Kernel, f.Impl, f.Law, f.Says, f.Detail)
+	if f.Got != nil {
+		fmt.Fprintf(&text, "  got:    %s\n", f.Got)
+	}
+	text.WriteString("  case:   ")
+	_ = corpora.Write(&text, f.Case())
+	return string(bytes.TrimSpace(text.Bytes()))
+}
+
+// Case returns the input with the right answer. A generated one gets an id made
+// from its content, so that equal findings of separate runs have one name.
+func (f Finding) Case() corpora.Case {
+	id := f.ID
+	if f.Number != nil {
+		id = fmt.Sprintf("%s-%.6x", f.Kernel, sha256.Sum256(f.In))
+	}
+	return corpora.Case{Kernel: f.Kernel, ID: id, In: f.In, Out: f.Want}
+}
