@@ -113,13 +113,18 @@ func Rotate(ops []Op) Op {
 	if len(ops) == 1 {
 		return ops[0]
 	}
+	// Run keeps only the calls alive, and not the inputs that Check needs.
+	runs := make([]func() error, len(ops))
+	for i, op := range ops {
+		runs[i] = op.Run
+	}
 	next := 0
 	run := func() error {
-		op := &ops[next]
-		if next++; next == len(ops) {
+		current := runs[next]
+		if next++; next == len(runs) {
 			next = 0
 		}
-		return op.Run()
+		return current()
 	}
 	check := func() error {
 		for i, op := range ops {

@@ -1,2 +1,0 @@
-// Package bench times the kernels against their references.
-package bench

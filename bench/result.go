@@ -1,0 +1,103 @@
+package bench
+
+import (
+	"fmt"
+	"io"
+	"reflect"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/schedkern/schedkern/hwprofile"
+	"github.com/schedkern/schedkern/internal/figures"
+	"github.com/schedkern/schedkern/results"
+)
+
+// jsonVersion changes when a key changes its meaning, not when one is added.
+const jsonVersion = 1
+
+// A Result is what a run measured.
+type Result struct {
+	Machine *hwprofile.Profile
+
+	// File holds every sample. Its Write method gives Go's benchmark format.
+	File *results.File
+
+	// Refused says, for each case that was not timed, where it is and why.
+	Refused []string
+
+	// Complete is false if the run was cut short.
+	Complete bool
+}
+
+// header returns the same lines that "go test -bench" prints for this package,
+// so that benchstat compares the files of either.
+func header(machine *hwprofile.Profile) map[string]string {
+	lines := figures.Header(machine)
+	lines["goos"], lines["goarch"] = machine.OS, machine.Arch
+	lines["pkg"] = reflect.TypeFor[Result]().PkgPath()
+	if model := machine.CPU.Model; model.Known {
+		lines["cpu"] = model.Value
+	}
+	return lines
+}
+
+// record adds a series to the result. Like the testing package, it rounds
+// allocations down, which hides the few that the runtime makes meanwhile.
+func (r *runner) record(name string, s *series) *results.Benchmark {
+	b := &results.Benchmark{Name: name + "/impl=" + s.impl, Config: r.header}
+	if procs := runtime.GOMAXPROCS(0); procs > 1 {
+		b.Suffix = fmt.Sprint("-", procs)
+	}
+	for _, taken := range s.samples {
+		n := uint64(taken.iterations)
+		b.Runs = append(b.Runs, results.Run{Iterations: taken.iterations, Values: map[string]float64{
+			results.SecPerOp:    rounded(taken.ns()) / 1e9,
+			results.BytesPerOp:  float64(taken.bytes / n),
+			results.AllocsPerOp: float64(taken.objects / n),
+		}})
+	}
+	r.result.File.Benchmarks = append(r.result.File.Benchmarks, b)
+	return b
+}
+
+// rounded keeps five digits, which is more than any measurement here has.
+func rounded(v float64) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 5, 64), 64) // always parses
+	return v
+}
+
+// WriteText writes the result as tables for a terminal.
+func (r *Result) WriteText(w io.Writer) error {
+	set := figures.Of(r.File)
+	var parts []string
+	for _, table := range []figures.Table{set.PathTable(), set.CeilingTable(), set.SpeedTable(), set.TwinTable(), set.ScaleTable()} {
+		if len(table.Rows) > 0 {
+			parts = append(parts, table.String())
+		}
+	}
+	if o := set.Overall(); o.Workloads > 1 {
+		parts = append(parts, fmt.Sprintf("%d workloads: %s the reference's speed (geometric mean; %s to %s), %d without allocating.\n",
+			o.Workloads, figures.Times(o.Mean), figures.Times(o.Least), figures.Times(o.Most), o.FreeOfAllocations))
+	}
+	_, err := io.WriteString(w, strings.Join(parts, "\n"))
+	return err
+}
+
+// WriteJSON writes the machine and the tables' figures as one versioned object.
+func (r *Result) WriteJSON(w io.Writer) error {
+	set := figures.Of(r.File)
+	out := jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	return json.MarshalEncode(out, struct {
+		Version   int                 `json:"version"`
+		Complete  bool                `json:"complete"`
+		Go        string              `json:"go"`
+		Machine   *hwprofile.Profile  `json:"machine"`
+		Workloads []*figures.Workload `json:"workloads"`
+		Curves    []*figures.Curve    `json:"curves"`
+		Refused   []string            `json:"refused"`
+	}{jsonVersion, r.Complete, runtime.Version(), r.Machine, set.Workloads, set.Curves, r.Refused})
+}
