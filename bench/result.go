@@ -36,12 +36,8 @@ type Result struct {
 // header returns the same lines that "go test -bench" prints for this package,
 // so that benchstat compares the files of either.
 func header(machine *hwprofile.Profile) map[string]string {
-	lines := figures.Header(machine)
-	lines["goos"], lines["goarch"] = machine.OS, machine.Arch
+	lines := figures.FullHeader(machine)
 	lines["pkg"] = reflect.TypeFor[Result]().PkgPath()
-	if model := machine.CPU.Model; model.Known {
-		lines["cpu"] = model.Value
-	}
 	return lines
 }
 

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/schedkern/schedkern/fuzz"
@@ -33,19 +31,11 @@ files, only their cases are run, unless --count asks for generated ones too.`,
 					flags.Count = execCases
 				}
 			}
-			var files []fuzz.File
-			for _, name := range args {
-				if name == "-" {
-					files = append(files, fuzz.File{Name: "stdin", Text: cmd.InOrStdin()})
-					continue
-				}
-				f, err := os.Open(name)
-				if err != nil {
-					return err
-				}
-				defer f.Close() //nolint:errcheck // only read
-				files = append(files, fuzz.File{Name: name, Text: f})
+			files, closeAll, err := openCaseFiles(args, cmd.InOrStdin())
+			if err != nil {
+				return err
 			}
+			defer closeAll()
 			return flags.hunt(cmd, func(opts fuzz.Options) (fuzz.Report, error) {
 				return fuzz.Check(cmd.Context(), opts, files...)
 			})

@@ -40,15 +40,9 @@ Each answer is written at once, so eval is also the model for a program given to
 				defer f.Close() //nolint:errcheck // only read
 				name, input = args[0], f
 			}
-			// An interrupt cannot end a read, so leave the reader behind.
-			done := make(chan error, 1)
-			go func() { done <- evalCases(impl, name, input, cmd.OutOrStdout(), cmd.ErrOrStderr()) }()
-			select {
-			case err := <-done:
-				return err
-			case <-cmd.Context().Done():
-				return cmd.Context().Err()
-			}
+			return untilInterrupted(cmd.Context(), func() error {
+				return evalCases(impl, name, input, cmd.OutOrStdout(), cmd.ErrOrStderr())
+			})
 		},
 	}
 	cmd.Flags().StringVar(&implName, "impl", entry.Fast.Name, "the `IMPL` that answers: reference, fast, portable, avx2 or avx512")

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/schedkern/schedkern/hwprofile"
+	"github.com/schedkern/schedkern/internal/testenv"
 )
 
 const stubVariable = "HWPROFILE_TEST_LIBRARY"
@@ -37,11 +38,8 @@ func TestMain(m *testing.M) {
 // detectWithStub builds testdata/nvml.c with flags and detects its GPUs.
 func detectWithStub(t *testing.T, flags ...string) *hwprofile.Profile {
 	t.Helper()
-	if _, err := exec.LookPath("cc"); err != nil {
-		t.Skip("no C compiler to build the stub library")
-	}
 	library := filepath.Join(t.TempDir(), "libnvidia-ml.so.1")
-	build := exec.Command("cc", append(flags, "-shared", "-fPIC", "-o", library, "testdata/nvml.c")...)
+	build := exec.Command(testenv.Need(t, "cc"), append(flags, "-shared", "-fPIC", "-o", library, "testdata/nvml.c")...)
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

@@ -71,6 +71,16 @@ func Header(p *hwprofile.Profile) map[string]string {
 	return header
 }
 
+// FullHeader is [Header] with those three lines.
+func FullHeader(p *hwprofile.Profile) map[string]string {
+	header := Header(p)
+	header["goos"], header["goarch"] = p.OS, p.Arch
+	if p.CPU.Model.Known {
+		header["cpu"] = p.CPU.Model.Value
+	}
+	return header
+}
+
 func cachesOf(header map[string]string) hwprofile.Caches {
 	var caches hwprofile.Caches
 	for key, size := range cacheKeys(&caches) {

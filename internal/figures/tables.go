@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/schedkern/schedkern/hwprofile"
 )
 
 // A Table is figures as text. All columns but the first hold numbers or short words.
@@ -44,7 +46,7 @@ func (s *Set) TwinTable() Table {
 
 func (w *Workload) speedRow() []string {
 	fast := w.Timings.Of(Fast)
-	return []string{w.Name, Time(fast.Ns), fast.SpreadText(), Time(w.Timings.Of(Reference).Ns), Times(w.Speedup), fast.AllocsText()}
+	return []string{w.Name, Time(fast.Ns), fast.SpreadText(), Time(w.Timings.Of(Reference).Ns), Times(w.Speedup), CountIfKnown(fast.Allocs)}
 }
 
 // PathTable lists the instruction sets side by side.
@@ -155,12 +157,12 @@ func (t Timing) SpreadText() string {
 	return fmt.Sprintf("±%.0f%%", 100*t.Spread)
 }
 
-// AllocsText words the allocations.
-func (t Timing) AllocsText() string {
-	if !t.Allocs.Known {
+// CountIfKnown is [Count] for a number that may be missing.
+func CountIfKnown(f hwprofile.Fact[float64]) string {
+	if !f.Known {
 		return none
 	}
-	return Count(t.Allocs.Value)
+	return Count(f.Value)
 }
 
 // Time words nanoseconds to three digits, and 0 as missing.

@@ -17,6 +17,7 @@ type Axis struct {
 	Label  string
 	Log    bool
 	Format func(float64) string // for ticks and values; by default four digits
+	Reach  float64              // if not 0, a value that the axis spans whatever the data
 }
 
 func (a Axis) shows(v float64) bool {
@@ -34,6 +35,9 @@ func (a Axis) format(v float64) string {
 
 // fit sets target to span values, all of which a shows.
 func (a Axis) fit(target *plot.Axis, values []float64) {
+	if a.Reach != 0 && a.shows(a.Reach) {
+		values = append(values, a.Reach)
+	}
 	low, high := 1.0, 1.0
 	if len(values) > 0 {
 		low, high = slices.Min(values), slices.Max(values)

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/schedkern/schedkern/hwprofile"
+	"github.com/schedkern/schedkern/internal/textfile"
+	"github.com/schedkern/schedkern/results"
+)
+
+// Load reads the named files into a report, each as [Report.Add] does.
+func Load(paths ...string) (*Report, error) {
+	r := new(Report)
+	for _, path := range paths {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		if err := errors.Join(r.Add(f, path), f.Close()); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Add reads a benchmark file, a hardware profile or a comparison's JSON, and
+// tells which by its content. Errors start with name.
+func (r *Report) Add(in io.Reader, name string) error {
+	data, err := io.ReadAll(textfile.NewReader(in))
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	var keys map[string]jsontext.Value
+	decoder := jsontext.NewDecoder(bytes.NewReader(data))
+	looksLikeJSON := decoder.PeekKind() == '{'
+	jsonErr := json.UnmarshalDecode(decoder, &keys)
+
+	switch has := func(key string) bool { return jsonErr == nil && keys[key] != nil }; {
+	case has("cpu"):
+		machine, err := hwprofile.Read(name, bytes.NewReader(data))
+		return keep(&r.Machines, machine, err)
+	case has("outcome"):
+		c, err := results.ReadComparison(bytes.NewReader(data), name)
+		return keep(&r.Comparisons, c, err)
+	case has("machine"):
+		return fmt.Errorf("%s: the JSON of `schedkern bench` has no samples; give the file that its --out writes", name)
+	}
+	f, err := results.Read(bytes.NewReader(data), name)
+	if errors.Is(err, results.ErrEmpty) && looksLikeJSON && jsonErr != nil {
+		return fmt.Errorf("%s: %w", name, jsonErr)
+	}
+	return keep(&r.Files, f, err)
+}
+
+func keep[T any](list *[]T, item T, err error) error {
+	if err == nil {
+		*list = append(*list, item)
+	}
+	return err
+}
