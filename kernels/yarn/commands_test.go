@@ -42,7 +42,7 @@ func newPair(sizeBasedWeight bool, n int) *pair {
 	ref, _ := yarnref.NewQueue(sizeBasedWeight, named)
 	for i, app := range named {
 		if i%8 != 0 {
-			_ = ref.Apply(yarnref.Event{Op: yarnref.Add, App: app.ID})
+			_ = ref.Apply(yarnref.Add, app.ID, nil, nil)
 		}
 	}
 	return &pair{fast, ref, n}
@@ -67,7 +67,7 @@ func (p *pair) do(c call) error {
 		}
 		i = p.fast.Head()
 	}
-	event := yarnref.Event{App: strconv.Itoa(i)}
+	var event yarnref.Event
 	var got error
 	switch c.Method {
 	case "Add":
@@ -93,7 +93,7 @@ func (p *pair) do(c call) error {
 	case "AppendFirst":
 		return p.compareFirst(i)
 	}
-	if want := p.ref.Apply(event); !errors.Is(want, got) {
+	if want := p.ref.Apply(event.Op, strconv.Itoa(i), event.Used, event.Pending); !errors.Is(want, got) {
 		return fmt.Errorf("error %w, want %w", got, want)
 	}
 	return nil

@@ -26,25 +26,32 @@ const (
 	Read      Op = "read"      // the members are listed in order
 )
 
+var ops = []Op{Add, Remove, Allocated, Released, Demand, Set, Read}
+
 // UnmarshalText accepts only the known kinds.
 func (op *Op) UnmarshalText(text []byte) error {
-	known := []Op{Add, Remove, Allocated, Released, Demand, Set, Read}
-	i := slices.Index(known, Op(text))
+	i := slices.Index(ops, Op(text))
 	if i < 0 {
-		return fmt.Errorf("unknown op %q: want one of %q", text, known)
+		return fmt.Errorf("unknown op %q: want one of %q", text, ops)
 	}
-	*op = known[i]
+	*op = ops[i]
 	return nil
 }
 
 // An Event is one step in the life of a queue. Used and Pending, where present,
-// replace the live values of App before Op acts. A [Read] has only its Op: any
-// other field is ignored.
+// replace the live values of App before Op acts. A [Read] has only its Op.
 type Event struct {
-	Op      Op     `json:"op"`
-	App     string `json:"app,omitzero"`
-	Used    *int64 `json:"used,omitzero"`
-	Pending *int64 `json:"pending,omitzero"`
+	Op      Op      `json:"op"`
+	App     *string `json:"app,omitzero"`
+	Used    *int64  `json:"used,omitzero"`
+	Pending *int64  `json:"pending,omitzero"`
+}
+
+func (e Event) checkForm() error {
+	if e == (Event{Op: Read}) || (e.Op != Read && slices.Contains(ops, e.Op) && e.App != nil) {
+		return nil
+	}
+	return fmt.Errorf("%w: a read has only its op, and any other event needs an op and an app", kernels.ErrOutOfRange)
 }
 
 // A NamedApp is an application with the id by which events name it.
@@ -67,11 +74,11 @@ type OrderOut struct {
 	Preemption []string   `json:"preemption"` // its reverse
 }
 
-// Order applies the events to an empty queue. Of several faults it reports a
-// limit first, then an application out of range, then a repeated one, and then
-// the first bad event.
+// Order applies the events to an empty queue. Of several faults it reports that
+// of [OrderIn.CheckForm], then an application out of range, then a repeated one,
+// and then the first bad event.
 func Order(in OrderIn) (OrderOut, error) {
-	if err := in.CheckLimits(); err != nil {
+	if err := in.CheckForm(); err != nil {
 		return OrderOut{}, err
 	}
 	q, err := NewQueue(in.SizeBasedWeight, in.Apps)
@@ -82,7 +89,7 @@ func Order(in OrderIn) (OrderOut, error) {
 	for i, event := range in.Events {
 		if event.Op == Read {
 			out.Reads = append(out.Reads, q.Read())
-		} else if err := q.Apply(event); err != nil {
+		} else if err := q.Apply(event.Op, *event.App, event.Used, event.Pending); err != nil {
 			return OrderOut{}, fmt.Errorf("event %d: %w", i, err)
 		}
 	}
@@ -92,23 +99,27 @@ func Order(in OrderIn) (OrderOut, error) {
 	return out, nil
 }
 
-// CheckLimits refuses, with [kernels.ErrTooLarge] and in linear time, a case
-// that is past [kernels.MaxItems] or [MaxReadBytes].
-func (in OrderIn) CheckLimits() error {
+// CheckForm refuses what is wrong with a case as such, in linear time: an event
+// with a part missing or to spare, or a size past [kernels.MaxItems] or [MaxReadBytes].
+func (in OrderIn) CheckForm() error {
 	if max(len(in.Apps), len(in.Events)) > kernels.MaxItems {
 		return fmt.Errorf("%w: more than MaxItems (%d) applications or events", kernels.ErrTooLarge, kernels.MaxItems)
 	}
-	members := map[string]bool{}
+	sizes := map[string]int{} // of the members' ids
 	oneRead, allReads := 0, 0
-	for _, event := range in.Events {
-		switch size := len(event.App) + 16; {
-		case event.Op == Add && !members[event.App]:
-			members[event.App] = true
-			oneRead += size
-		case event.Op == Remove && members[event.App]:
-			delete(members, event.App)
-			oneRead -= size
-		case event.Op == Read:
+	for i, event := range in.Events {
+		if err := event.checkForm(); err != nil {
+			return fmt.Errorf("event %d: %w", i, err)
+		}
+		switch event.Op {
+		case Add:
+			size := len(*event.App) + 16
+			oneRead += size - sizes[*event.App]
+			sizes[*event.App] = size
+		case Remove:
+			oneRead -= sizes[*event.App]
+			delete(sizes, *event.App)
+		case Read:
 			allReads += oneRead
 		}
 		if allReads > MaxReadBytes {

@@ -53,27 +53,27 @@ func (q *Queue) Reset() {
 	q.members, q.stale, q.bySnapshot = map[string]*member{}, nil, nil
 }
 
-// Apply applies any event but a [Read]. A refused one changes nothing.
-func (q *Queue) Apply(event Event) error {
-	app, known := q.live[event.App]
+// Apply applies the parts of any [Event] but a read. A refused one changes nothing.
+func (q *Queue) Apply(op Op, id string, used, pending *int64) error {
+	app, known := q.live[id]
 	if !known {
-		return fmt.Errorf("%w: %q", ErrUnknownApp, event.App)
+		return fmt.Errorf("%w: %q", ErrUnknownApp, id)
 	}
-	if event.Used != nil {
-		app.Used = *event.Used
+	if used != nil {
+		app.Used = *used
 	}
-	if event.Pending != nil {
-		app.Pending = *event.Pending
+	if pending != nil {
+		app.Pending = *pending
 	}
 	if err := app.check(); err != nil {
-		return fmt.Errorf("application %q: %w", event.App, err)
+		return fmt.Errorf("application %q: %w", id, err)
 	}
 
-	m, isMember := q.members[event.App]
-	switch event.Op {
+	m, isMember := q.members[id]
+	switch op {
 	case Add:
 		if !isMember {
-			m = &member{id: event.App, snapshot: tupleOf(app, q.sizeBasedWeight)}
+			m = &member{id: id, snapshot: tupleOf(app, q.sizeBasedWeight)}
 			q.members[m.id] = m
 			heap.Push(&q.bySnapshot, m)
 		}
@@ -86,11 +86,8 @@ func (q *Queue) Apply(event Event) error {
 		if isMember {
 			q.stale = append(q.stale, m)
 		}
-	case Set:
-	default:
-		return fmt.Errorf("%w: op %q", kernels.ErrOutOfRange, event.Op)
 	}
-	q.live[event.App] = app
+	q.live[id] = app
 	return nil
 }
 

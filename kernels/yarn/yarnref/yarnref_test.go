@@ -21,11 +21,11 @@ func ExampleOrder() {
 	out, _ := yarnref.Order(yarnref.OrderIn{
 		Apps: []yarnref.NamedApp{{ID: "a", App: yarnref.App{Seq: 1}}, {ID: "b", App: yarnref.App{Seq: 2, Used: 5}}},
 		Events: []yarnref.Event{
-			{Op: yarnref.Add, App: "a"},
-			{Op: yarnref.Add, App: "b"},
-			{Op: yarnref.Set, App: "a", Used: new(int64(9))},
+			{Op: yarnref.Add, App: new("a")},
+			{Op: yarnref.Add, App: new("b")},
+			{Op: yarnref.Set, App: new("a"), Used: new(int64(9))},
 			{Op: yarnref.Read},
-			{Op: yarnref.Allocated, App: "a"},
+			{Op: yarnref.Allocated, App: new("a")},
 		},
 	})
 	fmt.Println(out.Reads, out.Assignment)
@@ -34,8 +34,8 @@ func ExampleOrder() {
 
 func TestLimitOnReads(t *testing.T) {
 	id := strings.Repeat("x", yarnref.MaxReadBytes/1024-16)
-	add, read := yarnref.Event{Op: yarnref.Add, App: id}, yarnref.Event{Op: yarnref.Read}
-	remove := yarnref.Event{Op: yarnref.Remove, App: id}
+	add, read := yarnref.Event{Op: yarnref.Add, App: &id}, yarnref.Event{Op: yarnref.Read}
+	remove := yarnref.Event{Op: yarnref.Remove, App: &id}
 	in := yarnref.OrderIn{
 		Apps:   []yarnref.NamedApp{{ID: id}, {App: yarnref.App{Seq: 1}}},
 		Events: slices.Concat([]yarnref.Event{add, add}, slices.Repeat([]yarnref.Event{read}, 1024), []yarnref.Event{remove, remove, read}),
@@ -43,30 +43,32 @@ func TestLimitOnReads(t *testing.T) {
 	if _, err := yarnref.Order(in); err != nil {
 		t.Errorf("at the limit: error %v", err)
 	}
-	in.Events = append(in.Events, yarnref.Event{Op: yarnref.Add}, read)
+	in.Events = append(in.Events, yarnref.Event{Op: yarnref.Add, App: new("")}, read)
 	if _, err := yarnref.Order(in); !errors.Is(err, kernels.ErrTooLarge) {
 		t.Errorf("past the limit: error %v", err)
 	}
 }
 
 func TestLimitOnItems(t *testing.T) {
-	apps, events := make([]yarnref.NamedApp, kernels.MaxItems+1), make([]yarnref.Event, kernels.MaxItems+1)
-	if err := (yarnref.OrderIn{Apps: apps[1:], Events: events[1:]}).CheckLimits(); err != nil {
+	apps, events := make([]yarnref.NamedApp, kernels.MaxItems+1), slices.Repeat([]yarnref.Event{{Op: yarnref.Read}}, kernels.MaxItems+1)
+	if err := (yarnref.OrderIn{Apps: apps[1:], Events: events[1:]}).CheckForm(); err != nil {
 		t.Errorf("at the limit: error %v", err)
 	}
 	for _, in := range []yarnref.OrderIn{{Apps: apps}, {Events: events}} {
-		if err := in.CheckLimits(); !errors.Is(err, kernels.ErrTooLarge) {
+		if err := in.CheckForm(); !errors.Is(err, kernels.ErrTooLarge) {
 			t.Errorf("%d applications and %d events: error %v", len(in.Apps), len(in.Events), err)
 		}
 	}
 }
 
-func TestUnknownOp(t *testing.T) {
+func TestMalformedEvents(t *testing.T) {
 	if err := new(yarnref.Op).UnmarshalText([]byte("Add")); err == nil {
 		t.Error("an unknown op was decoded")
 	}
-	in := yarnref.OrderIn{Apps: []yarnref.NamedApp{{}}, Events: []yarnref.Event{{}}}
-	if _, err := yarnref.Order(in); !errors.Is(err, kernels.ErrOutOfRange) {
-		t.Errorf("an event without an op: error %v", err)
+	for _, event := range []yarnref.Event{{App: new("")}, {Op: yarnref.Add}, {Op: yarnref.Read, App: new("")}} {
+		in := yarnref.OrderIn{Apps: []yarnref.NamedApp{{}}, Events: []yarnref.Event{event}}
+		if _, err := yarnref.Order(in); !errors.Is(err, kernels.ErrOutOfRange) {
+			t.Errorf("%+v: error %v", event, err)
+		}
 	}
 }

@@ -1,0 +1,91 @@
+package yunikornentry
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/resource"
+	"github.com/schedkern/schedkern/kernels/yunikorn"
+	ref "github.com/schedkern/schedkern/kernels/yunikorn/yunikornref"
+)
+
+// A converter makes the vectors of one case dense. It keeps its first error.
+type converter struct {
+	columns resource.Columns
+	err     error
+}
+
+func newConverter(resources []string, err error) *converter {
+	slices.Sort(resources)
+	columns, columnsErr := resource.NewColumns(resources...)
+	return &converter{columns, cmp.Or(err, columnsErr)}
+}
+
+// vector leaves an omitted vector empty, as a caller would.
+func (c *converter) vector(amounts ref.Vector) (v yunikorn.Vector) {
+	if c.err == nil && len(amounts) > 0 {
+		v, c.err = yunikorn.NewVector(c.columns, amounts)
+	}
+	return v
+}
+
+func bindCompare(in ref.CompareIn, _ isa.Set) (entry.Call[ref.CompareOut], error) {
+	c := newConverter(in.Resources())
+	left, right, total := c.vector(in.Left), c.vector(in.Right), c.vector(in.Total).Amounts
+	var order int
+	return entry.Call[ref.CompareOut]{
+		Run: func() error { order = yunikorn.Compare(left, right, total); return nil },
+		Out: func() ref.CompareOut { return ref.CompareOut{Order: order} },
+	}, c.err
+}
+
+func bindApps(in ref.SortAppsIn, _ isa.Set) (entry.Call[ref.SortAppsOut], error) {
+	c := newConverter(in.Resources())
+	policy, total := yunikorn.Policy{PriorityFirst: in.PriorityFirst}, c.vector(in.Total).Amounts
+	apps := make([]yunikorn.App, len(in.Apps))
+	for i, app := range in.Apps {
+		apps[i] = yunikorn.App{Allocated: c.vector(app.Allocated), Priority: app.Priority}
+	}
+	var sorter yunikorn.Sorter
+	var order []int
+	return entry.Call[ref.SortAppsOut]{
+		Run: func() (err error) {
+			order, err = sorter.AppendApps(order[:0], policy, apps, total)
+			return err
+		},
+		Out: func() ref.SortAppsOut { return ref.SortAppsOut{Order: slices.Clone(order)} },
+	}, c.err
+}
+
+func bindQueues(in ref.SortQueuesIn, _ isa.Set) (entry.Call[ref.SortQueuesOut], error) {
+	c := newConverter(in.Resources())
+	policy := yunikorn.Policy{PriorityFirst: in.PriorityFirst}
+	queues := make([]yunikorn.Queue, len(in.Queues))
+	for i, q := range in.Queues {
+		queues[i] = yunikorn.Queue{
+			Allocated:  c.vector(q.Allocated).Amounts,
+			Guaranteed: c.vector(q.Guaranteed),
+			FairMax:    c.vector(q.FairMax),
+			Pending:    c.vector(q.Pending).Amounts,
+			Priority:   q.Priority,
+		}
+	}
+	var sorter yunikorn.Sorter
+	var order []int
+	return entry.Call[ref.SortQueuesOut]{
+		Run: func() (err error) {
+			order, err = sorter.AppendQueues(order[:0], policy, queues)
+			return err
+		},
+		Out: func() ref.SortQueuesOut {
+			// Run computed these too, by the same method, but only to sort by them.
+			shares := make([]float64, len(queues))
+			for i := range queues {
+				shares[i] = queues[i].Share()
+			}
+			return ref.SortQueuesOut{Share: shares, Order: slices.Clone(order)}
+		},
+	}, c.err
+}

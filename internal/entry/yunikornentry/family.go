@@ -1,0 +1,42 @@
+// Package yunikornentry is the catalog's entry for the yunikorn family.
+package yunikornentry
+
+import (
+	"github.com/schedkern/schedkern/internal/entry"
+	ref "github.com/schedkern/schedkern/kernels/yunikorn/yunikornref"
+)
+
+// Family is the fair ordering of Apache YuniKorn.
+var Family = entry.Family{
+	Name:      "yunikorn",
+	Kernels:   []entry.Kernel{compareDef, appsDef, queuesDef},
+	Workloads: workloads,
+	Curves:    curves,
+}
+
+var compareDef = &entry.Def[ref.CompareIn, ref.CompareOut]{
+	Name:      "yunikorn.compare",
+	Summary:   "two resource vectors, by their sorted shares",
+	Reference: ref.Compare,
+	Bind:      bindCompare,
+	Generate:  drawCompare,
+	Laws:      compareLaws,
+}
+
+var appsDef = &entry.Def[ref.SortAppsIn, ref.SortAppsOut]{
+	Name:      "yunikorn.sort_apps",
+	Summary:   "the applications of a queue, by shares and priority",
+	Reference: ref.SortApps,
+	Bind:      bindApps,
+	Generate:  drawApps,
+	Laws:      appsLaws,
+}
+
+var queuesDef = &entry.Def[ref.SortQueuesIn, ref.SortQueuesOut]{
+	Name:      "yunikorn.sort_queues",
+	Summary:   "sibling queues, by share, priority and what is pending",
+	Reference: ref.SortQueues,
+	Bind:      bindQueues,
+	Generate:  drawQueues,
+	Laws:      queuesLaws,
+}
