@@ -1,0 +1,35 @@
+# Run `make help` for the targets.
+
+GO       ?= go
+FUZZ     ?= .
+FUZZTIME ?= 30s
+BASE     ?= main
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+
+# NVML's header marks many of its own functions as deprecated.
+export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
+
+.PHONY: help bench test lint fuzz generate bin/schedkern
+
+bench: bin/schedkern ## describe the machine, check the kernels and time them
+	@bin/schedkern bench
+
+test: ## run the tests
+	$(GO) test ./...
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+
+bin/schedkern:
+	@$(GO) build -ldflags '-X main.version=$(VERSION)' -o $@ ./cmd/schedkern
+
+lint: ## run go vet and golangci-lint, on the assembly generator too
+	$(GO) vet ./...
+	golangci-lint run ./...
+	cd kernels/internal/asmgen && $(GO) vet ./... && golangci-lint run ./...
+
+fuzz: ## run each native fuzz target that matches FUZZ, for FUZZTIME
+	@GO='$(GO)' scripts/fuzz.sh '$(FUZZ)' '$(FUZZTIME)'
+
+generate: ## write the assembly and the fuzz targets afresh
+	$(GO) generate ./...
