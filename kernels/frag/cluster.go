@@ -2,9 +2,11 @@ package frag
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -15,14 +17,19 @@ type Cluster struct {
 	table *Table
 	nodes []Node
 	sites []site
+	lanes *lanes // nil on the portable path
 }
 
 // NewCluster copies nodes into a cluster that uses the given instruction set.
 func NewCluster(t *Table, nodes []Node, set isa.Set) (*Cluster, error) {
-	if _, err := set.Resolve(); err != nil {
+	set, err := set.Resolve()
+	if err != nil {
 		return nil, err
 	}
 	c := &Cluster{table: t}
+	if set != isa.Portable && t.grid != nil {
+		c.lanes = &lanes{isa: set, grid: t.grid}
+	}
 	if err := c.Reset(nodes); err != nil {
 		return nil, err
 	}
@@ -36,6 +43,9 @@ func (c *Cluster) Reset(nodes []Node) error {
 	}
 	c.nodes = append(c.nodes[:0], nodes...)
 	c.sites = slices.Grow(c.sites[:0], len(nodes))[:len(nodes)]
+	if c.lanes != nil {
+		c.lanes.resize(len(nodes))
+	}
 	for i := range nodes {
 		c.refresh(i)
 	}
@@ -79,21 +89,44 @@ func (c *Cluster) has(i int) bool { return i >= 0 && i < len(c.nodes) }
 
 // refresh brings what is derived from node i up to date.
 func (c *Cluster) refresh(i int) {
-	c.sites[i] = c.table.locate(&c.nodes[i])
+	n := &c.nodes[i]
+	c.sites[i] = c.table.locate(n)
+	if c.lanes != nil {
+		c.lanes.set(i, n, c.sites[i])
+	}
 }
+
+// batch is how many nodes a vector routine answers for at a time, on the stack.
+const batch = 8 * fragasm.Lanes
 
 // AppendFragmentations appends [Table.Fragmentation] of each node.
 func (c *Cluster) AppendFragmentations(dst []float64) []float64 {
-	for i := range c.nodes {
-		dst = append(dst, c.table.Fragmentation(&c.nodes[i]))
+	if c.lanes == nil {
+		for i := range c.nodes {
+			dst = append(dst, c.fragmentation(i))
+		}
+		return dst
+	}
+	var buf [batch]float64
+	for first := 0; first < len(c.nodes); first += batch {
+		values := buf[:min(batch, len(c.nodes)-first)]
+		c.lanes.fragmentations(&buf, first)
+		for i, f := range values {
+			if math.IsNaN(f) {
+				values[i] = c.fragmentation(first + i)
+			}
+		}
+		dst = append(dst, values...)
 	}
 	return dst
 }
 
 // AppendScores appends [Table.Score] of p on each node.
 func (c *Cluster) AppendScores(dst []Placement, p *Pod) []Placement {
-	for i := range c.nodes {
-		dst = append(dst, c.score(i, p))
+	start := len(dst)
+	dst = slices.Grow(dst, len(c.nodes))[:start+len(c.nodes)]
+	for first := 0; first < len(c.nodes); first += batch {
+		c.scoreBatch(dst[start+first:], first, p)
 	}
 	return dst
 }
@@ -103,12 +136,43 @@ func (c *Cluster) AppendScores(dst []Placement, p *Pod) []Placement {
 // and the zero Placement.
 func (c *Cluster) Best(p *Pod) (node int, best Placement) {
 	node = -1
-	for i := range c.nodes {
-		if placement := c.score(i, p); placement.Score() > best.Score() {
-			node, best = i, placement
+	var buf [batch]Placement
+	for first := 0; first < len(c.nodes); first += batch {
+		for i, placement := range c.scoreBatch(buf[:], first, p) {
+			if placement.Score() > best.Score() {
+				node, best = first+i, placement
+			}
 		}
 	}
 	return node, best
+}
+
+// scoreBatch scores a batch of nodes from first on, and returns the part of dst
+// that it filled.
+func (c *Cluster) scoreBatch(dst []Placement, first int, p *Pod) []Placement {
+	dst = dst[:min(batch, len(c.nodes)-first)]
+	if c.lanes == nil || p.split() {
+		for i := range dst {
+			dst[i] = c.score(first+i, p)
+		}
+		return dst
+	}
+	var codes [batch]int32
+	c.lanes.estimate(&codes, first, p)
+	for i, code := range codes[:len(dst)] {
+		dst[i] = Placement{code}
+		if code == undecided {
+			dst[i] = c.score(first+i, p)
+		}
+	}
+	return dst
+}
+
+func (c *Cluster) fragmentation(i int) float64 {
+	if g := c.table.grid; g != nil {
+		return g.fragmentation(&c.nodes[i], c.sites[i])
+	}
+	return c.table.Fragmentation(&c.nodes[i])
 }
 
 func (c *Cluster) score(i int, p *Pod) Placement {

@@ -39,6 +39,7 @@ func compile(list plainList) *grid {
 	fillLevels(g.idleLevel[:], demands, Whole)
 	g.tally(list, demands, kinds)
 	g.accumulate()
+	g.vector = g.forVectors()
 	return g
 }
 
@@ -123,10 +124,6 @@ func (g *grid) accumulate() {
 		for i := g.levels; i < len(rows); i++ {
 			rows[i] += rows[i-g.levels]
 		}
-	}
-	g.reach32 = make([]float32, len(g.reach))
-	for i, reach := range g.reach {
-		g.reach32[i] = float32(reach)
 	}
 }
 

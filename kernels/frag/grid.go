@@ -1,6 +1,9 @@
 package frag
 
-import "github.com/schedkern/schedkern/kernels"
+import (
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+)
 
 // A grid is a typical list as cumulative frequencies.
 //
@@ -27,9 +30,10 @@ type grid struct {
 	levels    int
 
 	reach   []float64 // by kind, rank and level
-	reach32 []float32 // the same, for estimates in vectors
 	cpuOnly []float64 // by rank: the frequency of the CPU-only pods that fit
 	barred  []float64 // by kind: the frequency of the GPU pods that do not accept it
+
+	vector fragasm.Grid
 }
 
 // The kinds of model that a list does not name. Those that it names follow.

@@ -1,29 +1,31 @@
 package frag
 
+import "github.com/schedkern/schedkern/kernels/internal/fragasm"
+
 // A Placement is the score of a pod on a node and the GPU that earns it, or
 // the reason why the pod cannot go there. The zero Placement is [ErrNoFit].
 type Placement struct {
-	// code is score+1 above a byte of 63-gpu, so that of two placements on one
-	// node the better has the greater code. Refusals are below all of those.
+	// code is score+1 above a byte for the GPU's tag, so that of two placements
+	// on one node the better has the greater code. Refusals are below all of those.
 	code int32
 }
 
 // The codes that hold no score.
 const (
-	undecided = iota - 1 // an estimate fell too near a step; never leaves the package
-	noFit
-	noAccess
-	badPod
+	undecided = fragasm.Undecided // an estimate fell too near a step; never leaves the package
+	noFit     = fragasm.NoFit
+	noAccess  = noFit + 1
+	badPod    = noFit + 2
 )
 
 const (
-	scoreShift = 8
+	scoreShift = fragasm.ScoreShift
 	lastGPU    = 1<<indexBits - 1
 )
 
-func placed(score, gpu int) Placement {
-	return Placement{int32((score+1)<<scoreShift + lastGPU - gpu)}
-}
+func tag(gpu int) int32 { return int32(lastGPU - gpu) }
+
+func placed(score, gpu int) Placement { return Placement{int32(score+1)<<scoreShift + tag(gpu)} }
 
 // Score returns 0 to 100, where higher is better and 50 means that the
 // fragmentation stays about the same. It returns -1 for a refusal.

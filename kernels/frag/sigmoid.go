@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/internal/exactmath"
+	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 )
 
 const (
@@ -26,16 +27,16 @@ const (
 	// Steps are at least 40 apart, so a bucket of 32 holds at most one. The
 	// buckets cover the steps to 1 through 99, which lie within ±4596. The step
 	// to 100, near 36737, counts as lying in the last.
-	bucketBits = 5
-	numBuckets = 290
+	bucketBits = fragasm.BucketBits
+	numBuckets = fragasm.Buckets
 	zeroBucket = numBuckets / 2
 )
 
 // A stairs is the sigmoid as a table. Each step is within a tick of the truth.
 type stairs struct {
-	steps [maxScore + 1]int64   // by score: the least gain that earns it
-	base  [numBuckets + 1]uint8 // by bucket: the score at its lower end
-	next  [numBuckets]int64     // by bucket: the step up from that score
+	steps [maxScore + 1]int64 // by score: the least gain that earns it
+	base  [numBuckets]uint8   // by bucket: the score at its lower end
+	next  [numBuckets]int64   // by bucket: the step up from that score
 }
 
 var sigmoidStairs = newStairs()
@@ -60,7 +61,6 @@ func newStairs() (s stairs) {
 		}
 		s.base[b], s.next[b] = uint8(score), s.steps[score+1]
 	}
-	s.base[numBuckets] = maxScore
 	return s
 }
 

@@ -1,0 +1,129 @@
+package frag
+
+import (
+	"math"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// lanes holds a cluster's nodes as the vector routines read them.
+//
+// Those estimate scores in float32, for twice the lanes, and leave about one in
+// a thousand undecided. They leave all answers open for a node that does not fit
+// a lane: one with 2³¹-1 milli-CPU or more, or over 16 partly used GPUs.
+type lanes struct {
+	isa    isa.Set
+	grid   *grid
+	blocks []fragasm.Block
+	models []model
+}
+
+// boundless is a margin within which every gain lies of a step.
+const boundless = 1e20
+
+func (l *lanes) resize(nodes int) {
+	blocks := (nodes + fragasm.Lanes - 1) / fragasm.Lanes
+	l.blocks = slices.Grow(l.blocks[:0], blocks)[:blocks]
+	l.models = slices.Grow(l.models[:0], nodes)[:nodes]
+	clear(l.blocks)
+}
+
+func (l *lanes) set(i int, n *Node, at site) {
+	g, b, lane := l.grid, &l.blocks[i/fragasm.Lanes], i%fragasm.Lanes
+	l.models[i] = n.model
+	b.CPU[lane], b.Floor[lane] = narrow(n.cpu), narrow(g.floors[at.rank])
+	b.FirstRow[lane], b.Row[lane] = int32(g.offset(site{kind: at.kind})), int32(g.offset(at))
+	b.Idles[lane], b.IdleLevel[lane], b.IdleTag[lane] = int32(n.idles), g.idleLevel[n.idles], tag(n.firstIdle())
+	b.Total[lane], b.Margin[lane] = float32(n.total), g.margin32(n)
+	for j, p := range n.parts[:fragasm.MaxParts] {
+		b.Parts[j][lane] = 0
+		if p != 0 {
+			b.Parts[j][lane] = int32(p.free())<<fragasm.FreeShift | g.partLevel[p.free()]<<fragasm.LevelShift | tag(p.gpu())
+		}
+	}
+	switch {
+	case n.cpu >= math.MaxInt32 || n.partial > fragasm.MaxParts:
+		b.Floor[lane], b.Total[lane], b.Margin[lane] = math.MaxInt32, float32(math.NaN()), boundless
+	case n.total == 0:
+		b.Floor[lane] = math.MinInt32 // with no GPU free, all rows are alike
+	}
+}
+
+// narrow keeps the order between CPU amounts, unless both are 2³¹-1 or more.
+func narrow(cpu int64) int32 { return int32(min(max(cpu, -1), math.MaxInt32)) }
+
+// margin32 bounds the error of a gain on n in float32. No term is larger than
+// the list's weight times n's free GPU, and each rounding errs by 2⁻²⁴ of that
+// at most. There is one for each partly used GPU and fewer than 32 others.
+func (g *grid) margin32(n *Node) float32 {
+	roundings := float64(n.partial) + 32
+	return float32(roundings*0x1p-24*g.weight*float64(n.total) + float64(g.margin)/ticksPerUnit)
+}
+
+// batchAt returns the blocks of the batch that starts at node first.
+func (l *lanes) batchAt(first int) []fragasm.Block {
+	return l.blocks[first/fragasm.Lanes : min((first+batch)/fragasm.Lanes, len(l.blocks))]
+}
+
+// fragmentations answers for a batch, with NaN where it leaves the answer open.
+func (l *lanes) fragmentations(dst *[batch]float64, first int) {
+	fragasm.Fragmentations(l.isa, dst[:], l.batchAt(first), &l.grid.vector)
+}
+
+// estimate gives the codes of p's placements on a batch.
+func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
+	request := fragasm.Pod{
+		CPU:   narrow(p.cpu),
+		Count: int32(min(p.count, kernels.MaxGPUs+1)),
+		Milli: Whole,
+		Gain:  float32(l.grid.weight * float64(p.demand())),
+	}
+	if p.Shared() {
+		rest := Whole - p.milli
+		request.Milli, request.Rest, request.RestLevel = int32(p.milli), float32(rest), l.grid.partLevel[rest]
+	}
+	fragasm.Scores(l.isa, dst[:], l.batchAt(first), &l.grid.vector, &request)
+	if p.models == "" {
+		return
+	}
+	for i, m := range l.models[first:min(first+batch, len(l.models))] {
+		code := dst[i]
+		if !p.accepts(m) {
+			code = noAccess
+		}
+		dst[i] = code
+	}
+}
+
+func (g *grid) forVectors() fragasm.Grid {
+	v := fragasm.Grid{
+		Weight:    g.weight,
+		Reach:     g.reach,
+		Reach32:   make([]float32, len(g.reach)),
+		Floors:    make([]int32, len(g.floors)),
+		PartLevel: g.partLevel[:],
+		IdleLevel: g.idleLevel[:],
+		Levels:    int32(g.levels),
+		Stairs:    &vectorStairs,
+	}
+	for i, reach := range g.reach {
+		v.Reach32[i] = float32(reach)
+	}
+	for i, floor := range g.floors {
+		v.Floors[i] = narrow(floor)
+	}
+	return v
+}
+
+var vectorStairs = func() (v fragasm.Stairs) {
+	for score, step := range sigmoidStairs.steps {
+		v.Steps[score] = float32(step) / ticksPerUnit
+	}
+	for b, score := range sigmoidStairs.base {
+		v.Base[b], v.Next[b] = int32(score), v.Steps[score+1]
+	}
+	return v
+}()

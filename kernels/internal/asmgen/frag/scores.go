@@ -1,0 +1,189 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	// impossible is the gain of a GPU that the pod does not fit, far below the
+	// step to score 0.
+	impossible = -1e30
+
+	planeSize = blockLanes * 4 // of one field of a block
+)
+
+// A scorer emits the estimate of package frag, in float32, for one vector of nodes.
+type scorer struct {
+	*machine
+	block, grid, pod reg.Register
+	reach            mem
+	gains            mem // on the stack: the gain on each partly used GPU
+}
+
+func scores(m *machine) {
+	m.begin("scores", "func(dst []int32, blocks []byte, grid, pod *byte)")
+	s := scorer{machine: m, gains: m.AllocLocal(maxParts * planeSize)}
+	s.grid, s.pod = m.Load(m.Param("grid"), m.GP64()), m.Load(m.Param("pod"), m.GP64())
+	s.reach = s.table("Reach32")
+	m.eachVector(m.size()/4, 4, func(block reg.Register, dst mem) {
+		s.block = block
+		m.VMOVUPS(s.placements(), dst)
+	})
+}
+
+func (s *scorer) node(name string) mem  { return field(s.block, "Block_"+name) }
+func (s *scorer) asked(name string) vec { return s.broadcast(field(s.pod, "Pod_"+name)) }
+func (s *scorer) table(name string) mem { return mem{Base: s.pointer(field(s.grid, "Grid_"+name))} }
+
+func (s *scorer) reachAt(row vec, level op) vec { return s.gather(s.reach, s.add(row, level)) }
+
+func (s *scorer) level(part vec) vec {
+	return s.right(s.left(part, 32-freeShift), 32-freeShift+levelShift)
+}
+
+func (s *scorer) idleSize(idles op) vec { return s.mulFloat(s.toFloat(idles), s.floats(1000)) }
+
+// cpuLeft returns the CPU that the pod leaves, which is negative if it does not fit.
+func (s *scorer) cpuLeft() vec { return s.sub(s.load(s.node("CPU")), s.asked("CPU")) }
+
+// eachPart runs body for the partly used GPUs of all lanes, freest first, while
+// some lane's has at least the given thousandths free.
+func (s *scorer) eachPart(least vec, body func(part vec, enough mask, gain mem)) {
+	below := s.sub(s.left(least, freeShift), s.ints(1))
+	offset := s.GP64()
+	s.XORQ(offset, offset)
+	s.loop(func(end operand.LabelRef) {
+		part := s.load(s.node("Parts").Idx(offset, 1))
+		enough := s.greater(part, below)
+		s.jumpIfNone(enough, end)
+		body(part, enough, s.gains.Idx(offset, 1))
+		s.ADDQ(operand.U8(planeSize), offset)
+	})
+}
+
+func (s *scorer) placements() vec {
+	row, gain := s.takeCPU()
+	idleGain := s.takeIdle(row, gain)
+	best := s.load(idleGain)
+
+	s.Comment("Try each partly used GPU.")
+	s.eachPart(s.asked("Milli"), func(part vec, enough mask, partGain mem) {
+		free := s.right(part, freeShift)
+		left := s.apply(s.VPMAXSD, s.sub(free, s.asked("Milli")), s.ints(0))
+		before := s.mulFloat(s.toFloat(free), s.reachAt(row, s.level(part)))
+		after := s.mulFloat(s.toFloat(left), s.reachAt(row, s.gather(s.table("PartLevel"), left)))
+		g := s.choose(enough, s.addFloat(s.subFloat(gain, before), after), s.floats(impossible))
+		s.VMOVUPS(g, partGain)
+		s.VMAXPS(g, best, best)
+	})
+
+	score, step := s.sigmoid(s.addFloat(best, s.node("Margin")))
+	placement := s.settle(score, step, idleGain)
+	s.keepNeutral(placement)
+
+	s.Comment("Refuse where the CPU or the GPUs do not fit.")
+	placement = s.choose(s.reaches(s.floats(impossible), best), s.ints(0), placement)
+	return s.choose(s.greater(s.ints(0), s.cpuLeft()), s.ints(0), placement)
+}
+
+// takeCPU returns each node's row once the pod has its CPU, and the gain so far.
+func (s *scorer) takeCPU() (row, gain vec) {
+	s.Comment("Take the CPU.")
+	row, gain = s.load(s.node("Row")), s.asked("Gain")
+	s.skippable(func(end operand.LabelRef) {
+		left := s.cpuLeft()
+		s.jumpIfNone(s.greater(s.load(s.node("Floor")), left), end)
+		offset := s.apply(s.VPMULLD, s.rank(left), s.broadcast(field(s.grid, "Grid_Levels")))
+		lower := s.add(offset, s.node("FirstRow"))
+		lose := func(size vec, level op) {
+			s.VFNMADD231PS(s.subFloat(s.reachAt(row, level), s.reachAt(lower, level)), size, gain)
+		}
+		lose(s.idleSize(s.node("Idles")), s.node("IdleLevel"))
+		s.eachPart(s.ints(1), func(part vec, _ mask, _ mem) {
+			lose(s.toFloat(s.right(part, freeShift)), s.level(part))
+		})
+		s.VMOVUPS(lower, row)
+	})
+	return row, gain
+}
+
+// rank searches the floors for the last that cpu reaches.
+func (s *scorer) rank(cpu vec) vec {
+	const sliceLen = 8 // the offset of a slice's length
+	rank, floors := s.ints(0), s.table("Floors")
+	n := s.pointer(field(s.grid, "Grid_Floors").Offset(sliceLen))
+	s.loop(func(end operand.LabelRef) {
+		half, scalar := s.GP64(), s.XMM()
+		s.MOVQ(n, half)
+		s.SHRQ(operand.U8(1), half)
+		s.JZ(end)
+		s.SUBQ(half, n)
+		s.VMOVQ(half, scalar)
+		probe := s.add(rank, s.broadcast(scalar))
+		s.VMOVUPS(s.choose(s.greater(s.gather(floors, probe), cpu), rank, probe), rank)
+	})
+	return rank
+}
+
+// takeIdle returns the gain if the pod goes on idle GPUs, or needs none.
+func (s *scorer) takeIdle(row, gain vec) vec {
+	s.Comment("Try the idle GPUs.")
+	result := s.load(gain)
+	s.skippable(func(end operand.LabelRef) {
+		s.CMPL(field(s.pod, "Pod_Count"), operand.U8(0))
+		s.JEQ(end)
+		left := s.sub(s.load(s.node("Idles")), s.asked("Count"))
+		enough := s.greater(left, s.ints(-1))
+		s.VMOVUPS(s.floats(impossible), result)
+		s.jumpIfNone(enough, end)
+
+		left = s.apply(s.VPMAXSD, left, s.ints(0))
+		g := s.load(gain)
+		s.VFNMADD231PS(s.idleSize(s.node("Idles")), s.reachAt(row, s.node("IdleLevel")), g)
+		s.VFMADD231PS(s.idleSize(left), s.reachAt(row, s.gather(s.table("IdleLevel"), left)), g)
+		s.VFMADD231PS(s.asked("Rest"), s.reachAt(row, s.asked("RestLevel")), g)
+		s.VMOVUPS(s.choose(enough, g, result), result)
+	})
+	return result
+}
+
+// sigmoid returns the score of a gain, and the least gain that earns it.
+func (s *scorer) sigmoid(gain vec) (score, step vec) {
+	s.Comment("Look up the highest score that the best gain might earn.")
+	stairs := s.pointer(field(s.grid, "Grid_Stairs"))
+	bucket := s.addFloat(s.mulFloat(gain, s.floats(1.0/(1<<bucketBits))), s.floats(buckets/2))
+	bucket = s.apply(s.VMINPS, s.apply(s.VMAXPS, bucket, s.floats(0)), s.floats(buckets-1))
+	s.VCVTTPS2DQ(bucket, bucket)
+	up := s.reaches(gain, s.gather(field(stairs, "Stairs_Next"), bucket))
+	score = s.plusOneIf(up, s.gather(field(stairs, "Stairs_Base"), bucket))
+	return score, s.gather(field(stairs, "Stairs_Steps"), score)
+}
+
+// settle finds the greatest tag among the GPUs that might reach the step. It
+// returns that placement if the GPU surely does, and Undecided if not.
+func (s *scorer) settle(score, step, idleGain vec) vec {
+	s.Comment("Find the first GPU that might earn it. Bit 0 says that it surely does.")
+	might, surely := s.subFloat(step, s.node("Margin")), s.addFloat(step, s.node("Margin"))
+	key := func(tag, gain vec) vec {
+		return s.choose(s.reaches(gain, might), s.plusOneIf(s.reaches(gain, surely), s.add(tag, tag)), s.ints(0))
+	}
+	idleTag := s.choose(s.greater(s.asked("Count"), s.ints(0)), s.load(s.node("IdleTag")), s.ints(noGPU))
+	best := key(idleTag, idleGain)
+	s.eachPart(s.asked("Milli"), func(part vec, _ mask, gain mem) {
+		s.VPMAXSD(key(s.and(part, s.ints(1<<levelShift-1)), s.load(gain)), best, best)
+	})
+	placement := s.add(s.left(s.add(score, s.ints(1)), scoreShift), s.right(best, 1))
+	return s.choose(s.greater(s.and(best, s.ints(1)), s.ints(0)), placement, s.ints(-1))
+}
+
+// keepNeutral decides a pod without GPUs on the nodes that stay in their row.
+// Its gain is exactly 0 there, which no estimate could tell from a step.
+func (s *scorer) keepNeutral(placement vec) {
+	s.skippable(func(end operand.LabelRef) {
+		s.CMPL(field(s.pod, "Pod_Count"), operand.U8(0))
+		s.JNE(end)
+		moves := s.greater(s.load(s.node("Floor")), s.cpuLeft())
+		s.VMOVUPS(s.choose(moves, placement, s.ints((50+1)<<scoreShift+noGPU)), placement)
+	})
+}
