@@ -1,0 +1,45 @@
+// Package apex chooses the host on which each container is requested, as Apache
+// Apex's resource request handler does, with its defects corrected.
+//
+// A [Cluster] holds the latest report on each host. A [Placer] applies one [Plan]
+// to it: node-local groups, requested hosts, and strict and preferred
+// anti-affinity. A [Pending] list keeps the requests that have not been granted,
+// and repeats those that time out. A [Blacklist] confines a request to some
+// hosts.
+//
+// Hosts and containers are indices. Goroutines may share a Cluster, each with
+// its own Placer, while none of them reports to it. Every other type belongs to
+// one goroutine at a time.
+package apex
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+const (
+	// ErrDuplicateContainer refuses two containers with one id.
+	ErrDuplicateContainer kernels.Refusal = "duplicate_container"
+
+	// ErrUnknownContainer refuses an id or an index that no container has.
+	ErrUnknownContainer kernels.Refusal = "unknown_container"
+
+	// ErrConflictingConstraints refuses strict peers that groups tie to one host.
+	ErrConflictingConstraints kernels.Refusal = "conflicting_constraints"
+)
+
+// none is the host of whatever has no host.
+const none = -1
+
+// Resources is an amount of both resources. Each must lie in [0, 2³¹).
+type Resources struct{ Memory, VCores int64 }
+
+func (r Resources) valid() bool { return inRange(r.Memory) && inRange(r.VCores) }
+
+func inRange(n int64) bool { return n >= 0 && n <= math.MaxInt32 }
+
+func tooMany(what, limit string, value int) error {
+	return fmt.Errorf("%w: more than %s (%d) %s", kernels.ErrTooLarge, limit, value, what)
+}

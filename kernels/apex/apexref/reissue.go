@@ -1,0 +1,156 @@
+package apexref
+
+import (
+	"cmp"
+	"container/list"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// timeout is the number of heartbeats that a request may wait.
+const timeout = 30
+
+// ReissueIn is the input of apex.reissue.
+type ReissueIn struct {
+	Model
+	Steps []ReissueStep `json:"steps,omitzero"`
+}
+
+// A ReissueStep sets exactly one of Report, Place, Granted and Tick.
+type ReissueStep struct {
+	Report  *Node   `json:"report,omitzero"`
+	Place   *string `json:"place,omitzero"`
+	At      *int64  `json:"at,omitzero"` // only with Place; 0 if nil
+	Granted *string `json:"granted,omitzero"`
+	Tick    *int64  `json:"tick,omitzero"`
+}
+
+// ReissueOut is the answer of apex.reissue.
+type ReissueOut struct {
+	Ticks   [][]Placement `json:"ticks"` // the new requests of each tick
+	Pending []Pending     `json:"pending"`
+}
+
+// A Pending request has been issued and not granted.
+type Pending struct {
+	Placement
+	IssuedAt int64 `json:"issued_at"`
+}
+
+// Reissue keeps the list of pending requests, and repeats those that time out.
+func Reissue(in ReissueIn) (ReissueOut, error) {
+	if err := in.CheckSteps(); err != nil {
+		return ReissueOut{}, err
+	}
+	var later []Node
+	for _, step := range in.Steps {
+		if step.Report != nil {
+			later = append(later, *step.Report)
+		}
+	}
+	s, err := newState(in.Model, later, len(in.Steps))
+	if err != nil {
+		return ReissueOut{}, err
+	}
+	r := reissuer{state: s, byID: map[string]*list.Element{}}
+	for _, step := range in.Steps {
+		if err := r.apply(step); err != nil {
+			return ReissueOut{}, err
+		}
+	}
+	for e := r.pending.Front(); e != nil; e = e.Next() {
+		r.out.Pending = append(r.out.Pending, e.Value.(Pending))
+	}
+	return r.out, nil
+}
+
+// CheckSteps refuses steps that no implementation should run: one that does not
+// do exactly one thing, or so many ticks that the answer could pass
+// [kernels.MaxItems] placements. A short input can ask for that, since each tick
+// may repeat every request that has been made and not granted.
+func (in ReissueIn) CheckSteps() error {
+	waiting, repeats := map[string]bool{}, 0
+	for _, step := range in.Steps {
+		actions := 0
+		for _, set := range []bool{step.Report != nil, step.Place != nil, step.Granted != nil, step.Tick != nil} {
+			if set {
+				actions++
+			}
+		}
+		switch {
+		case actions != 1 || step.At != nil && step.Place == nil:
+			return errStep
+		case step.Place != nil:
+			waiting[*step.Place] = true
+		case step.Granted != nil:
+			delete(waiting, *step.Granted)
+		case step.Tick != nil:
+			repeats += len(waiting)
+		}
+	}
+	return checkLimit("MaxItems", kernels.MaxItems, repeats)
+}
+
+type reissuer struct {
+	*state
+	pending list.List // of Pending
+	byID    map[string]*list.Element
+	out     ReissueOut
+}
+
+func (r *reissuer) apply(step ReissueStep) error {
+	switch {
+	case step.Report != nil:
+		return r.report(*step.Report)
+	case step.Place != nil:
+		return r.place(*step.Place, *cmp.Or(step.At, new(int64)))
+	case step.Granted != nil:
+		return r.grant(*step.Granted)
+	default:
+		return r.tick(*step.Tick)
+	}
+}
+
+func (r *reissuer) place(id string, at int64) error {
+	c, err := r.find(id)
+	if err := cmp.Or(checkNumbers("at", at), err); err != nil {
+		return err
+	}
+	request := Pending{r.firstRequest(c), at}
+	switch {
+	case request.Kind == Unplaceable:
+	case r.byID[id] != nil:
+		r.byID[id].Value = request
+	default:
+		r.byID[id] = r.pending.PushBack(request)
+	}
+	return nil
+}
+
+func (r *reissuer) grant(id string) error {
+	if e := r.byID[id]; e != nil {
+		r.pending.Remove(e)
+		delete(r.byID, id)
+	}
+	_, err := r.find(id)
+	return err
+}
+
+func (r *reissuer) tick(now int64) error {
+	if err := checkNumbers("tick", now); err != nil {
+		return err
+	}
+	var issued []Placement
+	for e := r.pending.Front(); e != nil; e = e.Next() {
+		old := e.Value.(Pending)
+		if now-old.IssuedAt <= timeout {
+			continue
+		}
+		if p := r.repeatRequest(r.plan[old.Container]); p.Kind != Unplaceable {
+			e.Value = Pending{p, now}
+			issued = append(issued, p)
+		}
+	}
+	r.out.Ticks = append(r.out.Ticks, issued)
+	return nil
+}

@@ -1,0 +1,71 @@
+// Package storm places a stream topology's executors as Apache Storm's generic
+// resource-aware strategy does: connected executors come together, on the racks
+// and nodes that already hold most of the topology, and away from rare
+// resources that they do not ask for.
+//
+// [Cluster.AppendSchedule] is the whole strategy. Its parts are also there on
+// their own: [Resources.Availability], [Ranker] and [Topology.AppendOrder].
+//
+// A vector has one element for each column of a [Resources], which goroutines
+// may share. A [Ranker], a [Topology] and a [Cluster] hold scratch memory, so
+// each belongs to one goroutine at a time.
+package storm
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+const (
+	// ErrExceedsTotal refuses an object that has more of a resource than the total.
+	ErrExceedsTotal kernels.Refusal = "exceeds_total"
+
+	// ErrNoSpout refuses a topology in which no ordinary component is a spout.
+	ErrNoSpout kernels.Refusal = "no_spout"
+)
+
+// MaxExecutors is the most executors that one component may have, placed ones
+// included. At most [kernels.MaxItems] may be pending in all.
+const MaxExecutors = 1 << 40
+
+// CompareIDs orders ids as Java orders strings: by UTF-16 code unit, a prefix
+// first. It differs from Go's order in that characters above U+FFFF come before
+// U+E000 to U+FFFF.
+func CompareIDs(a, b string) int {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			return cmp.Compare(utf16Rank(a[i]), utf16Rank(b[i]))
+		}
+	}
+	return cmp.Compare(len(a), len(b))
+}
+
+// utf16Rank moves the two bytes that begin U+E000 to U+FFFF above all others.
+func utf16Rank(b byte) int {
+	if b == 0xEE || b == 0xEF {
+		return int(b) + 0x100
+	}
+	return int(b)
+}
+
+// sortByID returns the indices of items in id order. It refuses a repeated id.
+func sortByID[T any](kind string, items []T, id func(T) string) ([]int, error) {
+	indices := make([]int, len(items))
+	for i := range indices {
+		indices[i] = i
+	}
+	slices.SortFunc(indices, func(i, j int) int { return CompareIDs(id(items[i]), id(items[j])) })
+	for i := 1; i < len(indices); i++ {
+		if name := id(items[indices[i]]); name == id(items[indices[i-1]]) {
+			return nil, fmt.Errorf("%w: %s %q is listed twice", kernels.ErrOutOfRange, kind, name)
+		}
+	}
+	return indices, nil
+}
+
+func tooMany(what, limit string, value int64) error {
+	return fmt.Errorf("%w: more than %s (%d) %s", kernels.ErrTooLarge, limit, value, what)
+}
