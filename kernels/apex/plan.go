@@ -128,13 +128,14 @@ func (f forest) find(i int) int {
 // addPeers seats the containers of one list in its bag. Strict lists must come
 // before all preferred ones.
 func (p *Placer) addPeers(bag *hostBag, ids []string, strict bool) error {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	if i := slices.IndexFunc(ids, func(id string) bool { return p.Index(id) < 0 }); i >= 0 {
+		return fmt.Errorf("%w: %q", ErrUnknownContainer, ids[i])
+	}
+	if ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) < 2 {
+		return nil
+	}
 	for _, id := range ids {
-		i := p.Index(id)
-		if i < 0 {
-			return fmt.Errorf("%w: %q", ErrUnknownContainer, id)
-		}
-		if len(ids) > 1 && !p.containers[i].join(bag, strict) {
+		if !p.containers[p.Index(id)].join(bag, strict) {
 			return fmt.Errorf("%w: %q has a strict peer in its own cohort", ErrConflictingConstraints, id)
 		}
 	}

@@ -2,7 +2,9 @@ package catalog
 
 import (
 	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/entry/apexentry"
 	"github.com/schedkern/schedkern/internal/entry/kueueentry"
+	"github.com/schedkern/schedkern/internal/entry/stormentry"
 	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
 	"github.com/schedkern/schedkern/internal/entry/yarnentry"
 	"github.com/schedkern/schedkern/internal/entry/yunikornentry"
@@ -10,7 +12,9 @@ import (
 
 // families has one line for each family, in the order in which they are shown.
 var families = []entry.Family{
+	stormentry.Family,
 	yarnentry.Family,
+	apexentry.Family,
 	volcanoentry.Family,
 	yunikornentry.Family,
 	kueueentry.Family,

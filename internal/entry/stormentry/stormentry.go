@@ -1,0 +1,57 @@
+// Package stormentry is the catalog's entry for the storm family.
+package stormentry
+
+import (
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/storm"
+	"github.com/schedkern/schedkern/kernels/storm/stormref"
+)
+
+// Family holds the storm kernels, their workloads and their curves.
+var Family = entry.Family{
+	Name:      "storm",
+	Kernels:   []entry.Kernel{availability, rank, executorOrder, schedule},
+	Workloads: workloads(),
+	Curves:    curves(),
+}
+
+var availability = &entry.Def[stormref.AvailabilityIn, stormref.AvailabilityOut]{
+	Name:      "storm.availability",
+	Summary:   "how much of a total one rack or node makes up",
+	Reference: stormref.Availability,
+	Bind:      bindAvailability,
+	Refusals:  []kernels.Refusal{storm.ErrExceedsTotal},
+	Generate:  drawAvailability,
+	Laws:      availabilityLaws,
+}
+
+var rank = &entry.Def[stormref.RankIn, stormref.RankOut]{
+	Name:      "storm.rank",
+	Summary:   "the order of racks or nodes for one executor",
+	Reference: stormref.Rank,
+	Bind:      bindRank,
+	Generate:  drawRank,
+	Laws:      rankLaws,
+}
+
+var executorOrder = &entry.Def[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]{
+	Name:      "storm.executor_order",
+	Summary:   "the order in which a topology's executors are placed",
+	Reference: stormref.ExecutorOrder,
+	Bind:      bindExecutorOrder,
+	Refusals:  []kernels.Refusal{storm.ErrNoSpout},
+	Generate:  drawExecutorOrder,
+	Laws:      orderLaws,
+}
+
+var schedule = &entry.Def[stormref.ScheduleIn, stormref.ScheduleOut]{
+	Name:      "storm.schedule",
+	Summary:   "a node for each pending executor of a topology",
+	Reference: stormref.Schedule,
+	Bind:      bindSchedule,
+	Refusals:  []kernels.Refusal{storm.ErrNoSpout},
+	Generate:  drawSchedule,
+	Laws:      scheduleLaws,
+	Permits:   permitsSchedule,
+}
