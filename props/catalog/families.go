@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/entry/apexentry"
+	"github.com/schedkern/schedkern/internal/entry/fragentry"
 	"github.com/schedkern/schedkern/internal/entry/kueueentry"
 	"github.com/schedkern/schedkern/internal/entry/stormentry"
 	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
@@ -12,6 +13,7 @@ import (
 
 // families has one line for each family, in the order in which they are shown.
 var families = []entry.Family{
+	fragentry.Family,
 	stormentry.Family,
 	yarnentry.Family,
 	apexentry.Family,

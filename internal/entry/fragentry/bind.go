@@ -1,0 +1,201 @@
+package fragentry
+
+import (
+	"fmt"
+
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels/frag"
+	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+func bindClassify(in fragref.ClassifyIn, _ isa.Set) (entry.Call[fragref.ClassifyOut], error) {
+	var b builder
+	node, pod := b.node(in.Node), b.pod(in.Pod)
+	var out fragref.ClassifyOut
+	return entry.Call[fragref.ClassifyOut]{
+		Run: func() error {
+			out.Class = frag.Classify(node, pod).String()
+			out.Accessible, out.Stranded = pod.Accepts(node), node.Stranded(pod.Milli())
+			return nil
+		},
+		Out: func() fragref.ClassifyOut { return out },
+	}, b.err
+}
+
+func bindRatio(in fragref.MeasureIn, _ isa.Set) (entry.Call[fragref.RatioOut], error) {
+	var b builder
+	node, table := b.node(in.Node), b.table(in.Typical)
+	var (
+		ratios   frag.Ratios
+		scaled   frag.Amounts
+		unusable float64
+	)
+	return entry.Call[fragref.RatioOut]{
+		Run: func() error {
+			ratios = table.Ratios(node)
+			unusable, scaled = ratios.Unusable(), ratios.Scaled(node.Total())
+			return nil
+		},
+		Out: func() fragref.RatioOut {
+			ratios, scaled := ratios, scaled
+			return fragref.RatioOut{Ratio: ratios[:], Unusable: unusable, Scaled: scaled[:]}
+		},
+	}, b.err
+}
+
+// bindAmount takes the fragmentation from a cluster of one node, so that a case
+// checks the instruction set that it names. So does bindScore.
+func bindAmount(in fragref.MeasureIn, set isa.Set) (entry.Call[fragref.AmountOut], error) {
+	var b builder
+	node, table := b.node(in.Node), b.table(in.Typical)
+	cluster := b.cluster(table, []frag.Node{*node}, set)
+	var (
+		amounts        frag.Amounts
+		lacking        float64
+		fragmentations []float64
+	)
+	return entry.Call[fragref.AmountOut]{
+		Run: func() error {
+			amounts = table.Amounts(node)
+			lacking, fragmentations = amounts.Lacking(), cluster.AppendFragmentations(fragmentations[:0])
+			return nil
+		},
+		Out: func() fragref.AmountOut {
+			amounts := amounts
+			return fragref.AmountOut{Amount: amounts[:], Score: fragmentations[0], Lacking: lacking}
+		},
+	}, b.err
+}
+
+func bindScore(in fragref.ScoreIn, set isa.Set) (entry.Call[fragref.ScoreOut], error) {
+	var b builder
+	node, pod := b.node(in.Node), b.pod(in.Pod)
+	cluster := b.cluster(b.table(in.Typical), []frag.Node{*node}, set)
+	var placements []frag.Placement
+	return entry.Call[fragref.ScoreOut]{
+		Run: func() error {
+			placements = cluster.AppendScores(placements[:0], pod)
+			return placements[0].Err()
+		},
+		Out: func() fragref.ScoreOut { return caseScore(node, pod, placements[0]) },
+	}, b.err
+}
+
+func bindTypical(in fragref.TypicalIn, _ isa.Set) (entry.Call[fragref.TypicalOut], error) {
+	var b builder
+	pods := b.runs(in.Pods)
+	census, err := frag.NewCensus(frag.Recipe{CPUPods: in.CPUPods, Threshold: in.Threshold, Step: in.Step, GPUWeight: in.GPUWeight})
+	b.note(err)
+	var entries []frag.Entry
+	return entry.Call[fragref.TypicalOut]{
+		Run: func() error {
+			census.Reset()
+			for i := range pods {
+				if err := census.Add(&pods[i], in.Pods[i].Copies()); err != nil {
+					return err
+				}
+			}
+			entries = census.AppendTypical(entries[:0])
+			return nil
+		},
+		Out: func() fragref.TypicalOut {
+			categories := census.Categories()
+			out := fragref.TypicalOut{Categories: categories[:]}
+			for _, e := range entries {
+				out.Typical = append(out.Typical, fragref.Entry{Pod: casePod(&e.Pod), Freq: fragref.Number(e.Freq)})
+			}
+			return out
+		},
+	}, b.err
+}
+
+func bindSkyline(in fragref.SkylineIn, _ isa.Set) (entry.Call[fragref.SkylineOut], error) {
+	var b builder
+	pods, nodes := b.runs(in.Pods), b.nodes(in.Nodes)
+	minimal, err := frag.NewSkyline(nil)
+	b.note(err)
+	wasted := make([]int, len(nodes))
+	return entry.Call[fragref.SkylineOut]{
+		Run: func() error {
+			err := minimal.Reset(pods)
+			for i := range nodes {
+				wasted[i] = minimal.Fragmentation(&nodes[i])
+			}
+			return err
+		},
+		Out: func() fragref.SkylineOut {
+			out := fragref.SkylineOut{Frag: wasted}
+			for _, p := range minimal.AppendPods(nil) {
+				out.Skyline = append(out.Skyline, casePod(&p))
+			}
+			return out
+		},
+	}, b.err
+}
+
+func bindBellman(in fragref.BellmanIn, _ isa.Set) (entry.Call[fragref.BellmanOut], error) {
+	var b builder
+	nodes, table := b.nodes(in.Nodes), b.table(in.Typical)
+	if b.err != nil {
+		return entry.Call[fragref.BellmanOut]{}, b.err
+	}
+	search, values := frag.NewBellman(table), make([]float64, len(nodes))
+	return entry.Call[fragref.BellmanOut]{
+		Run: func() (err error) {
+			for i := range nodes {
+				if values[i], err = search.Value(&nodes[i]); err != nil {
+					return fmt.Errorf("node %d: %w", i, err)
+				}
+			}
+			return nil
+		},
+		Out: func() fragref.BellmanOut { return fragref.BellmanOut{Values: values} },
+	}, nil
+}
+
+func bindAccumulate(in fragref.AccumulateIn, _ isa.Set) (entry.Call[fragref.AccumulateOut], error) {
+	if err := in.Check(); err != nil {
+		return entry.Call[fragref.AccumulateOut]{}, err
+	}
+	if in.Op == fragref.TextRatio || in.Op == fragref.TextAmount {
+		return bindText(in), nil
+	}
+	if in.Op == fragref.AddScaled && len(in.Other) != frag.NumClasses {
+		return entry.Call[fragref.AccumulateOut]{}, fragref.ErrLengthMismatch // the fast version's types rule it out
+	}
+	var into, sums frag.Amounts
+	copy(into[:], in.Into)
+	return entry.Call[fragref.AccumulateOut]{
+		Run: func() error {
+			sums = into
+			if in.Op == fragref.AddScaled {
+				return sums.AddScaled((*frag.Amounts)(in.Other), *in.Gamma)
+			}
+			class, _ := frag.ParseClass(*in.Class) // Add refuses an unknown one, after it has checked the value
+			if in.Op == fragref.AddRatio {
+				return (*frag.Ratios)(&sums).Add(class, float64(*in.Value))
+			}
+			return sums.Add(class, float64(*in.Value))
+		},
+		Out: func() fragref.AccumulateOut {
+			sums := sums
+			return fragref.AccumulateOut{Values: sums[:]}
+		},
+	}, nil
+}
+
+func bindText(in fragref.AccumulateIn) entry.Call[fragref.AccumulateOut] {
+	var text []byte
+	return entry.Call[fragref.AccumulateOut]{
+		Run: func() error {
+			if in.Op == fragref.TextRatio {
+				text = frag.AppendRatioText(text[:0], in.Values)
+			} else {
+				text = frag.AppendAmountText(text[:0], *in.Name, in.Values)
+			}
+			return nil
+		},
+		Out: func() fragref.AccumulateOut { return fragref.AccumulateOut{Text: string(text)} },
+	}
+}
