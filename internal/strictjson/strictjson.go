@@ -93,18 +93,18 @@ func wanted(t reflect.Type) string {
 
 // place writes a JSON pointer as in.jobs[2].id.
 func place(root string, pointer jsontext.Pointer) string {
-	path := root
+	path := []byte(root)
 	for token := range pointer.Tokens() {
 		if _, err := strconv.Atoi(token); err == nil {
-			path += "[" + token + "]"
+			path = fmt.Appendf(path, "[%s]", token)
 		} else {
-			path += "." + token
+			path = fmt.Appendf(path, ".%s", token)
 		}
 	}
-	if path == "" {
+	if len(path) == 0 {
 		return "the line"
 	}
-	return Abridge([]byte(strings.TrimPrefix(path, ".")))
+	return Abridge(bytes.TrimPrefix(path, []byte(".")))
 }
 
 // Abridge returns text for a message, cut short if it is long.

@@ -167,7 +167,7 @@ func (p *Program) kill() {
 	_ = proc.Kill(p.cmd)
 	<-p.exited
 	_ = p.stdout.Close()
-	for range p.lines { //nolint:revive // frees the reader
+	for range p.lines { // frees the reader
 	}
 	p.stdout = nil
 }
