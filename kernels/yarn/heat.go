@@ -15,7 +15,12 @@ const lanes = 16
 // those values change.
 type heat struct {
 	standings
-	apps [lanes]App // live values
+	apps [lanes]liveApp
+}
+
+type liveApp struct {
+	App
+	markedIn uint64 // the Queue.period of its last mark
 }
 
 // The standings are the part of a heat that depends on who is a member.
@@ -36,10 +41,8 @@ const (
 type state uint8
 
 const (
-	exact  state = 1 << iota // the member's snapshot is complete
-	idle                     // its snapshot has no demand
-	stale                    // it needs a new snapshot
-	listed                   // it is in Queue.marked
+	exact state = 1 << iota // the member's snapshot is complete
+	idle                    // its snapshot has no demand
 )
 
 // noMembers are the standings of an empty heat.
@@ -59,7 +62,7 @@ func (h *heat) complete(p Policy, lane uint) {
 	if h.states[lane]&exact != 0 {
 		return
 	}
-	app := &h.apps[lane]
+	app := &h.apps[lane].App
 	h.shares[lane] = math.Float64bits(p.Share(app))
 	h.states[lane] |= exact
 	if app.demand() == 0 {
@@ -127,5 +130,5 @@ func (q *Queue) leaderOf(n uint32) uint { return uint(n)*lanes + uint(q.heats[n]
 func (q *Queue) compareTied(i, j uint) int {
 	a, b := &q.heats[i/lanes], &q.heats[j/lanes]
 	i, j = i%lanes, j%lanes
-	return compareLastKeys(&a.apps[i], &b.apps[j], a.states[i]&idle != 0, b.states[j]&idle != 0)
+	return compareLastKeys(&a.apps[i].App, &b.apps[j].App, a.states[i]&idle != 0, b.states[j]&idle != 0)
 }

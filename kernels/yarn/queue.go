@@ -22,10 +22,13 @@ type Queue struct {
 	heats    []heat              // application i is in lane i%lanes of heat i/lanes
 	tree     tournament          // between the heats' leaders
 	tieBreak func(i, j uint) int // compareTied, unless a test is counting comparisons
+	due      worklist            // heats whose leader may have changed, each once
+	head     int                 // at the last read
 
-	// The work deferred to the next read. Neither list has repeats.
-	marked worklist // applications that may be stale
-	due    worklist // heats whose leader may have changed
+	// period counts the reads, from 1. A member is stale if it was marked in this
+	// period. Its snapshot then follows its live values, which comes to the same
+	// as taking one at the next read, and leaves that read no marks to clear.
+	period uint64
 
 	numbers   map[number]struct{} // of the known applications
 	vacancies worklist            // indices without an application, the next to use last
@@ -56,12 +59,13 @@ func (q *Queue) App(i int) (App, error) {
 	if h == nil {
 		return App{}, ErrUnknownApp
 	}
-	return h.apps[lane], nil
+	return h.apps[lane].App, nil
 }
 
 // Reset removes every member. The applications stay known, with their live values.
 func (q *Queue) Reset() {
-	q.members, q.marked, q.due = 0, q.marked[:0], q.due[:0]
+	q.members, q.due, q.head = 0, q.due[:0], -1
+	q.period++
 	for n := range q.heats {
 		q.heats[n].standings = noMembers
 		q.tree.bench(uint(n)) // no replay: it does not matter who wins among the benched
@@ -78,13 +82,13 @@ func (q *Queue) Add(i int) error {
 	if n >= uint(len(q.heats)) {
 		return ErrUnknownApp
 	}
-	switch h := &q.heats[n]; h.shares[lane] {
-	case absent:
-		share := q.policy.floor(&h.apps[lane])
+	h := &q.heats[n]
+	if h.shares[lane] == absent {
+		share := q.policy.floor(&h.apps[lane].App)
 		h.shares[lane] = share
 		q.members++
 		q.challenge(h, n, share)
-	case vacant:
+	} else if h.shares[lane] == vacant {
 		return ErrUnknownApp
 	}
 	return nil
@@ -98,7 +102,7 @@ func (q *Queue) Remove(i int) error {
 	}
 	if h.isMember(lane) {
 		q.members--
-		h.states[lane] &= listed
+		h.states[lane], h.apps[lane].markedIn = 0, 0
 		q.move(h, uint(i), absent)
 	}
 	return nil
@@ -116,12 +120,11 @@ func (q *Queue) Update(i int, used, pending int64) error {
 	if !validMemory(used, pending) {
 		return kernels.ErrOutOfRange
 	}
-	h.apps[lane].Used, h.apps[lane].Pending = used, pending
-	if s := h.states[lane]; h.isMember(lane) {
-		h.states[lane] = s | stale | listed
-		if s&listed == 0 {
-			q.marked.push(uint32(i))
-		}
+	app := &h.apps[lane]
+	app.Used, app.Pending = used, pending
+	if h.isMember(lane) {
+		h.states[lane], app.markedIn = 0, q.period
+		q.move(h, uint(i), q.policy.floor(&app.App))
 	}
 	return nil
 }
@@ -135,6 +138,9 @@ func (q *Queue) Set(i int, used, pending int64) error {
 	}
 	if !validMemory(used, pending) {
 		return kernels.ErrOutOfRange
+	}
+	if h.apps[lane].markedIn == q.period {
+		return q.Update(i, used, pending)
 	}
 	if h.isMember(lane) {
 		h.complete(q.policy, lane)
@@ -156,23 +162,11 @@ func (q *Queue) Mark(i int) error {
 // O(log n) comparisons for each application that changed since the last read,
 // and never more than O(n).
 func (q *Queue) Head() int {
-	for _, i := range q.marked {
-		h, lane := &q.heats[i/lanes], i%lanes
-		if h.states[lane]&stale != 0 {
-			h.states[lane] = 0
-			q.move(h, uint(i), q.policy.floor(&h.apps[lane]))
-		} else {
-			h.states[lane] &^= listed
-		}
-	}
-	q.marked = q.marked[:0]
+	q.period++
 	if len(q.due) > 0 {
 		q.holdElections()
 	}
-	if q.members == 0 {
-		return -1
-	}
-	return int(q.leaderOf(q.tree.champion()))
+	return q.head
 }
 
 // AppendFirst appends the first k members, or all if there are fewer, in the
@@ -234,9 +228,13 @@ func (q *Queue) holdElections() {
 	}
 	if len(due)*q.tree.depth() > len(q.heats) {
 		q.tree.rebuild()
-		return
+	} else {
+		for _, n := range due {
+			q.tree.replay(n)
+		}
 	}
-	for _, n := range due {
-		q.tree.replay(n)
+	q.head = -1
+	if q.members > 0 {
+		q.head = int(q.leaderOf(q.tree.champion()))
 	}
 }

@@ -34,7 +34,7 @@ func NewQueue(policy Policy, apps []App) (*Queue, error) {
 			return nil, fmt.Errorf("application %d: %w", i, err)
 		}
 	}
-	q := &Queue{policy: policy, numbers: make(map[number]struct{}, len(apps))}
+	q := &Queue{policy: policy, head: -1, period: 1, numbers: make(map[number]struct{}, len(apps))}
 	q.tieBreak = q.compareTied
 	q.tree.tieBreak = func(a, b uint32) int { return q.tieBreak(q.leaderOf(a), q.leaderOf(b)) }
 	q.grow(len(apps)/lanes + 1)
@@ -47,7 +47,7 @@ func NewQueue(policy Policy, apps []App) (*Queue, error) {
 }
 
 // Register makes one more application known, but not yet a member, and returns
-// its index: one that [Queue.Unregister] freed, or else the next. It refuses
+// its index: the last that [Queue.Unregister] freed, or else the next. It refuses
 // what [NewQueue] does. Like append, it allocates when it runs out of room.
 func (q *Queue) Register(app App) (int, error) {
 	if err := app.Check(); err != nil {
@@ -61,7 +61,7 @@ func (q *Queue) Register(app App) (int, error) {
 	}
 	i := q.takeIndex()
 	h := &q.heats[i/lanes]
-	h.apps[i%lanes], h.shares[i%lanes] = app, absent
+	h.apps[i%lanes].App, h.shares[i%lanes] = app, absent
 	q.numbers[number{app.Cluster, app.Seq}] = struct{}{}
 	return i, nil
 }
@@ -94,7 +94,6 @@ func (q *Queue) grow(n int) {
 	old := len(q.heats)
 	q.heats = append(q.heats, slices.Repeat([]heat{{standings: noMembers}}, n-old)...)
 	q.due = slices.Grow(q.due, n)
-	q.marked = slices.Grow(q.marked, n*lanes)
 	q.vacancies = slices.Grow(q.vacancies, n*lanes)
 	for i := n*lanes - 1; i >= old*lanes; i-- {
 		q.heats[i/lanes].shares[i%lanes] = vacant

@@ -23,13 +23,16 @@ func (s *Sorter) AppendApps(dst []int, policy Policy, apps []App, total []int64)
 	}
 	s.reserve(4, n)
 	priority, first, second, third := s.column(0, n), s.column(1, n), s.column(2, n), s.column(3, n)
-	width := 0
+	s.divisors = s.divisors[:0]
 	for i := range apps {
 		amounts := apps[i].Allocated.Amounts
-		a, b, c := leadingShares(amounts, total)
+		for r := len(s.divisors); r < len(amounts); r++ {
+			s.divisors = append(s.divisors, divisor(amountAt(total, r)))
+		}
+		a, b, c := leadingShares(amounts, s.divisors)
 		first[i], second[i], third[i] = uint64(a), uint64(b), uint64(c)
-		width = max(width, len(amounts))
 	}
+	width := len(s.divisors)
 	// Room for the worst case, so that more ties in a later call allocate nothing.
 	s.tied, s.lists = slices.Grow(s.tied[:0], n), slices.Grow(s.lists[:0], n*width)
 
@@ -42,6 +45,22 @@ func (s *Sorter) AppendApps(dst []int, policy Policy, apps []App, total []int64)
 		columns = columns[1:]
 	}
 	return s.appendSorted(dst, columns, func(tied []int) { s.sortByWholeLists(tied, apps, total, width) }), nil
+}
+
+// leadingShares returns the keys of the three greatest shares above 0, with 0
+// for any that is lacking. Where those of two vectors first differ, so do the
+// whole lists, and the same way; and three fit in registers.
+//
+//go:noinline
+func leadingShares(amounts []int64, divisors []float64) (first, second, third int64) {
+	divisors = divisors[:len(amounts)]
+	for r, amount := range amounts {
+		key := shareKey(float64(amount) / divisors[r])
+		first, key = max(first, key), min(first, key)
+		second, key = max(second, key), min(second, key)
+		third = max(third, key)
+	}
+	return first, second, third
 }
 
 type tiedApp struct {

@@ -1,7 +1,6 @@
 package yunikorn
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -14,11 +13,31 @@ import (
 // A share list has an entry for each listed resource: its amount divided by the
 // total, or the raw amount if the total is 0 or missing. The entries are sorted,
 // greatest first, and followed by zeros. The first difference decides.
-func Compare(a, b Vector, total []int64) int {
-	if x, y := greatestShare(a.Amounts, total), greatestShare(b.Amounts, total); x != y {
-		return cmp.Compare(x, y)
+func Compare(a, b *Vector, total []int64) int {
+	if len(a.Amounts) == len(total) && len(b.Amounts) == len(total) {
+		if gap := estimateGap(a.Amounts, b.Amounts, total); max(gap, -gap) > gapDoubt {
+			return int(gap>>63 | 1) // its sign, without a branch
+		}
 	}
-	return compareWholeLists(&a, &b, total)
+	return compareWholeLists(a, b, total)
+}
+
+// gapDoubt bounds the error of estimateGap. A product with a reciprocal is
+// rounded twice and a quotient once, by at most 2⁻⁵³ of the value each time, so
+// their keys differ by at most 3; and a gap is between two of them.
+const gapDoubt = 8
+
+// estimateGap returns about the key of a's greatest share less that of b's, which
+// decides most comparisons. One division for each resource serves both.
+func estimateGap(a, b, total []int64) int64 {
+	var topA, topB int64
+	a, b = a[:len(total)], b[:len(total)]
+	for r, whole := range total {
+		reciprocal := 1 / divisor(whole)
+		topA = max(topA, shareKey(float64(a[r])*reciprocal))
+		topB = max(topB, shareKey(float64(b[r])*reciprocal))
+	}
+	return topA - topB
 }
 
 func compareWholeLists(a, b *Vector, total []int64) int {
@@ -27,20 +46,20 @@ func compareWholeLists(a, b *Vector, total []int64) int {
 	return slices.Compare(appendShareList(roomA[:0], a, total, width), appendShareList(roomB[:0], b, total, width))
 }
 
-// shareOf returns the share that an amount of resource r is.
-func shareOf(amount int64, total []int64, r int) float64 {
-	if whole := amountAt(total, r); whole != 0 {
-		return float64(amount) / float64(whole)
+// divisor returns what an amount is divided by, given the total of its resource.
+func divisor(whole int64) float64 {
+	if whole == 0 {
+		return 1
 	}
-	return float64(amount)
+	return float64(whole)
 }
 
 // appendShareList appends the share list of v, padded with zeros to width entries.
 func appendShareList(dst []float64, v *Vector, total []int64, width int) []float64 {
 	start := len(dst)
-	for r := range v.Amounts {
-		if amount, listed := v.lookup(r); listed {
-			dst = append(dst, shareOf(amount, total, r))
+	for r, amount := range v.Amounts {
+		if amount != 0 || v.listsZero(r) {
+			dst = append(dst, float64(amount)/divisor(amountAt(total, r)))
 		}
 	}
 	slices.Sort(dst[start:])
@@ -54,24 +73,3 @@ func appendShareList(dst []float64, v *Vector, total []int64, width int) []float
 // shareKey returns an integer that orders as a share above 0 does, and is 0 or
 // less for any other. A maximum of integers needs no branch and no test for NaN.
 func shareKey(share float64) int64 { return int64(math.Float64bits(share)) }
-
-// greatestShare is the first of leadingShares, which decides most comparisons.
-func greatestShare(amounts, total []int64) (key int64) {
-	for r, amount := range amounts {
-		key = max(key, shareKey(shareOf(amount, total, r)))
-	}
-	return key
-}
-
-// leadingShares returns the keys of the three greatest shares above 0, with 0
-// for any that is lacking. Where those of two vectors first differ, so do the
-// whole lists, and the same way; and three fit in registers.
-func leadingShares(amounts, total []int64) (first, second, third int64) {
-	for r, amount := range amounts {
-		key := shareKey(shareOf(amount, total, r))
-		first, key = max(first, key), min(first, key)
-		second, key = max(second, key), min(second, key)
-		third = max(third, key)
-	}
-	return first, second, third
-}

@@ -11,7 +11,7 @@ func ExampleCompare() {
 	total := []int64{10, 10}
 	a := yunikorn.Vector{Amounts: []int64{5, 1}} // shares 0.5, 0.1
 	b := yunikorn.Vector{Amounts: []int64{2, 5}} // shares 0.5, 0.2
-	fmt.Println(yunikorn.Compare(a, b, total))
+	fmt.Println(yunikorn.Compare(&a, &b, total))
 	// Output: -1
 }
 

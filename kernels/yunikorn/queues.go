@@ -32,14 +32,15 @@ type Queue struct {
 // a base of 0 or less counts as 1.
 func (q *Queue) Share() float64 {
 	var key int64
+	guaranteed, fairMax := q.Guaranteed.Amounts, q.FairMax.Amounts
 	for r, amount := range q.Allocated {
-		base, listed := q.Guaranteed.lookup(r)
-		if !listed {
-			base, listed = q.FairMax.lookup(r)
+		base := amountAt(guaranteed, r)
+		if base == 0 && !q.Guaranteed.listsZero(r) {
+			base = amountAt(fairMax, r)
 		}
 		if base > 0 {
 			key = max(key, shareKey(float64(amount)/float64(base)))
-		} else if listed && amount > 0 {
+		} else if amount > 0 && (base < 0 || q.Guaranteed.listsZero(r) || q.FairMax.listsZero(r)) {
 			key = max(key, shareKey(1))
 		}
 	}

@@ -19,10 +19,11 @@ type Policy struct {
 // A Sorter orders applications or queues. It holds only scratch memory, which
 // grows to fit the largest call so far. The zero value is ready to use.
 type Sorter struct {
-	radix order.Sorter
-	keys  []uint64  // the columns of keys, end to end
-	tied  []tiedApp // applications that the keys could not separate
-	lists []float64 // their share lists
+	radix    order.Sorter
+	keys     []uint64  // the columns of keys, end to end
+	divisors []float64 // by resource
+	tied     []tiedApp // applications that the keys could not separate
+	lists    []float64 // their share lists
 }
 
 // column returns room for the keys of n items, in column c of those reserved.

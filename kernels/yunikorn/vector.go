@@ -40,13 +40,9 @@ func NewVector[Name ~string, Amount ~int64](columns resource.Columns, amounts ma
 	return v, nil
 }
 
-// lookup returns the amount in column r, and whether it is listed.
-func (v *Vector) lookup(r int) (amount int64, listed bool) {
-	if r >= len(v.Amounts) {
-		return 0, false
-	}
-	amount = v.Amounts[r]
-	return amount, amount != 0 || v.ListedZeros>>uint(r)&1 != 0
+// listsZero reports whether a 0 in column r is listed.
+func (v *Vector) listsZero(r int) bool {
+	return v.ListedZeros != 0 && r < len(v.Amounts) && v.ListedZeros>>uint(r)&1 != 0
 }
 
 // amountAt returns the amount in column r, or 0 past the end.

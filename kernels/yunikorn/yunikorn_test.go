@@ -29,7 +29,7 @@ func TestVectorsOfUnequalLength(t *testing.T) {
 		{"a bit past the end lists nothing", yunikorn.Vector{Amounts: []int64{-1}, ListedZeros: 2}, vector(-1), nil, 0},
 		{"more columns than bits", vector(wide...), vector(), nil, -1},
 	} {
-		if got, back := yunikorn.Compare(c.a, c.b, c.total), yunikorn.Compare(c.b, c.a, c.total); got != c.want || back != -c.want {
+		if got, back := yunikorn.Compare(&c.a, &c.b, c.total), yunikorn.Compare(&c.b, &c.a, c.total); got != c.want || back != -c.want {
 			t.Errorf("%s: %d, and %d when swapped; want %d", c.name, got, back, c.want)
 		}
 		want := []int{7, 0, 1}
@@ -109,7 +109,7 @@ func TestNothingAllocates(t *testing.T) {
 	order := make([]int, 0, n)
 	// The first run, which is not counted, has no ties. The second has nothing else.
 	allocations := testing.AllocsPerRun(1, func() {
-		yunikorn.Compare(apps[0].Allocated, apps[1].Allocated, nil)
+		yunikorn.Compare(&apps[0].Allocated, &apps[1].Allocated, nil)
 		_, _ = sorter.AppendApps(order, yunikorn.Policy{}, apps, nil)
 		_, _ = sorter.AppendQueues(order, yunikorn.Policy{PriorityFirst: true}, queues)
 		for i := range apps {

@@ -3,6 +3,7 @@ package yarnentry
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -42,52 +43,65 @@ func idsOf(apps []yarnref.NamedApp, indices []int) []string {
 
 // A playback runs the events of a case on a fast queue.
 type playback struct {
-	in      yarnref.OrderIn
-	queue   *yarn.Queue
-	targets []int // the application of each event; -1 if unknown
+	in    yarnref.OrderIn
+	queue *yarn.Queue
+	steps []step
+	gone  []int // applications that the last run unregistered
 
 	listed                 []int // all reads, end to end
-	ends                   []int // where each ends
+	lengths                []int // of each
 	assignment, preemption []int
+}
+
+// A step is an event with its application resolved.
+type step struct {
+	yarnref.Event
+	index int  // -1 if unknown
+	final bool // no later event names the application
 }
 
 func bindOrder(in yarnref.OrderIn, _ isa.Set) (call entry.Call[yarnref.OrderOut], err error) {
 	if err := in.CheckForm(); err != nil {
 		return call, err
 	}
-	p := &playback{in: in, targets: make([]int, len(in.Events))}
+	p := &playback{in: in}
 	if p.queue, err = newFastQueue(in.SizeBasedWeight, in.Apps); err != nil {
 		return call, err
 	}
-	ordinals := make(map[string]int, len(in.Apps)) // from 1, so that an unknown id has index -1
+	p.steps, err = resolve(in)
+	return entry.Call[yarnref.OrderOut]{Run: p.run, Out: p.out}, err
+}
+
+func resolve(in yarnref.OrderIn) ([]step, error) {
+	ordinals := make(map[string]int, len(in.Apps)) // from 1, so that an unknown id has 0
 	for i, app := range in.Apps {
 		if ordinals[app.ID] != 0 {
-			return call, fmt.Errorf("%w: id %q", yarn.ErrDuplicateApp, app.ID)
+			return nil, fmt.Errorf("%w: id %q", yarn.ErrDuplicateApp, app.ID)
 		}
 		ordinals[app.ID] = i + 1
 	}
-	for at, event := range in.Events {
+	steps, namedLater := make([]step, len(in.Events)), make([]bool, len(in.Apps)+1)
+	for at, event := range slices.Backward(in.Events) {
+		steps[at].Event = event
 		if event.App != nil {
-			p.targets[at] = ordinals[*event.App] - 1
+			ordinal := ordinals[*event.App]
+			steps[at].index, steps[at].final = ordinal-1, !namedLater[ordinal]
+			namedLater[ordinal] = true
 		}
 	}
-	return entry.Call[yarnref.OrderOut]{Run: p.run, Out: p.out}, nil
+	return steps, nil
 }
 
 func (p *playback) run() error {
-	p.queue.Reset()
-	for i, app := range p.in.Apps {
-		if err := p.queue.Set(i, app.Used, app.Pending); err != nil {
-			return err
-		}
+	if err := p.rewind(); err != nil {
+		return err
 	}
-	p.listed, p.ends = p.listed[:0], p.ends[:0]
-	for at, event := range p.in.Events {
-		if event.Op == yarnref.Read {
+	for at, s := range p.steps {
+		if s.Op == yarnref.Read {
 			p.listed = p.queue.AppendAssignment(p.listed)
-			p.ends = append(p.ends, len(p.listed))
-		} else if err := apply(p.queue, event, p.targets[at]); err != nil {
-			return fmt.Errorf("event %d: application %q: %w", at, *event.App, err)
+			p.lengths = append(p.lengths, p.queue.Len())
+		} else if err := p.apply(s); err != nil {
+			return fmt.Errorf("event %d: application %q: %w", at, *s.App, err)
 		}
 	}
 	p.assignment = p.queue.AppendAssignment(p.assignment[:0])
@@ -95,29 +109,46 @@ func (p *playback) run() error {
 	return nil
 }
 
-// apply makes the calls that a scheduler would for an event on application i.
-func apply(q *yarn.Queue, event yarnref.Event, i int) error {
-	app, err := q.App(i)
-	if err != nil {
-		return err
-	}
-	used, pending := *cmp.Or(event.Used, &app.Used), *cmp.Or(event.Pending, &app.Pending)
-	changes := event.Used != nil || event.Pending != nil
-	if marks(event.Op) {
-		if changes {
-			return q.Update(i, used, pending)
+// rewind undoes the last run. Register gives the last freed index first.
+func (p *playback) rewind() error {
+	p.queue.Reset()
+	for _, i := range slices.Backward(p.gone) {
+		if _, err := p.queue.Register(yarn.App(p.in.Apps[i].App)); err != nil {
+			return err
 		}
-		return q.Mark(i)
 	}
-	if changes {
+	p.gone, p.listed, p.lengths = p.gone[:0], p.listed[:0], p.lengths[:0]
+	for i, app := range p.in.Apps {
+		if err := p.queue.Set(i, app.Used, app.Pending); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// apply makes the calls that a scheduler would for an event.
+func (p *playback) apply(s step) error {
+	q, i := p.queue, s.index
+	app, _ := q.App(i) // if it is unknown, the next call says so
+	used, pending := *cmp.Or(s.Used, &app.Used), *cmp.Or(s.Pending, &app.Pending)
+	changes := s.Used != nil || s.Pending != nil
+	if changes && marks(s.Op) {
+		return q.Update(i, used, pending)
+	}
+	if changes || s.Op == yarnref.Set {
 		if err := q.Set(i, used, pending); err != nil {
 			return err
 		}
 	}
-	switch event.Op {
-	case yarnref.Add:
+	switch {
+	case marks(s.Op):
+		return q.Mark(i)
+	case s.Op == yarnref.Add:
 		return q.Add(i)
-	case yarnref.Remove:
+	case s.Op == yarnref.Remove && s.final && q.Contains(i):
+		p.gone = append(p.gone, i)
+		return q.Unregister(i)
+	case s.Op == yarnref.Remove:
 		return q.Remove(i)
 	}
 	return nil
@@ -130,10 +161,10 @@ func marks(op yarnref.Op) bool {
 
 func (p *playback) out() yarnref.OrderOut {
 	out := yarnref.OrderOut{Assignment: idsOf(p.in.Apps, p.assignment), Preemption: idsOf(p.in.Apps, p.preemption)}
-	start := 0
-	for _, end := range p.ends {
-		out.Reads = append(out.Reads, idsOf(p.in.Apps, p.listed[start:end]))
-		start = end
+	listed := p.listed
+	for _, length := range p.lengths {
+		out.Reads = append(out.Reads, idsOf(p.in.Apps, listed[:length]))
+		listed = listed[length:]
 	}
 	return out
 }

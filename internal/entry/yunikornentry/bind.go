@@ -36,7 +36,7 @@ func bindCompare(in ref.CompareIn, _ isa.Set) (entry.Call[ref.CompareOut], error
 	left, right, total := c.vector(in.Left), c.vector(in.Right), c.vector(in.Total).Amounts
 	var order int
 	return entry.Call[ref.CompareOut]{
-		Run: func() error { order = yunikorn.Compare(left, right, total); return nil },
+		Run: func() error { order = yunikorn.Compare(&left, &right, total); return nil },
 		Out: func() ref.CompareOut { return ref.CompareOut{Order: order} },
 	}, c.err
 }
