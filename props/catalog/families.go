@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/entry/apexentry"
+	"github.com/schedkern/schedkern/internal/entry/drfentry"
 	"github.com/schedkern/schedkern/internal/entry/fragentry"
 	"github.com/schedkern/schedkern/internal/entry/kueueentry"
 	"github.com/schedkern/schedkern/internal/entry/stormentry"
@@ -13,6 +14,7 @@ import (
 
 // families has one line for each family, in the order in which they are shown.
 var families = []entry.Family{
+	drfentry.Family,
 	fragentry.Family,
 	stormentry.Family,
 	yarnentry.Family,

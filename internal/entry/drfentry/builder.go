@@ -1,0 +1,123 @@
+package drfentry
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/drf"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// A builder turns the names of a case into the indices of package drf. It keeps
+// the first error, after which its results mean nothing.
+type builder struct {
+	pool   *drf.Pool
+	ledger *drf.Ledger
+	err    error
+
+	jobs           []drf.Job
+	jobIndex       map[string]int
+	namespaces     []string
+	namespaceIndex map[string]int
+}
+
+// newBuilder makes a pool with a column for each resource that a case names. Of
+// those that its total does not list, scalars are free and the others are 0.
+func newBuilder(set isa.Set, total resources, others ...resources) (*builder, error) {
+	full := sum(others...)
+	for name := range full {
+		if full[name] = 0; isScalar(name) {
+			full[name] = math.Inf(1)
+		}
+	}
+	for name, amount := range total {
+		full[name] = amount
+	}
+	pool, err := drf.NewPool(full, set)
+	if err != nil {
+		return nil, err
+	}
+	b := &builder{pool: pool, jobIndex: map[string]int{}, namespaceIndex: map[string]int{}}
+	b.vector(total) // a case's total must be finite
+	return b, nil
+}
+
+func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
+
+func (b *builder) vector(amounts resources) []float64 {
+	vector, err := b.pool.Vector(amounts)
+	b.fail(err)
+	return vector
+}
+
+// byColumn returns holdings as [drf.Pool.AppendShares] wants them.
+func (b *builder) byColumn(held []resources) [][]float64 {
+	columns := make([][]float64, b.pool.Columns().Len())
+	for _, h := range held {
+		for r, amount := range b.vector(h) {
+			columns[r] = append(columns[r], amount)
+		}
+	}
+	return columns
+}
+
+func (b *builder) weight(weight *int64) int64 {
+	if weight == nil {
+		return 0
+	}
+	if *weight < 0 {
+		b.fail(fmt.Errorf("%w: weight %d", kernels.ErrOutOfRange, *weight))
+	}
+	return *weight
+}
+
+func (b *builder) addJob(id, namespace string, held resources) {
+	if _, repeated := b.jobIndex[id]; repeated {
+		b.fail(fmt.Errorf("%w: two jobs have the id %q", kernels.ErrOutOfRange, id))
+	}
+	if _, known := b.namespaceIndex[namespace]; !known {
+		b.namespaceIndex[namespace] = len(b.namespaces)
+		b.namespaces = append(b.namespaces, namespace)
+	}
+	b.jobIndex[id] = len(b.jobs)
+	b.jobs = append(b.jobs, drf.Job{Namespace: b.namespaceIndex[namespace], Held: b.vector(held)})
+}
+
+// open makes the ledger of the jobs that were added, and returns the first error.
+func (b *builder) open(trackNamespaces bool, weights map[string]int64) error {
+	if !trackNamespaces {
+		b.namespaces = nil
+	}
+	var namespaces []drf.Namespace
+	for _, name := range b.namespaces {
+		namespaces = append(namespaces, drf.Namespace{Weight: weights[name]})
+	}
+	var err error
+	b.ledger, err = drf.NewLedger(b.pool, b.jobs, namespaces)
+	return cmp.Or(b.err, err)
+}
+
+// task returns a task and its job's index, or the zero task and -1 for a job
+// that is not known.
+func (b *builder) task(id string, request resources) (drf.Task, int) {
+	vector := b.vector(request)
+	job, known := b.jobIndex[id]
+	if !known {
+		return drf.Task{}, -1
+	}
+	task, err := b.ledger.NewTask(job, vector)
+	b.fail(err)
+	return task, job
+}
+
+func checkLimit(count, limit int, name string) error {
+	if count > limit {
+		return fmt.Errorf("%w: a list is longer than %s (%d)", kernels.ErrTooLarge, name, limit)
+	}
+	return nil
+}
+
+// errOverflow refuses an answer that no case file could hold.
+var errOverflow = fmt.Errorf("%w: a share overflows", kernels.ErrOutOfRange)

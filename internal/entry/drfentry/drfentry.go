@@ -1,0 +1,70 @@
+// Package drfentry is the catalog's entry for dominant resource fairness: the
+// bindings of package drf to its cases, and their generators, laws and workloads.
+package drfentry
+
+import (
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
+)
+
+// Family is the drf family.
+var Family = entry.Family{
+	Name:      "drf",
+	Kernels:   []entry.Kernel{share, jobOrder, namespaceOrder, ledger, victims},
+	Workloads: workloads,
+	Curves:    curves,
+}
+
+var share = &entry.Def[drfref.ShareIn, drfref.ShareOut]{
+	Name:      "drf.share",
+	Summary:   "a holding's dominant share and resource",
+	Reference: drfref.Share,
+	Bind:      bindShare,
+	Vector:    true,
+	Generate:  drawShare,
+	Laws:      shareLaws,
+	Permits:   permitsDominant,
+}
+
+var jobOrder = &entry.Def[drfref.JobOrderIn, drfref.OrderOut]{
+	Name:      "drf.job_order",
+	Summary:   "which of two jobs is served first",
+	Reference: drfref.JobOrder,
+	Bind:      bindJobOrder,
+	Generate:  drawJobOrder,
+	Laws:      append(jobSides.laws(), fillLaws...),
+}
+
+var namespaceOrder = &entry.Def[drfref.NamespaceOrderIn, drfref.OrderOut]{
+	Name:      "drf.namespace_order",
+	Summary:   "which of two weighted namespaces is served first",
+	Reference: drfref.NamespaceOrder,
+	Bind:      bindNamespaceOrder,
+	Generate:  drawNamespaceOrder,
+	Laws:      append(namespaceSides.laws(), weightLaw),
+}
+
+var ledger = &entry.Def[drfref.LedgerIn, drfref.LedgerOut]{
+	Name:      "drf.ledger",
+	Summary:   "shares through a cycle of allocations",
+	Reference: drfref.Ledger,
+	Bind:      bindLedger,
+	Vector:    true,
+	Refusals:  []kernels.Refusal{drfref.ErrInsufficient},
+	Generate:  drawLedger,
+	Laws:      ledgerLaws,
+	Permits:   permitsLedger,
+}
+
+var victims = &entry.Def[drfref.VictimsIn, drfref.VictimsOut]{
+	Name:      "drf.victims",
+	Summary:   "the tasks that a waiting task may evict",
+	Reference: drfref.Victims,
+	Bind:      bindVictims,
+	Vector:    true,
+	Refusals:  []kernels.Refusal{drfref.ErrInsufficient},
+	Generate:  drawVictims,
+	Laws:      victimLaws,
+	Permits:   permitsVictims,
+}

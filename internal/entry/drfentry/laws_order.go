@@ -1,0 +1,109 @@
+package drfentry
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// sides takes the input of an order apart and puts it together, so that both
+// orders share their laws. A job is a namespace without a weight.
+type sides[In any] struct {
+	split func(In) drfref.NamespaceOrderIn
+	join  func(drfref.NamespaceOrderIn) In
+}
+
+var jobSides = sides[drfref.JobOrderIn]{
+	split: func(in drfref.JobOrderIn) drfref.NamespaceOrderIn {
+		return drfref.NamespaceOrderIn{Total: in.Total, Left: drfref.Namespace{Allocated: in.Left}, Right: drfref.Namespace{Allocated: in.Right}}
+	},
+	join: func(in drfref.NamespaceOrderIn) drfref.JobOrderIn {
+		return drfref.JobOrderIn{Total: in.Total, Left: in.Left.Allocated, Right: in.Right.Allocated}
+	},
+}
+
+var namespaceSides = sides[drfref.NamespaceOrderIn]{
+	split: func(in drfref.NamespaceOrderIn) drfref.NamespaceOrderIn { return in },
+	join:  func(in drfref.NamespaceOrderIn) drfref.NamespaceOrderIn { return in },
+}
+
+func (s sides[In]) laws() []entry.Law[In, drfref.OrderOut] {
+	return []entry.Law[In, drfref.OrderOut]{
+		{Name: "drf.order_antisymmetric", Says: "The order is -1, 0 or 1, and swapping the sides negates it.", Check: s.antisymmetric},
+		{Name: "drf.order_transitive", Says: "The order is transitive, ties included.", Check: s.transitive},
+		zeroPadding[In, drfref.OrderOut](func(In) bool { return true }, s.names, s.pad),
+	}
+}
+
+func (s sides[In]) names(in In) []string {
+	pair := s.split(in)
+	return namesOf(pair.Total, pair.Left.Allocated, pair.Right.Allocated)
+}
+
+func (s sides[In]) pad(in In, pad func(resources) resources) In {
+	pair := s.split(in)
+	pair.Left.Allocated, pair.Right.Allocated = pad(pair.Left.Allocated), pad(pair.Right.Allocated)
+	return s.join(pair)
+}
+
+func (s sides[In]) ask(t *entry.Trial[In, drfref.OrderOut], left, right drfref.Namespace) (int, error) {
+	out, err := t.Ask(s.join(drfref.NamespaceOrderIn{Total: s.split(t.In).Total, Left: left, Right: right}))
+	return out.Order, err
+}
+
+func (s sides[In]) antisymmetric(t *entry.Trial[In, drfref.OrderOut]) error {
+	if t.Out.Order < -1 || t.Out.Order > 1 {
+		return fmt.Errorf("the order is %d", t.Out.Order)
+	}
+	pair := s.split(t.In)
+	swapped, err := s.ask(t, pair.Right, pair.Left)
+	if err == nil && swapped != -t.Out.Order {
+		return fmt.Errorf("with the sides swapped, the order is %d", swapped)
+	}
+	return err
+}
+
+// transitive tries a third holding that continues the step from left to right,
+// which is what exposes a tolerance, or else one that mixes the two.
+func (s sides[In]) transitive(t *entry.Trial[In, drfref.OrderOut]) error {
+	pair := s.split(t.In)
+	third := drfref.Namespace{Allocated: resources{}, Weight: pair.Right.Weight}
+	continues := t.Draw().Bool()
+	for _, name := range s.names(t.In) {
+		left, right := pair.Left.Allocated[name], pair.Right.Allocated[name]
+		if third.Allocated[name] = draw.OneOf(t.Draw(), left, right); continues {
+			third.Allocated[name] = min(max(right+(right-left), 0), math.MaxFloat64)
+		}
+	}
+	second, err := s.ask(t, pair.Right, third)
+	if err != nil {
+		return err
+	}
+	across, err := s.ask(t, pair.Left, third)
+	first := t.Out.Order
+	if err == nil && first*second >= 0 && across != min(max(first+second, -1), 1) {
+		return fmt.Errorf("right against %v is %d, but left against that is %d", third.Allocated, second, across)
+	}
+	return err
+}
+
+var weightLaw = entry.Law[drfref.NamespaceOrderIn, drfref.OrderOut]{
+	Name: "drf.weight_monotone",
+	Says: "Raising a weight never moves a namespace later.",
+	Check: func(t *entry.Trial[drfref.NamespaceOrderIn, drfref.OrderOut]) error {
+		in, weight := t.In, int64(1)
+		if in.Left.Weight != nil {
+			weight = *in.Left.Weight
+		}
+		weight = t.Draw().Int64(weight, math.MaxInt64)
+		in.Left.Weight = &weight
+		raised, err := t.Ask(in)
+		if err == nil && raised.Order > t.Out.Order {
+			return fmt.Errorf("with a left weight of %d, the order is %d", weight, raised.Order)
+		}
+		return err
+	},
+}

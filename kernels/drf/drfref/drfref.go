@@ -1,0 +1,104 @@
+// Package drfref is the reference for dominant resource fairness: a plain
+// version of each kernel, written to be read beside docs/kernels/drf.md. It
+// owns the input and output types of the drf cases. Schedulers should use
+// package drf, which gives the same answers.
+//
+// No function changes its input, so goroutines may share inputs.
+package drfref
+
+import (
+	"fmt"
+	"maps"
+	"math"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// ErrInsufficient refuses to take more from a holding than it has.
+const ErrInsufficient kernels.Refusal = "insufficient"
+
+// Resources gives an amount for each name: millicores of "cpu", bytes of
+// "memory", and thousandths of any other resource, which is called a scalar.
+type Resources map[string]float64
+
+const (
+	cpu    = "cpu"
+	memory = "memory"
+)
+
+func isScalar(name string) bool { return name != cpu && name != memory }
+
+// plus returns the sum of two vectors. It lists what either lists.
+func plus(held, request Resources) Resources {
+	sum := Resources{}
+	maps.Copy(sum, held)
+	for name, amount := range request {
+		sum[name] += amount
+	}
+	return sum
+}
+
+// take returns what is left of a holding after a request is taken from it.
+func take(held, request Resources) (Resources, error) {
+	left := Resources{}
+	maps.Copy(left, held)
+	for name, amount := range request {
+		epsilon := 10.0
+		if name == memory {
+			epsilon = 10 << 20
+		}
+		allowed := amount-held[name] < epsilon || isScalar(name) && amount <= 10
+		if !allowed {
+			return nil, ErrInsufficient
+		}
+		left[name] -= amount
+	}
+	return left, nil
+}
+
+// checkVectors refuses the vectors of a case if together they name too many
+// resources, or else if an amount is negative or not finite.
+func checkVectors(vectors ...Resources) error {
+	names := map[string]bool{}
+	var err error
+	for _, vector := range vectors {
+		for name, amount := range vector {
+			names[name] = true
+			if amount < 0 || math.IsNaN(amount) || math.IsInf(amount, 0) {
+				err = fmt.Errorf("%w: %v of resource %q", kernels.ErrOutOfRange, amount, name)
+			}
+		}
+	}
+	if len(names) > kernels.MaxResources {
+		return fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
+	}
+	return err
+}
+
+func checkCount(count int) error {
+	if count > kernels.MaxItems {
+		return fmt.Errorf("%w: a list of more than MaxItems (%d) items", kernels.ErrTooLarge, kernels.MaxItems)
+	}
+	return nil
+}
+
+func checkWeight(weight int64) error {
+	if weight < 0 {
+		return fmt.Errorf("%w: weight %d", kernels.ErrOutOfRange, weight)
+	}
+	return nil
+}
+
+// checkShares refuses an answer that no case file could hold.
+func checkShares(shares ...float64) error {
+	for _, s := range shares {
+		if math.IsInf(s, 0) {
+			return fmt.Errorf("%w: a share overflows", kernels.ErrOutOfRange)
+		}
+	}
+	return nil
+}
+
+func errRepeatedJob(id string) error {
+	return fmt.Errorf("%w: two jobs have the id %q", kernels.ErrOutOfRange, id)
+}

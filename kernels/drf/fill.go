@@ -1,0 +1,112 @@
+package drf
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/order"
+)
+
+// A Stop says when progressive filling ends. A job retires when its turn comes
+// and its next task does not fit.
+type Stop bool
+
+const (
+	// WhenAllRetire leaves no room for any job's task.
+	WhenAllRetire Stop = false
+
+	// WhenOneRetires may leave room, but no job gains more than a task by lying
+	// about its demand.
+	WhenOneRetires Stop = true
+)
+
+// A Filler divides a pool among jobs that each have endless tasks of one size.
+type Filler struct {
+	pool          *Pool
+	jobs          int
+	demands, held []float64 // a vector for each job
+	used          []float64
+	queue         order.Heap // the jobs that have not retired, by share
+}
+
+// NewFiller returns a filler for jobs whose tasks have the given demands. It
+// refuses a demand whose share is 0, since that job would be served for ever.
+func NewFiller(pool *Pool, demands [][]float64) (*Filler, error) {
+	if err := checkCount(len(demands), "jobs"); err != nil {
+		return nil, err
+	}
+	f := &Filler{
+		pool:    pool,
+		jobs:    len(demands),
+		demands: make([]float64, len(demands)*len(pool.total)),
+		held:    make([]float64, len(demands)*len(pool.total)),
+		used:    make([]float64, len(pool.total)),
+	}
+	for job, demand := range demands {
+		if err := pool.check(demand); err != nil {
+			return nil, fmt.Errorf("job %d: %w", job, err)
+		}
+		if pool.share(demand) == 0 {
+			return nil, fmt.Errorf("job %d: %w: its tasks take no share of the pool", job, kernels.ErrOutOfRange)
+		}
+		copy(f.row(f.demands, job), demand)
+	}
+	f.queue.Reset(f.jobs)
+	return f, nil
+}
+
+func (f *Filler) row(table []float64, job int) []float64 {
+	return table[job*len(f.used):][:len(f.used)]
+}
+
+// AppendCounts fills the empty pool and appends each job's number of tasks to
+// dst. The job with the lowest share, the first on a tie, gets the next task.
+//
+// If more than [kernels.MaxItems] tasks fit, it refuses with
+// [kernels.ErrTooLarge] and returns dst at its old length.
+func (f *Filler) AppendCounts(dst []int, stop Stop) ([]int, error) {
+	f.reset()
+	filled := slices.Grow(dst, f.jobs)[:len(dst)+f.jobs]
+	counts := filled[len(dst):]
+	clear(counts)
+	for placed := 0; f.queue.Len() > 0; {
+		job := f.queue.Min()
+		switch {
+		case f.place(job):
+			counts[job]++
+			if placed++; placed > kernels.MaxItems {
+				return dst, kernels.ErrTooLarge
+			}
+		case stop == WhenOneRetires:
+			return filled, nil
+		default:
+			f.queue.Remove(job)
+		}
+	}
+	return filled, nil
+}
+
+func (f *Filler) reset() {
+	clear(f.held)
+	clear(f.used)
+	f.queue.Reset(f.jobs)
+	for job := range f.jobs {
+		f.queue.Set(job, order.FloatKey(0))
+	}
+}
+
+// place gives a job one more task, if that fits.
+func (f *Filler) place(job int) bool {
+	demand := f.row(f.demands, job)
+	for r, total := range f.pool.total {
+		if f.used[r]+demand[r] > total {
+			return false
+		}
+	}
+	for r, amount := range demand {
+		f.used[r] += amount
+	}
+	f.queue.Set(job, order.FloatKey(f.pool.move(f.row(f.held, job), demand, give)))
+	return true
+}

@@ -1,0 +1,128 @@
+// Package drf is dominant resource fairness, as in Volcano's DRF plugin. A
+// job's share is the largest fraction that it holds of any one resource, and
+// the job with the lowest share is served first.
+//
+// Start with a [Pool], the cluster's total of each resource. It turns maps into
+// vectors, and gives the share of one vector or of thousands at once. A [Ledger]
+// keeps the shares of jobs and namespaces current through a scheduling cycle,
+// orders them, and says whose tasks may be preempted. A [Filler] divides a pool
+// among jobs by progressive filling.
+//
+// Amounts are in Volcano's units: millicores of "cpu", bytes of "memory", and
+// thousandths of any other resource. The units matter only to the tolerance of
+// [Ledger.Deallocate] and [Ledger.AppendVictims].
+//
+// A Pool and a [Task] never change, so goroutines may share them. A Ledger or a
+// Filler belongs to one goroutine at a time.
+package drf
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/drfasm"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/resource"
+)
+
+const (
+	cpu    = "cpu"
+	memory = "memory"
+)
+
+// A Pool is the total of each resource that jobs compete for.
+//
+// Its methods take vectors: slices with an amount for each column. The columns
+// are in the order that breaks ties between resources: "cpu" and "memory" if the
+// pool has them, then the others by name.
+type Pool struct {
+	columns resource.Columns
+	total   []float64
+	rules   []takingRule
+	lanes   drfasm.Totals // total again, as the vector routines read it
+	set     isa.Set
+}
+
+// NewPool returns the pool of the given totals. A total of +Inf makes a resource
+// free: it is accounted for, but adds to no share. A total of 0 makes any use of
+// a resource a share of at least 1.
+//
+// Pass [isa.Best] as set, unless the point is to test or time one path.
+func NewPool(total map[string]float64, set isa.Set) (*Pool, error) {
+	set, err := set.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	names := slices.SortedFunc(maps.Keys(total), func(a, b string) int {
+		return cmp.Or(cmp.Compare(tieRank(a), tieRank(b)), cmp.Compare(a, b))
+	})
+	columns, err := resource.NewColumns(names...)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pool{columns: columns, set: set}
+	for _, name := range names {
+		if math.IsNaN(total[name]) || total[name] < 0 {
+			return nil, fmt.Errorf("%w: a total of %v of resource %q", kernels.ErrOutOfRange, total[name], name)
+		}
+		p.total = append(p.total, math.Abs(total[name])) // -0 would turn the sign of a quotient
+		p.rules = append(p.rules, takingRuleOf(name))
+	}
+	p.lanes = drfasm.NewTotals(p.total)
+	return p, nil
+}
+
+func tieRank(name string) int {
+	switch name {
+	case cpu:
+		return 0
+	case memory:
+		return 1
+	}
+	return 2
+}
+
+// Columns returns the pool's columns. Use them with [resource.Append] to make
+// vectors in memory of your own, or from maps with another type of key.
+func (p *Pool) Columns() resource.Columns { return p.columns }
+
+// Name returns the name of a column, or "" for column -1.
+func (p *Pool) Name(column int) string { return p.columns.Name(column) }
+
+// Vector returns a new vector of the given amounts. It refuses a resource that
+// the pool lacks, and an amount that is negative or not finite.
+func (p *Pool) Vector(amounts map[string]float64) ([]float64, error) {
+	vector, err := resource.Append(nil, p.columns, amounts)
+	if err == nil {
+		err = p.check(vector)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return vector, nil
+}
+
+// check refuses a vector that must not enter any state. A short vector is in
+// order: the amounts that it lacks are 0.
+func (p *Pool) check(vector []float64) error {
+	if len(vector) > len(p.total) {
+		return fmt.Errorf("%w: %d amounts for %d resources", kernels.ErrOutOfRange, len(vector), len(p.total))
+	}
+	for r, amount := range vector {
+		if math.IsNaN(amount) || amount < 0 || amount > math.MaxFloat64 {
+			return fmt.Errorf("%w: %v of resource %q", kernels.ErrOutOfRange, amount, p.Name(r))
+		}
+	}
+	return nil
+}
+
+func checkCount(count int, what string) error {
+	if count > kernels.MaxItems {
+		return fmt.Errorf("%w: more than MaxItems (%d) %s", kernels.ErrTooLarge, kernels.MaxItems, what)
+	}
+	return nil
+}

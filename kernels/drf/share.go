@@ -1,0 +1,91 @@
+package drf
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/drfasm"
+)
+
+// Share returns the largest fraction of any resource that held has, and the
+// first column with that fraction. A share of 0 comes with column -1. Amounts
+// that held lacks are 0, and amounts past the pool's last column are free.
+func (p *Pool) Share(held []float64) (share float64, dominant int) {
+	dominant = -1
+	for r, total := range p.total[:min(len(p.total), len(held))] {
+		if fraction := ratio(held[r], total); fraction > share {
+			share, dominant = fraction, r
+		}
+	}
+	return share, dominant
+}
+
+// ratio is the fraction of total that held is. It is NaN for none of nothing,
+// which never raises a share.
+func ratio(held, total float64) float64 {
+	if total == 0 && held != 0 {
+		return 1
+	}
+	return held / total
+}
+
+func (p *Pool) share(held []float64) float64 {
+	share, _ := p.Share(held)
+	return share
+}
+
+// Compare orders two jobs by the shares of their holdings: -1 if a is served
+// first, 1 if b is, and 0 on a tie.
+func (p *Pool) Compare(a, b []float64) int { return cmp.Compare(p.share(a), p.share(b)) }
+
+// CompareWeighted orders two namespaces as [Pool.Compare] orders jobs, with each
+// share divided by its weight. A weight below 1 counts as 1.
+func (p *Pool) CompareWeighted(a []float64, weightA int64, b []float64, weightB int64) int {
+	return cmp.Compare(p.share(a)/divisor(weightA), p.share(b)/divisor(weightB))
+}
+
+func divisor(weight int64) float64 { return float64(max(weight, 1)) }
+
+// sharesBlock is how many shares are finished at a time, so that they stay in
+// the first-level cache from one resource to the next.
+const sharesBlock = 1024
+
+// AppendShares appends the shares of many jobs to dst, with the same bits as
+// [Pool.Share]. The holdings come by resource, as vector instructions want them:
+// held[column][job]. There must be a slice for each column, all of one length.
+func (p *Pool) AppendShares(dst []float64, held [][]float64) ([]float64, error) {
+	if len(held) != len(p.total) {
+		return dst, kernels.ErrOutOfRange
+	}
+	jobs := 0
+	for _, amounts := range held {
+		if jobs = len(held[0]); len(amounts) != jobs {
+			return dst, kernels.ErrOutOfRange
+		}
+	}
+	dst = slices.Grow(dst, jobs)
+	for first := 0; first < jobs; first += sharesBlock {
+		shares := dst[len(dst):][:min(sharesBlock, jobs-first)]
+		clear(shares)
+		for r, total := range p.total {
+			p.raise(shares, held[r][first:][:len(shares)], total)
+		}
+		dst = dst[:len(dst)+len(shares)]
+	}
+	return dst, nil
+}
+
+// raise lifts each share to its job's fraction of one resource, if that is more.
+func (p *Pool) raise(shares, held []float64, total float64) {
+	done := 0
+	if total != 0 {
+		done = drfasm.Raise(p.set, shares, held, total)
+	}
+	shares, held = shares[done:], held[done:len(shares)]
+	for job, share := range shares {
+		if fraction := ratio(held[job], total); fraction > share {
+			shares[job] = fraction
+		}
+	}
+}
