@@ -5,6 +5,7 @@ import (
 	"github.com/schedkern/schedkern/internal/entry/apexentry"
 	"github.com/schedkern/schedkern/internal/entry/drfentry"
 	"github.com/schedkern/schedkern/internal/entry/fragentry"
+	"github.com/schedkern/schedkern/internal/entry/kubeentry"
 	"github.com/schedkern/schedkern/internal/entry/kueueentry"
 	"github.com/schedkern/schedkern/internal/entry/stormentry"
 	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
@@ -19,6 +20,7 @@ var families = []entry.Family{
 	stormentry.Family,
 	yarnentry.Family,
 	apexentry.Family,
+	kubeentry.Family,
 	volcanoentry.Family,
 	yunikornentry.Family,
 	kueueentry.Family,

@@ -1,0 +1,157 @@
+package kubeentry
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/kube"
+	"github.com/schedkern/schedkern/kernels/kube/kuberef"
+	"github.com/schedkern/schedkern/kernels/resource"
+)
+
+// A builder turns cases into the values of package kube. It keeps the first
+// error, after which its results mean nothing.
+type builder struct {
+	columns resource.Columns
+	err     error
+}
+
+func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
+
+// newBuilder makes a column for each resource that a case names.
+func newBuilder(in kuberef.VictimsIn) *builder {
+	columns, err := resource.NewColumns(namesOf(in)...)
+	return &builder{columns, err}
+}
+
+func namesOf(in kuberef.VictimsIn) []string {
+	all := kuberef.Resources{}
+	maps.Copy(all, in.Allocatable)
+	maps.Copy(all, in.Preemptor.Request)
+	for _, pod := range in.Pods {
+		maps.Copy(all, pod.Request)
+	}
+	return slices.Sorted(maps.Keys(all))
+}
+
+// vector leaves off trailing zeros, so that cases exercise short vectors too.
+func (b *builder) vector(amounts kuberef.Resources) []int64 {
+	vector, err := resource.Append(nil, b.columns, amounts)
+	b.fail(err)
+	for len(vector) > 0 && vector[len(vector)-1] == 0 {
+		vector = vector[:len(vector)-1]
+	}
+	return vector
+}
+
+func (b *builder) priority(priority int64) int32 {
+	if priority != int64(int32(priority)) {
+		b.fail(fmt.Errorf("%w: priority %d is not an int32", kernels.ErrOutOfRange, priority))
+	}
+	return int32(priority)
+}
+
+func (b *builder) importance(priority int64, start *int64) kube.Importance {
+	importance := kube.Importance{Priority: b.priority(priority), Started: start != nil}
+	if importance.Started {
+		importance.Start = *start
+	}
+	return importance
+}
+
+func (b *builder) node(in kuberef.VictimsIn) *kube.Node {
+	pods := make([]kube.Pod, len(in.Pods))
+	for i, pod := range in.Pods {
+		pods[i] = kube.Pod{
+			Importance: b.importance(pod.Priority, pod.Start),
+			Request:    b.vector(pod.Request),
+			Budgets:    pod.Budgets,
+			Disrupted:  pod.Disrupted,
+		}
+	}
+	node, err := kube.NewNode(b.vector(in.Allocatable), in.MaxPods, pods)
+	b.fail(err)
+	return node
+}
+
+func (b *builder) preemptor(in kuberef.VictimsIn) *kube.Preemptor {
+	preemptor, err := kube.NewPreemptor(b.priority(in.Preemptor.Priority), b.vector(in.Preemptor.Request), in.Budgets)
+	b.fail(err)
+	return preemptor
+}
+
+func bindVictims(in kuberef.VictimsIn, _ isa.Set) (call entry.Call[kuberef.VictimsOut], err error) {
+	b := newBuilder(in)
+	node, preemptor := b.node(in), b.preemptor(in)
+	if b.err != nil {
+		return call, b.err
+	}
+	var victims []int
+	var outcome kube.Outcome
+	call.Run = func() (err error) {
+		victims, outcome, err = preemptor.AppendVictims(victims[:0], node)
+		return err
+	}
+	call.Out = func() kuberef.VictimsOut {
+		return kuberef.VictimsOut{Status: kuberef.Status(outcome.Status.String()), Victims: slices.Clone(victims), Violations: outcome.Violations}
+	}
+	if err := call.Run(); err != nil {
+		return call, fmt.Errorf("%w: a pod names a budget that is not listed", err)
+	}
+	return call, checkPlan(preemptor, node, call.Out())
+}
+
+// checkPlan holds the call for a whole cluster to the answer for one node, so
+// that every case checks both. Of two equal nodes, it must choose the first.
+func checkPlan(preemptor *kube.Preemptor, node *kube.Node, want kuberef.VictimsOut) error {
+	victims, plan, err := preemptor.AppendPlan(nil, []*kube.Node{{}, node, node})
+	wantPlan := kube.Plan{Node: 1, Violations: want.Violations}
+	if len(want.Victims) == 0 {
+		wantPlan.Node = -1
+	}
+	if err == nil && (plan != wantPlan || !slices.Equal(victims, want.Victims)) {
+		return fmt.Errorf("the answer is %+v, but in a cluster the plan is %+v with victims %v", want, plan, victims)
+	}
+	return err
+}
+
+func bindPickNode(in kuberef.PickNodeIn, _ isa.Set) (call entry.Call[kuberef.PickNodeOut], err error) {
+	if len(in.Candidates) > kernels.MaxNodes {
+		return call, fmt.Errorf("%w: more than MaxNodes (%d) candidates", kernels.ErrTooLarge, kernels.MaxNodes)
+	}
+	var b builder
+	candidates := make([]kube.Candidate, len(in.Candidates))
+	for i, c := range in.Candidates {
+		victims := make([]kube.Importance, len(c.Victims))
+		for j, victim := range c.Victims {
+			victims[j] = b.importance(victim.Priority, victim.Start)
+		}
+		candidates[i], err = kube.NewCandidate(c.Violations, victims)
+		if err = cmp.Or(b.err, err); err != nil {
+			return call, fmt.Errorf("candidate %d: %w", i, err)
+		}
+	}
+	var node int
+	call.Run = func() error {
+		node = kube.PickNode(candidates)
+		return nil
+	}
+	call.Out = func() kuberef.PickNodeOut { return kuberef.PickNodeOut{Node: node} }
+	return call, nil
+}
+
+// permitsNode allows any candidate that ties with the best. Such a one wins once
+// it is listed first.
+func permitsNode(in kuberef.PickNodeIn, got entry.Answer[kuberef.PickNodeOut]) bool {
+	node := got.Out.Node
+	if got.Refusal != "" || node < 0 || node >= len(in.Candidates) {
+		return false
+	}
+	out, err := kuberef.PickNode(kuberef.PickNodeIn{Candidates: slices.Concat(in.Candidates[node:], in.Candidates[:node])})
+	return err == nil && out.Node == 0
+}

@@ -1,0 +1,161 @@
+package kube
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// A Pod is what preemption needs to know of a pod on a node.
+type Pod struct {
+	Importance
+	Request   []int64
+	Budgets   []int // the distinct disruption budgets that cover it, as indices
+	Disrupted []int // budgets that have already counted its eviction
+}
+
+// A Node is a node with its pods, which are known by their index in the list
+// that it was built from. The zero Node has no pods and no room.
+type Node struct {
+	allocatable, requested []int64 // by column; requested is the sum over all pods
+	maxPods                int64
+
+	class, start []uint64 // each pod's rank
+	top, bottom  uint64   // the least and the greatest depth of a pod
+	requests     []int64  // column by column, and last a column of ones for the pod count
+
+	draws     []int // the budgets that each pod draws on, pod after pod
+	firstDraw []int // where each pod's part of draws begins, and where the last ends
+	budgets   int   // how many budgets there must be for every index to be valid
+	scratch   []int
+}
+
+// NewNode returns a node that has room for maxPods pods, with copies of the
+// pods that it runs. They may overcommit it, but each resource's sum must fit
+// an int64.
+func NewNode(allocatable []int64, maxPods int64, pods []Pod) (*Node, error) {
+	n := new(Node)
+	if err := n.Reset(allocatable, maxPods, pods); err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+// Reset is [NewNode] in the memory that n already has.
+func (n *Node) Reset(allocatable []int64, maxPods int64, pods []Pod) error {
+	columns := len(allocatable)
+	for i := range pods {
+		columns = max(columns, len(pods[i].Request))
+	}
+	if err := cmp.Or(checkColumns(columns), checkItems(len(pods), "pods"), checkAmounts(allocatable, "allocatable")); err != nil {
+		return err
+	}
+	if maxPods < 0 {
+		return fmt.Errorf("%w: room for %d pods", kernels.ErrOutOfRange, maxPods)
+	}
+	var sums [kernels.MaxResources]int64
+	for i := range pods {
+		if err := cmp.Or(addRequest(&sums, pods[i].Request), n.checkBudgets(&pods[i])); err != nil {
+			return fmt.Errorf("pod %d: %w", i, err)
+		}
+	}
+
+	n.maxPods = maxPods
+	n.allocatable = zeros(n.allocatable, columns)
+	copy(n.allocatable, allocatable)
+	n.requested = append(n.requested[:0], sums[:columns]...)
+	n.setRanks(pods)
+	n.setRequests(pods)
+	n.setDraws(pods)
+	return nil
+}
+
+func (n *Node) pods() int { return len(n.class) }
+
+func (n *Node) rank(pod int) rank { return rank{n.class[pod], n.start[pod]} }
+
+// column returns every pod's request of one resource. The column after the last
+// resource counts pods.
+func (n *Node) column(r int) []int64 { return n.requests[r*n.pods():][:n.pods()] }
+
+func (n *Node) drawsOf(pod int) []int { return n.draws[n.firstDraw[pod]:n.firstDraw[pod+1]] }
+
+func (n *Node) setRanks(pods []Pod) {
+	n.class, n.start = zeros(n.class, len(pods)), zeros(n.start, len(pods))
+	n.top, n.bottom = math.MaxUint64, 0
+	for i := range pods {
+		r := pods[i].rank()
+		n.class[i], n.start[i] = r.class, r.start
+		n.top, n.bottom = min(n.top, r.depth()), max(n.bottom, r.depth())
+	}
+}
+
+func (n *Node) setRequests(pods []Pod) {
+	n.requests = zeros(n.requests, (len(n.allocatable)+1)*len(pods))
+	for i := range pods {
+		for r, amount := range pods[i].Request {
+			n.column(r)[i] = amount
+		}
+		n.column(len(n.allocatable))[i] = 1
+	}
+}
+
+func (n *Node) setDraws(pods []Pod) {
+	n.draws, n.firstDraw, n.budgets = n.draws[:0], zeros(n.firstDraw, len(pods)+1), 0
+	for i := range pods {
+		disrupted := n.sorted(pods[i].Disrupted)
+		for _, budget := range disrupted {
+			n.budgets = max(n.budgets, budget+1)
+		}
+		for _, budget := range pods[i].Budgets {
+			n.budgets = max(n.budgets, budget+1)
+			if _, counted := slices.BinarySearch(disrupted, budget); !counted {
+				n.draws = append(n.draws, budget)
+			}
+		}
+		n.firstDraw[i+1] = len(n.draws)
+	}
+}
+
+// sorted returns a sorted copy of budgets, valid until the next call.
+func (n *Node) sorted(budgets []int) []int {
+	n.scratch = append(n.scratch[:0], budgets...)
+	slices.Sort(n.scratch)
+	return n.scratch
+}
+
+func (n *Node) checkBudgets(pod *Pod) error {
+	for _, list := range [][]int{pod.Budgets, pod.Disrupted} {
+		for _, budget := range list {
+			if budget < 0 || budget >= kernels.MaxItems {
+				return fmt.Errorf("%w: there is no budget %d", kernels.ErrOutOfRange, budget)
+			}
+		}
+	}
+	if len(slices.Compact(n.sorted(pod.Budgets))) < len(pod.Budgets) {
+		return fmt.Errorf("%w: it lists a budget twice", kernels.ErrOutOfRange)
+	}
+	return nil
+}
+
+func addRequest(sums *[kernels.MaxResources]int64, request []int64) error {
+	if err := checkAmounts(request, "request"); err != nil {
+		return err
+	}
+	for r, amount := range request {
+		if sums[r] += amount; sums[r] < 0 {
+			return fmt.Errorf("%w: the requests in column %d sum past int64", kernels.ErrOutOfRange, r)
+		}
+	}
+	return nil
+}
+
+// zeros returns n zeros, in the memory of s if that is large enough.
+func zeros[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

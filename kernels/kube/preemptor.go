@@ -1,0 +1,131 @@
+package kube
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/order"
+)
+
+// A Preemptor is a pod that waits for room, with the disruption budgets that
+// hold while it does. The zero Preemptor has priority 0, and needs only a slot.
+type Preemptor struct {
+	priority int32
+	request  []int64
+	budgets  []int64 // counted down, and up again, while protection is decided
+
+	// Scratch memory.
+	shortages []shortage
+	next      []int32 // by pod: the link to the next of its band
+	suspects  []int
+	protected []int
+	victims   []int
+	ranks     []rank
+	sorter    order.Sorter
+}
+
+// NewPreemptor returns a preemptor with copies of its request and of budgets,
+// which gives how many more evictions each disruption budget allows.
+func NewPreemptor(priority int32, request, budgets []int64) (*Preemptor, error) {
+	p := new(Preemptor)
+	if err := p.Reset(priority, request, budgets); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Reset is [NewPreemptor] in the memory that p already has.
+func (p *Preemptor) Reset(priority int32, request, budgets []int64) error {
+	err := cmp.Or(
+		checkColumns(len(request)),
+		checkItems(len(budgets), "budgets"),
+		checkAmounts(request, "request"),
+		checkAmounts(budgets, "budgets"),
+	)
+	if err != nil {
+		return err
+	}
+	p.priority = priority
+	p.request = append(p.request[:0], request...)
+	p.budgets = append(p.budgets[:0], budgets...)
+	return nil
+}
+
+// A Status says whether preemption can help on a node.
+type Status uint8
+
+// The statuses.
+const (
+	OK              Status = iota // the preemptor fits once the victims, if any, are gone
+	NoLowerPriority               // no pod may be evicted, whether or not the preemptor fits
+	DoesNotFit                    // evicting all that may be evicted is not enough
+)
+
+// String returns the status as a case file has it.
+func (s Status) String() string {
+	if names := [...]string{"ok", "no_lower_priority", "does_not_fit"}; int(s) < len(names) {
+		return names[s]
+	}
+	return fmt.Sprintf("kube.Status(%d)", uint8(s))
+}
+
+// An Outcome is the result of preemption on one node, apart from its victims.
+type Outcome struct {
+	Status     Status
+	Violations int // how many victims a disruption budget protects
+}
+
+// AppendVictims appends to dst the pods that must leave a node so that p fits,
+// most important first. Only pods of lower priority than p may leave. As many as
+// fit are then kept, one by one: first those that a budget protects, then the
+// others, each group from the most important down.
+//
+// A node whose pods name a budget that p lacks is refused with
+// [kernels.ErrOutOfRange].
+func (p *Preemptor) AppendVictims(dst []int, node *Node) ([]int, Outcome, error) {
+	if !p.knowsBudgetsOf(node) {
+		return dst, Outcome{}, kernels.ErrOutOfRange
+	}
+	victims, outcome := p.appendVictims(dst, node)
+	return victims, outcome, nil
+}
+
+func (p *Preemptor) knowsBudgetsOf(node *Node) bool {
+	return node != nil && node.budgets <= len(p.budgets)
+}
+
+// A Plan is the result of preemption in a cluster, apart from its victims.
+type Plan struct {
+	Node       int // the index of the chosen node, or -1 if preemption helps on none
+	Violations int
+}
+
+// AppendPlan finds the victims on every node, chooses a node as [PickNode] does,
+// and appends that node's victims to dst. A node on which p fits with no victim
+// needs no preemption, and is passed over.
+//
+// It refuses what [Preemptor.AppendVictims] would refuse on any node, and more
+// than [kernels.MaxNodes] nodes.
+func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
+	plan, victims := Plan{Node: -1}, dst
+	if len(nodes) > kernels.MaxNodes {
+		return dst, plan, kernels.ErrTooLarge
+	}
+	least := highestCost
+	for i, node := range nodes {
+		if !p.knowsBudgetsOf(node) {
+			return dst, Plan{Node: -1}, kernels.ErrOutOfRange
+		}
+		var outcome Outcome
+		p.victims, outcome = p.appendVictims(p.victims[:0], node)
+		p.ranks = p.ranks[:0]
+		for _, pod := range p.victims {
+			p.ranks = append(p.ranks, node.rank(pod))
+		}
+		if least.lowerTo(int64(outcome.Violations), p.ranks) {
+			plan, victims = Plan{i, outcome.Violations}, append(victims[:len(dst)], p.victims...)
+		}
+	}
+	return victims, plan, nil
+}
