@@ -74,8 +74,7 @@ func (c *Comparison) judge(a, b *Benchmark, alpha float64) Row {
 
 func (r *Row) judgeTimes(before, after []float64, threshold, alpha float64) {
 	estimate := benchstats.Unpaired(before, after)
-	ratio, low, high := estimate.Bounds(alpha)
-	r.Time = &Interval{ratio, low, high}
+	r.Time = new(Interval(estimate.Bounds(alpha)))
 	r.Verdict = r.Time.Verdict(threshold)
 	// Trimming must not turn a change that benchstat would doubt into a claim.
 	if (r.Verdict == Slower || r.Verdict == Faster) && benchstats.RankTest(before, after) >= benchstats.Alpha {
@@ -84,8 +83,8 @@ func (r *Row) judgeTimes(before, after []float64, threshold, alpha float64) {
 	if r.Verdict != Inconclusive {
 		return
 	}
-	r.Needs = estimate.Shortfall(alpha, func(ratio, low, high float64) bool {
-		return Interval{ratio, low, high}.Verdict(threshold) != Inconclusive
+	r.Needs = estimate.Shortfall(alpha, func(b benchstats.Bounds) bool {
+		return Interval(b).Verdict(threshold) != Inconclusive
 	})
 	r.Note = "too noisy, or too near the threshold, for 100 times the runs to tell"
 	if r.Needs > 0 {

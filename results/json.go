@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/schedkern/schedkern/internal/textfile"
 )
 
 // jsonVersion changes when a key changes its meaning, not when one is added.
@@ -27,7 +29,7 @@ func (c *Comparison) WriteJSON(w io.Writer) error {
 // ReadComparison reads what [Comparison.WriteJSON] wrote. Errors start with name.
 func ReadComparison(r io.Reader, name string) (*Comparison, error) {
 	doc := document{Comparison: new(Comparison)}
-	if err := json.UnmarshalRead(r, &doc); err != nil {
+	if err := json.UnmarshalRead(textfile.NewReader(r), &doc); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if doc.Outcome == "" {

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchunit"
+
+	"github.com/schedkern/schedkern/internal/textfile"
 )
 
 // Errors that [Read] wraps, with the file's name and, for a failure, its line.
@@ -33,7 +35,7 @@ func ReadFile(path string) (*File, error) {
 // UTF-16, among any log lines. It refuses a file that has no results, records
 // a failure, or holds a result that cannot be read. Errors start with name.
 func Read(r io.Reader, name string) (*File, error) {
-	text, err := io.ReadAll(r)
+	text, err := io.ReadAll(textfile.NewReader(r))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -56,18 +56,21 @@ func trim(values []float64) Estimate {
 	return Estimate{stat.Mean(kept, nil), math.Sqrt(squares / (h * (h - 1))), h - 1}
 }
 
+// Bounds are a ratio and a confidence interval for it.
+type Bounds struct{ Ratio, Low, High float64 }
+
 // Bounds returns the ratio, and an interval that misses it with chance alpha.
-func (e Estimate) Bounds(alpha float64) (ratio, low, high float64) {
+func (e Estimate) Bounds(alpha float64) Bounds {
 	t := distuv.StudentsT{Sigma: 1, Nu: e.freedom}.Quantile(1 - alpha/2)
 	const widest = 20 // a factor of 5e8; keeps the bounds finite
 	margin := min(t*e.stdErr, widest)
-	return math.Exp(e.mean), math.Exp(e.mean - margin), math.Exp(e.mean + margin)
+	return Bounds{math.Exp(e.mean), math.Exp(e.mean - margin), math.Exp(e.mean + margin)}
 }
 
 // Shortfall returns how many times the present data it would take, if the
 // ratio stayed where it is, for the bounds to be decisive. It returns 0 if a
 // hundred times would not do.
-func (e Estimate) Shortfall(alpha float64, decisive func(ratio, low, high float64) bool) float64 {
+func (e Estimate) Shortfall(alpha float64, decisive func(Bounds) bool) float64 {
 	for _, times := range []float64{1.5, 2, 3, 5, 10, 20, 50, 100} {
 		more := Estimate{e.mean, e.stdErr / math.Sqrt(times), (e.freedom+1)*times - 1}
 		if decisive(more.Bounds(alpha)) {
@@ -94,12 +97,13 @@ func RankTest(before, after []float64) float64 {
 
 // Grew reports whether a count, such as allocations, has gone up. Most counts
 // never vary and need no statistics. One that does must pass a rank test, or
-// stand clear of its own variation.
+// stand clear of its own variation. No threshold absorbs the test's errors, as
+// one does for times, so it gets only a tenth of alpha.
 func Grew(before, after []float64, alpha float64) bool {
 	if len(before) == 0 || len(after) == 0 || Median(after) <= Median(before) {
 		return false
 	}
 	gap := slices.Min(after) - slices.Max(before)
 	variation := slices.Max(before) - slices.Min(before) + slices.Max(after) - slices.Min(after)
-	return gap > variation || RankTest(before, after) < alpha
+	return gap > variation || RankTest(before, after) < alpha/10
 }

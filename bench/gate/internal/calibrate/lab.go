@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/schedkern/schedkern/bench/gate/internal/testbin"
+	"github.com/schedkern/schedkern/bench/gate/internal/tool"
+	"github.com/schedkern/schedkern/bench/gate/internal/trial"
+	"github.com/schedkern/schedkern/internal/benchstats"
+	"github.com/schedkern/schedkern/results"
+)
+
+// A lab runs trials and counts what comes of them.
+type lab struct {
+	config
+	random   *rand.Rand
+	progress io.Writer
+	rates    rates
+}
+
+// A plan is one trial to come.
+type plan struct {
+	id         int
+	change     change
+	body, edit string
+}
+
+// plans gives each change every body with every edit in turn, and shuffles the
+// trials, so that no kind meets a quieter machine than another.
+func (l *lab) plans() []plan {
+	var plans []plan
+	for _, c := range changes {
+		for i := range l.trials[c] {
+			plans = append(plans, plan{len(plans), c, bodies[i%len(bodies)], edits[i/len(bodies)%len(edits)]})
+		}
+	}
+	l.random.Shuffle(len(plans), func(i, j int) { plans[i], plans[j] = plans[j], plans[i] })
+	return plans
+}
+
+func (l *lab) runBatch(ctx context.Context, batch []plan) (err error) {
+	temp, err := os.MkdirTemp("", "schedkern-calibrate-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(temp)) }()
+	sides, err := l.write(temp, batch)
+	if err != nil {
+		return err
+	}
+	for _, p := range batch {
+		if err := l.runTrial(ctx, p, sides); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// write makes the two modules of a batch.
+func (l *lab) write(temp string, batch []plan) (sides [2]*testbin.Binary, err error) {
+	var subjects [2][]subject
+	for _, p := range batch {
+		before, after := p.subjects(l.random)
+		subjects[0], subjects[1] = append(subjects[0], before), append(subjects[1], after)
+	}
+	for i, name := range []string{"base", "work"} {
+		dir := filepath.Join(temp, name)
+		if err := writeModule(dir, subjects[i]); err != nil {
+			return sides, err
+		}
+		// The gate gives both sides one seed. Two seeds are its worst case, which
+		// it meets whenever a change adds or removes a function.
+		sides[i] = &testbin.Binary{
+			Label: name, Source: tool.Place{Dir: dir, Env: tool.TempEnv(temp)}, Dir: filepath.Join(dir, "bin"),
+			Seed: l.random.Uint32(), Timeout: time.Minute,
+		}
+	}
+	return sides, nil
+}
+
+func (l *lab) runTrial(ctx context.Context, p plan, sides [2]*testbin.Binary) error {
+	name := "Benchmark" + strconv.Itoa(p.id)
+	got, err := trial.Run(ctx, name, sides[0], sides[1], trial.Settings{
+		Threshold: results.DefaultThreshold, Alpha: benchstats.Alpha / float64(l.among),
+		Budget: l.budget, Benchtime: trial.DefaultBenchtime, Layouts: trial.DefaultLayouts, Order: l.random,
+	})
+	if err != nil {
+		return err
+	}
+	plain, err := l.benchstat(ctx, name, sides)
+	if err != nil {
+		return err
+	}
+	l.rates.add(p.change, got, plain)
+	fmt.Fprintf(l.progress, "%s (%s, %s): gate: %v; benchstat: %s\n", p.change.name, p.body, p.edit, got, plain.Verdict)
+	return nil
+}
+
+// benchstat judges by the usual method: one binary a side, 10 runs of one and
+// then 10 of the other, and the Mann-Whitney test at 0.05.
+func (l *lab) benchstat(ctx context.Context, name string, sides [2]*testbin.Binary) (results.Row, error) {
+	var runs [2]*results.Benchmark
+	for i, side := range sides {
+		var err error
+		if runs[i], _, err = side.Run(ctx, 0, name, l.plainTime.String(), 10); err != nil {
+			return results.Row{}, err
+		}
+	}
+	rose := func(unit string, before, after *results.Benchmark) bool {
+		a, b := before.Values(unit), after.Values(unit)
+		return benchstats.Median(b) > benchstats.Median(a) && benchstats.RankTest(a, b) < 0.05
+	}
+	row := results.Row{Verdict: results.Same, MoreAllocs: rose(results.AllocsPerOp, runs[0], runs[1])}
+	if rose(results.SecPerOp, runs[0], runs[1]) {
+		row.Verdict = results.Slower
+	} else if rose(results.SecPerOp, runs[1], runs[0]) {
+		row.Verdict = results.Faster
+	}
+	return row, nil
+}

@@ -1,0 +1,102 @@
+// Calibrate measures the gate's error rates, beside those of plain benchstat.
+//
+// It writes two modules that differ by known changes, builds them apart, and
+// lets both methods judge each change while it keeps the other cores busy:
+//
+//	go run ./bench/gate/internal/calibrate
+//
+// Each trial has its own copy of a kernel, and so its own place in every layout.
+// Trials share builds, in batches with fresh layouts, only to save linking.
+// The exit status is 1 if a rate misses its target.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/schedkern/schedkern/bench/gate/internal/trial"
+)
+
+type config struct {
+	trials    map[change]int
+	batch     int
+	among     int
+	spinners  int
+	seed      uint64
+	budget    time.Duration
+	plainTime time.Duration
+}
+
+var errMissed = errors.New("a rate misses its target")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := calibrate(ctx, parseFlags(), os.Stdout, os.Stderr)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "calibrate:", err)
+		if errors.Is(err, errMissed) {
+			os.Exit(1)
+		}
+		os.Exit(2)
+	}
+}
+
+func parseFlags() config {
+	var c config
+	nHarmless := flag.Int("harmless", 100, "trials of a harmless change")
+	n10 := flag.Int("slower10", 100, "trials of 10% more work")
+	n5 := flag.Int("slower5", 40, "trials of 5% more work")
+	nAllocation := flag.Int("allocation", 20, "trials of a new allocation")
+	flag.IntVar(&c.batch, "batch", 52, "trials that share a build")
+	flag.IntVar(&c.among, "among", 1, "judge each trial as one of this many benchmarks in a run of the gate")
+	flag.IntVar(&c.spinners, "spinners", max(1, runtime.NumCPU()-1), "cores to keep busy")
+	flag.Uint64Var(&c.seed, "seed", 1, "seed of the changes, the layouts and the order of runs")
+	flag.DurationVar(&c.budget, "budget", trial.DefaultBudget, "the gate's budget for a trial")
+	flag.DurationVar(&c.plainTime, "benchtime", 40*time.Millisecond, "length of each of benchstat's 20 runs")
+	flag.Parse()
+	c.trials = map[change]int{harmless: *nHarmless, slower10: *n10, slower5: *n5, allocation: *nAllocation}
+	c.batch, c.among = max(1, c.batch), max(1, c.among)
+	return c
+}
+
+// calibrate prints the rates so far after each batch, and when it is cut short.
+func calibrate(ctx context.Context, c config, out, progress io.Writer) error {
+	ctx, stopSpinners := context.WithCancel(ctx)
+	defer stopSpinners()
+	for range c.spinners {
+		go spin(ctx)
+	}
+	l := &lab{config: c, random: rand.New(rand.NewPCG(c.seed, 0)), progress: progress, rates: rates{}}
+	var err error
+	for batch := range slices.Chunk(l.plans(), c.batch) {
+		if err = l.runBatch(ctx, batch); err != nil {
+			break
+		}
+		err = l.rates.write(progress)
+	}
+	return cmp.Or(l.rates.write(out), err, l.rates.check())
+}
+
+// spin keeps a core busy like a noisy neighbour: it computes and sweeps through
+// more memory than a core's own caches hold.
+func spin(ctx context.Context) {
+	memory := make([]uint64, 1<<21)
+	for x := uint64(1); ctx.Err() == nil; {
+		for i := range memory {
+			x = x*6364136223846793005 + memory[i] + 1
+			memory[i] = x
+		}
+	}
+}
