@@ -38,6 +38,8 @@ bad usage, bad input or a run that could not be done.`,
 	root.AddCommand(newBenchCommand())
 	root.AddCommand(newHWCommand())
 	root.AddCommand(newReportCommand())
+	root.AddCommand(newGateCommand())
+	root.AddCommand(newCompareCommand())
 	return root
 }
 
