@@ -54,7 +54,7 @@ func (c *Comparison) judge(a, b *Benchmark, alpha float64) Row {
 		Verdict: Inconclusive, Old: a.Summary(), New: b.Summary(),
 		MoreAllocs: benchstats.Grew(a.Values(AllocsPerOp), b.Values(AllocsPerOp), alpha),
 	}
-	if len(a.Name) > len(b.Name) { // b's ending was no GOMAXPROCS suffix
+	if len(a.Name) > len(b.Name) { // b's suffix is part of the name
 		row.Name = a.Name
 	}
 	before, after := a.Values(SecPerOp), b.Values(SecPerOp)

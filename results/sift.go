@@ -17,7 +17,7 @@ const (
 
 var (
 	timestamp   = regexp.MustCompile(`^(?:.*\t)?\d{4}-\d\d-\d\dT[\d:.]+Z `) // of a CI log
-	failure     = regexp.MustCompile(`--- FAIL|^FAIL(?:\s|$)|^panic: |^fatal error: |^signal: `)
+	failure     = regexp.MustCompile(`--- FAIL|^FAIL(?:\s|$)|^(?:Benchmark\S*\s+)?(?:\^C)?(?:panic|fatal error|signal): `)
 	wholeResult = regexp.MustCompile(`^` + namePattern + `\s+` + numbersPattern)
 	// The testing package prints a name and a tab, runs the benchmark, and
 	// prints the numbers. Whatever the benchmark prints lands around the name.
@@ -92,7 +92,7 @@ func (s *sieve) takePiece(line string) error {
 		s.damage = fmt.Errorf("%s:%d: cannot read the result %.200q", s.file, s.line, line)
 		return nil
 	}
-	if named != nil && (s.name == "" || strings.HasPrefix(line, named[1]) || strings.Contains(line, named[0])) {
+	if named != nil {
 		s.name = named[1]
 	}
 	if numbers := lateNumbers.FindString(line); numbers != "" && s.name != "" {

@@ -3,7 +3,6 @@ package results
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,7 +57,7 @@ func (c *Comparison) WriteMarkdown(w io.Writer) error {
 		}
 	}
 	for _, warning := range c.Warnings {
-		fmt.Fprintf(&text, "\n> Warning: %s\n", escapeMarkdown(warning))
+		fmt.Fprintf(&text, "\n> Warning: %s\n", code(warning))
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -82,7 +81,7 @@ func (c *Comparison) byPackage() [][]Row {
 func (c *Comparison) cells(r Row, quote, stress func(string) string) []string {
 	ratio, interval := "-", "-"
 	if t := r.Time; t != nil {
-		ratio, interval = fmt.Sprintf("%.3f", t.Ratio), fmt.Sprintf("%.3f to %.3f", t.Low, t.High)
+		ratio, interval = figure(t.Ratio), figure(t.Low)+" to "+figure(t.High)
 	}
 	allocs := r.New.allocs()
 	if before := r.Old.allocs(); r.New == nil {
@@ -122,6 +121,14 @@ func (c *Comparison) tally(stress func(string) string) string {
 		parts = append(parts, stress("measurements incomplete"))
 	}
 	return fmt.Sprintf("%s (threshold %.4g%%, confidence %.4g%%)", strings.Join(parts, ", "), 100*c.Policy.Threshold, 100*c.Confidence)
+}
+
+// figure prints a ratio to a thousandth, unless it is enormous.
+func figure(ratio float64) string {
+	if ratio >= 1000 {
+		return fmt.Sprintf("%.3g", ratio)
+	}
+	return fmt.Sprintf("%.3f", ratio)
 }
 
 func (s *Summary) time() string {
@@ -167,11 +174,4 @@ func escapePipes(cells []string) []string {
 		cells[i] = strings.ReplaceAll(cell, "|", `\|`)
 	}
 	return cells
-}
-
-var markup = regexp.MustCompile("[\\\\`*_<>\\[\\]&~$]")
-
-// escapeMarkdown makes a sentence that quotes a user's text plain.
-func escapeMarkdown(s string) string {
-	return markup.ReplaceAllString(printable(s), `\$0`)
 }

@@ -62,9 +62,8 @@ type Bounds struct{ Ratio, Low, High float64 }
 // Bounds returns the ratio, and an interval that misses it with chance alpha.
 func (e Estimate) Bounds(alpha float64) Bounds {
 	t := distuv.StudentsT{Sigma: 1, Nu: e.freedom}.Quantile(1 - alpha/2)
-	const widest = 20 // a factor of 5e8; keeps the bounds finite
-	margin := min(t*e.stdErr, widest)
-	return Bounds{math.Exp(e.mean), math.Exp(e.mean - margin), math.Exp(e.mean + margin)}
+	finiteExp := func(x float64) float64 { return min(math.Exp(x), math.MaxFloat64) } // JSON has no infinity
+	return Bounds{finiteExp(e.mean), finiteExp(e.mean - t*e.stdErr), finiteExp(e.mean + t*e.stdErr)}
 }
 
 // Shortfall returns how many times the present data it would take, if the
