@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/schedkern/schedkern/bench/gate/internal/testbin"
@@ -21,10 +22,15 @@ import (
 // A lab runs trials and counts what comes of them.
 type lab struct {
 	config
-	random   *rand.Rand
+
+	mu       sync.Mutex // guards the fields below
 	progress io.Writer
 	rates    rates
 }
+
+// random returns a stream of its own for each purpose, so that the workers'
+// order does not matter.
+func (l *lab) random(stream int) *rand.Rand { return rand.New(rand.NewPCG(l.seed, uint64(stream))) }
 
 // A plan is one trial to come.
 type plan struct {
@@ -42,7 +48,7 @@ func (l *lab) plans() []plan {
 			plans = append(plans, plan{len(plans), c, bodies[i%len(bodies)], edits[i/len(bodies)%len(edits)]})
 		}
 	}
-	l.random.Shuffle(len(plans), func(i, j int) { plans[i], plans[j] = plans[j], plans[i] })
+	l.random(-1).Shuffle(len(plans), func(i, j int) { plans[i], plans[j] = plans[j], plans[i] })
 	return plans
 }
 
@@ -52,23 +58,26 @@ func (l *lab) runBatch(ctx context.Context, batch []plan) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(temp)) }()
-	sides, err := l.write(temp, batch)
+	random := l.random(batch[0].id)
+	sides, err := writeSides(temp, batch, random)
 	if err != nil {
 		return err
 	}
 	for _, p := range batch {
-		if err := l.runTrial(ctx, p, sides); err != nil {
+		if err := l.runTrial(ctx, p, sides, random); err != nil {
 			return err
 		}
 	}
-	return nil
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.rates.write(l.progress)
 }
 
-// write makes the two modules of a batch.
-func (l *lab) write(temp string, batch []plan) (sides [2]*testbin.Binary, err error) {
+// writeSides makes the two modules of a batch.
+func writeSides(temp string, batch []plan, random *rand.Rand) (sides [2]*testbin.Binary, err error) {
 	var subjects [2][]subject
 	for _, p := range batch {
-		before, after := p.subjects(l.random)
+		before, after := p.subjects(random)
 		subjects[0], subjects[1] = append(subjects[0], before), append(subjects[1], after)
 	}
 	for i, name := range []string{"base", "work"} {
@@ -80,17 +89,17 @@ func (l *lab) write(temp string, batch []plan) (sides [2]*testbin.Binary, err er
 		// it meets whenever a change adds or removes a function.
 		sides[i] = &testbin.Binary{
 			Label: name, Source: tool.Place{Dir: dir, Env: tool.TempEnv(temp)}, Dir: filepath.Join(dir, "bin"),
-			Seed: l.random.Uint32(), Timeout: time.Minute,
+			Seed: random.Uint32(), Timeout: time.Minute,
 		}
 	}
 	return sides, nil
 }
 
-func (l *lab) runTrial(ctx context.Context, p plan, sides [2]*testbin.Binary) error {
+func (l *lab) runTrial(ctx context.Context, p plan, sides [2]*testbin.Binary, random *rand.Rand) error {
 	name := "Benchmark" + strconv.Itoa(p.id)
 	got, err := trial.Run(ctx, name, sides[0], sides[1], trial.Settings{
 		Threshold: results.DefaultThreshold, Alpha: benchstats.Alpha / float64(l.among),
-		Budget: l.budget, Benchtime: trial.DefaultBenchtime, Layouts: trial.DefaultLayouts, Order: l.random,
+		Budget: l.budget, Benchtime: trial.DefaultBenchtime, Layouts: trial.DefaultLayouts, Order: random,
 	})
 	if err != nil {
 		return err
@@ -99,6 +108,8 @@ func (l *lab) runTrial(ctx context.Context, p plan, sides [2]*testbin.Binary) er
 	if err != nil {
 		return err
 	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.rates.add(p.change, got, plain)
 	fmt.Fprintf(l.progress, "%s (%s, %s): gate: %v; benchstat: %s\n", p.change.name, p.body, p.edit, got, plain.Verdict)
 	return nil

@@ -1,7 +1,7 @@
 // Calibrate measures the gate's error rates, beside those of plain benchstat.
 //
 // It writes two modules that differ by known changes, builds them apart, and
-// lets both methods judge each change while it keeps the other cores busy:
+// lets both methods judge each change while it keeps every core busy:
 //
 //	go run ./bench/gate/internal/calibrate
 //
@@ -17,13 +17,14 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"os/signal"
 	"runtime"
 	"slices"
 	"syscall"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/schedkern/schedkern/bench/gate/internal/trial"
 )
@@ -32,6 +33,7 @@ type config struct {
 	trials    map[change]int
 	batch     int
 	among     int
+	workers   int
 	spinners  int
 	seed      uint64
 	budget    time.Duration
@@ -59,33 +61,44 @@ func parseFlags() config {
 	n10 := flag.Int("slower10", 100, "trials of 10% more work")
 	n5 := flag.Int("slower5", 40, "trials of 5% more work")
 	nAllocation := flag.Int("allocation", 20, "trials of a new allocation")
-	flag.IntVar(&c.batch, "batch", 52, "trials that share a build")
+	flag.IntVar(&c.batch, "batch", 65, "trials that share a build")
 	flag.IntVar(&c.among, "among", 1, "judge each trial as one of this many benchmarks in a run of the gate")
-	flag.IntVar(&c.spinners, "spinners", max(1, runtime.NumCPU()-1), "cores to keep busy")
+	flag.IntVar(&c.workers, "workers", 2, "trials to run at once, each a noisy neighbour to the others")
+	flag.IntVar(&c.spinners, "spinners", -1, "more cores to keep busy; -1 for all that the workers leave idle")
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the changes, the layouts and the order of runs")
 	flag.DurationVar(&c.budget, "budget", trial.DefaultBudget, "the gate's budget for a trial")
 	flag.DurationVar(&c.plainTime, "benchtime", 40*time.Millisecond, "length of each of benchstat's 20 runs")
 	flag.Parse()
 	c.trials = map[change]int{harmless: *nHarmless, slower10: *n10, slower5: *n5, allocation: *nAllocation}
-	c.batch, c.among = max(1, c.batch), max(1, c.among)
+	c.batch, c.among, c.workers = max(1, c.batch), max(1, c.among), max(1, c.workers)
+	if c.spinners < 0 {
+		c.spinners = runtime.NumCPU() - c.workers
+	}
 	return c
 }
 
 // calibrate prints the rates so far after each batch, and when it is cut short.
 func calibrate(ctx context.Context, c config, out, progress io.Writer) error {
-	ctx, stopSpinners := context.WithCancel(ctx)
-	defer stopSpinners()
+	l := &lab{config: c, progress: progress, rates: rates{}}
+	batches := slices.Collect(slices.Chunk(l.plans(), c.batch))
+	trials, ctx := errgroup.WithContext(ctx) // ctx ends with the last batch
 	for range c.spinners {
 		go spin(ctx)
 	}
-	l := &lab{config: c, random: rand.New(rand.NewPCG(c.seed, 0)), progress: progress, rates: rates{}}
-	var err error
-	for batch := range slices.Chunk(l.plans(), c.batch) {
-		if err = l.runBatch(ctx, batch); err != nil {
-			break
-		}
-		err = l.rates.write(progress)
+	for worker := range c.workers {
+		trials.Go(func() error {
+			for i := worker; i < len(batches); i += c.workers {
+				if err := l.runBatch(ctx, batches[i]); err != nil {
+					return err
+				}
+			}
+			if c.workers > 1 {
+				go spin(ctx) // the others must not get a quiet machine for their last trials
+			}
+			return nil
+		})
 	}
+	err := trials.Wait()
 	return cmp.Or(l.rates.write(out), err, l.rates.check())
 }
 

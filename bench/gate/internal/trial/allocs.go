@@ -34,7 +34,7 @@ func (t *trial) grew(unit string) bool {
 // steady reports whether the work side's excess survives a longer run. Scratch
 // memory that is allocated once is spread thinner, and does not.
 func (t *trial) steady(ctx context.Context, unit string) (bool, error) {
-	long, err := t.runPair(ctx, 0, size{min(t.size.iterations, maxIterations/longer) * longer, t.size.repeats})
+	long, err := t.runPair(ctx, 0, min(t.iterations, maxIterations/longer)*longer)
 	if err != nil {
 		return false, err
 	}

@@ -12,18 +12,11 @@ import (
 	"github.com/schedkern/schedkern/results"
 )
 
-// A size says how much one process does. Both sides always get the same, since
-// a time for each operation may depend on how many there are.
-type size struct {
-	iterations int
-	repeats    int // of which the fastest counts: a disturbance only adds time
-}
-
-// A pair is a run of each side, back to back.
+// A pair is a process of each side, back to back. Both do the same number of
+// iterations, since the time for each may depend on how many there are.
 type pair struct {
-	size size
-	runs [2]results.Run
-	wall time.Duration // of both processes
+	iterations int
+	runs       [2]results.Run // the fastest of each process: a disturbance only adds time
 }
 
 func (p pair) seconds(side int) float64 { return p.runs[side].Values[results.SecPerOp] }
@@ -31,13 +24,12 @@ func (p pair) seconds(side int) float64 { return p.runs[side].Values[results.Sec
 // slowest returns the seconds for one operation on the slower side.
 func (p pair) slowest() float64 { return max(p.seconds(base), p.seconds(work)) }
 
-// timed returns the part of the wall time that the benchmark's timer saw.
+// timed returns what the benchmark's timer saw of the two runs.
 func (p pair) timed() time.Duration {
-	operations := float64(p.size.iterations) * float64(p.size.repeats)
-	return time.Duration((p.seconds(base) + p.seconds(work)) * operations * float64(time.Second))
+	return time.Duration((p.seconds(base) + p.seconds(work)) * float64(p.iterations) * float64(time.Second))
 }
 
-func (t *trial) runPair(ctx context.Context, layout int, s size) (pair, error) {
+func (t *trial) runPair(ctx context.Context, layout, iterations int) (pair, error) {
 	var links errgroup.Group
 	for _, side := range t.sides {
 		links.Go(func() error { return side.Link(ctx, layout) })
@@ -46,19 +38,32 @@ func (t *trial) runPair(ctx context.Context, layout int, s size) (pair, error) {
 		return pair{}, err
 	}
 	defer stayOnCore()()
-	p := pair{size: s}
+	p := pair{iterations: iterations}
+	var wall time.Duration
 	for _, side := range t.Order.Perm(len(t.sides)) {
-		b, wall, err := t.sides[side].Run(ctx, layout, t.name, strconv.Itoa(s.iterations)+"x", s.repeats)
+		b, took, err := t.sides[side].Run(ctx, layout, t.name, strconv.Itoa(iterations)+"x", t.repeats)
 		if err != nil {
 			return pair{}, err
 		}
 		t.runs[side].Name, t.runs[side].Config = b.Name, b.Config
-		p.wall += wall
+		wall += took
 		p.runs[side] = slices.MinFunc(b.Runs, func(x, y results.Run) int {
 			return cmp.Compare(x.Values[results.SecPerOp], y.Values[results.SecPerOp])
 		})
 	}
-	t.spent += p.wall
-	t.lastPair = p.wall
+	t.account(iterations, wall)
 	return p, nil
+}
+
+// account books a pair's time, and gives the next pair as many runs in each
+// process as leave the budget enough pairs.
+func (t *trial) account(iterations int, wall time.Duration) {
+	const enoughPairs, maxRepeats = 40, 6
+	t.spent += wall
+	cost := max(wall/time.Duration(t.repeats), 1)
+	if known, ok := t.cost[iterations]; ok {
+		cost = min(cost, known)
+	}
+	t.cost[iterations] = cost
+	t.repeats = int(min(max(t.Budget/enoughPairs/cost, 1), maxRepeats))
 }

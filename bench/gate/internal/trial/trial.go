@@ -74,19 +74,24 @@ const (
 
 type trial struct {
 	Settings
-	name      string
-	sides     [2]Side
-	size      size
-	spent     time.Duration
-	lastPair  time.Duration
+	name  string
+	sides [2]Side
+
+	iterations int // of a run
+	repeats    int // runs in a process
+	spent      time.Duration
+	// cost is the least wall time seen for one run of each side, by iterations.
+	// The least, so that a machine's hiccup does not change the plan.
+	cost map[int]time.Duration
+
 	logRatios [][]float64 // of each layout's pairs
 	runs      [2]results.Benchmark
 }
 
 // Run measures a benchmark until the verdict is clear or the budget is spent.
 func Run(ctx context.Context, name string, baseSide, workSide Side, s Settings) (*Result, error) {
-	t := &trial{Settings: s, name: name, sides: [2]Side{baseSide, workSide}}
-	if err := t.chooseSize(ctx); err != nil {
+	t := &trial{Settings: s, name: name, sides: [2]Side{baseSide, workSide}, repeats: 1, cost: map[int]time.Duration{}}
+	if err := t.chooseIterations(ctx); err != nil {
 		return nil, err
 	}
 	row, err := t.judgeTime(ctx)
@@ -148,11 +153,11 @@ func (t *trial) sample(ctx context.Context, s stage) (done bool, err error) {
 			if layout < len(t.logRatios) && len(t.logRatios[layout]) > round {
 				continue
 			}
-			// Leave a pair's time for the check of allocations, or for this one to run late.
-			if len(t.logRatios) >= MinLayouts && t.spent+2*t.lastPair > t.Budget {
+			// Leave room for the pair to run late.
+			if len(t.logRatios) >= MinLayouts && t.spent+2*time.Duration(t.repeats)*t.cost[t.iterations] > t.Budget {
 				return false, nil
 			}
-			p, err := t.runPair(ctx, layout, t.size)
+			p, err := t.runPair(ctx, layout, t.iterations)
 			if err != nil {
 				return false, err
 			}
