@@ -101,7 +101,7 @@ func (r *runner) timeCase(name string, line corpora.Line) error {
 	}
 	if _, refusal := in.Eval(entry.Fast); refusal != nil {
 		r.result.Refused = append(r.result.Refused, line.Wrap(refusal).Error())
-		return nil //nolint:nilerr // a refusal is an answer, though not one to time
+		return nil
 	}
 	return r.timeWorkload(entry.Workload{Name: name, Vector: vector, Setup: entry.Setup{
 		Reference: func() (entry.Op, error) { return in.Op(entry.Reference) },

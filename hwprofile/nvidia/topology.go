@@ -36,7 +36,7 @@ func (d driver) topology(c card, cards []card) (nvlinks hwprofile.Fact[int], pee
 			return c.device.GetTopologyCommonAncestor(other.device)
 		})
 		name, named := pcieLevels[level.Value]
-		peers = append(peers, hwprofile.Peer{other.index, knownIf(name, level.Known && named), linksTo(other, ends)})
+		peers = append(peers, hwprofile.Peer{Index: other.index, PCIe: knownIf(name, level.Known && named), NVLinks: linksTo(other, ends)})
 	}
 	return knownIf(len(ends.Value), ends.Known), peers
 }

@@ -1,8 +1,6 @@
 package page
 
 import (
-	"math"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -57,7 +55,10 @@ func (b Bars) Draw() Chart {
 	return render(p, b.Title, names, vg.Length(b.Width), vg.Length(height))
 }
 
-const laneHeight = 11
+const (
+	laneHeight = 11
+	captionGap = 4
+)
 
 func (b Bars) origin() float64 {
 	if b.Axis.Log {
@@ -96,7 +97,7 @@ func (b barsPlotter) caption(i int) string {
 	if b.Stacked && i+1 < len(b.all) && b.all[i+1].group == b.all[i].group {
 		return ""
 	}
-	return " " + b.Axis.format(b.all[i].to)
+	return b.Axis.format(b.all[i].to)
 }
 
 func (b barsPlotter) Plot(c draw.Canvas, p *plot.Plot) {
@@ -107,7 +108,7 @@ func (b barsPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 		y := toY(-float64(bar.group)) + vg.Length(b.lanes-1-2*bar.lane)*laneHeight/2
 		from, to := toX(bar.from), toX(bar.to)
 		c.FillPolygon(seriesColor(bar.series), box(from, y-laneHeight/2, to, y+laneHeight/2))
-		c.FillText(style, vg.Point{X: max(from, to), Y: y + 1}, b.caption(i))
+		c.FillText(style, vg.Point{X: max(from, to) + captionGap, Y: y}, b.caption(i))
 	}
 }
 
@@ -115,8 +116,8 @@ func (b barsPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 func (b barsPlotter) GlyphBoxes(p *plot.Plot) []plot.GlyphBox {
 	var boxes []plot.GlyphBox
 	for i, bar := range b.all {
-		room := vg.Rectangle{Max: vg.Point{X: textStyle(soft, fontSize).Width(b.caption(i))}}
-		boxes = append(boxes, plot.GlyphBox{X: p.X.Norm(math.Max(bar.from, bar.to)), Y: 0.5, Rectangle: room})
+		room := vg.Rectangle{Max: vg.Point{X: textStyle(soft, fontSize).Width(b.caption(i)) + captionGap}}
+		boxes = append(boxes, plot.GlyphBox{X: p.X.Norm(max(bar.from, bar.to)), Y: 0.5, Rectangle: room})
 	}
 	return boxes
 }

@@ -140,6 +140,6 @@ var fontFamily = regexp.MustCompile(`(style="[^"<>]*font-family:)Liberation Sans
 // portable drops the XML prologue, which HTML does not allow, and names fonts
 // with the same metrics for readers who lack the one that was measured.
 func portable(svg []byte) []byte {
-	svg = svg[bytes.Index(svg, []byte("<svg")):]
+	svg = svg[max(bytes.Index(svg, []byte("<svg")), 0):]
 	return fontFamily.ReplaceAll(svg, []byte("${1}Liberation Sans,Arial,Helvetica,sans-serif"))
 }

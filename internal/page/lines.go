@@ -90,9 +90,17 @@ func (l linesPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 }
 
+// GlyphBoxes makes the plot leave room above itself for the marks' labels.
+func (l linesPlotter) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	if len(l.Marks) == 0 {
+		return nil
+	}
+	return []plot.GlyphBox{{X: 0.5, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: 1, Y: lineHeight}}}}
+}
+
 func drawMark(c draw.Canvas, x vg.Length, name string) {
-	c.StrokeLine2(draw.LineStyle{Color: soft, Width: 0.7, Dashes: []vg.Length{3, 3}}, x, c.Min.Y, x, c.Max.Y)
+	c.StrokeLine2(draw.LineStyle{Color: soft, Width: 0.7, Dashes: []vg.Length{3, 3}}, x, c.Min.Y, x, c.Max.Y+3)
 	style := textStyle(soft, fontSize-1)
-	style.XAlign = draw.XRight
-	c.FillText(style, vg.Point{X: x - 3, Y: c.Min.Y + 3}, label(name, 24))
+	style.XAlign = draw.XCenter
+	c.FillText(style, vg.Point{X: x, Y: c.Max.Y + 4}, label(name, 24))
 }

@@ -32,6 +32,7 @@ type Section struct {
 	Facts    []Fact
 	Charts   []Chart // side by side where there is room
 	Tables   []Table
+	Beside   bool // on a wide screen, its one chart stands beside its one narrow table
 }
 
 // A Fact is a term and its value.

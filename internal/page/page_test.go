@@ -47,7 +47,7 @@ func TestMarkupStaysText(t *testing.T) {
 	}
 	p := Page{s, s, []Highlight{{s, s}}, []Section{{
 		s, s, []string{s}, []Fact{{s, s}}, []Chart{bars, lines},
-		[]Table{{s, []Column{{Title: s}}, [][]Cell{{{s, s}}}}},
+		[]Table{{s, []Column{{Title: s}}, [][]Cell{{{s, s}}}}}, true,
 	}}, s}
 	var b strings.Builder
 	if err := p.Write(&b); err != nil {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -67,9 +68,23 @@ func comparison(c *results.Comparison) page.Section {
 		Text: fmt.Sprintf("%s against %s. A change of time counts beyond %.4g%%, and all intervals hold together with %.4g%% confidence.",
 			c.New, c.Old, 100*c.Policy.Threshold, 100*c.Confidence),
 		Warnings: c.Warnings,
+		Facts:    tally(c.Rows),
 		Charts:   changeCharts(c.Rows),
 		Tables:   []page.Table{table},
 	}
+}
+
+// tally counts the verdicts, so that a pass does not hide what was inconclusive.
+func tally(rows []results.Row) []page.Fact {
+	counts := make(map[results.Verdict]int)
+	for _, row := range rows {
+		counts[row.Verdict]++
+	}
+	var facts []page.Fact
+	for _, verdict := range slices.Sorted(maps.Keys(counts)) {
+		facts = append(facts, page.Fact{Term: string(verdict), Text: fmt.Sprint(counts[verdict], " of ", len(rows))})
+	}
+	return facts
 }
 
 var tones = map[results.Verdict]page.Tone{

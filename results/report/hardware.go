@@ -77,7 +77,7 @@ func profile(p *hwprofile.Profile) page.Section {
 }
 
 func rateBars(title, unit string, rates hwprofile.Rates) page.Chart {
-	bars := page.Bars{Title: title, Axis: page.Axis{Label: unit}, Series: make([]page.Series, 1)}
+	bars := page.Bars{Title: title, Axis: page.Axis{Label: unit, Format: func(v float64) string { return fmt.Sprintf("%.3g", v) }}, Series: make([]page.Series, 1)}
 	for _, rate := range rates {
 		bars.Labels = append(bars.Labels, rate.Name)
 		bars.Series[0].Values = append(bars.Series[0].Values, rate.PerNs)

@@ -130,6 +130,7 @@ func paths(set *figures.Set) page.Section {
 		Text:   "All paths give the same bits. Fast is the one that a caller gets.",
 		Charts: charts(bars),
 		Tables: tables(set.PathTable()),
+		Beside: true,
 	}
 }
 
@@ -147,6 +148,7 @@ func ceilings(set *figures.Set) page.Section {
 			"Each is held against what this core was measured to do, and the nearest of the three ceilings is shown.",
 		Charts: charts(bars),
 		Tables: tables(set.CeilingTable()),
+		Beside: true,
 	}
 }
 

@@ -17,6 +17,9 @@ const (
 
 	// blockWords is how many words one turn of a reading loop takes.
 	blockWords = 64
+
+	// stretchWords is the most that one round reads: 1 MiB.
+	stretchWords = 1 << 17
 )
 
 // sink keeps the compiler from dropping a loop whose result nobody reads.
@@ -96,10 +99,13 @@ func addMulPortable(v *lanes, operand float64, rounds int) (width int) {
 }
 
 // A Buffer is memory to read: whole blocks, starting on a cache line.
-type Buffer struct{ words []uint64 }
+type Buffer struct {
+	words  []uint64
+	unread []uint64 // the end of words
+}
 
 // NewBuffer returns a buffer of about size bytes.
-func NewBuffer(size int) Buffer {
+func NewBuffer(size int) *Buffer {
 	const lineWords = 8
 	n := max(size/8/blockWords, 1) * blockWords
 	words := make([]uint64, n+lineWords)
@@ -110,13 +116,28 @@ func NewBuffer(size int) Buffer {
 	for i := range words {
 		words[i] = uint64(i) * 0x9e3779b97f4a7c15
 	}
-	return Buffer{words}
+	return &Buffer{words: words}
 }
 
-// Read reads b rounds times with an available set, and returns the bytes read.
-func (b Buffer) Read(set isa.Set, rounds int) int {
-	sink.Store(sum(set, b.words, rounds))
-	return 8 * len(b.words) * rounds
+// Read reads b with an available set, and returns the bytes read. A round is the
+// whole of a small buffer, or the next stretch of a large one: a pass over all
+// of that would outlast a time slice on a busy machine.
+func (b *Buffer) Read(set isa.Set, rounds int) (bytes int) {
+	if len(b.words) <= stretchWords {
+		sink.Store(sum(set, b.words, rounds))
+		return 8 * len(b.words) * rounds
+	}
+	var total uint64
+	for range rounds {
+		if len(b.unread) == 0 {
+			b.unread = b.words
+		}
+		n := min(len(b.unread), stretchWords)
+		total += sum(set, b.unread[:n], 1)
+		b.unread, bytes = b.unread[n:], bytes+8*n
+	}
+	sink.Store(total)
+	return bytes
 }
 
 // sumPortable adds up words, which are whole blocks, rounds times over.

@@ -40,7 +40,11 @@ func TestLoopsDoTheOperationsThatTheyCount(t *testing.T) {
 }
 
 func TestReadReadsTheBytesThatItCounts(t *testing.T) {
-	for size, wantSize := range map[int]int{0: 512, 512: 512, 1500: 1024, 1 << 16: 1 << 16} {
+	const large = 8*stretchWords + 512
+	for _, c := range []struct{ size, wantSize, rounds int }{ // rounds makes three passes
+		{0, 512, 3}, {512, 512, 3}, {1500, 1024, 3}, {1 << 16, 1 << 16, 3}, {large, large, 6},
+	} {
+		size, wantSize := c.size, c.wantSize
 		b := NewBuffer(size)
 		if address := uintptr(unsafe.Pointer(&b.words[0])); address%64 != 0 {
 			t.Errorf("a buffer of %d bytes starts at %#x, inside a cache line", size, address)
@@ -50,7 +54,7 @@ func TestReadReadsTheBytesThatItCounts(t *testing.T) {
 			want += w
 		}
 		for _, set := range isa.Available() {
-			if n, got := b.Read(set, 3), sink.Load(); n != 3*wantSize || got != 3*want {
+			if n, got := b.Read(set, c.rounds), sink.Load(); n != 3*wantSize || got != 3*want {
 				t.Errorf("%v, size %d: read %d bytes with sum %d, want %d and %d", set, size, n, got, 3*wantSize, 3*want)
 			}
 		}
