@@ -25,7 +25,7 @@ Findings are shrunk, and one of each kind is written as a case file that check
 replays. An interrupt keeps them. The shards of one seed and count together run
 exactly the cases of the whole campaign, and their folders merge by copying.`,
 		Example: `  schedkern fuzz --time 10m
-  schedkern fuzz --exec 'java examples/exec/Drf.java' --count 1000000 --shard 0/4 --out findings`,
+  schedkern fuzz --exec 'java examples/exec/YarnCompare.java' --count 1000000 --shard 0/4 --out findings`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if campaign.Shard, campaign.Shards, err = parseShard(shard); err != nil {

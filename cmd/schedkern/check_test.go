@@ -1,0 +1,75 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/schedkern/schedkern/fuzz"
+	"github.com/schedkern/schedkern/internal/testenv"
+)
+
+const examples = "../../examples/exec/"
+
+func TestCheckOwnKernels(t *testing.T) {
+	schedkern(t, "", "check", "--kernel", "drf.victims", "--count", "20", "--defects").
+		expect(t, 0, "drf.victims (upstream: duplicate_victim) breaks drf.", "by a law alone", "ok (")
+
+	var report struct {
+		Version int
+		fuzz.Report
+	}
+	o := schedkern(t, "", "check", "--kernel", "drf.share", "--count", "7", "--json")
+	if err := json.Unmarshal([]byte(o.stdout), &report); err != nil || report.Version != 1 || report.Kernels[0].Generated != 7 {
+		t.Errorf("%v in %s", err, o.stdout)
+	}
+}
+
+func TestCheckFiles(t *testing.T) {
+	withOut := func(out string) string { return strings.Replace(shareCase, "}}}", `}},"out":`+out+"}", 1) }
+	schedkern(t, shareCase+withOut(`{"share":0.25,"dominant":"cpu"}`), "check", "-").expect(t, 0, "2 recorded and 0 generated")
+	schedkern(t, withOut(`{"share":-1,"dominant":"cpu"}`), "check", "-").expect(t, 1, "(the recorded answer) breaks drf.", "stdin:1")
+	schedkern(t, withOut(`{"shore":0.25}`), "check", "-").expect(t, 2, `stdin:1: out: unknown key "shore"`)
+	schedkern(t, "\n", "check", "-").expect(t, 2, "nothing was checked")
+	schedkern(t, "", "check", "missing.jsonl").expect(t, 2, "missing.jsonl")
+	schedkern(t, "", "check", "--exec", "").expect(t, 2, "--exec is empty")
+	schedkern(t, "", "fuzz", "--shard", "1").expect(t, 2, "want I/N")
+}
+
+func TestPythonExample(t *testing.T) {
+	testenv.Need(t, "python3")
+	command := "python3 " + examples + "drf.py"
+	schedkern(t, "", "check", "--kernel", "drf", "--exec", command, "--count", "300").expect(t, 0, "declined drf.namespace_order", "ok (")
+	schedkern(t, "", "check", "--kernel", "frag.score", "--exec", command).expect(t, 2, "nothing was checked")
+}
+
+func TestJavaExample(t *testing.T) {
+	testenv.Need(t, "javac")
+	schedkern(t, "", "check", "--kernel", "yarn.compare", "--timeout", "2m", "--count", "300", "--exec", "java "+examples+"YarnCompare.java").
+		expect(t, 0, "ok (")
+}
+
+func TestThePrintedCommandReplaysAFinding(t *testing.T) {
+	testenv.Need(t, "python3")
+	source, err := os.ReadFile(examples + "drf.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	script := filepath.Join(t.TempDir(), "slip.py")
+	if err := os.WriteFile(script, []byte(strings.Replace(string(source), "ratio > share", "ratio >= share", 1)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	command := "python3 " + script
+	for _, args := range [][]string{{"check"}, {"fuzz", "--count", "50", "--out", t.TempDir()}} {
+		o := schedkern(t, "", append(args, "--kernel", "drf.share", "--seed", "5", "--exec", command)...)
+		o.expect(t, 1, "of seed 5, shrunk")
+		printed := regexp.MustCompile(`case:   (.*)\n.*\n  replay: schedkern (.*) --exec '.*' (.*)`).FindStringSubmatch(o.stdout)
+		if printed == nil {
+			t.Fatalf("no replay command in\n%s", o.stdout)
+		}
+		schedkern(t, "", append(strings.Fields(printed[2]+" "+printed[3]), "--exec", command)...).expect(t, 1, printed[1])
+	}
+}
