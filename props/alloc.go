@@ -1,0 +1,84 @@
+package props
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// NoAlloc is the suite for a hot function that must not allocate, whatever its
+// input. The first call on each input is not counted, so scratch space may grow.
+//
+// It checks [AllocNone].
+type NoAlloc[In any] struct {
+	// Call is called many times on the same input. Let Gen build all that it needs.
+	Call func(In)
+
+	// Gen draws an input. The default fills an In; see [draw.Fill].
+	Gen func(*draw.Source) In
+}
+
+type measuring struct {
+	*trial
+	once    func()
+	verdict error
+}
+
+func (n NoAlloc[In]) plan() (*plan, error) {
+	if n.Call == nil {
+		return nil, missing("Call")
+	}
+	n.Gen = generatorOf(n.Gen)
+	gen := func(t *trial, s *draw.Source) *measuring {
+		in := n.Gen(s)
+		show(t, "input", in)
+		return &measuring{trial: t, once: func() {
+			t.pulse.Add(1)
+			n.Call(in)
+		}}
+	}
+	return newPlan("no-alloc", gen, newRule(AllocNone, func(m *measuring) error { return m.verdict })), nil
+}
+
+func (m *measuring) run() {
+	var allocs uint64
+	if m.do(func() { allocs = allocsPerCall(m.once) }) != nil {
+		m.verdict = ErrNotExercised
+	} else if allocs > 0 {
+		m.verdict = fmt.Errorf("allocations for each call: %d", allocs)
+	}
+}
+
+// oneProcessor lets one suite at a time change GOMAXPROCS.
+var oneProcessor sync.Mutex
+
+// allocsPerCall is like testing.AllocsPerRun, which panics in a parallel test.
+// The runtime counts every goroutine's allocations, so a count above zero is
+// taken again with the others held off, and the least is believed.
+func allocsPerCall(call func()) uint64 {
+	call()
+	least := countAllocs(call, 1)
+	if least == 0 {
+		return 0
+	}
+	oneProcessor.Lock()
+	defer oneProcessor.Unlock()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	for attempt := 0; attempt < 5 && least > 0; attempt++ {
+		runtime.Gosched() // begin a time slice, so as not to be preempted
+		least = min(least, countAllocs(call, 8))
+	}
+	return least
+}
+
+func countAllocs(call func(), calls uint64) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range calls {
+		call()
+	}
+	runtime.ReadMemStats(&after)
+	return (after.Mallocs - before.Mallocs) / calls
+}

@@ -1,0 +1,194 @@
+package props
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// A Comparator is the suite for an order of jobs, queues, nodes or victims.
+//
+// By default it checks [ComparatorAntisymmetric], [ComparatorTransitive],
+// [ComparatorTiesTransitive] and, given Keys, [ComparatorFollowsKeys]. You may
+// claim [ComparatorTotal].
+type Comparator[T any] struct {
+	// Set one of these.
+	Compare func(a, b T) int
+	Less    func(a, b T) bool
+
+	// Gen draws an item. The default fills a T, negative numbers included; see
+	// [draw.Fill] for narrowing that.
+	Gen func(*draw.Source) T
+
+	// Keys, if set, state the order. Where they all tie, any answer will do.
+	Keys []Key[T]
+
+	// ID, if set, names an item, and no two items of a case get the same name.
+	// Without it, items are distinct if they differ in any field.
+	ID func(T) string
+}
+
+// Three items show any fault of an order. More raise the odds of a bad three.
+const maxCompared = 6
+
+// An ordering is a few items, and how each compares with each.
+type ordering[T any] struct {
+	probe[[]T, signs]
+	suite Comparator[T]
+}
+
+// signs has -1, 0 or 1 for each pair of items.
+type signs [maxCompared][maxCompared]int8
+
+func (c Comparator[T]) plan() (*plan, error) {
+	if (c.Compare == nil) == (c.Less == nil) {
+		return nil, errors.New("set one of the suite's Compare and Less")
+	}
+	items := itemsOf(c.Gen, c.ID, maxCompared)
+	gen := func(t *trial, s *draw.Source) *ordering[T] {
+		o := &ordering[T]{probe[[]T, signs]{trial: t, f: c.compareAll}, c}
+		o.in, o.fresh = drawInput(s, items)
+		for i, item := range o.in {
+			show(t, letter(i), item)
+		}
+		return o
+	}
+	return newPlan("comparator", gen,
+		newRule(CallKeepsInput, (*ordering[T]).keepsInput),
+		newRule(CallRepeatable, (*ordering[T]).repeatable),
+		newRule(ComparatorAntisymmetric, (*ordering[T]).antisymmetric),
+		newRule(ComparatorTransitive, func(o *ordering[T]) error { return o.transitive(-1) }),
+		newRule(ComparatorTiesTransitive, func(o *ordering[T]) error { return o.transitive(0) }),
+		newRule(ComparatorFollowsKeys, (*ordering[T]).followsKeys).needing(len(c.Keys) > 0, "Keys"),
+		newRule(ComparatorTotal, (*ordering[T]).total),
+	), nil
+}
+
+// itemsOf returns the generator of one or more items with distinct IDs.
+func itemsOf[T any](gen func(*draw.Source) T, id func(T) string, most int) func(*draw.Source) []T {
+	gen = generatorOf(gen)
+	switch any(*new(T)).(type) {
+	case Task, Node:
+		if id == nil {
+			id = func(item T) string { return any(item).(named).name() }
+		}
+	}
+	return func(s *draw.Source) []T {
+		items := draw.List(s, 1, most, func(int) T { return gen(s) })
+		if id == nil {
+			return items
+		}
+		taken := map[string]bool{}
+		return slices.DeleteFunc(items, func(item T) bool {
+			repeated := taken[id(item)]
+			taken[id(item)] = true
+			return repeated
+		})
+	}
+}
+
+func letter(i int) string { return string(rune('a' + i)) }
+
+func (c Comparator[T]) compareAll(items []T) (s signs, _ error) {
+	for i, a := range items {
+		for j, b := range items {
+			switch {
+			case c.Compare != nil:
+				s[i][j] = int8(cmp.Compare(c.Compare(a, b), 0))
+			case c.Less(a, b):
+				s[i][j] = -1
+			case c.Less(b, a):
+				s[i][j] = 1
+			}
+		}
+	}
+	return s, nil
+}
+
+// says writes how item i compares with item j.
+func (s *signs) says(i, j int) string {
+	return letter(i) + [...]string{" < ", " ties with ", " > "}[s[i][j]+1] + letter(j)
+}
+
+// eachPair joins the verdicts on every two items, and on each with itself.
+func (o *ordering[T]) eachPair(judge func(i, j int) error) error {
+	if o.err != nil {
+		return ErrNotExercised
+	}
+	n := len(o.in)
+	return judgeEach(n*n, func(pair int) error { return judge(pair/n, pair%n) })
+}
+
+func (o *ordering[T]) repeatable() error {
+	for range o.repeats {
+		again, err := o.ask(o.pristine())
+		if err != nil || o.err != nil {
+			return ErrNotExercised
+		}
+		if again != o.out {
+			return o.eachPair(func(i, j int) error {
+				if again[i][j] != o.out[i][j] {
+					return fmt.Errorf("%s, and on another call %s", o.out.says(i, j), again.says(i, j))
+				}
+				return nil
+			})
+		}
+	}
+	return nil
+}
+
+func (o *ordering[T]) antisymmetric() error {
+	return o.eachPair(func(i, j int) error {
+		switch {
+		case i == j && o.out[i][i] != 0:
+			return fmt.Errorf("%s: it does not tie with itself", o.out.says(i, i))
+		case o.out[i][j] != -o.out[j][i]:
+			return fmt.Errorf("%s, but %s", o.out.says(i, j), o.out.says(j, i))
+		}
+		return exercisedIf(o.out[i][j] != 0)
+	})
+}
+
+// transitive checks that the relation with the given sign carries over.
+func (o *ordering[T]) transitive(sign int8) error {
+	return o.eachPair(func(i, j int) error {
+		for k := range o.in {
+			if i != k && o.out[i][j] == sign && o.out[j][k] == sign && o.out[i][k] != sign {
+				return fmt.Errorf("%s and %s, but %s", o.out.says(i, j), o.out.says(j, k), o.out.says(i, k))
+			}
+		}
+		// An order may rightly have no ties, or no chain of three, so neither is required.
+		return exercisedIf(len(o.in) >= 3 && o.out[i][j] != 0)
+	})
+}
+
+func (o *ordering[T]) followsKeys() error {
+	items := o.pristine()
+	return o.eachPair(func(i, j int) error {
+		k := firstBy(o.suite.Keys, items[i], items[j], o.tolerance)
+		if k >= 0 && o.out[i][j] >= 0 {
+			key := o.suite.Keys[k]
+			return fmt.Errorf("%s, but Keys[%d] puts %s (%s) before %s (%s)", o.out.says(i, j), k, letter(i), key.text(items[i]), letter(j), key.text(items[j]))
+		}
+		return exercisedIf(k >= 0)
+	})
+}
+
+func (o *ordering[T]) total() error {
+	return o.eachPair(func(i, j int) error {
+		switch {
+		case i >= j:
+			return ErrNotExercised
+		case o.out[i][j] != 0:
+			return nil
+		case o.suite.ID != nil:
+			return fmt.Errorf("%s, so their order depends on how they were listed", o.out.says(i, j))
+		case differ(o.in[i], o.in[j]):
+			return fmt.Errorf("%s, so their order depends on how they were listed. If they are one item, set the suite's ID", o.out.says(i, j))
+		}
+		return ErrNotExercised
+	})
+}

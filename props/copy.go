@@ -1,0 +1,92 @@
+package props
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/inspect"
+)
+
+// A Copy is the suite for the Clone or DeepCopy on which a scheduler's snapshots
+// and trial placements rest.
+//
+// It checks [CopyEqual] and [CopyIndependent].
+type Copy[T any] struct {
+	Clone func(T) T
+
+	// Gen draws a value. The default fills a T; see [draw.Fill].
+	Gen func(*draw.Source) T
+
+	// Change, if set, changes the copy as your code would, after which the
+	// original must be as it was. Without it, the two must share no pointer,
+	// slice or map, which is stricter.
+	Change func(s *draw.Source, clone T)
+
+	// Ignore names fields that are shared or left out on purpose.
+	Ignore []string
+}
+
+type copying[T any] struct {
+	probe[T, T]
+	suite  Copy[T]
+	change func(T)
+	before *inspect.Value
+	cloned *inspect.Value
+}
+
+func (c Copy[T]) plan() (*plan, error) {
+	if c.Clone == nil {
+		return nil, missing("Clone")
+	}
+	c.Gen = generatorOf(c.Gen)
+	gen := func(t *trial, s *draw.Source) *copying[T] {
+		cp := &copying[T]{probe: probe[T, T]{trial: t, f: func(v T) (T, error) { return c.Clone(v), nil }}, suite: c}
+		cp.in, cp.fresh = drawInput(s, c.Gen)
+		if c.Change != nil {
+			seed := uint64(s.Index(math.MaxInt32))
+			cp.change = func(clone T) { c.Change(draw.NewSource(seed), clone) }
+		}
+		show(t, "original", cp.in)
+		return cp
+	}
+	return newPlan("copy", gen,
+		newRule(CallKeepsInput, (*copying[T]).keepsInput),
+		newRule(CopyEqual, (*copying[T]).equal),
+		newRule(CopyIndependent, (*copying[T]).independent),
+	), nil
+}
+
+func (c *copying[T]) run() {
+	c.probe.run()
+	c.before, c.cloned = inspect.Take(c.in), inspect.Take(c.out)
+}
+
+func (c *copying[T]) equal() error {
+	if c.err != nil {
+		return ErrNotExercised
+	}
+	if d := (inspect.Likeness{Ignore: c.suite.Ignore}).Diff(c.before, c.cloned); d != nil {
+		return fmt.Errorf("original%s is %s, but in the copy it is %s", d.Path, d.A, d.B)
+	}
+	return exercisedIf(!c.before.IsZero())
+}
+
+func (c *copying[T]) independent() error {
+	likeness := inspect.Likeness{Ignore: c.suite.Ignore}
+	switch {
+	case c.err != nil:
+		return ErrNotExercised
+	case c.suite.Change == nil:
+		if path, shared := likeness.Shared(c.before, c.cloned); shared {
+			return fmt.Errorf("copy%s shares memory with the original, so writing to it changes both. If nothing does, set the suite's Ignore or Change", path)
+		}
+		return exercisedIf(!c.before.IsZero())
+	case c.do(func() { c.change(c.out) }) != nil:
+		return ErrNotExercised
+	}
+	if err := changed("original", likeness.Diff(c.before, inspect.Take(c.in))); err != nil {
+		return fmt.Errorf("after the copy was changed, %w", err)
+	}
+	return exercisedIf(likeness.Diff(c.cloned, inspect.Take(c.out)) != nil)
+}

@@ -1,0 +1,232 @@
+package draw
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	fuzz "github.com/google/gofuzz"
+)
+
+// Fill returns a generator that fills a T with gofuzz. The stream of choices is
+// gofuzz's source, so values lean toward edges and shrink like any other.
+//
+//   - Integers cover their type, negative ones included. Floats are finite.
+//   - Strings come from [Source.Name], and times are whole seconds in UTC.
+//   - A pointer in a field is sometimes nil; T itself and the items of slices
+//     and maps never are.
+//   - Unexported fields are filled in the structs of T's own package, and left
+//     zero in those of others. Locks are left zero.
+//   - A type with a gofuzz Fuzz method fills itself.
+//
+// Rules narrow this to the values that a function is meant for. An interface,
+// channel or function, or another package's struct with no exported field,
+// needs a rule. Without one, or if a rule matches nothing, the generator panics
+// with a message that names the field; a suite reports that as an error.
+func Fill[T any](rules ...Rule) func(*Source) T {
+	// A gofuzz Fuzzer is costly to make and serves one goroutine at a time.
+	fillers := sync.Pool{New: func() any { return newFiller(reflect.TypeFor[T](), rules) }}
+	return func(s *Source) (v T) {
+		f := fillers.Get().(*filler)
+		f.source, f.depth, f.items = s, 0, 0
+		f.fillItem(reflect.ValueOf(&v).Elem())
+		fillers.Put(f)
+		return v
+	}
+}
+
+// A Rule tells [Fill] how to fill some part of a value.
+type Rule struct {
+	apply func(*filler)
+}
+
+// Within keeps the numbers that no other rule covers from lo to hi, as far as
+// their types allow. Within(0, 1<<40) suits most amounts.
+func Within(lo, hi int64) Rule {
+	return Rule{func(f *filler) { f.lo, f.hi = lo, hi }}
+}
+
+// NoNil fills every pointer, except deep within a type that contains itself.
+func NoNil() Rule {
+	return Rule{func(f *filler) { f.noNil = true }}
+}
+
+// Type draws every value of type V, which may be an interface, from gen.
+func Type[V any](gen func(*Source) V) Rule {
+	return Rule{func(f *filler) { f.types[reflect.TypeFor[V]()] = setter(gen) }}
+}
+
+// Field draws every field of that name, at any depth, from gen. The name may be
+// qualified by its struct's, as in "Queue.Weight".
+func Field[V any](name string, gen func(*Source) V) Rule {
+	return Rule{func(f *filler) { f.fields[name] = &fieldRule{typ: reflect.TypeFor[V](), set: setter(gen)} }}
+}
+
+// Leave leaves the fields of those names zero. Names are as for [Field].
+func Leave(names ...string) Rule {
+	return Rule{func(f *filler) {
+		for _, name := range names {
+			f.fields[name] = &fieldRule{set: func(*Source, reflect.Value) {}}
+		}
+	}}
+}
+
+func setter[V any](gen func(*Source) V) func(*Source, reflect.Value) {
+	return func(s *Source, v reflect.Value) {
+		drawn := gen(s)
+		v.Set(reflect.ValueOf(&drawn).Elem().Convert(v.Type()))
+	}
+}
+
+type fieldRule struct {
+	typ  reflect.Type // nil if any will do
+	set  func(*Source, reflect.Value)
+	used bool
+}
+
+// These keep a value finite and of a readable size, whatever its type.
+const (
+	maxFillDepth  = 8
+	maxFillLength = 20
+	maxFillItems  = 200
+)
+
+// A filler is a Fuzzer that has a function for each type within one root type.
+type filler struct {
+	*fuzz.Fuzzer
+	lo, hi int64
+	noNil  bool
+	types  map[reflect.Type]func(*Source, reflect.Value)
+	fields map[string]*fieldRule
+	home   string // the package whose unexported fields are filled
+	known  map[reflect.Type]bool
+
+	source       *Source
+	depth, items int
+}
+
+func newFiller(root reflect.Type, rules []Rule) *filler {
+	f := &filler{
+		lo: math.MinInt64, hi: math.MaxInt64,
+		types:  map[reflect.Type]func(*Source, reflect.Value){},
+		fields: map[string]*fieldRule{},
+		known:  map[reflect.Type]bool{},
+	}
+	f.Fuzzer = fuzz.New().RandSource(f)
+	for _, rule := range rules {
+		rule.apply(f)
+	}
+	f.learn(root, root.String())
+	for name, rule := range f.fields {
+		if !rule.used {
+			panic(fmt.Sprintf("draw.Fill: %v has no field %q to fill", root, name))
+		}
+	}
+	for t := range f.types {
+		if !f.known[t] {
+			panic(fmt.Sprintf("draw.Fill: %v has no %v to fill", root, t))
+		}
+	}
+	return f
+}
+
+// Int63 makes the stream the source of what gofuzz and Fuzz methods draw.
+func (f *filler) Int63() int64 {
+	return int64(f.source.Index(1<<31-1))<<32 | int64(f.source.Index(1<<31-1))
+}
+
+// Seed does nothing: the stream has its own.
+func (*filler) Seed(int64) {}
+
+// learn gives gofuzz a function for t, and for every type within it.
+func (f *filler) learn(t reflect.Type, path string) {
+	if f.known[t] {
+		return
+	}
+	f.known[t] = true
+	if f.types[t] == nil && reflect.PointerTo(t).Implements(reflect.TypeFor[fuzz.Interface]()) {
+		return
+	}
+	fill := f.method(t, path)
+	signature := reflect.FuncOf([]reflect.Type{reflect.PointerTo(t), reflect.TypeFor[fuzz.Continue]()}, nil, false)
+	f.Funcs(reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
+		fill(args[0].Elem())
+		return nil
+	}).Interface())
+}
+
+func (f *filler) method(t reflect.Type, path string) func(reflect.Value) {
+	if set := f.types[t]; set != nil {
+		return func(v reflect.Value) { set(f.source, v) }
+	}
+	switch t.Kind() {
+	case reflect.Struct:
+		return f.structMethod(t, path)
+	case reflect.Pointer:
+		f.learn(t.Elem(), path)
+		return f.fillPointer
+	case reflect.Array, reflect.Slice:
+		f.learn(t.Elem(), path+"[i]")
+		return f.fillList
+	case reflect.Map:
+		f.learn(t.Key(), path+"[key]")
+		f.learn(t.Elem(), path+"[key]")
+		return f.fillMap
+	case reflect.Interface, reflect.Chan, reflect.Func, reflect.UnsafePointer, reflect.Complex64, reflect.Complex128:
+		panic(cannotFill(t, path))
+	default:
+		return f.fillScalar
+	}
+}
+
+func cannotFill(t reflect.Type, path string) string {
+	return fmt.Sprintf("draw.Fill: cannot make up %s, a %v: give it a draw.Type or draw.Field rule, or draw.Leave it zero", path, t)
+}
+
+func (f *filler) structMethod(t reflect.Type, path string) func(reflect.Value) {
+	if t == reflect.TypeFor[time.Time]() {
+		return f.fillTime
+	}
+	var steps []func(reflect.Value)
+	for field := range t.Fields() {
+		if f.home == "" {
+			f.home = t.PkgPath()
+		}
+		if fill := f.fieldMethod(t, field, path+"."+field.Name); fill != nil {
+			steps = append(steps, func(v reflect.Value) {
+				fill(reflect.NewAt(field.Type, v.Field(field.Index[0]).Addr().UnsafePointer()).Elem())
+			})
+		}
+	}
+	if len(steps) == 0 && t.Size() > 0 && !slices.Contains([]string{f.home, "sync", "sync/atomic"}, t.PkgPath()) {
+		panic(cannotFill(t, path))
+	}
+	return func(v reflect.Value) {
+		for _, step := range steps {
+			step(v)
+		}
+	}
+}
+
+// fieldMethod returns nil for a field that stays zero.
+func (f *filler) fieldMethod(owner reflect.Type, field reflect.StructField, path string) func(reflect.Value) {
+	for _, name := range []string{owner.Name() + "." + field.Name, field.Name} {
+		rule := f.fields[name]
+		if rule == nil {
+			continue
+		}
+		if rule.typ != nil && !rule.typ.AssignableTo(field.Type) && (rule.typ.Kind() != field.Type.Kind() || !rule.typ.ConvertibleTo(field.Type)) {
+			panic(fmt.Sprintf("draw.Fill: %s is a %v, but its rule draws a %v", path, field.Type, rule.typ))
+		}
+		rule.used = true
+		return func(v reflect.Value) { rule.set(f.source, v) }
+	}
+	if field.Name == "_" || (!field.IsExported() && owner.Name() != "" && field.PkgPath != f.home) {
+		return nil
+	}
+	f.learn(field.Type, path)
+	return f.fill
+}

@@ -1,0 +1,211 @@
+// Package inspect takes snapshots of values of any type, to compare and print
+// them. Unlike a comparison of live values, a snapshot still shows what a value
+// was after a function has changed it.
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+)
+
+// A Value is a snapshot of a Go value and of all that it points to, unexported
+// fields included.
+type Value struct {
+	form   form
+	boxed  bool // it was held by an interface, so its type is part of it
+	typ    reflect.Type
+	label  string // the name of the field, or the key, that holds it
+	text   string
+	bits   uint64
+	parts  []Value
+	target *Value
+	memory uintptr // identifies what a pointer, slice or map refers to
+}
+
+type form uint8
+
+const (
+	none form = iota // nil, or something with no state to compare
+	boolean
+	signed
+	unsigned
+	float
+	text
+	printed // known only by how it prints
+	record
+	list
+	table
+	pointer
+)
+
+// Take returns a snapshot of v.
+func Take[T any](v T) *Value {
+	var snapshot Value
+	new(walker).walk(&snapshot, reflect.ValueOf(&v).Elem())
+	return &snapshot
+}
+
+type address struct {
+	typ reflect.Type
+	at  uintptr
+}
+
+// A walker visits what a pointer points to once, so cycles stay cycles.
+type walker struct {
+	seen map[address]*Value
+}
+
+func (w *walker) walk(dst *Value, v reflect.Value) {
+	dst.typ = v.Type()
+	switch kind := v.Kind(); {
+	case v.CanInt():
+		dst.form, dst.bits = signed, uint64(v.Int())
+	case v.CanUint():
+		dst.form, dst.bits = unsigned, v.Uint()
+	case v.CanFloat():
+		dst.form, dst.bits = float, math.Float64bits(v.Float())
+	case v.CanComplex():
+		dst.form, dst.text = printed, fmt.Sprint(v.Complex())
+	case kind == reflect.Bool:
+		if dst.form = boolean; v.Bool() {
+			dst.bits = 1
+		}
+	case kind == reflect.String:
+		dst.form, dst.text = text, v.String()
+	case kind == reflect.Struct:
+		w.walkStruct(dst, addressable(v))
+	case kind == reflect.Slice, kind == reflect.Array:
+		w.walkList(dst, v)
+	case kind == reflect.Map:
+		w.walkMap(dst, v)
+	case kind == reflect.Pointer && !v.IsNil():
+		w.walkPointer(dst, v)
+	case kind == reflect.Interface && !v.IsNil():
+		w.walk(dst, v.Elem())
+		dst.boxed = true
+	}
+}
+
+func addressable(v reflect.Value) reflect.Value {
+	if v.CanAddr() {
+		return v
+	}
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	return copied
+}
+
+func (w *walker) walkStruct(dst *Value, v reflect.Value) {
+	layout := layoutOf(v.Type())
+	if layout.prints {
+		// String may fill a cache, so it gets a copy.
+		copied := reflect.New(v.Type())
+		copied.Elem().Set(v)
+		dst.form, dst.text = printed, copied.Interface().(fmt.Stringer).String()
+		if v.IsZero() {
+			dst.bits = 1
+		}
+		return
+	}
+	dst.form, dst.parts = record, make([]Value, len(layout.fields))
+	for i, f := range layout.fields {
+		field := v.Field(f.Index[0])
+		if !f.IsExported() && !isScalar(field.Kind()) {
+			field = reflect.NewAt(f.Type, field.Addr().UnsafePointer()).Elem()
+		}
+		dst.parts[i].label = f.Name
+		w.walk(&dst.parts[i], field)
+	}
+}
+
+func isScalar(kind reflect.Kind) bool { return kind <= reflect.Complex128 || kind == reflect.String }
+
+func (w *walker) walkList(dst *Value, v reflect.Value) {
+	dst.form, dst.parts = list, make([]Value, v.Len())
+	if size := v.Type().Elem().Size(); v.Kind() == reflect.Slice && v.Cap() > 0 && size > 0 {
+		// Slices of one array may start apart, but end together.
+		dst.memory = v.Pointer() + uintptr(v.Cap())*size - 1
+	}
+	for i := range dst.parts {
+		w.walk(&dst.parts[i], v.Index(i))
+	}
+}
+
+func (w *walker) walkMap(dst *Value, v reflect.Value) {
+	dst.form, dst.memory, dst.parts = table, v.Pointer(), make([]Value, v.Len())
+	for i, entries := 0, v.MapRange(); entries.Next(); i++ {
+		if key := entries.Key(); key.Kind() == reflect.String {
+			dst.parts[i].label = key.String()
+		} else {
+			var snapshot Value
+			new(walker).walk(&snapshot, key)
+			dst.parts[i].label = snapshot.Brief()
+		}
+		w.walk(&dst.parts[i], entries.Value())
+	}
+	slices.SortFunc(dst.parts, func(a, b Value) int {
+		if a.label != b.label {
+			return cmp.Compare(a.label, b.label)
+		}
+		return cmp.Compare(a.Brief(), b.Brief()) // pointers to equal keys
+	})
+}
+
+func (w *walker) walkPointer(dst *Value, v reflect.Value) {
+	if dst.form = pointer; v.Type().Elem().Size() > 0 {
+		dst.memory = v.Pointer()
+	}
+	at := address{v.Type(), v.Pointer()}
+	if dst.target = w.seen[at]; dst.target != nil {
+		return
+	}
+	if w.seen == nil {
+		w.seen = map[address]*Value{}
+	}
+	dst.target = new(Value)
+	w.seen[at] = dst.target
+	w.walk(dst.target, v.Elem())
+}
+
+// visit calls f for v and, while f returns true, for what lies within it.
+func (v *Value) visit(path string, seen map[*Value]bool, f func(path string, v *Value) bool) {
+	if !f(path, v) {
+		return
+	}
+	if v.target != nil && !seen[v.target] {
+		seen[v.target] = true
+		v.target.visit(path, seen, f)
+	}
+	for i := range v.parts {
+		v.parts[i].visit(path+v.step(i), seen, f)
+	}
+}
+
+// Size counts the items of lists, and the numbers and flags that are not zero.
+func (v *Value) Size() int {
+	size := 0
+	v.visit("", map[*Value]bool{}, func(_ string, v *Value) bool {
+		switch {
+		case v.form == list && v.typ.Kind() == reflect.Slice:
+			size += len(v.parts)
+		case v.form >= boolean && v.form <= float && v.bits != 0:
+			size++
+		}
+		return true
+	})
+	return size
+}
+
+// isZero reports whether v is a zero value, or an empty list or map.
+func (v *Value) isZero() bool {
+	switch {
+	case v.form == printed:
+		return v.bits == 1
+	case v.form == record, v.form == list && v.typ.Kind() == reflect.Array:
+		return !slices.ContainsFunc(v.parts, func(part Value) bool { return !part.isZero() })
+	}
+	return v.bits == 0 && v.text == "" && len(v.parts) == 0 && v.target == nil
+}

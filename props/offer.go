@@ -1,0 +1,204 @@
+package props
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// A Filter is the suite for a function that says whether a request fits in what
+// a node has free. Its model is an [Offer].
+//
+// By default it checks [FilterSound] and [FilterComplete]. Either answer passes
+// where the node is over-full only in resources that the request does not need.
+type Filter[In any] struct {
+	Fits func(In) (bool, error)
+
+	// The inputs, as the package's documentation describes.
+	Shape    Shape
+	Adjust   func(*Offer)
+	Build    func(Offer) In
+	Gen      func(*draw.Source) In
+	Describe func(In) Offer
+}
+
+// A Count is the suite for a function that says how many copies of a request fit
+// on a node. Its model is an [Offer].
+//
+// By default it checks [CountFits] and [CountMaximal].
+type Count[In any] struct {
+	Count func(In) (int64, error)
+
+	// Cap is the count at which the function stops counting on purpose, such as
+	// a limit of pods. The default is 2³¹-1.
+	Cap int64
+
+	// The inputs, as the package's documentation describes.
+	Shape    Shape
+	Adjust   func(*Offer)
+	Build    func(Offer) In
+	Gen      func(*draw.Source) In
+	Describe func(In) Offer
+}
+
+// A Score is the suite for a function that rates a node or a device for a
+// request. Its model is an [Offer].
+//
+// By default it checks [ScoreInRange]. You may claim [ScorePacks] or [ScoreSpreads].
+type Score[In any] struct {
+	Score func(In) (float64, error)
+
+	// Min and Max are the range of scores. If both are 0, any finite score will do.
+	Min, Max float64
+
+	// Filtered says that the function is only ever called where the request fits.
+	Filtered bool
+
+	// The inputs, as the package's documentation describes.
+	Shape    Shape
+	Adjust   func(*Offer)
+	Build    func(Offer) In
+	Gen      func(*draw.Source) In
+	Describe func(In) Offer
+}
+
+func (o Offer) surelyFits() bool { return surelyFits(o.Request, o.Node.Free()) }
+
+func (fi Filter[In]) plan() (*plan, error) {
+	if fi.Fits == nil {
+		return nil, missing("Fits")
+	}
+	f := function[Offer, In, bool]{
+		inputs: inputs[Offer, In]{fi.Shape, fi.Adjust, fi.Build, fi.Gen, fi.Describe},
+		name:   "filter", generate: Shape.Offer, call: plain[Offer](fi.Fits),
+	}
+	return f.plan(onAnswers(FilterSound, filterSound), onAnswers(FilterComplete, filterComplete))
+}
+
+func filterSound(_ *trial, o Offer, fits bool) error {
+	err := fitError(o.Request, o.Node.Free())
+	if err != nil && fits {
+		return err
+	}
+	return exercisedIf(err != nil)
+}
+
+func filterComplete(_ *trial, o Offer, fits bool) error {
+	if !o.surelyFits() {
+		return ErrNotExercised
+	}
+	if !fits {
+		return fmt.Errorf("the request fits in the %s that is free", brief(o.Node.Free()))
+	}
+	return nil
+}
+
+func (c Count[In]) plan() (*plan, error) {
+	if c.Count == nil {
+		return nil, missing("Count")
+	}
+	f := function[Offer, In, int64]{
+		inputs: inputs[Offer, In]{c.Shape, c.Adjust, c.Build, c.Gen, c.Describe},
+		name:   "count", generate: Shape.Offer, call: plain[Offer](c.Count),
+	}
+	return f.plan(onAnswers(CountFits, countFits), onAnswers(CountMaximal, c.maximal))
+}
+
+// copies is how many copies of the request fit, unless it asks for nothing.
+func (o Offer) copies() (count int64, bounded bool) {
+	count, free := int64(math.MaxInt64), o.Node.Free()
+	for name, amount := range o.Request {
+		if amount > 0 {
+			count, bounded = min(count, max(free[name], 0)/amount), true
+		}
+	}
+	return count, bounded
+}
+
+func countFits(_ *trial, o Offer, count int64) error {
+	copies, bounded := o.copies()
+	switch {
+	case count < 0:
+		return errors.New("the count is negative")
+	case count > copies:
+		return fmt.Errorf("only %d fit in the %s that is free", copies, brief(o.Node.Free()))
+	}
+	return exercisedIf(bounded)
+}
+
+func (c Count[In]) maximal(_ *trial, o Offer, count int64) error {
+	copies, bounded := o.copies()
+	if !bounded || count < 0 || !o.surelyFits() {
+		return ErrNotExercised
+	}
+	if count < copies && count != cmp.Or(c.Cap, math.MaxInt32) {
+		return fmt.Errorf("%d fit in the %s that is free", copies, brief(o.Node.Free()))
+	}
+	return nil
+}
+
+func (sc Score[In]) plan() (*plan, error) {
+	if sc.Score == nil {
+		return nil, missing("Score")
+	}
+	if !(sc.Min <= sc.Max) {
+		return nil, fmt.Errorf("the suite's Min is %v and its Max %v", sc.Min, sc.Max)
+	}
+	f := function[Offer, In, float64]{
+		inputs: inputs[Offer, In]{sc.Shape, sc.Adjust, sc.Build, sc.Gen, sc.Describe},
+		name:   "score", generate: Shape.Offer, call: sc.call,
+		vary: func(shape Shape, s *draw.Source, o Offer) Offer {
+			room := Node{Capacity: o.Node.Capacity, Used: o.Request}.Free()
+			o.Node.Used = shape.raised(s, o.Node.Used, room)
+			return o
+		},
+	}
+	return f.plan(
+		onAnswers(ScoreInRange, sc.inRange),
+		onPairs(ScorePacks, scoreMoves(1)),
+		onPairs(ScoreSpreads, scoreMoves(-1)),
+	)
+}
+
+var errFilteredOut = errors.New("the request does not fit")
+
+func (sc Score[In]) call(_ *trial, o Offer, in In) (float64, error) {
+	if sc.Filtered && !o.surelyFits() {
+		return 0, errFilteredOut
+	}
+	return sc.Score(in)
+}
+
+func (sc Score[In]) inRange(t *trial, o Offer, score float64) error {
+	var fault string
+	switch margin := func(end float64) float64 { return t.tolerance * max(math.Abs(end), 1) }; {
+	case !finite(score):
+		fault = "the score is not finite"
+	case (sc.Min != 0 || sc.Max != 0) && (score < sc.Min-margin(sc.Min) || score > sc.Max+margin(sc.Max)):
+		fault = fmt.Sprintf("the score is not from %v to %v", sc.Min, sc.Max)
+	default:
+		return nil
+	}
+	if !o.surelyFits() {
+		fault += ". The request does not fit; if the function never sees that, set the suite's Filtered"
+	}
+	return errors.New(fault)
+}
+
+// scoreMoves checks that filling a node moves its score only in the given direction.
+func scoreMoves(direction float64) func(t *trial, emptier, fuller answer[Offer, float64]) error {
+	return func(t *trial, emptier, fuller answer[Offer, float64]) error {
+		a, b := emptier.model, fuller.model
+		if !maps.Equal(a.Node.Capacity, b.Node.Capacity) || !maps.Equal(a.Request, b.Request) || !b.Node.Used.covers(a.Node.Used) || !b.surelyFits() {
+			return ErrNotExercised
+		}
+		if t.below(direction*fuller.out, direction*emptier.out) {
+			return fmt.Errorf("with %s used the score is %v, and with %s used it is %v", brief(a.Node.Used), emptier.out, brief(b.Node.Used), fuller.out)
+		}
+		return nil
+	}
+}

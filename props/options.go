@@ -1,0 +1,157 @@
+package props
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// An Option changes how a suite is run.
+type Option func(*settings)
+
+type settings struct {
+	seed      uint64
+	cases     int
+	tolerance float64
+	timeout   time.Duration
+	dir       string
+
+	claimed, only, skipped []Law
+	waived                 map[Law]string
+
+	badEnvironment error
+}
+
+const defaultCases = 2000
+
+func newSettings(options []Option) *settings {
+	s := &settings{seed: 1, cases: defaultCases, tolerance: 1e-9, timeout: 10 * time.Second, waived: map[Law]string{}}
+	for _, option := range options {
+		option(s)
+	}
+	return s
+}
+
+// Claim also checks laws that are off by default.
+func Claim(laws ...Law) Option {
+	return func(s *settings) { s.claimed = append(s.claimed, laws...) }
+}
+
+// Only checks these laws in place of the default ones. A panic or a hang is
+// still a failure.
+func Only(laws ...Law) Option {
+	return func(s *settings) { s.only = append(s.only, laws...) }
+}
+
+// Skip leaves out laws that do not apply to the function. For a law that should
+// hold and does not yet, use [Waive].
+func Skip(laws ...Law) Option {
+	return func(s *settings) { s.skipped = append(s.skipped, laws...) }
+}
+
+// Waive accepts a known defect, for a reason such as a link to its report. The
+// law is still checked, and the run fails once it holds, so that the waiver
+// does not outlive the defect.
+func Waive(law Law, reason string) Option {
+	return func(s *settings) { s.waived[law] = reason }
+}
+
+// Tolerance sets the relative difference up to which floats count as equal. The
+// default is 1e-9; code that uses float32 needs about 1e-6.
+func Tolerance(relative float64) Option {
+	return func(s *settings) { s.tolerance = relative }
+}
+
+// Seed picks the generated cases. The default is 1, so that runs repeat.
+func Seed(seed uint64) Option {
+	return func(s *settings) { s.seed = seed }
+}
+
+// Cases sets how many cases are generated. The default is 2,000.
+func Cases(n int) Option {
+	return func(s *settings) { s.cases = n }
+}
+
+// Timeout sets how long one call may take before it counts as a hang. The
+// default is 10 seconds. Each step that a loop reports restarts the clock.
+func Timeout(d time.Duration) Option {
+	return func(s *settings) { s.timeout = d }
+}
+
+// SaveIn sets the folder in which failures are saved, and from which they are
+// tried first. The empty name turns both off. The default is a folder under
+// testdata/schedkern for [Test], and none for [Run] and [Fuzz].
+func SaveIn(dir string) Option {
+	return func(s *settings) { s.dir = dir }
+}
+
+// fromEnvironment lets one run of go test differ without a change to the code.
+func fromEnvironment(s *settings) {
+	var err error
+	switch seed := os.Getenv("SCHEDKERN_SEED"); seed {
+	case "":
+	case "random":
+		s.seed = uint64(rand.Uint32())
+	default:
+		if s.seed, err = strconv.ParseUint(seed, 10, 64); err != nil {
+			s.badEnvironment = fmt.Errorf(`SCHEDKERN_SEED is %q; want a number or "random"`, seed)
+		}
+	}
+	if cases := os.Getenv("SCHEDKERN_CASES"); cases != "" {
+		if s.cases, err = strconv.Atoi(cases); err != nil {
+			s.badEnvironment = fmt.Errorf("SCHEDKERN_CASES is %q; want a number", cases)
+		}
+	}
+}
+
+func (s *settings) validate() error {
+	switch {
+	case s.cases < 1:
+		return fmt.Errorf("the number of cases is %d; want at least 1", s.cases)
+	case !(s.tolerance >= 0 && s.tolerance < math.Inf(1)):
+		return fmt.Errorf("the tolerance is %v; want a finite number, at least 0", s.tolerance)
+	case s.timeout <= 0:
+		return fmt.Errorf("the timeout is %v; want more than 0", s.timeout)
+	}
+	for law, reason := range s.waived {
+		if strings.TrimSpace(reason) == "" {
+			return fmt.Errorf("the waiver of %s gives no reason", law)
+		}
+	}
+	return s.badEnvironment
+}
+
+// choose picks the laws to check, and lists the claims that were not made.
+func (s *settings) choose(p *plan) (chosen, unclaimed []Law, err error) {
+	wanted := slices.Concat(s.claimed, s.only, slices.Sorted(maps.Keys(s.waived)))
+	for _, law := range slices.Concat(wanted, s.skipped) {
+		switch skipped := slices.Contains(s.skipped, law); {
+		case !slices.Contains(p.laws, law):
+			return nil, nil, fmt.Errorf("this suite has no law %q; it has %v", law, p.laws)
+		case skipped && slices.Contains(wanted, law):
+			return nil, nil, fmt.Errorf("%s is both asked for and skipped", law)
+		case !skipped && p.lacks[law] != "":
+			return nil, nil, fmt.Errorf("%s needs %s", law, p.lacks[law])
+		}
+	}
+	for _, law := range p.laws {
+		switch {
+		case slices.Contains(s.skipped, law) || p.lacks[law] != "":
+		case slices.Contains(wanted, law) || isGuard(law) || (len(s.only) == 0 && !law.IsClaim()):
+			chosen = append(chosen, law)
+		case law.IsClaim():
+			unclaimed = append(unclaimed, law)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, nil, errors.New("every law is skipped")
+	}
+	return chosen, unclaimed, nil
+}

@@ -1,0 +1,144 @@
+package props
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Result is what a run of a suite found.
+type Result struct {
+	Suite     string // its kind, such as "victims"
+	Seed      uint64
+	Cases     int       // generated cases that were run
+	Verdicts  []Verdict // one for each law that was checked
+	Unclaimed []Law     // claims that the suite could also check
+	Warnings  []string  // doubts that do not fail the run
+	Err       error     // why the run could not start or finish
+}
+
+// A Verdict is what a run found of one law.
+type Verdict struct {
+	Law       Law
+	Status    Status
+	Exercised int      // cases that put the law to the test
+	Waiver    string   // the reason given to [Waive]
+	Failure   *Failure // set if Status is Broken or Waived
+}
+
+// A Status sums up a verdict. Only Held and Waived pass.
+type Status string
+
+// The statuses of a verdict.
+const (
+	Held        Status = "held"
+	Broken      Status = "broken"
+	Waived      Status = "waived"       // broken, as its waiver expects
+	StaleWaiver Status = "stale waiver" // waived, but it held
+	Unexercised Status = "unexercised"  // no input put it to the test
+	Unfinished  Status = "unfinished"   // the run ended early; see [Result.Err]
+)
+
+// A Failure is the simplest input found that breaks a law.
+type Failure struct {
+	Detail string // what went wrong
+	Input  string // the input, in the types of the function under test
+	Size   int    // of the input: its list items, and its numbers and flags that are not zero
+	Case   int    // how many cases it took to find; 0 if it was not generated
+	File   string // where it is saved, if it is
+
+	choices []uint64
+}
+
+func (v Verdict) status(finished bool) Status {
+	switch {
+	case v.Failure != nil && v.Waiver != "":
+		return Waived
+	case v.Failure != nil:
+		return Broken
+	case !finished:
+		return Unfinished
+	case v.Exercised == 0:
+		return Unexercised
+	case v.Waiver != "":
+		return StaleWaiver
+	}
+	return Held
+}
+
+func (v Verdict) passed() bool { return v.Status == Held || v.Status == Waived }
+
+// OK reports whether the run finished, and every law held or was broken as its waiver expects.
+func (r Result) OK() bool {
+	return r.Err == nil && len(r.Verdicts) > 0 && !slices.ContainsFunc(r.Verdicts, func(v Verdict) bool { return !v.passed() })
+}
+
+// Failure returns the failure of a law, or nil if it has none.
+func (r Result) Failure(law Law) *Failure {
+	if v := r.verdict(law); v != nil {
+		return v.Failure
+	}
+	return nil
+}
+
+func (r Result) verdict(law Law) *Verdict {
+	if i := slices.IndexFunc(r.Verdicts, func(v Verdict) bool { return v.Law == law }); i >= 0 {
+		return &r.Verdicts[i]
+	}
+	return nil
+}
+
+// String is the report: a paragraph for each problem, then a summary.
+func (r Result) String() string {
+	var paragraphs []string
+	held := 0
+	for _, v := range r.Verdicts {
+		if v.Status == Held {
+			held++
+		} else if v.Status != Unfinished {
+			paragraphs = append(paragraphs, v.explain(r.Seed))
+		}
+	}
+	for _, warning := range r.Warnings {
+		paragraphs = append(paragraphs, "warning: "+warning)
+	}
+	if r.Err != nil {
+		return strings.Join(append(paragraphs, "error: "+r.Err.Error()), "\n\n")
+	}
+	if r.Cases == 0 {
+		return strings.Join(paragraphs, "\n\n")
+	}
+	summary := fmt.Sprintf("%s: %d of %d laws held on %d cases of seed %d", r.Suite, held, len(r.Verdicts), r.Cases, r.Seed)
+	if len(r.Unclaimed) > 0 {
+		summary += fmt.Sprintf("\nnot claimed, so not checked: %s", strings.Trim(fmt.Sprint(r.Unclaimed), "[]"))
+	}
+	return strings.Join(append(paragraphs, summary), "\n\n")
+}
+
+func (v Verdict) explain(seed uint64) string {
+	switch v.Status {
+	case Waived:
+		return fmt.Sprintf("%s is broken, and waived: %s", v.Law, v.Waiver) + v.Failure.explain(seed)
+	case StaleWaiver:
+		return fmt.Sprintf("%s is waived (%s), but it held on %d cases. Remove the waiver.", v.Law, v.Waiver, v.Exercised)
+	case Unexercised:
+		needs := cmp.Or(lawTexts[v.Law].needs, "an input that it applies to")
+		return fmt.Sprintf("%s was never exercised. It needs %s, with no error or panic from the function. Widen the generator, or leave the law out with props.Skip.", v.Law, needs)
+	default:
+		return strings.TrimSpace(fmt.Sprintf("%s is broken. %s", v.Law, v.Law.Statement())) + v.Failure.explain(seed)
+	}
+}
+
+func (f *Failure) explain(seed uint64) string {
+	text := "\n" + f.Input + "\n" + f.Detail
+	switch {
+	case f.Case > 0 && f.File != "":
+		text += fmt.Sprintf("\nFound by case %d of seed %d, and saved in %s.", f.Case, seed, f.File)
+	case f.Case > 0:
+		text += fmt.Sprintf("\nFound by case %d of seed %d.", f.Case, seed)
+	case f.File != "":
+		text += fmt.Sprintf("\nReplayed from %s.", f.File)
+	}
+	return strings.ReplaceAll(text, "\n", "\n    ")
+}

@@ -1,0 +1,147 @@
+package props
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/inspect"
+)
+
+// Victims is the suite for a function that picks the tasks to evict from one
+// node. Its model is a [Preemption]. To test the choice among nodes, see
+// [Choice]; to test that preempting comes to rest, see [Settling].
+//
+// By default it checks [VictimsDistinct] and [VictimsEligible], which is all that
+// holds of a list of tasks that may be evicted. Of a plan to evict them you may
+// claim [VictimsSufficient], [VictimsNeeded], [VictimsMinimal],
+// [VictimsComplete], [VictimsLowest] and [CallAnyOrder].
+type Victims[In any] struct {
+	// Select returns the names of the victims. If no set will do, it may return
+	// none, or an error.
+	Select func(In) ([]string, error)
+
+	// Eligible says whether the preemptor may evict a task. By default it may evict any.
+	Eligible func(preemptor, task Task) bool
+
+	// The inputs, as the package's documentation describes.
+	Shape    Shape
+	Adjust   func(*Preemption)
+	Build    func(Preemption) In
+	Gen      func(*draw.Source) In
+	Describe func(In) Preemption
+}
+
+func (v Victims[In]) plan() (*plan, error) {
+	if v.Select == nil {
+		return nil, missing("Select")
+	}
+	if v.Eligible == nil {
+		v.Eligible = func(_, _ Task) bool { return true }
+	}
+	f := function[Preemption, In, []string]{
+		inputs: inputs[Preemption, In]{v.Shape, v.Adjust, v.Build, v.Gen, v.Describe},
+		name:   "victims", generate: Shape.Preemption,
+		call: func(_ *trial, _ Preemption, in In) ([]string, error) {
+			victims, err := v.Select(in)
+			return slices.Clone(victims), err
+		},
+		byName: func(_ Preemption, victims []string) *inspect.Value {
+			return inspect.Take(slices.Sorted(slices.Values(victims)))
+		},
+	}
+	return f.plan(
+		onAnswers(VictimsDistinct, victimsDistinct),
+		onAnswers(VictimsEligible, v.eligible),
+		onAnswers(VictimsSufficient, victimsSufficient),
+		onAnswers(VictimsNeeded, victimsNeeded),
+		onAnswers(VictimsMinimal, victimsMinimal),
+		onCalls(VictimsComplete, v.complete),
+		onAnswers(VictimsLowest, v.lowest),
+	)
+}
+
+// freeWithout is what is free once the tasks that gone picks have been evicted.
+func (p Preemption) freeWithout(gone func(Task) bool) Resources {
+	p.Tasks = slices.DeleteFunc(slices.Clone(p.Tasks), gone)
+	return p.Free()
+}
+
+func victimsDistinct(_ *trial, _ Preemption, victims []string) error {
+	return judgeEach(len(victims), func(i int) error {
+		if slices.Contains(victims[:i], victims[i]) {
+			return fmt.Errorf("%q is listed twice", victims[i])
+		}
+		return nil
+	})
+}
+
+func (v Victims[In]) eligible(_ *trial, p Preemption, victims []string) error {
+	return judgeAll(victims, func(name string) error {
+		switch i := indexOf(p.Tasks, name); {
+		case i < 0:
+			return fmt.Errorf("%q is no task of the node", name)
+		case !v.Eligible(p.Preemptor, p.Tasks[i]):
+			return fmt.Errorf("%q is not eligible", name)
+		}
+		return nil
+	})
+}
+
+func victimsSufficient(_ *trial, p Preemption, victims []string) error {
+	if len(victims) == 0 {
+		return ErrNotExercised
+	}
+	free := p.freeWithout(func(t Task) bool { return slices.Contains(victims, t.Name) })
+	if err := fitError(p.Preemptor.Request, free); err != nil {
+		return fmt.Errorf("they are evicted in vain: with them gone, %w", err)
+	}
+	return nil
+}
+
+func victimsNeeded(_ *trial, p Preemption, victims []string) error {
+	fits := surelyFits(p.Preemptor.Request, p.Free())
+	if fits && len(victims) > 0 {
+		return fmt.Errorf("the request fits already: %s is free", brief(p.Free()))
+	}
+	return exercisedIf(fits)
+}
+
+func victimsMinimal(_ *trial, p Preemption, victims []string) error {
+	return judgeAll(victims, func(spared string) error {
+		free := p.freeWithout(func(t Task) bool { return t.Name != spared && slices.Contains(victims, t.Name) })
+		if surelyFits(p.Preemptor.Request, free) {
+			return fmt.Errorf("%q can be put back: the request fits in the %s that is then free", spared, brief(free))
+		}
+		return nil
+	})
+}
+
+func (v Victims[In]) complete(_ *trial, a answer[Preemption, []string]) error {
+	p := a.model
+	_, short := shortage(p.Preemptor.Request, p.Free())
+	if crashed(a.err) || !short || !surelyFits(p.Preemptor.Request, p.freeWithout(func(t Task) bool { return v.Eligible(p.Preemptor, t) })) {
+		return ErrNotExercised
+	}
+	if a.err != nil {
+		return fmt.Errorf("evicting eligible tasks would make room, but it returned the error %q", a.err.Error())
+	}
+	if len(a.out) == 0 {
+		return errors.New("evicting eligible tasks would make room, but nobody is evicted. If some tasks are not eligible, set the suite's Eligible")
+	}
+	return nil
+}
+
+func (v Victims[In]) lowest(_ *trial, p Preemption, victims []string) error {
+	return judgeAll(p.Tasks, func(victim Task) error {
+		if !slices.Contains(victims, victim.Name) {
+			return ErrNotExercised
+		}
+		lower := func(t Task) bool { return t.Priority < victim.Priority && v.Eligible(p.Preemptor, t) }
+		if surelyFits(p.Preemptor.Request, p.freeWithout(lower)) {
+			return fmt.Errorf("%q has priority %d, but there is room without evicting any task that high", victim.Name, victim.Priority)
+		}
+		return nil
+	})
+}
