@@ -2,26 +2,69 @@ package apex
 
 import "slices"
 
-// A hostBag is a multiset of hosts: the locations of one list of peers.
+// A hostBag is a multiset of hosts: the locations of one list of peers. It is a
+// sparse bit set, so its size depends on the list and not on the cluster.
 //
-// It is a sparse bit set, so its size depends on the list and not on the
-// cluster. Its layers are sorted by word. A host that is in the bag n times is
-// in the first n layers of its word, which makes the first layer the whole set.
-type hostBag struct{ layers []layer }
+// Peers tend to land on neighbouring hosts, so one layer is kept at hand, and
+// only the hosts that it cannot take go to the stack.
+type hostBag struct {
+	atHand layer
+	rest   stack
+}
 
-// A layer is a set, never empty, of the hosts from 64·word to 64·word+63.
+// A layer is a set of the hosts from 64·word to 64·word+63.
 type layer struct {
 	word  int
 	hosts uint64
 }
 
-// search returns the index of the first layer that is of a later word, or of
-// this word and without any of the given hosts.
-func (b *hostBag) search(word int, hosts uint64) int {
-	low, high := 0, len(b.layers)
+func layerOf(host int) layer { return layer{host >> 6, 1 << (host & 63)} }
+
+func (l layer) meets(other layer) bool { return l.word == other.word && l.hosts&other.hosts != 0 }
+
+func (b *hostBag) clear() { b.atHand.hosts, b.rest = 0, b.rest[:0] }
+
+// in returns the layer's hosts if it is of word w.
+func (l layer) in(w int) uint64 {
+	if l.word != w {
+		return 0
+	}
+	return l.hosts
+}
+
+// take adds a host to the layer, unless it is there already or out of reach.
+func (l *layer) take(one layer) bool {
+	if l.hosts != 0 && (l.word != one.word || l.hosts&one.hosts != 0) {
+		return false
+	}
+	l.word, l.hosts = one.word, l.hosts|one.hosts
+	return true
+}
+
+func (b *hostBag) has(one layer) bool {
+	return b.atHand.meets(one) || len(b.rest) > 0 && b.rest.in(one.word)&one.hosts != 0
+}
+
+// remove takes out one copy of a host that is in the bag.
+func (b *hostBag) remove(one layer) {
+	if b.atHand.meets(one) {
+		b.atHand.hosts &^= one.hosts
+	} else {
+		b.rest.remove(one)
+	}
+}
+
+// A stack is a multiset of hosts, as layers that are sorted by word and never
+// empty. A host that is in it n times is in the first n layers of its word,
+// which makes the first layer the whole set.
+type stack []layer
+
+// search returns the index of the first layer that is of a later word than l, or
+// of the same word and without any of its hosts.
+func (s stack) search(l layer) int {
+	low, high := 0, len(s)
 	for low < high {
-		middle := (low + high) >> 1
-		if l := b.layers[middle]; l.word < word || l.word == word && l.hosts&hosts != 0 {
+		if middle := (low + high) >> 1; s[middle].word < l.word || s[middle].meets(l) {
 			low = middle + 1
 		} else {
 			high = middle
@@ -30,35 +73,29 @@ func (b *hostBag) search(word int, hosts uint64) int {
 	return low
 }
 
-// word returns those of the hosts from 64·w to 64·w+63 that are in the bag.
-func (b *hostBag) word(w int) uint64 {
-	if i := b.search(w, 0); i < len(b.layers) && b.layers[i].word == w {
-		return b.layers[i].hosts
+// in returns the hosts of word w in a stack that is not empty.
+func (s stack) in(w int) uint64 {
+	for len(s) > 1 {
+		if half := len(s) / 2; s[half-1].word < w {
+			s = s[half:]
+		} else {
+			s = s[:half]
+		}
 	}
-	return 0
+	return s[0].in(w)
 }
 
-func split(host int) (word int, bit uint64) { return host >> 6, 1 << (host & 63) }
-
-func (b *hostBag) has(host int) bool {
-	word, bit := split(host)
-	return b.word(word)&bit != 0
-}
-
-func (b *hostBag) add(host int) {
-	word, bit := split(host)
-	i := b.search(word, bit)
-	if i == len(b.layers) || b.layers[i].word != word {
-		b.layers = slices.Insert(b.layers, i, layer{word: word})
+func (s *stack) add(one layer) {
+	if i := s.search(one); i < len(*s) && (*s)[i].word == one.word {
+		(*s)[i].hosts |= one.hosts
+	} else {
+		*s = slices.Insert(*s, i, one)
 	}
-	b.layers[i].hosts |= bit
 }
 
-// remove takes out one copy of a host that is in the bag.
-func (b *hostBag) remove(host int) {
-	word, bit := split(host)
-	i := b.search(word, bit) - 1
-	if b.layers[i].hosts &^= bit; b.layers[i].hosts == 0 {
-		b.layers = slices.Delete(b.layers, i, i+1)
+func (s *stack) remove(one layer) {
+	i := s.search(one) - 1
+	if (*s)[i].hosts &^= one.hosts; (*s)[i].hosts == 0 {
+		*s = slices.Delete(*s, i, i+1)
 	}
 }

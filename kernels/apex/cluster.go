@@ -27,8 +27,8 @@ type host struct {
 }
 
 // NewCluster returns a cluster of n hosts, none of which runs until it is
-// reported. Allow for those that may join later: such a host costs about 60
-// bytes and no time. More than [kernels.MaxNodes] are refused.
+// reported. Allow for those that may join later: such a host costs about 50
+// bytes. More than [kernels.MaxNodes] are refused.
 func NewCluster(n int) (*Cluster, error) {
 	switch {
 	case n < 0:
@@ -70,27 +70,28 @@ func (h *host) rung(free int64) int {
 type demand struct {
 	need           Resources
 	memory, vcores *rung
+	exact          bool // the rungs hold no other host
 }
 
 func (c *Cluster) demand(need Resources) demand {
-	return demand{need, &c.memory[rungOf(need.Memory)], &c.vcores[rungOf(need.VCores)]}
+	return demand{need, &c.memory[rungOf(need.Memory)], &c.vcores[rungOf(need.VCores)], startsRung(need.Memory) && startsRung(need.VCores)}
 }
 
-// firstFit returns the first running host that fits and is in none of the bags,
-// or none. It rules out 64 hosts at a time, and 4,096 where all are too full.
-func (c *Cluster) firstFit(d *demand, avoid []*hostBag) int {
-	memory, vcores := d.memory, d.vcores
-	for s, words := range memory.summary {
-		for words &= vcores.summary[s]; words != 0; words &= words - 1 {
-			w := s*64 + bits.TrailingZeros64(words)
-			candidates := memory.words[w] & vcores.words[w]
-			for _, bag := range avoid {
-				candidates &^= bag.word(w)
+// firstFit returns the first running host that fits and is in none of the
+// seats' bags, or none. It rules out 64 hosts at a time.
+func (c *Cluster) firstFit(d *demand, avoid []seat) int {
+	for w := max(d.memory.first, d.vcores.first); w < len(d.memory.words); w++ {
+		candidates := d.memory.words[w] & d.vcores.words[w]
+		for i := 0; i < len(avoid) && candidates != 0; i++ {
+			bag := avoid[i].bag
+			candidates &^= bag.atHand.in(w)
+			if len(bag.rest) > 0 {
+				candidates &^= bag.rest.in(w)
 			}
-			for ; candidates != 0; candidates &= candidates - 1 {
-				if index := w*64 + bits.TrailingZeros64(candidates); c.hosts[index].fits(d.need) {
-					return index
-				}
+		}
+		for ; candidates != 0; candidates &= candidates - 1 {
+			if index := w*64 + bits.TrailingZeros64(candidates); d.exact || c.hosts[index].fits(d.need) {
+				return index
 			}
 		}
 	}

@@ -10,8 +10,8 @@ type ladder []rung
 
 // A rung is a set of hosts.
 type rung struct {
-	words   []uint64 // a bit for each host
-	summary []uint64 // a bit for each word that is not 0
+	words []uint64 // a bit for each host
+	first int      // the index of the first word that is not 0, or len(words)
 }
 
 // beyondAnyHost is the least amount that no report can make free.
@@ -25,22 +25,30 @@ func rungOf(amount int64) int {
 	return 4*dropped + int(amount>>dropped)
 }
 
+// startsRung reports whether an amount is the least of its rung, as round ones are.
+func startsRung(amount int64) bool { return amount == 0 || rungOf(amount-1) < rungOf(amount) }
+
 func newLadder(hosts int) ladder {
 	words := (hosts + 63) / 64
 	l := make(ladder, rungOf(beyondAnyHost)+1)
 	for i := range l {
-		both := make([]uint64, words+(words+63)/64)
-		l[i] = rung{both[:words], both[words:]}
+		l[i] = rung{make([]uint64, words), words}
 	}
 	return l
 }
 
 // move changes the highest rung that a host is on; -1 is below the ladder.
 func (l ladder) move(host, from, to int) {
-	w := host / 64
-	for _, r := range l[min(from, to)+1 : max(from, to)+1] {
-		r.words[w] ^= 1 << (host % 64)
-		r.summary[w/64] &^= 1 << (w % 64)
-		r.summary[w/64] |= min(r.words[w], 1) << (w % 64)
+	one, floor := layerOf(host), 0
+	for i := min(from, to) + 1; i <= max(from, to); i++ {
+		r := &l[i]
+		r.words[one.word] ^= one.hosts
+		// A rung is part of the one below, so it cannot start earlier. That
+		// keeps all the searches together to one pass over the words.
+		r.first = max(min(r.first, one.word), floor)
+		for r.first < len(r.words) && r.words[r.first] == 0 {
+			r.first++
+		}
+		floor = r.first
 	}
 }

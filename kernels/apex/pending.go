@@ -104,7 +104,7 @@ func (l *Pending) AppendReissues(dst []Reissue, now int64) ([]Reissue, error) {
 		if now-e.issuedAt <= Timeout {
 			continue
 		}
-		if placement := l.placer.request(&l.placer.containers[c], false); placement.Kind != Unplaceable {
+		if placement, _ := l.placer.request(c, false); placement.Kind != Unplaceable {
 			dst = append(dst, Reissue{l.request(c, e.placement, e.issuedAt), l.request(c, placement, now)})
 			e.placement, e.issuedAt = placement, now
 		}

@@ -1,5 +1,7 @@
 package apex
 
+import "slices"
+
 // A Kind is the form of a [Placement].
 type Kind uint8
 
@@ -34,6 +36,7 @@ type Placer struct {
 	index      map[string]int
 	containers []container
 	cohorts    []cohort
+	requesting []*cohort // those with a requested host
 	bags       []hostBag // the locations of each list of peers
 }
 
@@ -57,12 +60,11 @@ const (
 // A cohort is a set of containers that groups tie to one host.
 type cohort struct {
 	demand
-	pin       int
-	settled   bool
-	requested int // its first pin
-	seats     []seat
-	bags      []*hostBag // of its seats, each once, strict ones first
-	strict    int        // how many of bags are strict
+	settled   int    // the host that it was last sent to
+	requested int    // its pin until it is settled
+	seated    bool   // if not, it has no pin and its containers have no location
+	seats     []seat // strict ones first
+	strict    int    // how many of the seats are strict
 }
 
 // A seat is a container's entry in a list of peers. The bag holds one copy of
@@ -85,10 +87,7 @@ func (p *Placer) Index(id string) int {
 // it gets the first allowed host that fits the whole cohort, and if possible one
 // without a preferred peer.
 func (p *Placer) Place(container int) (Placement, error) {
-	if !p.has(container) {
-		return Placement{Unplaceable, none}, ErrUnknownContainer
-	}
-	return p.request(&p.containers[container], true), nil
+	return p.request(container, true)
 }
 
 func (p *Placer) has(container int) bool { return uint(container) < uint(len(p.containers)) }
@@ -97,78 +96,124 @@ func (p *Placer) has(container int) bool { return uint(container) < uint(len(p.c
 // next member is placed afresh, on the requested host if that fits. Containers
 // stay where they were sent, and their peers go on avoiding them.
 func (p *Placer) ForgetPins() {
-	for i := range p.bags {
-		p.bags[i].layers = p.bags[i].layers[:0]
-	}
+	p.clearBags()
 	for i := range p.cohorts {
-		k := &p.cohorts[i]
-		k.pin, k.settled = k.requested, false
-		k.sit()
+		p.cohorts[i].settled = none
+		p.cohorts[i].sit()
 	}
 }
 
 // Reset forgets every choice, as if the Placer were new.
 func (p *Placer) Reset() {
-	for i := range p.containers {
-		p.containers[i].given = none
+	p.clearBags()
+	containers := p.containers
+	for i := range containers {
+		c := &containers[i]
+		c.given, c.cohort.settled, c.cohort.seated = none, none, false
 	}
-	p.ForgetPins()
+	for _, k := range p.requesting {
+		k.sit()
+	}
 }
 
-// request answers a first or a repeat request. The cohort leaves its seats
-// meanwhile, so that the bags hold just the hosts that it must avoid.
-func (p *Placer) request(c *container, first bool) Placement {
+func (p *Placer) clearBags() {
+	for i := range p.bags {
+		p.bags[i].clear()
+	}
+}
+
+// request answers a first or a repeat request.
+//
+// The common case is spelt out here for speed: a cohort that has no pin and no
+// location yet, and that finds a host without any peer.
+func (p *Placer) request(container int, first bool) (Placement, error) {
+	if !p.has(container) {
+		return Placement{Unplaceable, none}, ErrUnknownContainer
+	}
+	c := &p.containers[container]
 	k := c.cohort
+	if k.seated || c.rule == indifferent {
+		return p.decide(c, first), nil
+	}
+	host := p.cluster.firstFit(&k.demand, k.seats)
+	if host == none {
+		return p.decide(c, first), nil
+	}
+	c.given, k.settled, k.seated = host, host, true
+	for _, s := range k.seats {
+		if !s.bag.atHand.take(layerOf(host)) {
+			s.bag.rest.add(layerOf(host))
+		}
+	}
+	return Placement{OnHost, host}, nil
+}
+
+// decide answers any request. The cohort leaves its seats meanwhile, so that the
+// bags hold just the hosts that it must avoid.
+func (p *Placer) decide(c *container, first bool) Placement {
+	k, host := c.cohort, none
 	k.stand()
-	host := none
+	defer k.sit()
+	if first {
+		host = p.followPin(k)
+	}
+	if host == none && c.rule != indifferent {
+		host = p.cluster.firstFit(&k.demand, k.seats)
+		if host == none && k.strict < len(k.seats) {
+			host = p.cluster.firstFit(&k.demand, k.seats[:k.strict])
+		}
+	}
 	switch {
-	case first && k.pin != none && p.canFollowPin(k):
-		host = k.pin
-	case c.rule != indifferent:
-		host = p.cluster.firstFit(&k.demand, k.bags)
-		if host == none && k.strict < len(k.bags) {
-			host = p.cluster.firstFit(&k.demand, k.bags[:k.strict])
-		}
+	case host != none:
+		c.given, k.settled = host, host
+		return Placement{OnHost, host}
+	case c.rule == bound:
+		return Placement{Unplaceable, none}
 	}
-	kind := AnyHost
-	if host != none {
-		kind, c.given, k.pin, k.settled = OnHost, host, host, true
-	} else if c.rule == bound {
-		kind = Unplaceable
-	}
-	k.sit()
-	return Placement{kind, host}
+	return Placement{AnyHost, none}
 }
 
-func (p *Placer) canFollowPin(k *cohort) bool {
-	for _, bag := range k.bags[:k.strict] {
-		if bag.has(k.pin) {
-			return false
-		}
+// followPin returns the cohort's pin if a first request goes there, or none.
+func (p *Placer) followPin(k *cohort) int {
+	pin := k.pin()
+	if pin == none || slices.ContainsFunc(k.seats[:k.strict], func(s seat) bool { return s.bag.has(layerOf(pin)) }) {
+		return none
 	}
-	h := &p.cluster.hosts[k.pin]
-	return h.running && (k.settled || h.fits(k.need))
+	if h := &p.cluster.hosts[pin]; h.running && (k.settled != none || h.fits(k.need)) {
+		return pin
+	}
+	return none
 }
 
-func (k *cohort) sit() {
-	for _, s := range k.seats {
-		if host := k.location(s.container); host != none {
-			s.bag.add(host)
-		}
+func (k *cohort) pin() int {
+	if k.settled != none {
+		return k.settled
 	}
-}
-
-func (k *cohort) stand() {
-	for _, s := range k.seats {
-		if host := k.location(s.container); host != none {
-			s.bag.remove(host)
-		}
-	}
+	return k.requested
 }
 
 func (k *cohort) location(c *container) int {
 	if c.given != none {
 		return c.given
 	}
-	return k.pin
+	return k.pin()
+}
+
+// sit adds the locations of the cohort's containers to their bags.
+func (k *cohort) sit() {
+	k.seated = true
+	for _, s := range k.seats {
+		if host := k.location(s.container); host != none && !s.bag.atHand.take(layerOf(host)) {
+			s.bag.rest.add(layerOf(host))
+		}
+	}
+}
+
+// stand takes them out again.
+func (k *cohort) stand() {
+	for _, s := range k.seats {
+		if host := k.location(s.container); host != none {
+			s.bag.remove(layerOf(host))
+		}
+	}
 }

@@ -89,6 +89,7 @@ func (p *Placer) formCohorts(plan Plan) {
 		for _, group := range c.Groups {
 			if host, ok := plan.Requested[group]; ok && k.requested == none {
 				k.requested = host
+				p.requesting = append(p.requesting, k)
 			}
 		}
 	}
@@ -139,21 +140,20 @@ func (p *Placer) addPeers(bag *hostBag, ids []string, strict bool) error {
 			return fmt.Errorf("%w: %q has a strict peer in its own cohort", ErrConflictingConstraints, id)
 		}
 	}
-	bag.layers = make([]layer, 0, len(ids))
+	bag.rest = make(stack, 0, len(ids))
 	return nil
 }
 
 // join reports false if the list is strict and names a second container of c's cohort.
 func (c *container) join(bag *hostBag, strict bool) bool {
 	k := c.cohort
-	second := len(k.bags) > 0 && k.bags[len(k.bags)-1] == bag
-	k.seats = append(k.seats, seat{c, bag})
-	if !second {
-		k.bags = append(k.bags, bag)
+	if strict && len(k.seats) > 0 && k.seats[len(k.seats)-1].bag == bag {
+		return false
 	}
+	k.seats = append(k.seats, seat{c, bag})
 	c.rule = max(c.rule, choosy)
 	if strict {
-		c.rule, k.strict = bound, len(k.bags)
+		c.rule, k.strict = bound, len(k.seats)
 	}
-	return !strict || !second
+	return true
 }

@@ -1,22 +1,29 @@
 package storm
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Storm ranks every rack and node for each executor, yet only the first node
-// that fits matters. Two facts find that node without a ranking:
+// that fits matters. Three facts find that node without a ranking:
 //
 //   - Free vectors only shrink during a schedule. A node that a component does
 //     not fit is struck off that component's shortlist for good, and so is a
 //     rack that has no node left on it.
 //   - Counts outrank scores. Members that hold no executor are looked at only if
-//     no other fits, and scores are computed only for those that share the
-//     highest count.
+//     no other fits, and only those that share the highest count are
+//     estimated, and scored if that leaves a doubt.
+//   - During a streak of executors that go to one node, only that node and its
+//     rack gain in count. A component that chose the node earlier in the streak
+//     therefore chooses it again for as long as it fits.
 
 // A shortlist holds the places that one component may still fit.
 type shortlist struct {
 	component            int // -1 if none is using it
 	open                 bitset
 	favoured, unfavoured int // how many of each list it is known not to fit
+	streak               int // the one in which it last chose a node
 }
 
 // shortlistWords bounds the memory of all shortlists, at 32 MiB. Components
@@ -46,8 +53,27 @@ func (c *Cluster) shortlist(component int) *shortlist {
 	return s
 }
 
+// A streak is a run of executors that go to one node. Streaks count from 1.
+type streak struct{ number, node int }
+
 // choose returns the node that an executor goes to, or -1 if it fits none.
 func (c *Cluster) choose(s *shortlist, request []float64, preferences *Situation) int {
+	if s.streak == c.streak.number && c.fits(c.streak.node, request) {
+		return c.streak.node
+	}
+	if node := c.search(s, request, preferences); node != c.streak.node {
+		c.streak = streak{c.streak.number + 1, node}
+	}
+	s.streak = c.streak.number
+	return c.streak.node
+}
+
+func (c *Cluster) fits(node int, request []float64) bool {
+	at := c.sites[node]
+	return c.racks[at.rack].fits(at.member, request)
+}
+
+func (c *Cluster) search(s *shortlist, request []float64, preferences *Situation) int {
 	if node := c.firstFit(preferences.Favoured, &s.favoured, request); node >= 0 {
 		return node
 	}
@@ -62,7 +88,7 @@ func (c *Cluster) choose(s *shortlist, request []float64, preferences *Situation
 // node or -1.
 func (c *Cluster) firstFit(nodes []int, next *int, request []float64) int {
 	for ; *next < len(nodes); *next++ {
-		if at := c.sites[nodes[*next]]; c.racks[at.rack].fits(at.member, request) {
+		if c.fits(nodes[*next], request) {
 			return nodes[*next]
 		}
 	}
@@ -71,48 +97,57 @@ func (c *Cluster) firstFit(nodes []int, next *int, request []float64) int {
 
 // best returns the first member in a tier's ranking that has room, or -1.
 func (c *Cluster) best(t *tier, open bitset, request []float64) int {
-	const occupied, vacant = 0, ^uint64(0)
-	leaders := c.findLeaders(t, open, request, occupied)
-	if len(leaders) == 0 {
-		leaders = c.findLeaders(t, open, request, vacant)
+	leader, most := -1, int64(0)
+	candidates := t.part(open)
+	for w, word := range candidates {
+		for word &= t.occupied[w]; word != 0; word &= word - 1 {
+			member := w*64 + bits.TrailingZeros64(word)
+			switch count := t.count[member]; {
+			case count < most:
+			case !c.hasRoom(t, member, open, request):
+				candidates.remove(member)
+			case count > most:
+				leader, most = member, count
+			default:
+				leader = -1
+			}
+		}
 	}
-	switch len(leaders) {
-	case 0:
-		return -1
-	case 1:
-		return leaders[0]
+	if leader >= 0 {
+		return leader
 	}
+	return c.bestByScore(t, most, open, request)
+}
+
+// bestByScore is best among the members that hold a given count.
+func (c *Cluster) bestByScore(t *tier, count int64, open bitset, request []float64) int {
 	c.scale.set(t.total, request, c.resources.basic)
-	best, highest := -1, -101.0 // below any score
-	for _, member := range leaders {
-		if score := c.scale.score(t.free.row(member)); score > highest {
-			best, highest = member, score
+	estimates := c.estimates[:len(t.count)]
+	t.free.weighInto(estimates, c.scale.weights)
+	best, highest, beaten := -1, math.Inf(-1), math.Inf(-1)
+	candidates := t.part(open)
+	for w, word := range candidates {
+		for ; word != 0; word &= word - 1 {
+			member := w*64 + bits.TrailingZeros64(word)
+			e := estimates[member]
+			if e < beaten || t.count[member] != count {
+				continue
+			}
+			if !c.hasRoom(t, member, open, request) {
+				candidates.remove(member)
+			} else if score := c.scale.score(t.free.row(member)); score > highest {
+				best, highest, beaten = member, score, e-closeCall
+			}
 		}
 	}
 	return best
 }
 
-// findLeaders lists the members that have room and, of those, the most
-// executors. It looks at the occupied ones, or with all bits of flip set, at
-// the vacant ones.
-func (c *Cluster) findLeaders(t *tier, open bitset, request []float64, flip uint64) []int {
-	leaders, most := c.leaders, int64(0)
-	candidates := t.part(open)
-	for w, word := range candidates {
-		for word &= t.occupied[w] ^ flip; word != 0; word &= word - 1 {
-			member := w*64 + bits.TrailingZeros64(word)
-			switch count := t.count[member]; {
-			case count < most:
-			case t == &c.root && !c.racks[member].anyFits(open, request), t != &c.root && !t.fits(member, request):
-				candidates.remove(member)
-			case count > most:
-				leaders, most = append(leaders[:0], member), count
-			default:
-				leaders = append(leaders, member)
-			}
-		}
+func (c *Cluster) hasRoom(t *tier, member int, open bitset, request []float64) bool {
+	if t == &c.root {
+		return c.racks[member].anyFits(open, request)
 	}
-	return leaders
+	return t.fits(member, request)
 }
 
 // anyFits reports whether a rack has an open node that fits, and strikes off

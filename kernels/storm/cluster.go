@@ -40,8 +40,9 @@ type Cluster struct {
 	racks      []tier // their members are nodes
 	unlisted   bitset // the racks, and the nodes in neither list of preferences
 	shortlists []shortlist
+	streak     streak
 	scale      scale
-	leaders    []int
+	estimates  []float64 // by member of one tier
 }
 
 // A site is a node's rack, and which of that rack's members it is.
@@ -92,8 +93,8 @@ func newEmptyCluster(resources Resources, racks, nodes int) *Cluster {
 		total:     make([]float64, width),
 		sites:     make([]site, nodes),
 		free:      newMatrix(nodes, width),
-		scale:     scale{divisors: make([]float64, width)},
-		leaders:   make([]int, 0, max(racks, nodes)),
+		scale:     newScale(width),
+		estimates: make([]float64, max(racks, nodes)),
 	}
 	c.root = c.newTier(racks, newMatrix(racks, width), make([]float64, width))
 	return c

@@ -22,12 +22,13 @@ type Ranker struct {
 	available matrix
 	existing  []int64
 	byID      []int
+	idRank    []uint64 // by object: its place in byID
 
-	total   []float64
-	scale   scale
-	keys    []uint64
-	holders []int
-	sorter  order.Sorter
+	total  []float64
+	scale  scale
+	keys   []uint64
+	grader *grader
+	sorter order.Sorter
 }
 
 // NewRanker copies the objects, whose ids must differ. It refuses more than
@@ -47,11 +48,13 @@ func NewRanker(resources Resources, objects []Object) (*Ranker, error) {
 		existing:  make([]int64, n),
 		byID:      byID,
 		total:     make([]float64, width),
-		scale:     scale{divisors: make([]float64, width)},
+		scale:     newScale(width),
+		grader:    newGrader(n),
 		keys:      make([]uint64, n),
-		holders:   make([]int, n),
+		idRank:    make([]uint64, n),
 	}
 	for i, o := range objects {
+		r.idRank[byID[i]] = uint64(i)
 		if err := r.Set(i, o.Existing, o.Available); err != nil {
 			return nil, fmt.Errorf("%w: object %q holds %d executors and has %v", err, o.ID, o.Existing, o.Available)
 		}
@@ -92,14 +95,14 @@ func (r *Ranker) AppendOrder(dst []int, request []float64) ([]int, error) {
 	if err := r.setScale(request); err != nil {
 		return dst, err
 	}
-	scale, available, keys := r.scale, r.available, r.keys
-	for i := range keys {
-		keys[i] = ^order.FloatKey(scale.score(available.row(i)))
+	start := len(dst)
+	dst = slices.Grow(dst, len(r.byID))[:start+len(r.byID)]
+	if ranking := dst[start:]; r.grader != nil {
+		r.rankByGrade(ranking)
+	} else {
+		copy(ranking, r.byID)
+		r.settle(ranking)
 	}
-	dst = append(dst, r.byID...)
-	ranking := dst[len(dst)-len(r.byID):]
-	r.sorter.Sort(ranking, keys)
-	r.promoteHolders(ranking)
 	return dst, nil
 }
 
@@ -112,21 +115,33 @@ func (r *Ranker) setScale(request []float64) error {
 	return nil
 }
 
-// promoteHolders sorts a ranking stably by executors held. Most objects hold
-// none, and those only slide to the back.
-func (r *Ranker) promoteHolders(ranking []int) {
-	existing, holders := r.existing, r.holders
-	back, first := len(ranking), len(holders)
-	for _, object := range slices.Backward(ranking) {
-		if n := existing[object]; n == 0 {
-			back--
-			ranking[back] = object
-		} else {
-			first--
-			holders[first] = object
-			r.keys[object] = ^uint64(n)
-		}
+// rankByGrade sorts by grade, and settles each run that is too close to call.
+func (r *Ranker) rankByGrade(ranking []int) {
+	r.available.weighInto(r.grader.estimates, r.scale.weights)
+	graded := r.grader.sort(r.byID, r.existing)
+	for i, g := range graded {
+		ranking[i] = g.object()
 	}
-	r.sorter.Sort(holders[first:], r.keys)
-	copy(ranking, holders[first:])
+	for first, end := closeRun(graded, 0); first < end; first, end = closeRun(graded, end) {
+		if graded[first].grade() != graded[end-1].grade() {
+			r.sorter.Sort(ranking[first:end], r.idRank)
+		}
+		r.settle(ranking[first:end])
+	}
+}
+
+// settle puts objects that are in id order in their exact order.
+func (r *Ranker) settle(objects []int) {
+	anyHolds := false
+	for _, object := range objects {
+		r.keys[object] = ^order.FloatKey(r.scale.score(r.available.row(object)))
+		anyHolds = anyHolds || r.existing[object] > 0
+	}
+	r.sorter.Sort(objects, r.keys)
+	if anyHolds {
+		for _, object := range objects {
+			r.keys[object] = ^order.IntKey(r.existing[object])
+		}
+		r.sorter.Sort(objects, r.keys)
+	}
 }

@@ -93,6 +93,7 @@ func (c *Cluster) begin(t *Topology, s Situation) {
 		}
 	}
 	c.resetShortlists(len(t.executors))
+	c.streak = streak{number: 1, node: -1}
 }
 
 // run puts executors on a node. Those that already ran may ask for more than it has.

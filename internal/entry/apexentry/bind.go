@@ -1,6 +1,7 @@
 package apexentry
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -139,6 +140,7 @@ type step struct {
 	container int
 	time      int64
 	report    *report
+	outcome   apex.Placement // of a first request in an apex.place
 }
 
 func (w *world) step(s apexref.ReissueStep) step {
@@ -173,27 +175,30 @@ func prepare(in apexref.ReissueIn) (*world, []step, error) {
 
 func bindPlace(in apexref.PlaceIn, _ isa.Set) (call entry.Call[apexref.PlaceOut], err error) {
 	w, steps, err := prepare(apexref.ReissueIn{Model: in.Model, Steps: stepsOf(in)})
-	placements := make([]apex.Placement, len(steps))
-	call.Run = func() error {
-		err := w.rewind()
-		for i := 0; i < len(steps) && err == nil; i++ {
-			if s := &steps[i]; s.action == firstRequest {
-				placements[i], err = w.placer.Place(s.container)
-			} else {
-				err = w.takeIn(*s.report)
-			}
-		}
-		return err
-	}
+	call.Run = func() error { return cmp.Or(w.rewind(), w.placeAll(steps)) }
 	call.Out = func() (out apexref.PlaceOut) {
-		for i, s := range steps {
+		for _, s := range steps {
 			if s.action == firstRequest {
-				out.Placements = append(out.Placements, w.placement(s.container, placements[i]))
+				out.Placements = append(out.Placements, w.placement(s.container, s.outcome))
 			}
 		}
 		return out
 	}
 	return call, err
+}
+
+func (w *world) placeAll(steps []step) (err error) {
+	for i := range steps {
+		if s := &steps[i]; s.action == firstRequest {
+			s.outcome, err = w.placer.Place(s.container)
+		} else {
+			err = w.takeIn(*s.report)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A session runs the steps of one apex.reissue.
