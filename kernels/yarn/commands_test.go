@@ -22,7 +22,7 @@ import (
 type pair struct {
 	fast *yarn.Queue
 	ref  *yarnref.Queue
-	apps int
+	apps []yarnref.NamedApp
 }
 
 // newPair returns queues in which most of n applications are members. Their keys
@@ -45,7 +45,7 @@ func newPair(sizeBasedWeight bool, n int) *pair {
 			_ = ref.Apply(yarnref.Add, app.ID, nil, nil)
 		}
 	}
-	return &pair{fast, ref, n}
+	return &pair{fast, ref, named}
 }
 
 // A call is one command. Its fields are exported so that gopter can shrink them.
@@ -101,10 +101,12 @@ func (p *pair) do(c call) error {
 
 // registerAgain forgets an application and makes it known again, which comes to a removal.
 func (p *pair) registerAgain(i int) error {
-	app, _ := p.fast.App(i)
+	used, pending, _ := p.fast.Memory(i)
 	if err := p.fast.Unregister(i); err != nil {
 		return err
 	}
+	app := yarn.App(p.apps[i].App)
+	app.Used, app.Pending = used, pending
 	_, err := p.fast.Register(app)
 	return err
 }
@@ -170,7 +172,7 @@ func TestLongSequence(t *testing.T) {
 	for _, sizeBasedWeight := range []bool{false, true} {
 		p, random := newPair(sizeBasedWeight, 1500), rand.New(rand.NewPCG(3, 3))
 		for step := range 60_000 {
-			c := call{methods[random.IntN(len(methods))], random.IntN(p.apps), random.Int64N(20), random.Int64N(3) * random.Int64N(50)}
+			c := call{methods[random.IntN(len(methods))], random.IntN(len(p.apps)), random.Int64N(20), random.Int64N(3) * random.Int64N(50)}
 			switch {
 			case step == 30_000:
 				c.Method = "Reset"

@@ -44,8 +44,8 @@ func TestComparisonsGrowLogarithmically(t *testing.T) {
 			for range 500 {
 				i := pick()
 				*count = 0
-				app, _ := q.App(i)
-				_ = q.Update(i, 0, 1-app.Pending)
+				_, pending, _ := q.Memory(i)
+				_ = q.Update(i, 0, 1-pending)
 				q.Head()
 				worst = max(worst, *count)
 			}

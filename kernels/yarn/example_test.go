@@ -35,8 +35,8 @@ func ExampleQueue() {
 	}
 	for range 4 {
 		i := q.Head()
-		app, _ := q.App(i)
-		if err := q.Update(i, app.Used+1024, app.Pending-1024); err != nil {
+		used, pending, _ := q.Memory(i)
+		if err := q.Update(i, used+1024, pending-1024); err != nil {
 			log.Fatal(err)
 		}
 		fmt.Println("serve", i)

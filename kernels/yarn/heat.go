@@ -1,6 +1,10 @@
 package yarn
 
-import "math"
+import (
+	"math"
+
+	"github.com/schedkern/schedkern/kernels/order"
+)
 
 // lanes is the number of applications in a heat. Wider heats let more changes
 // end at the first comparison, but make the others dearer.
@@ -19,7 +23,7 @@ type heat struct {
 }
 
 type liveApp struct {
-	App
+	memory
 	markedIn uint64 // the Queue.period of its last mark
 }
 
@@ -62,17 +66,17 @@ func (h *heat) complete(p Policy, lane uint) {
 	if h.states[lane]&exact != 0 {
 		return
 	}
-	app := &h.apps[lane].App
-	h.shares[lane] = math.Float64bits(p.Share(app))
+	live := h.apps[lane].memory
+	h.shares[lane] = math.Float64bits(p.share(live))
 	h.states[lane] |= exact
-	if app.demand() == 0 {
+	if live.demand() == 0 {
 		h.states[lane] |= idle
 	}
 }
 
-// key returns the key of a lane whose snapshot is complete.
-func (h *heat) key(lane uint) key {
-	return key{high: h.shares[lane%lanes], low: uint64(h.apps[lane%lanes].Start) + 1<<63}
+// key returns the key of member i, whose snapshot is complete.
+func (q *Queue) key(i uint) key {
+	return key{high: q.heats[i/lanes].shares[i%lanes], low: order.IntKey(q.starts[i])}
 }
 
 // frontRunners returns the lane with about the least share or floor, and a floor
@@ -104,7 +108,7 @@ func (q *Queue) elect(n uint) {
 		leader = q.runOff(n, leader)
 	}
 	h.bar, h.leader = h.shares[leader%lanes]+1, uint8(leader)
-	q.tree.keys[n] = h.key(leader)
+	q.tree.keys[n] = q.key(n*lanes + leader)
 }
 
 // runOff returns the leader of heat n when the front-runner has close rivals.
@@ -115,7 +119,7 @@ func (q *Queue) runOff(n, leader uint) uint {
 			continue
 		}
 		h.complete(q.policy, lane)
-		rival, best := h.key(lane), h.key(leader)
+		rival, best := q.key(n*lanes+lane), q.key(n*lanes+leader)
 		if lessMask(rival, best) != 0 || rival == best && q.tieBreak(n*lanes+lane, n*lanes+leader) < 0 {
 			leader = lane
 		}
@@ -128,7 +132,6 @@ func (q *Queue) leaderOf(n uint32) uint { return uint(n)*lanes + uint(q.heats[n]
 
 // compareTied orders two members whose snapshots have equal share and start.
 func (q *Queue) compareTied(i, j uint) int {
-	a, b := &q.heats[i/lanes], &q.heats[j/lanes]
-	i, j = i%lanes, j%lanes
-	return compareLastKeys(&a.apps[i].App, &b.apps[j].App, a.states[i]&idle != 0, b.states[j]&idle != 0)
+	isIdle := func(i uint) bool { return q.heats[i/lanes].states[i%lanes]&idle != 0 }
+	return compareLastKeys(q.numbers[i], q.numbers[j], isIdle(i), isIdle(j))
 }

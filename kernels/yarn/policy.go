@@ -42,7 +42,16 @@ func (a App) Check() error {
 // validMemory relies on a sum of two amounts turning negative if it overflows.
 func validMemory(used, pending int64) bool { return used|pending|(used+pending) >= 0 }
 
-func (a *App) demand() int64 { return a.Used + a.Pending }
+// A memory is the part of an [App] that changes, and that its share comes from.
+type memory struct{ used, pending int64 }
+
+func (m memory) demand() int64 { return m.used + m.pending }
+
+// A number is an application's submission number.
+type number struct{ cluster, seq int64 }
+
+func (a *App) memory() memory { return memory{a.Used, a.Pending} }
+func (a *App) number() number { return number{a.Cluster, a.Seq} }
 
 // A Policy says how memory becomes a share. The zero value is YARN's default.
 type Policy struct {
@@ -53,11 +62,13 @@ type Policy struct {
 
 // Share returns the first key of the order, with the bits that YARN computes.
 // It is meaningful only if a passes [App.Check].
-func (p Policy) Share(a *App) float64 {
-	if !p.SizeBasedWeight || a.Used == 0 {
-		return float64(a.Used)
+func (p Policy) Share(a *App) float64 { return p.share(a.memory()) }
+
+func (p Policy) share(m memory) float64 {
+	if !p.SizeBasedWeight || m.used == 0 {
+		return float64(m.used)
 	}
-	return float64(a.Used) / (exactmath.Log1p(a.demand()) / math.Ln2)
+	return float64(m.used) / (exactmath.Log1p(m.demand()) / math.Ln2)
 }
 
 // Compare returns -1 if a is served before b, 1 if after, and 0 if they tie,
@@ -69,7 +80,7 @@ func (p Policy) Compare(a, b *App) int {
 		// Cross-multiply with rough weights. If the two sides differ by more than
 		// the weights' error can explain, neither logarithm is needed.
 		usedA, usedB := float64(a.Used), float64(b.Used)
-		gap := usedA*roughWeight(b) - usedB*roughWeight(a)
+		gap := usedA*roughWeight(b.memory()) - usedB*roughWeight(a.memory())
 		if math.Abs(gap) > (usedA+usedB)*roughWeightExcess {
 			return int(int64(math.Float64bits(gap))>>63 | 1) // its sign, without a branch
 		}
@@ -84,21 +95,21 @@ func (p Policy) compareExactly(a, b *App) int {
 	if order := cmp.Compare(a.Start, b.Start); order != 0 {
 		return order
 	}
-	return compareLastKeys(a, b, a.demand() == 0, b.demand() == 0)
+	return compareLastKeys(a.number(), b.number(), a.memory().demand() == 0, b.memory().demand() == 0)
 }
 
 // compareLastKeys orders two applications of equal share and start. One is idle
 // if it has no demand.
-func compareLastKeys(a, b *App, aIdle, bIdle bool) int {
+func compareLastKeys(a, b number, aIdle, bIdle bool) int {
 	switch {
 	case aIdle && !bIdle:
 		return 1
 	case bIdle && !aIdle:
 		return -1
-	case a.Cluster != b.Cluster:
-		return cmp.Compare(a.Cluster, b.Cluster)
+	case a.cluster != b.cluster:
+		return cmp.Compare(a.cluster, b.cluster)
 	}
-	return cmp.Compare(a.Seq, b.Seq)
+	return cmp.Compare(a.seq, b.seq)
 }
 
 // roughWeightExcess bounds the amount by which roughWeight is too high.
@@ -108,17 +119,17 @@ const roughWeightExcess = 0.088
 // of a float64 spell out e + f, which falls short of the logarithm by 0 to 0.0861.
 // Adding 0.087 leaves a margin of 0.0009 at either end, some 10⁹ times what
 // rounding or fusing can cost here or in an exact share.
-func roughWeight(a *App) float64 {
+func roughWeight(m memory) float64 {
 	const offset = 1023 - 0.087
-	return float64(int64(math.Float64bits(float64(a.demand())+1)))*0x1p-52 - offset
+	return float64(int64(math.Float64bits(float64(m.demand())+1)))*0x1p-52 - offset
 }
 
-// floor returns the bits of a number that is at most the share of a, and close
+// floor returns the bits of a number that is at most the share, and close
 // to it, without a logarithm.
-func (p Policy) floor(a *App) uint64 {
-	share := float64(a.Used)
+func (p Policy) floor(m memory) uint64 {
+	share := float64(m.used)
 	if p.SizeBasedWeight {
-		share /= roughWeight(a)
+		share /= roughWeight(m)
 	}
 	return math.Float64bits(share)
 }

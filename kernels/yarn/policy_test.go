@@ -34,7 +34,7 @@ func TestRoughWeightStaysWithinItsBound(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for n := range int64(1 << 16) {
 		for _, demand := range []int64{n, math.MaxInt64 - n, random.Int64() >> (n % 48)} {
-			excess := roughWeight(&App{Pending: demand}) - math.Log2(float64(demand)+1)
+			excess := roughWeight(memory{pending: demand}) - math.Log2(float64(demand)+1)
 			if excess < margin || excess > roughWeightExcess-margin {
 				t.Fatalf("demand %d: too high by %v", demand, excess)
 			}

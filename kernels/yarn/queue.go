@@ -30,7 +30,11 @@ type Queue struct {
 	// as taking one at the next read, and leaves that read no marks to clear.
 	period uint64
 
-	numbers   map[number]struct{} // of the known applications
+	// What never changes and only ties need is kept apart, so the heats stay in cache.
+	starts  []int64
+	numbers []number
+
+	taken     map[number]struct{} // the numbers of the known applications
 	vacancies worklist            // indices without an application, the next to use last
 }
 
@@ -53,13 +57,13 @@ func (q *Queue) Contains(i int) bool {
 	return h != nil && h.isMember(lane)
 }
 
-// App returns the live values of application i.
-func (q *Queue) App(i int) (App, error) {
+// Memory returns the live values of application i.
+func (q *Queue) Memory(i int) (used, pending int64, err error) {
 	h, lane := q.find(i)
 	if h == nil {
-		return App{}, ErrUnknownApp
+		return 0, 0, ErrUnknownApp
 	}
-	return h.apps[lane].App, nil
+	return h.apps[lane].used, h.apps[lane].pending, nil
 }
 
 // Reset removes every member. The applications stay known, with their live values.
@@ -84,7 +88,7 @@ func (q *Queue) Add(i int) error {
 	}
 	h := &q.heats[n]
 	if h.shares[lane] == absent {
-		share := q.policy.floor(&h.apps[lane].App)
+		share := q.policy.floor(h.apps[lane].memory)
 		h.shares[lane] = share
 		q.members++
 		q.challenge(h, n, share)
@@ -120,11 +124,11 @@ func (q *Queue) Update(i int, used, pending int64) error {
 	if !validMemory(used, pending) {
 		return kernels.ErrOutOfRange
 	}
-	app := &h.apps[lane]
-	app.Used, app.Pending = used, pending
+	live := memory{used, pending}
+	h.apps[lane].memory = live
 	if h.isMember(lane) {
-		h.states[lane], app.markedIn = 0, q.period
-		q.move(h, uint(i), q.policy.floor(&app.App))
+		h.states[lane], h.apps[lane].markedIn = 0, q.period
+		q.move(h, uint(i), q.policy.floor(live))
 	}
 	return nil
 }
@@ -145,17 +149,17 @@ func (q *Queue) Set(i int, used, pending int64) error {
 	if h.isMember(lane) {
 		h.complete(q.policy, lane)
 	}
-	h.apps[lane].Used, h.apps[lane].Pending = used, pending
+	h.apps[lane].memory = memory{used, pending}
 	return nil
 }
 
 // Mark is [Queue.Update] with the live values as they are.
 func (q *Queue) Mark(i int) error {
-	app, err := q.App(i)
+	used, pending, err := q.Memory(i)
 	if err != nil {
 		return err
 	}
-	return q.Update(i, app.Used, app.Pending)
+	return q.Update(i, used, pending)
 }
 
 // Head returns the member to serve first, or -1 if there is none. It costs

@@ -34,7 +34,7 @@ func TestUnknownIndicesAreRefused(t *testing.T) {
 	}
 	for _, want := range [][]int{{0, 2}, {}} {
 		for _, i := range []int{-1, 1, 3, 15, 16, math.MaxInt, math.MinInt} {
-			_, err := q.App(i)
+			_, _, err := q.Memory(i)
 			for call, err := range []error{err, q.Add(i), q.Remove(i), q.Set(i, 0, 0), q.Update(i, 0, 0), q.Mark(i), q.Unregister(i)} {
 				if !errors.Is(err, yarn.ErrUnknownApp) || q.Contains(i) {
 					t.Errorf("index %d, call %d: error %v, member %t", i, call, err, q.Contains(i))
@@ -56,8 +56,8 @@ func TestRefusedUpdateLeavesNoMark(t *testing.T) {
 	if err := q.Update(0, math.MaxInt64, 1); !errors.Is(err, kernels.ErrOutOfRange) {
 		t.Errorf("error %v", err)
 	}
-	if app, _ := q.App(0); app != (yarn.App{Used: 9}) || q.Head() != 0 {
-		t.Errorf("live values %+v, head %d", app, q.Head())
+	if used, pending, _ := q.Memory(0); used != 9 || pending != 0 || q.Head() != 0 {
+		t.Errorf("live values %d and %d, head %d", used, pending, q.Head())
 	}
 }
 

@@ -19,9 +19,6 @@ const (
 
 var errTooManyApps = fmt.Errorf("%w: more than MaxItems (%d) applications", kernels.ErrTooLarge, kernels.MaxItems)
 
-// A number is an application's submission number.
-type number struct{ cluster, seq int64 }
-
 // NewQueue returns an empty queue that knows the given applications by their
 // indices. It refuses more than [kernels.MaxItems] of them, then any that fails
 // [App.Check], and then a repeated submission number.
@@ -34,7 +31,7 @@ func NewQueue(policy Policy, apps []App) (*Queue, error) {
 			return nil, fmt.Errorf("application %d: %w", i, err)
 		}
 	}
-	q := &Queue{policy: policy, head: -1, period: 1, numbers: make(map[number]struct{}, len(apps))}
+	q := &Queue{policy: policy, head: -1, period: 1, taken: make(map[number]struct{}, len(apps))}
 	q.tieBreak = q.compareTied
 	q.tree.tieBreak = func(a, b uint32) int { return q.tieBreak(q.leaderOf(a), q.leaderOf(b)) }
 	q.grow(len(apps)/lanes + 1)
@@ -53,16 +50,17 @@ func (q *Queue) Register(app App) (int, error) {
 	if err := app.Check(); err != nil {
 		return -1, err
 	}
-	if _, taken := q.numbers[number{app.Cluster, app.Seq}]; taken {
+	if _, taken := q.taken[app.number()]; taken {
 		return -1, fmt.Errorf("%w: submission number (%d, %d)", ErrDuplicateApp, app.Cluster, app.Seq)
 	}
-	if len(q.numbers) == kernels.MaxItems {
+	if len(q.taken) == kernels.MaxItems {
 		return -1, errTooManyApps
 	}
 	i := q.takeIndex()
 	h := &q.heats[i/lanes]
-	h.apps[i%lanes].App, h.shares[i%lanes] = app, absent
-	q.numbers[number{app.Cluster, app.Seq}] = struct{}{}
+	h.apps[i%lanes].memory, h.shares[i%lanes] = app.memory(), absent
+	q.starts[i], q.numbers[i] = app.Start, app.number()
+	q.taken[app.number()] = struct{}{}
 	return i, nil
 }
 
@@ -72,9 +70,8 @@ func (q *Queue) Unregister(i int) error {
 	if err := q.Remove(i); err != nil {
 		return err
 	}
-	h, lane := q.find(i)
-	delete(q.numbers, number{h.apps[lane].Cluster, h.apps[lane].Seq})
-	h.shares[lane] = vacant
+	delete(q.taken, q.numbers[i])
+	q.heats[i/lanes].shares[i%lanes] = vacant
 	q.vacancies.push(uint32(i))
 	return nil
 }
@@ -93,6 +90,8 @@ func (q *Queue) takeIndex() int {
 func (q *Queue) grow(n int) {
 	old := len(q.heats)
 	q.heats = append(q.heats, slices.Repeat([]heat{{standings: noMembers}}, n-old)...)
+	q.starts = append(q.starts, make([]int64, (n-old)*lanes)...)
+	q.numbers = append(q.numbers, make([]number, (n-old)*lanes)...)
 	q.due = slices.Grow(q.due, n)
 	q.vacancies = slices.Grow(q.vacancies, n*lanes)
 	for i := n*lanes - 1; i >= old*lanes; i-- {

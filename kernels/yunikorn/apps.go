@@ -23,16 +23,15 @@ func (s *Sorter) AppendApps(dst []int, policy Policy, apps []App, total []int64)
 	}
 	s.reserve(4, n)
 	priority, first, second, third := s.column(0, n), s.column(1, n), s.column(2, n), s.column(3, n)
-	s.divisors = s.divisors[:0]
+	width := 0
 	for i := range apps {
-		amounts := apps[i].Allocated.Amounts
-		for r := len(s.divisors); r < len(amounts); r++ {
-			s.divisors = append(s.divisors, divisor(amountAt(total, r)))
-		}
-		a, b, c := leadingShares(amounts, s.divisors)
-		first[i], second[i], third[i] = uint64(a), uint64(b), uint64(c)
+		width = max(width, len(apps[i].Allocated.Amounts))
 	}
-	width := len(s.divisors)
+	s.divisors = s.divisors[:0]
+	for r := range width {
+		s.divisors = append(s.divisors, divisor(amountAt(total, r)))
+	}
+	putLeadingShares(first, second, third, apps, s.divisors)
 	// Room for the worst case, so that more ties in a later call allocate nothing.
 	s.tied, s.lists = slices.Grow(s.tied[:0], n), slices.Grow(s.lists[:0], n*width)
 
@@ -47,20 +46,22 @@ func (s *Sorter) AppendApps(dst []int, policy Policy, apps []App, total []int64)
 	return s.appendSorted(dst, columns, func(tied []int) { s.sortByWholeLists(tied, apps, total, width) }), nil
 }
 
-// leadingShares returns the keys of the three greatest shares above 0, with 0
-// for any that is lacking. Where those of two vectors first differ, so do the
-// whole lists, and the same way; and three fit in registers.
-//
-//go:noinline
-func leadingShares(amounts []int64, divisors []float64) (first, second, third int64) {
-	divisors = divisors[:len(amounts)]
-	for r, amount := range amounts {
-		key := shareKey(float64(amount) / divisors[r])
-		first, key = max(first, key), min(first, key)
-		second, key = max(second, key), min(second, key)
-		third = max(third, key)
+// putLeadingShares stores the keys of each application's three greatest shares
+// above 0, with 0 for any that is lacking. Where those of two applications first
+// differ, so do the whole lists, and the same way; and three fit in registers.
+func putLeadingShares(firsts, seconds, thirds []uint64, apps []App, divisors []float64) {
+	firsts, seconds, thirds = firsts[:len(apps)], seconds[:len(apps)], thirds[:len(apps)]
+	for i := range apps {
+		amounts := apps[i].Allocated.Amounts
+		var first, second, third int64
+		for r, divisor := range divisors[:len(amounts)] {
+			key := shareKey(float64(amounts[r]) / divisor)
+			third = max(third, min(second, key))
+			second = max(second, min(first, key))
+			first = max(first, key)
+		}
+		firsts[i], seconds[i], thirds[i] = uint64(first), uint64(second), uint64(third)
 	}
-	return first, second, third
 }
 
 type tiedApp struct {

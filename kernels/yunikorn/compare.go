@@ -14,31 +14,28 @@ import (
 // total, or the raw amount if the total is 0 or missing. The entries are sorted,
 // greatest first, and followed by zeros. The first difference decides.
 func Compare(a, b *Vector, total []int64) int {
-	if len(a.Amounts) == len(total) && len(b.Amounts) == len(total) {
-		if gap := estimateGap(a.Amounts, b.Amounts, total); max(gap, -gap) > gapDoubt {
-			return int(gap>>63 | 1) // its sign, without a branch
-		}
+	left, right := a.Amounts, b.Amounts
+	if len(left) != len(total) || len(right) != len(total) {
+		return compareWholeLists(a, b, total)
+	}
+	// The greatest shares decide most comparisons, and estimates of them will do.
+	// That takes one division for each resource, not two.
+	var topLeft, topRight int64
+	for r, whole := range total {
+		reciprocal := 1 / divisor(whole)
+		topLeft = max(topLeft, shareKey(float64(left[r])*reciprocal))
+		topRight = max(topRight, shareKey(float64(right[r])*reciprocal))
+	}
+	if gap := topLeft - topRight; max(gap, -gap) > estimateDoubt {
+		return int(gap>>63 | 1) // its sign, without a branch
 	}
 	return compareWholeLists(a, b, total)
 }
 
-// gapDoubt bounds the error of estimateGap. A product with a reciprocal is
-// rounded twice and a quotient once, by at most 2⁻⁵³ of the value each time, so
-// their keys differ by at most 3; and a gap is between two of them.
-const gapDoubt = 8
-
-// estimateGap returns about the key of a's greatest share less that of b's, which
-// decides most comparisons. One division for each resource serves both.
-func estimateGap(a, b, total []int64) int64 {
-	var topA, topB int64
-	a, b = a[:len(total)], b[:len(total)]
-	for r, whole := range total {
-		reciprocal := 1 / divisor(whole)
-		topA = max(topA, shareKey(float64(a[r])*reciprocal))
-		topB = max(topB, shareKey(float64(b[r])*reciprocal))
-	}
-	return topA - topB
-}
+// estimateDoubt bounds the error in the gap between two estimated keys. A product
+// with a reciprocal is rounded twice and a quotient once, each time by at most
+// 2⁻⁵³ of the value, so either key is off by at most 3.
+const estimateDoubt = 8
 
 func compareWholeLists(a, b *Vector, total []int64) int {
 	var roomA, roomB [kernels.MaxResources]float64
@@ -49,7 +46,7 @@ func compareWholeLists(a, b *Vector, total []int64) int {
 // divisor returns what an amount is divided by, given the total of its resource.
 func divisor(whole int64) float64 {
 	if whole == 0 {
-		return 1
+		whole = 1
 	}
 	return float64(whole)
 }
@@ -58,7 +55,7 @@ func divisor(whole int64) float64 {
 func appendShareList(dst []float64, v *Vector, total []int64, width int) []float64 {
 	start := len(dst)
 	for r, amount := range v.Amounts {
-		if amount != 0 || v.listsZero(r) {
+		if v.lists(r) {
 			dst = append(dst, float64(amount)/divisor(amountAt(total, r)))
 		}
 	}

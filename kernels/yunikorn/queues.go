@@ -32,19 +32,41 @@ type Queue struct {
 // a base of 0 or less counts as 1.
 func (q *Queue) Share() float64 {
 	var key int64
-	guaranteed, fairMax := q.Guaranteed.Amounts, q.FairMax.Amounts
-	for r, amount := range q.Allocated {
-		base := amountAt(guaranteed, r)
-		if base == 0 && !q.Guaranteed.listsZero(r) {
-			base = amountAt(fairMax, r)
-		}
-		if base > 0 {
-			key = max(key, shareKey(float64(amount)/float64(base)))
-		} else if amount > 0 && (base < 0 || q.Guaranteed.listsZero(r) || q.FairMax.listsZero(r)) {
-			key = max(key, shareKey(1))
+	r := 0
+	// As a rule every base is above 0 and no guarantee is a listed 0. While that
+	// holds, there is nothing to branch on.
+	if q.Guaranteed.ListedZeros == 0 {
+		allocated, guaranteed, fairMax := q.Allocated, q.Guaranteed.Amounts, q.FairMax.Amounts
+		for n := min(len(allocated), len(guaranteed), len(fairMax)); r < n; r++ {
+			base, fallback := guaranteed[r], fairMax[r]
+			if base == 0 {
+				base = fallback
+			}
+			if base <= 0 {
+				break
+			}
+			key = max(key, shareKey(float64(allocated[r])/float64(base)))
 		}
 	}
+	for ; r < len(q.Allocated); r++ {
+		key = max(key, shareKey(q.term(r)))
+	}
 	return math.Float64frombits(uint64(key))
+}
+
+// term returns the part that resource r plays in the share; 0 for none.
+func (q *Queue) term(r int) float64 {
+	source := &q.Guaranteed
+	if !source.lists(r) {
+		source = &q.FairMax
+	}
+	switch {
+	case q.Allocated[r] <= 0 || !source.lists(r):
+		return 0
+	case source.Amounts[r] <= 0:
+		return 1
+	}
+	return float64(q.Allocated[r]) / float64(source.Amounts[r])
 }
 
 // AppendQueues appends the indices of queues to dst, in the order in which to

@@ -47,17 +47,33 @@ func (s *Sorter) appendSorted(dst []int, columns [][]uint64, settle func(tied []
 // sorted only within the runs that tie on all keys before it.
 func (s *Sorter) refine(sorted []int, columns [][]uint64, settle func(tied []int)) {
 	keys := columns[0]
-	for start, end := 0, 1; end < len(sorted); start, end = end, end+1 {
-		for key := keys[sorted[start]]; end < len(sorted) && keys[sorted[end]] == key; {
-			end++
+	for start := 0; ; {
+		var run []int
+		if run, start = nextTie(sorted, keys, start); run == nil {
+			return
 		}
-		switch run := sorted[start:end]; {
-		case len(run) == 1:
-		case len(columns) == 1:
+		if len(columns) == 1 {
 			settle(run)
-		default:
-			s.radix.Sort(run, columns[1])
-			s.refine(run, columns[1:], settle)
+			continue
 		}
+		s.radix.Sort(run, columns[1])
+		s.refine(run, columns[1:], settle)
 	}
+}
+
+// nextTie returns the first run of two or more equal keys in sorted[from:], or
+// nil, and where it ends.
+func nextTie(sorted []int, keys []uint64, from int) (run []int, end int) {
+	previous := ^uint64(0)
+	for at := from; at < len(sorted); at++ {
+		key := keys[sorted[at]]
+		if key == previous && at > from {
+			for end = at + 1; end < len(sorted) && keys[sorted[end]] == key; {
+				end++
+			}
+			return sorted[at-1 : end], end
+		}
+		previous = key
+	}
+	return nil, len(sorted)
 }

@@ -40,9 +40,9 @@ func NewVector[Name ~string, Amount ~int64](columns resource.Columns, amounts ma
 	return v, nil
 }
 
-// listsZero reports whether a 0 in column r is listed.
-func (v *Vector) listsZero(r int) bool {
-	return v.ListedZeros != 0 && r < len(v.Amounts) && v.ListedZeros>>uint(r)&1 != 0
+// lists reports whether the resource in column r is listed.
+func (v *Vector) lists(r int) bool {
+	return r < len(v.Amounts) && (v.Amounts[r] != 0 || v.ListedZeros>>uint(r)&1 != 0)
 }
 
 // amountAt returns the amount in column r, or 0 past the end.

@@ -129,8 +129,8 @@ func (p *playback) rewind() error {
 // apply makes the calls that a scheduler would for an event.
 func (p *playback) apply(s step) error {
 	q, i := p.queue, s.index
-	app, _ := q.App(i) // if it is unknown, the next call says so
-	used, pending := *cmp.Or(s.Used, &app.Used), *cmp.Or(s.Pending, &app.Pending)
+	used, pending, _ := q.Memory(i) // if it is unknown, the next call says so
+	used, pending = *cmp.Or(s.Used, &used), *cmp.Or(s.Pending, &pending)
 	changes := s.Used != nil || s.Pending != nil
 	if changes && marks(s.Op) {
 		return q.Update(i, used, pending)

@@ -38,9 +38,9 @@ func (d *fastDriver) build() error {
 
 func (d *fastDriver) update() error {
 	i := d.nextApp()
-	app, err := d.queue.App(i)
+	used, pending, err := d.queue.Memory(i)
 	if err == nil {
-		err = d.queue.Update(i, d.nextUsed(app.Used), app.Pending)
+		err = d.queue.Update(i, d.nextUsed(used), pending)
 	}
 	d.head = d.queue.Head()
 	return err
