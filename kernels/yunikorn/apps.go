@@ -3,8 +3,6 @@ package yunikorn
 import (
 	"cmp"
 	"slices"
-
-	"github.com/schedkern/schedkern/kernels"
 )
 
 // An App is an application that waits to be served.
@@ -14,75 +12,73 @@ type App struct {
 }
 
 // AppendApps appends the indices of apps to dst, in the order in which to serve
-// them. The keys are Allocated, by [Compare] against total, and Priority. Full
-// ties keep their order. More than [kernels.MaxItems] applications are refused.
-func (s *Sorter) AppendApps(dst []int, policy Policy, apps []App, total []int64) ([]int, error) {
+// them. The keys are Allocated, by [Total.Compare], and Priority. Full ties keep
+// their order. More than [kernels.MaxItems] applications are refused.
+func (s *Sorter) AppendApps(dst []int, policy Policy, apps []App, total *Total) ([]int, error) {
 	n := len(apps)
-	if n > kernels.MaxItems {
-		return dst, errTooManyItems
+	if err := checkCount(n); err != nil || n == 0 {
+		return dst, err
 	}
-	s.reserve(4, n)
-	priority, first, second, third := s.column(0, n), s.column(1, n), s.column(2, n), s.column(3, n)
-	width := 0
-	for i := range apps {
-		width = max(width, len(apps[i].Allocated.Amounts))
-	}
-	s.divisors = s.divisors[:0]
-	for r := range width {
-		s.divisors = append(s.divisors, divisor(amountAt(total, r)))
-	}
-	putLeadingShares(first, second, third, apps, s.divisors)
+	s.keys, s.leads, s.priorities = resized(s.keys, n), resized(s.leads, n), resized(s.priorities, n)
+	width := s.putLeads(apps, total)
 	// Room for the worst case, so that more ties in a later call allocate nothing.
-	s.tied, s.lists = slices.Grow(s.tied[:0], n), slices.Grow(s.lists[:0], n*width)
+	s.tied, s.lists = resized(s.tied, n), resized(s.lists, n*width)
 
-	columns := [][]uint64{priority, first, second, third}
+	dst = s.radix.AppendSorted(dst, s.keys)
+	sorted := dst[len(dst)-n:]
+	for at := repair(sorted, s.leads, 1); at < n; {
+		start, end := groupAround(sorted, s.keys, at)
+		s.sortByWholeLists(sorted[start:end], apps, total, width)
+		at = repair(sorted, s.leads, end)
+	}
 	if policy.PriorityFirst {
-		for i := range apps {
-			priority[i] = priorityKey(apps[i].Priority)
-		}
-	} else {
-		columns = columns[1:]
+		s.sortByPriority(sorted, apps)
 	}
-	return s.appendSorted(dst, columns, func(tied []int) { s.sortByWholeLists(tied, apps, total, width) }), nil
+	return dst, nil
 }
 
-// putLeadingShares stores the keys of each application's three greatest shares
-// above 0, with 0 for any that is lacking. Where those of two applications first
-// differ, so do the whole lists, and the same way; and three fit in registers.
-func putLeadingShares(firsts, seconds, thirds []uint64, apps []App, divisors []float64) {
-	firsts, seconds, thirds = firsts[:len(apps)], seconds[:len(apps)], thirds[:len(apps)]
-	for i := range apps {
-		amounts := apps[i].Allocated.Amounts
-		var first, second, third int64
-		for r, divisor := range divisors[:len(amounts)] {
-			key := shareKey(float64(amounts[r]) / divisor)
-			third = max(third, min(second, key))
-			second = max(second, min(first, key))
-			first = max(first, key)
-		}
-		firsts[i], seconds[i], thirds[i] = uint64(first), uint64(second), uint64(third)
-	}
-}
-
-type tiedApp struct {
-	list     []float64
-	priority int32
-	index    int
-}
-
-// sortByWholeLists orders applications whose leading shares are equal. If
-// priority is the major key, so are their priorities.
-func (s *Sorter) sortByWholeLists(indices []int, apps []App, total []int64, width int) {
-	s.tied, s.lists = s.tied[:0], s.lists[:0]
+// sortByPriority sorts some applications stably, the highest priority first.
+func (s *Sorter) sortByPriority(indices []int, apps []App) {
 	for _, i := range indices {
-		start := len(s.lists)
-		s.lists = appendShareList(s.lists, &apps[i].Allocated, total, width)
-		s.tied = append(s.tied, tiedApp{s.lists[start:], apps[i].Priority, i})
+		s.priorities[i] = priorityKey(apps[i].Priority)
 	}
-	slices.SortFunc(s.tied, func(a, b tiedApp) int {
-		return cmp.Or(slices.Compare(a.list, b.list), cmp.Compare(b.priority, a.priority), cmp.Compare(a.index, b.index))
+	s.radix.Sort(indices, s.priorities)
+}
+
+// groupAround returns the bounds of the run around sorted[at] whose keys have the
+// same upper half. No application belongs outside its own such run.
+func groupAround(sorted []int, keys []uint64, at int) (start, end int) {
+	half := keys[sorted[at]] >> 32
+	for start = at; start > 0 && keys[sorted[start-1]]>>32 == half; {
+		start--
+	}
+	for end = at + 1; end < len(sorted) && keys[sorted[end]]>>32 == half; {
+		end++
+	}
+	return start, end
+}
+
+type tiedApp struct{ list, index int } // list is an offset into Sorter.lists
+
+// sortByWholeLists orders some applications by share list, priority and index.
+func (s *Sorter) sortByWholeLists(indices []int, apps []App, total *Total, width int) {
+	if len(indices) >= longTie {
+		s.sortByPriority(indices, apps)
+	}
+	tied, lists := s.tied[:len(indices)], s.lists
+	for at, i := range indices {
+		tied[at] = tiedApp{at * width, i}
+		total.putShareList(lists[at*width:][:width], &apps[i].Allocated)
+	}
+	slices.SortFunc(tied, func(a, b tiedApp) int {
+		for r, share := range lists[a.list:][:width] {
+			if other := lists[b.list+r]; share != other {
+				return cmp.Compare(share, other)
+			}
+		}
+		return cmp.Or(cmp.Compare(apps[b.index].Priority, apps[a.index].Priority), a.index-b.index)
 	})
 	for at := range indices {
-		indices[at] = s.tied[at].index
+		indices[at] = tied[at].index
 	}
 }

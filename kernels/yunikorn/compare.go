@@ -1,11 +1,29 @@
 package yunikorn
 
 import (
-	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 )
+
+// A Total is what the shares of applications are fractions of. YuniKorn uses the
+// guaranteed resources of their queue. It is immutable, and made by [NewTotal].
+type Total struct {
+	divisors, reciprocals [kernels.MaxResources]float64
+}
+
+// NewTotal returns the total with the given amounts.
+func NewTotal(amounts Vector) *Total {
+	t := new(Total)
+	for r := range t.divisors {
+		t.divisors[r] = 1
+		if amounts.lists(r) && amounts.amounts[r] != 0 {
+			t.divisors[r] = amounts.amounts[r]
+		}
+		t.reciprocals[r] = 1 / t.divisors[r]
+	}
+	return t
+}
 
 // Compare returns -1 if the share list of a is smaller than that of b, 1 if it is
 // greater, and 0 if they are equal.
@@ -13,60 +31,50 @@ import (
 // A share list has an entry for each listed resource: its amount divided by the
 // total, or the raw amount if the total is 0 or missing. The entries are sorted,
 // greatest first, and followed by zeros. The first difference decides.
-func Compare(a, b *Vector, total []int64) int {
-	left, right := a.Amounts, b.Amounts
-	if len(left) != len(total) || len(right) != len(total) {
-		return compareWholeLists(a, b, total)
-	}
-	// The greatest shares decide most comparisons, and estimates of them will do.
-	// That takes one division for each resource, not two.
-	var topLeft, topRight int64
-	for r, whole := range total {
-		reciprocal := 1 / divisor(whole)
-		topLeft = max(topLeft, shareKey(float64(left[r])*reciprocal))
-		topRight = max(topRight, shareKey(float64(right[r])*reciprocal))
-	}
-	if gap := topLeft - topRight; max(gap, -gap) > estimateDoubt {
+func (t *Total) Compare(a, b *Vector) int {
+	if gap := t.estimateTop(a) - t.estimateTop(b); max(gap, -gap) > estimateDoubt {
 		return int(gap>>63 | 1) // its sign, without a branch
 	}
-	return compareWholeLists(a, b, total)
+	return t.compareWholeLists(a, b)
 }
 
-// estimateDoubt bounds the error in the gap between two estimated keys. A product
-// with a reciprocal is rounded twice and a quotient once, each time by at most
-// 2⁻⁵³ of the value, so either key is off by at most 3.
+// estimateDoubt bounds the error in the gap between two estimates. A product with
+// a reciprocal is rounded twice and a quotient once, each time by at most 2⁻⁵³ of
+// the value, so either key is off by at most 3.
 const estimateDoubt = 8
 
-func compareWholeLists(a, b *Vector, total []int64) int {
+// estimateTop estimates, without dividing, the key of the greatest share above 0.
+// It is 0 if there is none.
+func (t *Total) estimateTop(v *Vector) (key int64) {
+	amounts := v.amounts
+	for r, reciprocal := range t.reciprocals[:len(amounts)] {
+		key = max(key, shareKey(amounts[r]*reciprocal))
+	}
+	return key
+}
+
+func (t *Total) compareWholeLists(a, b *Vector) int {
 	var roomA, roomB [kernels.MaxResources]float64
-	width := max(len(a.Amounts), len(b.Amounts))
-	return slices.Compare(appendShareList(roomA[:0], a, total, width), appendShareList(roomB[:0], b, total, width))
+	width := max(len(a.amounts), len(b.amounts))
+	listA, listB := roomA[:width], roomB[:width]
+	t.putShareList(listA, a)
+	t.putShareList(listB, b)
+	return slices.Compare(listA, listB)
 }
 
-// divisor returns what an amount is divided by, given the total of its resource.
-func divisor(whole int64) float64 {
-	if whole == 0 {
-		whole = 1
-	}
-	return float64(whole)
-}
-
-// appendShareList appends the share list of v, padded with zeros to width entries.
-func appendShareList(dst []float64, v *Vector, total []int64, width int) []float64 {
-	start := len(dst)
-	for r, amount := range v.Amounts {
-		if v.lists(r) {
-			dst = append(dst, float64(amount)/divisor(amountAt(total, r)))
+// putShareList fills list with the share list of v, and zeros after it.
+func (t *Total) putShareList(list []float64, v *Vector) {
+	n := 0
+	for r, amount := range v.amounts {
+		if amount == 0 && !v.lists(r) {
+			continue
 		}
+		share, at := amount/t.divisors[r], n
+		for ; at > 0 && list[at-1] < share; at-- {
+			list[at] = list[at-1]
+		}
+		list[at] = share
+		n++
 	}
-	slices.Sort(dst[start:])
-	slices.Reverse(dst[start:])
-	for len(dst) < start+width {
-		dst = append(dst, 0)
-	}
-	return dst
+	clear(list[n:])
 }
-
-// shareKey returns an integer that orders as a share above 0 does, and is 0 or
-// less for any other. A maximum of integers needs no branch and no test for NaN.
-func shareKey(share float64) int64 { return int64(math.Float64bits(share)) }

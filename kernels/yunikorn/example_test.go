@@ -2,33 +2,43 @@ package yunikorn_test
 
 import (
 	"fmt"
+	"log"
 
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/yunikorn"
 )
 
-func ExampleCompare() {
-	total := []int64{10, 10}
-	a := yunikorn.Vector{Amounts: []int64{5, 1}} // shares 0.5, 0.1
-	b := yunikorn.Vector{Amounts: []int64{2, 5}} // shares 0.5, 0.2
-	fmt.Println(yunikorn.Compare(&a, &b, total))
-	// Output: -1
+func ExampleTotal_Compare() {
+	columns, _ := resource.NewColumns("cpu", "memory")
+	guaranteed, _ := yunikorn.NewVector(columns, map[string]int64{"cpu": 10, "memory": 10})
+	a, _ := yunikorn.NewVector(columns, map[string]int64{"cpu": 5, "memory": 1}) // shares 0.5, 0.1
+	b, _ := yunikorn.NewVector(columns, map[string]int64{"cpu": 2, "memory": 5}) // shares 0.5, 0.2
+
+	total := yunikorn.NewTotal(guaranteed)
+	fmt.Println(total.Compare(&a, &b))
+	if err := a.Set(1, 3); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(total.Compare(&a, &b))
+	// Output:
+	// -1
+	// 1
 }
 
-func ExampleNewVector() {
-	columns, _ := resource.NewColumns("cpu", "memory", "gpu")
-	v, _ := yunikorn.NewVector(columns, map[string]int64{"cpu": 500, "gpu": 0})
-	fmt.Printf("%v %03b\n", v.Amounts, v.ListedZeros)
-	// Output: [500 0 0] 100
+// cpu returns a vector with one resource.
+func cpu(amount int64) (v yunikorn.Vector) {
+	if err := v.Set(0, amount); err != nil {
+		log.Fatal(err)
+	}
+	return v
 }
 
 func ExampleSorter_AppendApps() {
-	total := []int64{10}
-	apps := []yunikorn.App{
-		{Allocated: yunikorn.Vector{Amounts: []int64{5}}, Priority: 9},
-		{Allocated: yunikorn.Vector{Amounts: []int64{2}}},
-	}
-	var sorter yunikorn.Sorter
+	total := yunikorn.NewTotal(cpu(10))
+	apps := []yunikorn.App{{Allocated: cpu(5), Priority: 9}, {Allocated: cpu(2)}}
+
+	sorter, _ := yunikorn.NewSorter(isa.Best)
 	fmt.Println(sorter.AppendApps(nil, yunikorn.Policy{}, apps, total))
 	fmt.Println(sorter.AppendApps(nil, yunikorn.Policy{PriorityFirst: true}, apps, total))
 	// Output:
@@ -38,13 +48,13 @@ func ExampleSorter_AppendApps() {
 
 func ExampleSorter_AppendQueues() {
 	queues := []yunikorn.Queue{
-		{Allocated: []int64{5}, Guaranteed: yunikorn.Vector{Amounts: []int64{10}}},
-		{Allocated: []int64{5}, FairMax: yunikorn.Vector{Amounts: []int64{20}}},
+		{Allocated: cpu(5), Quota: yunikorn.NewQuota(cpu(10), cpu(20))},
+		{Allocated: cpu(5), Quota: yunikorn.NewQuota(yunikorn.Vector{}, cpu(20))},
 	}
-	var sorter yunikorn.Sorter
+	sorter, _ := yunikorn.NewSorter(isa.Best)
 	order, _ := sorter.AppendQueues(nil, yunikorn.Policy{}, queues)
 	for _, i := range order {
-		fmt.Println(i, queues[i].Share())
+		fmt.Println(i, queues[i].Quota.Share(&queues[i].Allocated))
 	}
 	// Output:
 	// 1 0.25

@@ -2,7 +2,6 @@ package yunikorn
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -12,111 +11,75 @@ import (
 // for 8,192 tied siblings in the worst order.
 const MaxTieMoves = 1 << 25
 
-var (
-	errTooManyMoves    = fmt.Errorf("%w: tied queues need more than MaxTieMoves (%d) moves", kernels.ErrTooLarge, MaxTieMoves)
-	errNegativePending = fmt.Errorf("%w: a pending amount is negative", kernels.ErrOutOfRange)
-)
+var errTooManyMoves = fmt.Errorf("%w: tied queues need more than MaxTieMoves (%d) moves", kernels.ErrTooLarge, MaxTieMoves)
 
 // A Queue is one of the siblings that wait to be served.
 type Queue struct {
-	Allocated  []int64
-	Guaranteed Vector
-	FairMax    Vector  // its own or inherited maximum
-	Pending    []int64 // amounts of 0 or more
-	Priority   int32
+	Allocated Vector
+	Quota     Quota
+	Pending   []int64 // by column, and 0 past the end
+	Priority  int32
 }
 
-// Share returns the greatest fraction of a resource's base that the queue is
-// allocated, or 0. The base is the guarantee if one is listed, even as 0, and
-// otherwise the maximum. A resource without a base is passed over, and any use of
-// a base of 0 or less counts as 1.
-func (q *Queue) Share() float64 {
-	var key int64
-	r := 0
-	// As a rule every base is above 0 and no guarantee is a listed 0. While that
-	// holds, there is nothing to branch on.
-	if q.Guaranteed.ListedZeros == 0 {
-		allocated, guaranteed, fairMax := q.Allocated, q.Guaranteed.Amounts, q.FairMax.Amounts
-		for n := min(len(allocated), len(guaranteed), len(fairMax)); r < n; r++ {
-			base, fallback := guaranteed[r], fairMax[r]
-			if base == 0 {
-				base = fallback
-			}
-			if base <= 0 {
-				break
-			}
-			key = max(key, shareKey(float64(allocated[r])/float64(base)))
+// Check refuses a negative pending amount with [kernels.ErrOutOfRange].
+func (q *Queue) Check() error {
+	for _, amount := range q.Pending {
+		if amount < 0 {
+			return fmt.Errorf("%w: a pending amount (%d) is negative", kernels.ErrOutOfRange, amount)
 		}
 	}
-	for ; r < len(q.Allocated); r++ {
-		key = max(key, shareKey(q.term(r)))
-	}
-	return math.Float64frombits(uint64(key))
-}
-
-// term returns the part that resource r plays in the share; 0 for none.
-func (q *Queue) term(r int) float64 {
-	source := &q.Guaranteed
-	if !source.lists(r) {
-		source = &q.FairMax
-	}
-	switch {
-	case q.Allocated[r] <= 0 || !source.lists(r):
-		return 0
-	case source.Amounts[r] <= 0:
-		return 1
-	}
-	return float64(q.Allocated[r]) / float64(source.Amounts[r])
+	return nil
 }
 
 // AppendQueues appends the indices of queues to dst, in the order in which to
-// serve them. The keys are [Queue.Share] and Priority. Queues that tie on both
+// serve them. The keys are [Quota.Share] and Priority. Queues that tie on both
 // are taken in order, and each moves forward for as long as it outweighs its
 // predecessor: has at least as much pending of every resource, and more of one.
+// That last step is meaningful only for queues that pass [Queue.Check].
 //
-// A negative pending amount is refused with [kernels.ErrOutOfRange], and input
-// past [kernels.MaxItems] or [MaxTieMoves] with [kernels.ErrTooLarge]. Then dst
-// is returned at its old length.
+// Input past [kernels.MaxItems] or [MaxTieMoves] is refused with
+// [kernels.ErrTooLarge], and dst is returned at its old length.
 func (s *Sorter) AppendQueues(dst []int, policy Policy, queues []Queue) ([]int, error) {
 	n := len(queues)
-	if n > kernels.MaxItems {
-		return dst, errTooManyItems
+	if err := checkCount(n); err != nil {
+		return dst, err
 	}
-	s.reserve(2, n)
-	share, priority := s.column(0, n), s.column(1, n)
-	var signs int64
+	s.keys, s.priorities = resized(s.keys, n), resized(s.priorities, n)
+	keys, priorities := s.keys[:n], s.priorities[:n]
 	for i := range queues {
 		q := &queues[i]
-		share[i], priority[i] = uint64(shareKey(q.Share())), priorityKey(q.Priority)
-		for _, amount := range q.Pending {
-			signs |= amount
+		keys[i], priorities[i] = uint64(shareKey(q.Quota.Share(&q.Allocated))), priorityKey(q.Priority)
+	}
+	grown := s.radix.AppendSorted(dst, keys)
+	sorted, budget := grown[len(dst):], MaxTieMoves
+	for run, rest := nextTie(sorted, keys); run != nil; run, rest = nextTie(rest, keys) {
+		if len(run) >= longTie {
+			s.radix.Sort(run, priorities)
+		}
+		if budget = arrangeTied(run, queues, budget); budget < 0 {
+			return dst, errTooManyMoves
 		}
 	}
-	if signs < 0 {
-		return dst, errNegativePending
-	}
-	columns := [][]uint64{share, priority}
 	if policy.PriorityFirst {
-		columns[0], columns[1] = priority, share
+		s.radix.Sort(sorted, priorities)
 	}
-	budget := MaxTieMoves
-	sorted := s.appendSorted(dst, columns, func(tied []int) { budget = arrangeByPending(tied, queues, budget) })
-	if budget < 0 {
-		return dst, errTooManyMoves
-	}
-	return sorted, nil
+	return grown, nil
 }
 
-// arrangeByPending applies the tie rule and returns what is left of a budget of
-// moves. It gives up once that is negative.
-func arrangeByPending(tied []int, queues []Queue, budget int) int {
+// arrangeTied orders queues of equal share by priority and then by the tie rule.
+// It returns what is left of a budget of moves, and gives up once that is negative.
+func arrangeTied(tied []int, queues []Queue, budget int) int {
 	for next := 1; next < len(tied) && budget >= 0; next++ {
-		mover, at := tied[next], next
-		for ; at > 0 && outweighs(queues[mover].Pending, queues[tied[at-1]].Pending); at-- {
-			tied[at] = tied[at-1]
+		mover, at := &queues[tied[next]], next
+		for ; at > 0; at-- {
+			ahead := &queues[tied[at-1]]
+			if mover.Priority == ahead.Priority && outweighs(mover.Pending, ahead.Pending) {
+				budget--
+			} else if mover.Priority <= ahead.Priority {
+				break
+			}
+			tied[at], tied[at-1] = tied[at-1], tied[at]
 		}
-		tied[at] = mover
-		budget -= next - at
 	}
 	return budget
 }
@@ -127,4 +90,26 @@ func outweighs(a, b []int64) bool {
 		excess |= amountAt(a, r) - amountAt(b, r)
 	}
 	return excess > 0
+}
+
+func amountAt(amounts []int64, r int) int64 {
+	if r < len(amounts) {
+		return amounts[r]
+	}
+	return 0
+}
+
+// nextTie returns the first run of two or more equal keys in sorted, or nil if
+// there is none, and what follows it.
+func nextTie(sorted []int, keys []uint64) (run, rest []int) {
+	for start := 0; start+1 < len(sorted); start++ {
+		if key := keys[sorted[start]]; key == keys[sorted[start+1]] {
+			end := start + 2
+			for end < len(sorted) && keys[sorted[end]] == key {
+				end++
+			}
+			return sorted[start:end], sorted[end:]
+		}
+	}
+	return nil, nil
 }

@@ -1,54 +1,68 @@
 // Package yunikorn orders applications and queues as the fair policy of Apache
 // YuniKorn does: the one that uses the least of its due is served first.
 //
-// [Compare] orders two resource vectors by their share lists. A [Sorter] orders
-// a queue's applications, or sibling queues, computing each share only once.
+// [Total.Compare] orders two resource vectors by their share lists. A [Sorter]
+// orders a queue's applications, or sibling queues, without computing a share
+// anew for each comparison.
 //
-// Vectors are dense, with an amount for each column, and may differ in length:
-// a column past the end is a missing resource. Amounts may be negative.
+// A resource is a column, from 0 to [kernels.MaxResources]-1. Amounts may be
+// negative, except those that are pending.
 //
-// Nothing here writes to its input, so goroutines may share vectors,
-// applications and queues. Each needs a Sorter of its own.
+// Goroutines may share everything but a Sorter, as long as none of them changes
+// a [Vector] meanwhile.
 package yunikorn
 
-import "github.com/schedkern/schedkern/kernels/resource"
+import (
+	"math"
 
-// A Vector is a resource vector in which a resource that is listed with the
-// amount 0 differs from one that is missing. The zero value lists nothing.
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/resource"
+)
+
+// A Vector lists an amount for some resources. One that is listed as 0 does not
+// always count the same as one that is missing. The zero value lists nothing.
+//
+// Copies of a Vector share memory: change only one, and then use no other.
 type Vector struct {
-	Amounts []int64 // by column
-
-	// ListedZeros has bit r set if Amounts[r], when it is 0, is listed. Any other
-	// 0 is a missing resource.
-	ListedZeros uint64
+	amounts []float64 // as every quotient takes them; 0 where not listed
+	listed  uint64    // a bit for each column
 }
 
-// NewVector converts a map, and keeps its keys with the value 0 as listed zeros.
-// It refuses a name without a column, as [resource.Append] does.
+// NewVector converts a map. It refuses a name without a column, as
+// [resource.Append] does.
 func NewVector[Name ~string, Amount ~int64](columns resource.Columns, amounts map[Name]Amount) (Vector, error) {
-	dense, err := resource.Append(nil, columns, amounts)
-	if err != nil {
-		return Vector{}, err
-	}
-	v := Vector{Amounts: make([]int64, len(dense))}
+	dense, err := resource.Append(make([]Amount, 0, kernels.MaxResources), columns, amounts)
+	v := Vector{amounts: make([]float64, 0, len(dense))}
 	for r, amount := range dense {
-		v.Amounts[r] = int64(amount)
-		if _, listed := amounts[Name(columns.Name(r))]; listed && amount == 0 {
-			v.ListedZeros |= 1 << r
+		if _, listed := amounts[Name(columns.Name(r))]; listed {
+			_ = v.Set(r, int64(amount)) // r is a column
 		}
 	}
-	return v, nil
+	return v, err
 }
 
-// lists reports whether the resource in column r is listed.
-func (v *Vector) lists(r int) bool {
-	return r < len(v.Amounts) && (v.Amounts[r] != 0 || v.ListedZeros>>uint(r)&1 != 0)
-}
-
-// amountAt returns the amount in column r, or 0 past the end.
-func amountAt(amounts []int64, r int) int64 {
-	if r < len(amounts) {
-		return amounts[r]
+// Set lists an amount of resource r, and allocates only if v has never had so
+// many columns. An r that is no column is refused with [kernels.ErrOutOfRange].
+func (v *Vector) Set(r int, amount int64) error {
+	if r < 0 || r >= kernels.MaxResources {
+		return kernels.ErrOutOfRange
 	}
-	return 0
+	for len(v.amounts) <= r {
+		v.amounts = append(v.amounts, 0)
+	}
+	v.amounts[r], v.listed = float64(amount), v.listed|1<<r
+	return nil
 }
+
+// Delete makes resource r missing.
+func (v *Vector) Delete(r int) {
+	if v.lists(r) {
+		v.amounts[r], v.listed = 0, v.listed&^(1<<r)
+	}
+}
+
+func (v *Vector) lists(r int) bool { return v.listed>>uint(r)&1 != 0 }
+
+// shareKey returns an integer that orders as a share above 0 does, and is 0 or
+// less for any other. A maximum of integers needs no branch and no test for NaN.
+func shareKey(share float64) int64 { return int64(math.Float64bits(share)) }

@@ -1,58 +1,98 @@
 package yunikorn_test
 
 import (
+	"cmp"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/yunikorn"
 	"github.com/schedkern/schedkern/kernels/yunikorn/yunikornref"
 )
 
-func vector(amounts ...int64) yunikorn.Vector { return yunikorn.Vector{Amounts: amounts} }
+// vector lists the amounts that are not 0, and is only as long as they need.
+func vector(amounts ...int64) (v yunikorn.Vector) {
+	for r, amount := range amounts {
+		if amount != 0 {
+			_ = v.Set(r, amount)
+		}
+	}
+	return v
+}
 
-func TestVectorsOfUnequalLength(t *testing.T) {
-	wide := make([]int64, kernels.MaxResources+1)
-	wide[kernels.MaxResources] = -1
-	for _, c := range []struct {
-		name  string
-		a, b  yunikorn.Vector
-		total []int64
-		want  int
-	}{
-		{"a missing column is no entry", vector(5), vector(5, 0), []int64{9, 9, 9}, 0},
-		{"a short total leaves amounts raw", vector(0, 2), vector(9), []int64{9}, 1},
-		{"padding follows a negative", vector(-1), vector(-1, -1), nil, 1},
-		{"a listed zero precedes a negative", yunikorn.Vector{Amounts: []int64{0, -1}, ListedZeros: 1}, vector(0, -1), nil, 1},
-		{"a bit past the end lists nothing", yunikorn.Vector{Amounts: []int64{-1}, ListedZeros: 2}, vector(-1), nil, 0},
-		{"more columns than bits", vector(wide...), vector(), nil, -1},
-	} {
-		if got, back := yunikorn.Compare(&c.a, &c.b, c.total), yunikorn.Compare(&c.b, &c.a, c.total); got != c.want || back != -c.want {
-			t.Errorf("%s: %d, and %d when swapped; want %d", c.name, got, back, c.want)
+func newSorter(t *testing.T) *yunikorn.Sorter {
+	t.Helper()
+	sorter, err := yunikorn.NewSorter(isa.Best)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sorter
+}
+
+func TestSetAndDelete(t *testing.T) {
+	const last = kernels.MaxResources - 1
+	total, v, original := yunikorn.NewTotal(vector()), vector(-1), vector(-1)
+	for _, r := range []int{-1, last + 1} {
+		if err := v.Set(r, 1); !errors.Is(err, kernels.ErrOutOfRange) {
+			t.Errorf("Set(%d): error %v", r, err)
 		}
-		want := []int{7, 0, 1}
-		if c.want > 0 {
-			want = []int{7, 1, 0}
+		v.Delete(r)
+	}
+	for _, amount := range []int64{0, 5} { // a listed 0 goes before the negative share
+		if err := v.Set(last, amount); err != nil || total.Compare(&v, &original) != 1 {
+			t.Errorf("with %d listed: error %v, order %d", amount, err, total.Compare(&v, &original))
 		}
-		got, err := new(yunikorn.Sorter).AppendApps([]int{7}, yunikorn.Policy{}, []yunikorn.App{{Allocated: c.a}, {Allocated: c.b}}, c.total)
-		if err != nil || !slices.Equal(got, want) {
-			t.Errorf("%s: order %v, error %v; want %v", c.name, got, err, want)
+		v.Delete(last)
+		if order := total.Compare(&v, &original); order != 0 {
+			t.Errorf("with %d deleted: order %d", amount, order)
+		}
+	}
+}
+
+// Shares that differ only in their low bits, or far down their lists, defeat the
+// keys. The sort must still agree with the comparison.
+func TestCloseSharesAreSortedExactly(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	total := yunikorn.NewTotal(vector(3, 3, 3, 3, 3))
+	for _, spread := range []int64{2, 30, 1 << 21} {
+		apps, want := make([]yunikorn.App, 1000), make([]int, 1000)
+		for i := range apps {
+			amounts := make([]int64, 3+random.IntN(3))
+			for r := range amounts {
+				amounts[r] = 1<<(40-r) + random.Int64N(8)<<30 + random.Int64N(spread)
+			}
+			apps[i], want[i] = yunikorn.App{Allocated: vector(amounts...), Priority: random.Int32N(2)}, i
+		}
+		slices.SortStableFunc(want, func(i, j int) int {
+			return cmp.Or(total.Compare(&apps[i].Allocated, &apps[j].Allocated), cmp.Compare(apps[j].Priority, apps[i].Priority))
+		})
+		got, err := newSorter(t).AppendApps([]int{7}, yunikorn.Policy{}, apps, total)
+		if err != nil || got[0] != 7 || !slices.Equal(got[1:], want) {
+			t.Errorf("spread %d: wrong order, or error %v", spread, err)
 		}
 	}
 }
 
 func TestQueuesOfUnequalLength(t *testing.T) {
 	queues := []yunikorn.Queue{
-		{Allocated: []int64{1, 1}, FairMax: vector(2)},
+		{Allocated: vector(1, 1), Quota: yunikorn.NewQuota(vector(), vector(2))},
 		{Pending: []int64{1}},
 		{Pending: []int64{1, 1}},
 		{Pending: []int64{2}},
 	}
-	got, err := new(yunikorn.Sorter).AppendQueues([]int{7}, yunikorn.Policy{}, queues)
-	if want := []int{7, 2, 3, 1, 0}; err != nil || !slices.Equal(got, want) || queues[0].Share() != 0.5 {
-		t.Errorf("order %v, error %v, share %v; want %v", got, err, queues[0].Share(), want)
+	got, err := newSorter(t).AppendQueues([]int{7}, yunikorn.Policy{}, queues)
+	if want := []int{7, 2, 3, 1, 0}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("order %v, error %v; want %v", got, err, want)
+	}
+}
+
+func TestNewSorterRefusesAnUnknownSet(t *testing.T) {
+	if _, err := yunikorn.NewSorter(isa.AVX512 + 1); !errors.Is(err, isa.ErrUnavailable) {
+		t.Errorf("error %v", err)
 	}
 }
 
@@ -75,7 +115,7 @@ func TestLimitOnTieMoves(t *testing.T) {
 			queues = append(queues, yunikorn.Queue{Pending: []int64{i}})
 			in.Queues = append(in.Queues, yunikornref.Queue{Pending: yunikornref.Vector{"cpu": i}})
 		}
-		got, err := new(yunikorn.Sorter).AppendQueues(nil, yunikorn.Policy{}, queues)
+		got, err := newSorter(t).AppendQueues(nil, yunikorn.Policy{}, queues)
 		out, refErr := yunikornref.SortQueues(in)
 		if !errors.Is(err, want) || !errors.Is(refErr, want) || !slices.Equal(got, out.Order) {
 			t.Errorf("error %v, and %v from the reference; want %v and the same order", err, refErr, want)
@@ -84,17 +124,13 @@ func TestLimitOnTieMoves(t *testing.T) {
 }
 
 func TestLimitOnItems(t *testing.T) {
-	var sorter yunikorn.Sorter
-	if got, err := sorter.AppendApps([]int{7}, yunikorn.Policy{}, make([]yunikorn.App, kernels.MaxItems+1), nil); !errors.Is(err, kernels.ErrTooLarge) || len(got) != 1 {
+	apps, queues := make([]yunikorn.App, kernels.MaxItems+1), make([]yunikorn.Queue, kernels.MaxItems+1)
+	sorter, total := newSorter(t), yunikorn.NewTotal(vector())
+	if got, err := sorter.AppendApps([]int{7}, yunikorn.Policy{}, apps, total); !errors.Is(err, kernels.ErrTooLarge) || len(got) != 1 {
 		t.Errorf("applications past the limit: %d indices, error %v", len(got), err)
 	}
-	// The limit is checked first, so one bad queue shows which side we are on.
-	queues := make([]yunikorn.Queue, kernels.MaxItems+1)
-	queues[1].Pending = []int64{-1}
-	for n, want := range map[int]error{kernels.MaxItems: kernels.ErrOutOfRange, kernels.MaxItems + 1: kernels.ErrTooLarge} {
-		if got, err := sorter.AppendQueues([]int{7}, yunikorn.Policy{}, queues[:n]); !errors.Is(err, want) || len(got) != 1 {
-			t.Errorf("%d queues: %d indices, error %v; want %v", n, len(got), err, want)
-		}
+	if got, err := sorter.AppendQueues([]int{7}, yunikorn.Policy{}, queues); !errors.Is(err, kernels.ErrTooLarge) || len(got) != 1 {
+		t.Errorf("queues past the limit: %d indices, error %v", len(got), err)
 	}
 }
 
@@ -102,18 +138,21 @@ func TestNothingAllocates(t *testing.T) {
 	const n = 200
 	apps, queues := make([]yunikorn.App, n), make([]yunikorn.Queue, n)
 	for i := range apps {
-		amounts := slices.Repeat([]int64{int64(i)}, kernels.MaxResources)
-		apps[i].Allocated, queues[i] = vector(amounts...), yunikorn.Queue{Allocated: amounts, FairMax: vector(1), Pending: amounts}
+		amounts := slices.Repeat([]int64{int64(i + 1)}, kernels.MaxResources)
+		apps[i].Allocated = vector(amounts...)
+		queues[i] = yunikorn.Queue{Allocated: apps[i].Allocated, Quota: yunikorn.NewQuota(vector(1), vector()), Pending: amounts}
 	}
-	var sorter yunikorn.Sorter
+	sorter, total := newSorter(t), yunikorn.NewTotal(vector())
 	order := make([]int, 0, n)
 	// The first run, which is not counted, has no ties. The second has nothing else.
 	allocations := testing.AllocsPerRun(1, func() {
-		yunikorn.Compare(&apps[0].Allocated, &apps[1].Allocated, nil)
-		_, _ = sorter.AppendApps(order, yunikorn.Policy{}, apps, nil)
+		total.Compare(&apps[0].Allocated, &apps[1].Allocated)
+		_, _ = sorter.AppendApps(order, yunikorn.Policy{}, apps, total)
 		_, _ = sorter.AppendQueues(order, yunikorn.Policy{PriorityFirst: true}, queues)
 		for i := range apps {
-			clear(apps[i].Allocated.Amounts)
+			for r := range kernels.MaxResources {
+				_ = apps[i].Allocated.Set(r, 0)
+			}
 		}
 	})
 	if allocations != 0 {

@@ -31,24 +31,37 @@ func (c *converter) vector(amounts ref.Vector) (v yunikorn.Vector) {
 	return v
 }
 
+func (c *converter) queue(from ref.Queue) yunikorn.Queue {
+	q := yunikorn.Queue{
+		Allocated: c.vector(from.Allocated),
+		Quota:     yunikorn.NewQuota(c.vector(from.Guaranteed), c.vector(from.FairMax)),
+		Priority:  from.Priority,
+	}
+	if c.err == nil && len(from.Pending) > 0 {
+		q.Pending, c.err = resource.Append(nil, c.columns, from.Pending)
+	}
+	c.err = cmp.Or(c.err, q.Check())
+	return q
+}
+
 func bindCompare(in ref.CompareIn, _ isa.Set) (entry.Call[ref.CompareOut], error) {
 	c := newConverter(in.Resources())
-	left, right, total := c.vector(in.Left), c.vector(in.Right), c.vector(in.Total).Amounts
+	left, right, total := c.vector(in.Left), c.vector(in.Right), yunikorn.NewTotal(c.vector(in.Total))
 	var order int
 	return entry.Call[ref.CompareOut]{
-		Run: func() error { order = yunikorn.Compare(&left, &right, total); return nil },
+		Run: func() error { order = total.Compare(&left, &right); return nil },
 		Out: func() ref.CompareOut { return ref.CompareOut{Order: order} },
 	}, c.err
 }
 
-func bindApps(in ref.SortAppsIn, _ isa.Set) (entry.Call[ref.SortAppsOut], error) {
+func bindApps(in ref.SortAppsIn, set isa.Set) (entry.Call[ref.SortAppsOut], error) {
 	c := newConverter(in.Resources())
-	policy, total := yunikorn.Policy{PriorityFirst: in.PriorityFirst}, c.vector(in.Total).Amounts
+	policy, total := yunikorn.Policy{PriorityFirst: in.PriorityFirst}, yunikorn.NewTotal(c.vector(in.Total))
 	apps := make([]yunikorn.App, len(in.Apps))
 	for i, app := range in.Apps {
 		apps[i] = yunikorn.App{Allocated: c.vector(app.Allocated), Priority: app.Priority}
 	}
-	var sorter yunikorn.Sorter
+	sorter, err := yunikorn.NewSorter(set)
 	var order []int
 	return entry.Call[ref.SortAppsOut]{
 		Run: func() (err error) {
@@ -56,23 +69,17 @@ func bindApps(in ref.SortAppsIn, _ isa.Set) (entry.Call[ref.SortAppsOut], error)
 			return err
 		},
 		Out: func() ref.SortAppsOut { return ref.SortAppsOut{Order: slices.Clone(order)} },
-	}, c.err
+	}, cmp.Or(c.err, err)
 }
 
-func bindQueues(in ref.SortQueuesIn, _ isa.Set) (entry.Call[ref.SortQueuesOut], error) {
+func bindQueues(in ref.SortQueuesIn, set isa.Set) (entry.Call[ref.SortQueuesOut], error) {
 	c := newConverter(in.Resources())
 	policy := yunikorn.Policy{PriorityFirst: in.PriorityFirst}
 	queues := make([]yunikorn.Queue, len(in.Queues))
 	for i, q := range in.Queues {
-		queues[i] = yunikorn.Queue{
-			Allocated:  c.vector(q.Allocated).Amounts,
-			Guaranteed: c.vector(q.Guaranteed),
-			FairMax:    c.vector(q.FairMax),
-			Pending:    c.vector(q.Pending).Amounts,
-			Priority:   q.Priority,
-		}
+		queues[i] = c.queue(q)
 	}
-	var sorter yunikorn.Sorter
+	sorter, err := yunikorn.NewSorter(set)
 	var order []int
 	return entry.Call[ref.SortQueuesOut]{
 		Run: func() (err error) {
@@ -83,9 +90,9 @@ func bindQueues(in ref.SortQueuesIn, _ isa.Set) (entry.Call[ref.SortQueuesOut], 
 			// Run computed these too, by the same method, but only to sort by them.
 			shares := make([]float64, len(queues))
 			for i := range queues {
-				shares[i] = queues[i].Share()
+				shares[i] = queues[i].Quota.Share(&queues[i].Allocated)
 			}
 			return ref.SortQueuesOut{Share: shares, Order: slices.Clone(order)}
 		},
-	}, c.err
+	}, cmp.Or(c.err, err)
 }

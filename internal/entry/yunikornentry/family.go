@@ -28,6 +28,7 @@ var appsDef = &entry.Def[ref.SortAppsIn, ref.SortAppsOut]{
 	Summary:   "the applications of a queue, by shares and priority",
 	Reference: ref.SortApps,
 	Bind:      bindApps,
+	Vector:    true,
 	Generate:  drawApps,
 	Laws:      appsLaws,
 }

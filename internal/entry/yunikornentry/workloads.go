@@ -14,7 +14,7 @@ var workloads = []entry.Workload{
 		Setup: compareDef.Recorded("yunikorn-compare"),
 	},
 	{
-		Name: "yunikorn-sort-apps-1000", Summary: "compute the shares of 1,000 applications and sort them", Elements: 1000,
+		Name: "yunikorn-sort-apps-1000", Summary: "compute the shares of 1,000 applications and sort them", Elements: 1000, Vector: true,
 		Setup: appsDef.Recorded("yunikorn-sort-apps-1000"),
 	},
 	{
@@ -22,7 +22,7 @@ var workloads = []entry.Workload{
 		Setup: queuesDef.Recorded("yunikorn-sort-queues-100"),
 	},
 	{
-		Name: "yunikorn-hard-apps-1000", Summary: "sort 1,000 applications with skewed and tied shares of 2 to 8 resources", Elements: 1000,
+		Name: "yunikorn-hard-apps-1000", Summary: "sort 1,000 applications with skewed and tied shares of 2 to 8 resources", Elements: 1000, Vector: true,
 		TwinOf: "yunikorn-sort-apps-1000",
 		Setup:  appsDef.Rotating(32, func(i int) ref.SortAppsIn { return newMarket(i).apps(1000) }),
 	},

@@ -1,0 +1,13 @@
+//go:build !amd64 || purego
+
+package yunikornasm
+
+import (
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// PutLeads leaves all the work to the caller: this build has no vector routine.
+func PutLeads(isa.Set, []Lead, []uint64, *[]float64, uintptr, *[kernels.MaxResources]float64) (done, width int) {
+	return 0, 0
+}

@@ -1,0 +1,61 @@
+package yunikorn
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/guard"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// Every vector ends at an unreadable page, and neighbours differ in length.
+func TestLeadsAreTheSameOnEveryPath(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	vector := func(n int) (v Vector) {
+		for r := range n {
+			_ = v.Set(r, random.Int64N(21)-10)
+		}
+		v.amounts = guard.Clone(t, v.amounts)
+		return v
+	}
+	total := NewTotal(vector(kernels.MaxResources))
+	apps := make([]App, kernels.MaxResources+3)
+	for i := range apps[:kernels.MaxResources+1] {
+		apps[i].Allocated = vector(i)
+	}
+	for n := 1; n <= len(apps); n++ {
+		var want *Sorter
+		for _, set := range isa.Available() {
+			s := &Sorter{set: set, leads: make([]lead, n), keys: guard.Clone(t, make([]uint64, n))}
+			if width := s.putLeads(apps[:n], total); width != min(n-1, kernels.MaxResources) {
+				t.Errorf("%v, %d applications: width %d", set, n, width)
+			}
+			if want == nil {
+				want = s
+			} else if !slices.Equal(s.leads, want.leads) || !slices.Equal(s.keys, want.keys) {
+				t.Errorf("%v, %d applications: leads or keys differ from the portable ones", set, n)
+			}
+		}
+	}
+}
+
+func TestRepairGivesUpRatherThanMoveFar(t *testing.T) {
+	for distance, finishes := range map[int]bool{longTie: true, longTie + 1: false} {
+		sorted, leads := make([]int, distance+1), make([]lead, distance+1)
+		for i := range distance {
+			sorted[i], leads[i+1] = i+1, lead{0, 0, int64(i + 1)}
+		}
+		got := repair(sorted, leads, 1)
+		if (got == len(sorted)) != finishes || slices.IsSorted(sorted) != finishes {
+			t.Errorf("distance %d: stopped at %d with %v", distance, got, sorted)
+		}
+	}
+}
+
+func TestMaxItemsIsAllowed(t *testing.T) {
+	if err := checkCount(kernels.MaxItems); err != nil {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,67 @@
+package yunikorn
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/schedkern/schedkern/kernels/internal/yunikornasm"
+)
+
+// A lead holds the keys of an application's three greatest shares above 0, with 0
+// for any that is lacking. Where two leads first differ, so do the whole lists,
+// and the same way; and three keys fit in registers.
+type lead = yunikornasm.Lead
+
+// precedes compares two leads as 192-bit numbers, without a branch.
+func precedes(a, b *lead) bool {
+	_, borrow := bits.Sub64(uint64(a[2]), uint64(b[2]), 0)
+	_, borrow = bits.Sub64(uint64(a[1]), uint64(b[1]), borrow)
+	_, borrow = bits.Sub64(uint64(a[0]), uint64(b[0]), borrow)
+	return borrow != 0
+}
+
+// putLeads computes the leads and keys of one or more applications, and returns
+// the length of their longest vector.
+//
+// Greatest shares often tie, so a key is the upper half of the first in the lead
+// and then that of the second. The order of the keys is nearly right.
+func (s *Sorter) putLeads(apps []App, total *Total) (width int) {
+	leads, keys := s.leads[:len(apps)], s.keys[:len(apps)]
+	done, width := yunikornasm.PutLeads(s.set, leads, keys, &apps[0].Allocated.amounts, unsafe.Sizeof(App{}), &total.divisors)
+	for i := done; i < len(apps); i++ {
+		amounts := apps[i].Allocated.amounts
+		first, second, third := total.leadOf(amounts)
+		leads[i], keys[i] = lead{first, second, third}, uint64(first>>32<<32|second>>32)
+		width = max(width, len(amounts))
+	}
+	return width
+}
+
+// leadOf is kept out of line, where its loop has enough registers.
+//
+//go:noinline
+func (t *Total) leadOf(amounts []float64) (first, second, third int64) {
+	for r, divisor := range t.divisors[:len(amounts)] {
+		key := shareKey(amounts[r] / divisor)
+		first, key = max(first, key), min(first, key)
+		second, key = max(second, key), min(second, key)
+		third = max(third, key)
+	}
+	return first, second, third
+}
+
+// repair is an insertion sort by lead of a list that is in order before from. It
+// returns the length of the list or, if it gives up, the position that it had
+// reached. It gives up at equal leads, and rather than move an item far.
+func repair(sorted []int, leads []lead, from int) int {
+	for next := from; next < len(sorted); next++ {
+		mover := &leads[sorted[next]]
+		for at := next; at > 0 && !precedes(&leads[sorted[at-1]], mover); at-- {
+			if next-at == longTie || !precedes(mover, &leads[sorted[at-1]]) {
+				return next
+			}
+			sorted[at], sorted[at-1] = sorted[at-1], sorted[at]
+		}
+	}
+	return len(sorted)
+}
