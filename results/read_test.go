@@ -59,7 +59,7 @@ func TestReadFilesAsPeopleKeepThem(t *testing.T) {
 		"UTF-16":               utf16,
 		"spaces for tabs":      replace("\t", "  "),
 		"indented":             replace("\n", "\n    "),
-		"no last line end":     plain[:strings.Index(plain, "\nPASS")],
+		"no last line end":     strings.Split(plain, "\nPASS")[0],
 		"verbose":              replace("BenchmarkSort", "BenchmarkSort\nBenchmarkSort/size=10\nBenchmarkSort"),
 		"log lines":            replace("\nB", "\nBenchmarking 3 queues\nBenchmark done: 5 ok\nFAILED to dial\nUnit tests next\nB"),
 		"long log line":        replace("PASS", "dump: "+strings.Repeat("x", 1<<17)),

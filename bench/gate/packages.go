@@ -56,8 +56,8 @@ func parsePattern(text, root, cwd string) (pattern, error) {
 			p.dir = filepath.Join(cwd, p.dir)
 		}
 	}
-	if real, err := filepath.EvalSymlinks(p.dir); err == nil {
-		p.dir = real
+	if resolved, err := filepath.EvalSymlinks(p.dir); err == nil {
+		p.dir = resolved
 	}
 	var err error
 	if p.dir, err = filepath.Rel(root, p.dir); err != nil || !filepath.IsLocal(p.dir) {

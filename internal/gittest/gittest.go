@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/schedkern/schedkern/internal/testenv"
 )
 
 // A Repo is a repository in a test's temporary folder.
@@ -20,9 +22,7 @@ type Repo struct {
 // slash-separated paths. It skips the test if git is missing.
 func New(t testing.TB, files map[string]string) Repo {
 	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("needs git")
-	}
+	testenv.Need(t, "git")
 	r := Repo{t.TempDir(), t}
 	r.Git("init", "--quiet")
 	r.Write(files)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -29,8 +30,7 @@ func TestBothMethodsCatchAnAllocation(t *testing.T) {
 	if err := calibrate(t.Context(), c, &out, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	row := strings.Split(out.String()[strings.Index(out.String(), "new allocation"):], " | ")
-	if row[1] != "1" || row[2] != "1" || row[6] != "1" {
+	if !regexp.MustCompile(`new allocation \| 1 \| 1 \| 0 \| 0 \| [\d.]+ \| 1 \|`).MatchString(out.String()) {
 		t.Error(out.String())
 	}
 }

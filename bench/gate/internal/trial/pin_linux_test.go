@@ -5,15 +5,15 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/schedkern/schedkern/internal/testenv"
 )
 
 func TestChildrenStayOnOneCore(t *testing.T) {
-	if _, err := exec.LookPath("nproc"); err != nil {
-		t.Skip("needs nproc")
-	}
+	nproc := testenv.Need(t, "nproc")
 	t.Setenv("OMP_NUM_THREADS", "") // nproc would obey it
 	cores := func() string {
-		out, err := exec.Command("nproc").Output()
+		out, err := exec.Command(nproc).Output()
 		if err != nil {
 			t.Fatal(err)
 		}
