@@ -83,7 +83,7 @@ func (r *Row) judgeTimes(before, after []float64, threshold, alpha float64) {
 	if r.Verdict != Inconclusive {
 		return
 	}
-	r.Needs = estimate.Shortfall(alpha, func(b benchstats.Bounds) bool {
+	r.Needs = estimate.Shortfall(alpha, threshold, func(b benchstats.Bounds) bool {
 		return Interval(b).Verdict(threshold) != Inconclusive
 	})
 	r.Note = "too noisy, or too near the threshold, for 100 times the runs to tell"

@@ -69,10 +69,16 @@ func (e Estimate) Bounds(alpha float64) Bounds {
 // Shortfall returns how many times the present data it would take, if the
 // ratio stayed where it is, for the bounds to be decisive. It returns 0 if a
 // hundred times would not do.
-func (e Estimate) Shortfall(alpha float64, decisive func(Bounds) bool) float64 {
+//
+// A ratio whose margin is wider than the threshold will not stay where it is,
+// and may be near the threshold by chance. It is then enough for the margin to
+// shrink to half the threshold, which settles all but true borderline cases.
+func (e Estimate) Shortfall(alpha, threshold float64, decisive func(Bounds) bool) float64 {
+	margin := func(b Bounds) float64 { return b.High/b.Ratio - 1 }
+	vague := margin(e.Bounds(alpha)) > threshold
 	for _, times := range []float64{1.5, 2, 3, 5, 10, 20, 50, 100} {
 		more := Estimate{e.mean, e.stdErr / math.Sqrt(times), (e.freedom+1)*times - 1}
-		if decisive(more.Bounds(alpha)) {
+		if b := more.Bounds(alpha); decisive(b) || vague && margin(b) <= threshold/2 {
 			return times
 		}
 	}

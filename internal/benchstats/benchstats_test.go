@@ -41,9 +41,12 @@ func TestUnpairedMissesAsOftenAsPromised(t *testing.T) {
 func TestShortfall(t *testing.T) {
 	e := Estimate{mean: 0, stdErr: 0.1, freedom: 1000} // a margin of 0.196
 	for margin, want := range map[float64]float64{0.17: 1.5, 0.1: 5, 0.02: 100, 0.019: 0} {
-		if got := e.Shortfall(0.05, func(b Bounds) bool { return math.Log(b.High) < margin }); got != want {
+		if got := e.Shortfall(0.05, 0.25, func(b Bounds) bool { return math.Log(b.High) < margin }); got != want {
 			t.Errorf("a margin of %v needs %v times the data, want %v", margin, got, want)
 		}
+	}
+	if got := e.Shortfall(0.05, 0.1, func(Bounds) bool { return false }); got != 20 {
+		t.Errorf("a vague ratio needs %v times the data to be sharp, want 20", got)
 	}
 }
 

@@ -200,7 +200,7 @@ func (t *trial) lastLook(e benchstats.Estimate, alpha float64) results.Row {
 	if row.Verdict != results.Inconclusive {
 		return row
 	}
-	row.Needs = e.Shortfall(alpha, func(b benchstats.Bounds) bool {
+	row.Needs = e.Shortfall(alpha, t.Threshold, func(b benchstats.Bounds) bool {
 		return results.Interval(b).Verdict(t.Threshold) != results.Inconclusive
 	})
 	if row.Needs == 0 {
