@@ -1,10 +1,167 @@
 package apex_test
 
 import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/schedkern/schedkern/internal/entry/apexentry"
 	"github.com/schedkern/schedkern/internal/entry/entrytest"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/apex"
+	"github.com/schedkern/schedkern/kernels/apex/apexref"
 )
 
 func TestFamily(t *testing.T) { entrytest.Run(t, apexentry.Family) }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func errOf[T any](_ T, err error) error { return err }
+
+func wantErr(t *testing.T, what string, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("%s: error %v, want %v", what, got, want)
+	}
+}
+
+func withMemory(free int64) apex.Report {
+	return apex.Report{Running: true, Capacity: apex.Resources{Memory: free}}
+}
+
+func newCluster(t *testing.T, free ...int64) *apex.Cluster {
+	c := must(apex.NewCluster(len(free)))
+	for host, memory := range free {
+		wantErr(t, "Report", c.Report(host, withMemory(memory)), nil)
+	}
+	return c
+}
+
+func wantHost(t *testing.T, p *apex.Placer, id string, want int) {
+	t.Helper()
+	if got := must(p.Place(p.Index(id))); got.Host != want {
+		t.Errorf("%s is placed at %v, want host %d", id, got, want)
+	}
+}
+
+func TestForgetPins(t *testing.T) {
+	cluster, one := newCluster(t, 0, 2, 2, 2), apex.Resources{Memory: 1}
+	p := must(apex.NewPlacer(cluster, apex.Plan{
+		Containers: []apex.Container{
+			{ID: "a", Need: one, Groups: []string{"g"}},
+			{ID: "mate", Need: one, Groups: []string{"g"}},
+			{ID: "peer", Need: one},
+		},
+		Requested: map[string]int{"g": 3},
+		Strict:    [][]string{{"a", "peer"}},
+	}))
+	wantErr(t, "Report", cluster.Report(3, withMemory(1)), nil)
+	wantHost(t, p, "a", 1)
+	wantErr(t, "Report", cluster.Report(3, withMemory(2)), nil)
+	wantHost(t, p, "mate", 1)
+
+	p.ForgetPins()
+	wantHost(t, p, "peer", 2) // a is still on host 1
+	wantHost(t, p, "mate", 3) // the requested host has its chance again
+
+	p.Reset()
+	wantHost(t, p, "peer", 1)
+}
+
+// Free amounts and needs lie on both sides of every step in the cluster's index.
+func TestFirstFitFollowsReports(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	amount := func() int64 { return min(max((4+r.Int64N(4))<<r.IntN(31)>>2+r.Int64N(3)-1, 0), math.MaxInt32) }
+	vector := func() apex.Resources { return apex.Resources{Memory: amount(), VCores: amount()} }
+	var plan apex.Plan
+	for i := range 500 {
+		group := strconv.Itoa(i)
+		plan.Containers = append(plan.Containers, apex.Container{ID: group, Need: vector(), Groups: []string{group, group}})
+	}
+	reports := make([]apex.Report, 200)
+	cluster := must(apex.NewCluster(len(reports)))
+	p := must(apex.NewPlacer(cluster, plan))
+	for step := range 20_000 {
+		host, container := r.IntN(len(reports)), r.IntN(len(plan.Containers))
+		reports[host] = apex.Report{Running: r.IntN(10) < step/500%10, Capacity: vector(), Used: apex.Resources{Memory: r.Int64N(2)}}
+		wantErr(t, "Report", cluster.Report(host, reports[host]), nil)
+		need := plan.Containers[container].Need
+		p.Reset()
+		wantHost(t, p, strconv.Itoa(container), slices.IndexFunc(reports, func(h apex.Report) bool {
+			return h.Running && h.Capacity.Memory-h.Used.Memory >= need.Memory && h.Capacity.VCores >= need.VCores
+		}))
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	cluster := newCluster(t, 1)
+	plan := func(p apex.Plan) error { return errOf(apex.NewPlacer(cluster, p)) }
+	pair := []apex.Container{{ID: "a", Groups: []string{"g"}}, {ID: "b", Groups: []string{"g"}}}
+	for _, c := range []struct {
+		name      string
+		got, want error
+	}{
+		{"-1 hosts", errOf(apex.NewCluster(-1)), kernels.ErrOutOfRange},
+		{"no cluster", errOf(apex.NewPlacer(nil, apex.Plan{})), kernels.ErrOutOfRange},
+		{"no placer", errOf(apex.NewPending(nil)), kernels.ErrOutOfRange},
+		{"report on host -1", cluster.Report(-1, withMemory(0)), kernels.ErrOutOfRange},
+		{"report on host 1", cluster.Report(1, withMemory(0)), kernels.ErrOutOfRange},
+		{"capacity of 2^31", cluster.Report(0, apex.Report{Capacity: apex.Resources{VCores: 1 << 31}}), kernels.ErrOutOfRange},
+		{"negative use", cluster.Report(0, apex.Report{Used: apex.Resources{Memory: -1}}), kernels.ErrOutOfRange},
+		{"request for host 1", plan(apex.Plan{Requested: map[string]int{"g": 1}}), kernels.ErrOutOfRange},
+		{"repeated id", plan(apex.Plan{Containers: make([]apex.Container, 2)}), apex.ErrDuplicateContainer},
+		{"unknown peer", plan(apex.Plan{Preferred: [][]string{{"a"}}}), apex.ErrUnknownContainer},
+		{"strict mates", plan(apex.Plan{Containers: pair, Strict: [][]string{{"a", "b"}}}), apex.ErrConflictingConstraints},
+	} {
+		wantErr(t, c.name, c.got, c.want)
+	}
+	wantHost(t, must(apex.NewPlacer(cluster, apex.Plan{Containers: pair})), "a", 0)
+}
+
+func TestLimits(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		limit   int
+		atLimit error
+		try     func(n int) error
+	}{
+		{"MaxNodes", kernels.MaxNodes, nil, func(n int) error { return errOf(apex.NewCluster(n)) }},
+		{"MaxNodes", kernels.MaxNodes, nil, func(n int) error { return errOf(apex.NewBlacklist(make([]string, n))) }},
+		{"MaxNodes", kernels.MaxNodes, nil, func(n int) error {
+			return errOf(apexref.NodesExcept(apexref.NodesExceptIn{Hosts: make([]string, n)}))
+		}},
+		{"MaxItems", kernels.MaxItems, apex.ErrDuplicateContainer, func(n int) error {
+			return errOf(apex.NewPlacer(newCluster(t), apex.Plan{Containers: make([]apex.Container, n)}))
+		}},
+		{"MaxItems", kernels.MaxItems, nil, func(n int) error { return stepsThatRepeat(n).CheckSteps() }},
+	} {
+		wantErr(t, "at "+c.name, c.try(c.limit), c.atLimit)
+		if err := c.try(c.limit + 1); !errors.Is(err, kernels.ErrTooLarge) || !strings.Contains(err.Error(), c.name) {
+			t.Errorf("past %s: error %v", c.name, err)
+		}
+	}
+}
+
+// stepsThatRepeat returns a few thousand steps that may repeat n requests in all.
+func stepsThatRepeat(n int) (in apexref.ReissueIn) {
+	const waiting = 2048
+	tick := apexref.ReissueStep{Tick: new(int64)}
+	for i := range waiting {
+		in.Steps = append(in.Steps, apexref.ReissueStep{Place: new(strconv.Itoa(i))})
+	}
+	in.Steps = append(in.Steps, slices.Repeat([]apexref.ReissueStep{tick}, n/waiting)...)
+	for i := range waiting - n%waiting {
+		in.Steps = append(in.Steps, apexref.ReissueStep{Granted: new(strconv.Itoa(i))})
+	}
+	in.Steps = append(in.Steps, tick)
+	return in
+}

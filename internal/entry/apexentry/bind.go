@@ -16,12 +16,11 @@ import (
 // A world is the fast version's state for one model. Its hosts are numbered in
 // the order of their first reports, which is the order of the scan.
 type world struct {
-	containers []apexref.Container
-	hosts      []string
-	hostIndex  map[string]int
-	cluster    *apex.Cluster
-	placer     *apex.Placer
-	undo       []report // takes back the reports that the steps make
+	hosts     []string
+	hostIndex map[string]int
+	cluster   *apex.Cluster
+	placer    *apex.Placer
+	undo      []report // takes back the reports that the steps make
 }
 
 type report struct {
@@ -33,7 +32,7 @@ func newWorld(m apexref.Model, steps []apexref.ReissueStep) (w *world, err error
 	if max(len(m.Containers), len(steps)) > kernels.MaxItems {
 		return nil, fmt.Errorf("%w: more than MaxItems (%d) containers or steps", kernels.ErrTooLarge, kernels.MaxItems)
 	}
-	w = &world{containers: m.Containers, hostIndex: map[string]int{}}
+	w = &world{hostIndex: map[string]int{}}
 	opening, latest := make([]report, len(m.Nodes)), map[int]apex.Report{}
 	for i, node := range m.Nodes {
 		opening[i] = *w.report(&node)
@@ -100,8 +99,8 @@ func (w *world) rewind() error {
 	return w.takeIn(w.undo...)
 }
 
-func (w *world) placement(container int, p apex.Placement) apexref.Placement {
-	out := apexref.Placement{Container: w.containers[container].ID, Kind: apexref.Kind(p.Kind.String())}
+func (w *world) placement(container apexref.Container, p apex.Placement) apexref.Placement {
+	out := apexref.Placement{Container: container.ID, Kind: apexref.Kind(p.Kind.String())}
 	if p.Kind != apex.Unplaceable {
 		out.RelaxLocality = new(p.Kind == apex.AnyHost)
 	}
@@ -170,6 +169,7 @@ func prepare(in apexref.ReissueIn) (*world, []step, error) {
 	for i, s := range in.Steps {
 		steps[i] = w.step(s)
 	}
+	w.hostIndex = nil // so that a curve does not count it as the kernel's memory
 	return w, steps, nil
 }
 
@@ -179,7 +179,7 @@ func bindPlace(in apexref.PlaceIn, _ isa.Set) (call entry.Call[apexref.PlaceOut]
 	call.Out = func() (out apexref.PlaceOut) {
 		for _, s := range steps {
 			if s.action == firstRequest {
-				out.Placements = append(out.Placements, w.placement(s.container, s.outcome))
+				out.Placements = append(out.Placements, w.placement(in.Containers[s.container], s.outcome))
 			}
 		}
 		return out
@@ -216,7 +216,7 @@ func bindReissue(in apexref.ReissueIn, _ isa.Set) (call entry.Call[apexref.Reiss
 	if s.world, s.steps, err = prepare(in); err == nil {
 		s.pending, err = apex.NewPending(s.placer)
 	}
-	return entry.Call[apexref.ReissueOut]{Run: s.run, Out: s.out}, err
+	return entry.Call[apexref.ReissueOut]{Run: s.run, Out: func() apexref.ReissueOut { return s.out(in.Containers) }}, err
 }
 
 func (s *session) run() error {
@@ -240,17 +240,17 @@ func (s *session) run() error {
 	return err
 }
 
-func (s *session) out() (out apexref.ReissueOut) {
+func (s *session) out(containers []apexref.Container) (out apexref.ReissueOut) {
 	start := 0
 	for _, end := range s.tickEnds {
 		var issued []apexref.Placement
 		for _, r := range s.reissues[start:end] {
-			issued = append(issued, s.placement(r.Issued.Container, r.Issued.Placement))
+			issued = append(issued, s.placement(containers[r.Issued.Container], r.Issued.Placement))
 		}
 		out.Ticks, start = append(out.Ticks, issued), end
 	}
 	for _, r := range s.final {
-		out.Pending = append(out.Pending, apexref.Pending{Placement: s.placement(r.Container, r.Placement), IssuedAt: r.IssuedAt})
+		out.Pending = append(out.Pending, apexref.Pending{Placement: s.placement(containers[r.Container], r.Placement), IssuedAt: r.IssuedAt})
 	}
 	return out
 }

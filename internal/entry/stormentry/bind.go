@@ -50,7 +50,6 @@ func bindAvailability(in stormref.AvailabilityIn, _ isa.Set) (call entry.Call[st
 
 // A ranking is the fast version bound to one input of storm.rank.
 type ranking struct {
-	objects []storm.Object
 	ranker  *storm.Ranker
 	request []float64
 	order   []int
@@ -67,7 +66,7 @@ func newRanking(in stormref.RankIn) (*ranking, error) {
 		objects[i] = storm.Object{ID: o.ID, Existing: o.Existing, Available: dense(r, o.Available)}
 	}
 	ranker, err := storm.NewRanker(r, objects)
-	return &ranking{objects: objects, ranker: ranker, request: dense(r, in.Request)}, err
+	return &ranking{ranker: ranker, request: dense(r, in.Request)}, err
 }
 
 func (r *ranking) sort() (err error) {
@@ -80,17 +79,19 @@ func (r *ranking) score() (err error) {
 	return err
 }
 
-func (r *ranking) out() (out stormref.RankOut) {
-	for _, i := range r.order {
-		out.Order = append(out.Order, r.objects[i].ID)
-		out.Scores = append(out.Scores, r.scores[i])
+func (r *ranking) out(in stormref.RankIn) func() stormref.RankOut {
+	return func() (out stormref.RankOut) {
+		for _, i := range r.order {
+			out.Order = append(out.Order, in.Objects[i].ID)
+			out.Scores = append(out.Scores, r.scores[i])
+		}
+		return out
 	}
-	return out
 }
 
 func bindRank(in stormref.RankIn, _ isa.Set) (entry.Call[stormref.RankOut], error) {
 	r, err := newRanking(in)
-	return entry.Call[stormref.RankOut]{Run: func() error { return cmp.Or(r.sort(), r.score()) }, Out: r.out}, err
+	return entry.Call[stormref.RankOut]{Run: func() error { return cmp.Or(r.sort(), r.score()) }, Out: r.out(in)}, err
 }
 
 // bindRankOrder leaves the list of scores out of Run, as a scheduler would.
@@ -99,7 +100,7 @@ func bindRankOrder(in stormref.RankIn, _ isa.Set) (call entry.Call[stormref.Rank
 	if err != nil {
 		return call, err
 	}
-	return entry.Call[stormref.RankOut]{Run: r.sort, Out: r.out}, r.score()
+	return entry.Call[stormref.RankOut]{Run: r.sort, Out: r.out(in)}, r.score()
 }
 
 // An index numbers ids.

@@ -1,0 +1,60 @@
+package storm_test
+
+import (
+	"fmt"
+
+	"github.com/schedkern/schedkern/kernels/storm"
+)
+
+func Example() {
+	resources, _ := storm.NewResources("cpu", "gpu", "memory") // laid out as memory, cpu, gpu
+	nodes := []storm.Node{
+		{ID: "gpu-node", Capacity: []float64{16, 8, 1}},
+		{ID: "plain-node", Capacity: []float64{8, 4, 0}},
+	}
+	cluster, _ := storm.NewCluster(resources, []storm.Rack{{ID: "rack", Nodes: nodes}})
+	components := []storm.Component{
+		{ID: "read", Spout: true, Executors: 2, Request: []float64{2, 1, 0}},
+		{ID: "train", Executors: 1, Inputs: []int{0}, Request: []float64{8, 4, 1}},
+	}
+	topology, _ := storm.NewTopology(resources, components)
+
+	placements, complete, _ := cluster.AppendSchedule(nil, topology, storm.Situation{})
+	for _, p := range placements {
+		fmt.Println(components[p.Component].ID, "on", nodes[p.Node].ID)
+	}
+	fmt.Println("complete:", complete)
+	// Output:
+	// read on plain-node
+	// train on gpu-node
+	// read on gpu-node
+	// complete: true
+}
+
+func ExampleResources_Availability() {
+	resources, _ := storm.NewResources("memory", "cpu")
+	fmt.Println(resources.Availability([]float64{4, 2}, []float64{1, 1}))
+	// Output: 37.5 25 <nil>
+}
+
+func ExampleRanker() {
+	resources, _ := storm.NewResources("memory", "cpu", "gpu")
+	ranker, _ := storm.NewRanker(resources, []storm.Object{
+		{ID: "a", Available: []float64{4, 4, 1}},
+		{ID: "b", Available: []float64{4, 4, 0}},
+	})
+	fmt.Println(ranker.AppendOrder(nil, []float64{1, 1, 0}))
+	fmt.Println(ranker.AppendOrder(nil, []float64{1, 1, 1}))
+	// Output:
+	// [1 0] <nil>
+	// [0 1] <nil>
+}
+
+func ExampleTopology_AppendOrder() {
+	topology, _ := storm.NewTopology(storm.Resources{}, []storm.Component{
+		{ID: "spout", Spout: true, Executors: 1},
+		{ID: "bolt", Executors: 2, Inputs: []int{0}},
+	})
+	fmt.Println(topology.AppendOrder(nil, nil))
+	// Output: [1 0 1] <nil>
+}
