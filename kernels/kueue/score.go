@@ -76,9 +76,7 @@ func (t *Tree) Score(node int, request []int64) (Score, error) {
 	if !ok || uint(node) >= uint(len(t.nodes)) {
 		return Score{}, kernels.ErrOutOfRange
 	}
-	var score [1]Score
-	t.scoreFrom(node, score[:], request)
-	return score[0], nil
+	return t.score(node, request), nil
 }
 
 // AppendScores appends the [Tree.Score] of every node to dst. On a refusal dst
@@ -90,7 +88,10 @@ func (t *Tree) AppendScores(dst []Score, request []int64) ([]Score, error) {
 	}
 	start := len(dst)
 	dst = slices.Grow(dst, len(t.nodes))[:start+len(t.nodes)]
-	t.scoreFrom(0, dst[start:], request)
+	scores := dst[start:]
+	for i := range scores {
+		scores[i] = t.score(i, request)
+	}
 	return dst, nil
 }
 
@@ -102,34 +103,31 @@ func (t *Tree) fullRequest(request []int64) ([]int64, bool) {
 	return request, validAmounts(request, len(t.nothing))
 }
 
-// scoreFrom fills scores with those of the nodes from first on.
-func (t *Tree) scoreFrom(first int, scores []Score, request []int64) {
-	resourceOf := t.resourceOf[:len(request)]
-	for i, n := range t.nodes[first:][:len(scores)] {
-		s := &scores[i]
-		*s = Score{Weight: n.weight, Dominant: -1}
-		if n.above < 0 {
+func (t *Tree) score(node int, request []int64) Score {
+	n := &t.nodes[node]
+	s := Score{Weight: n.weight, Dominant: -1}
+	if n.above < 0 {
+		return s
+	}
+	gauges := t.gauges[node*len(request):][:len(request)]
+	resource, borrowed := -1, uint64(0)
+	for k := range gauges {
+		wanted, limit := gauges[k].usage+uint64(request[k]), gauges[k].limit
+		if wanted <= limit {
 			continue
 		}
-		gauges := t.gauges[(first+i)*len(request):][:len(request)]
-		resource, borrowed := -1, uint64(0)
-		for k, g := range gauges {
-			wanted := g.usage + uint64(request[k])
-			if wanted <= g.limit {
-				continue
-			}
-			if r := int(resourceOf[k]); r != resource {
-				resource, borrowed = r, 0
-			}
-			if borrowed += wanted - g.limit; max(wanted, borrowed) >= Unlimited {
-				borrowed = Unlimited
-			}
-			// A resource's ratio only grows with each flavor, so trying the
-			// partial sums too does no harm, and saves finding its last slot.
-			s.Borrowing = true
-			if ratio := float64(int64(borrowed)) * 1000 / t.lendable[int(n.above)*t.resources+resource]; ratio > s.Ratio {
-				s.Ratio, s.Dominant = ratio, resource
-			}
+		if r := int(t.resourceOf[k]); r != resource {
+			resource, borrowed = r, 0
+		}
+		if borrowed += wanted - limit; wanted >= Unlimited || borrowed > Unlimited {
+			borrowed = Unlimited
+		}
+		// A resource's ratio only grows with each flavor, so trying the partial
+		// sums too does no harm, and saves finding its last slot.
+		if ratio := float64(int64(borrowed)) * 1000 / t.lendable[int(n.above)*t.resources+resource]; ratio > s.Ratio {
+			s.Ratio, s.Dominant = ratio, resource
 		}
 	}
+	s.Borrowing = resource >= 0
+	return s
 }

@@ -49,9 +49,9 @@ func (h *Hierarchy) comparePaths(a, b *branch) (order int) {
 	}
 	for ; a != b; a, b = &h.queues[a.parent], &h.queues[b.parent] {
 		switch x, y := h.nodes[a.node], h.nodes[b.node]; {
-		case x.saturated == y.saturated:
+		case x.saturated() == y.saturated():
 			order = cmp.Or(cmp.Compare(x.share/a.weight, y.share/b.weight), order)
-		case x.saturated:
+		case x.saturated():
 			order = 1
 		default:
 			order = -1

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 )
 
@@ -35,10 +37,12 @@ type Claim struct {
 // A Divider divides a cluster among queues. It holds only the meaning of the
 // columns and scratch memory: no answer depends on an earlier call.
 type Divider struct {
-	pools  []pool  // by column
-	queues []queue // by claim
-	open   []int32 // the queues still being served, in input order
-	spare  []stake // scratch for relevel
+	set   isa.Set
+	pools []pool // by column
+
+	stakes []volcanoasm.Stake // by four columns, then by queue
+	queues int
+	round  volcanoasm.Round
 }
 
 // A pool is one resource while it is divided.
@@ -46,37 +50,24 @@ type pool struct {
 	zeroIsNoLimit bool // cpu and memory
 	mayRemain     bool // pods: what is left of them does not keep the rounds going
 
-	total, guaranteed, remainder float64
-
-	// rising lists, in input order, the stakes that can still grow. The others
-	// would add exactly 0 to a round, so leaving them out changes no bit.
-	rising []stake
-}
-
-// A stake is one queue's part in one pool.
-type stake struct {
-	ceiling float64
-	queue   int32
-	cell    int32 // where its entitlement lies in the answer
-}
-
-// A queue is the state of a claim during the rounds.
-type queue struct {
-	part    float64 // its weight over that of all open queues; 0 once it is closed
-	weight  int32
-	wanting int16 // the number of resources in which it lacks a noticeable amount
-	moved   bool  // whether an entitlement changed in this round
+	total      int64
+	unpromised int64 // the total less all guarantees, or -1 if they do not fit
 }
 
 // NewDivider returns a Divider for vectors over the columns. Volcano gives the
 // names "cpu", "memory" and "pods" rules of their own; none has to be present.
-func NewDivider(columns resource.Columns) *Divider {
-	d := &Divider{pools: make([]pool, columns.Len())}
+// It fails only if this processor does not run the instruction set.
+func NewDivider(columns resource.Columns, set isa.Set) (*Divider, error) {
+	set, err := set.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	d := &Divider{set: set, pools: make([]pool, columns.Len())}
 	for r := range d.pools {
 		name := columns.Name(r)
 		d.pools[r] = pool{zeroIsNoLimit: name == "cpu" || name == "memory", mayRemain: name == "pods"}
 	}
-	return d
+	return d, nil
 }
 
 // AppendDeserved appends each claim's entitlement to dst, as one vector after
@@ -88,21 +79,33 @@ func (d *Divider) AppendDeserved(dst []float64, total []int64, claims []Claim) (
 	if err := d.check(total, claims); err != nil {
 		return dst, err
 	}
-	start, cells := len(dst), len(claims)*len(d.pools)
-	dst = slices.Grow(dst, cells)
-	deserved := dst[start : start+cells]
-	clear(deserved)
-
-	d.load(total, claims)
-	if err := d.fill(deserved, claims); err != nil {
+	d.loadPools(total, claims)
+	d.loadStakes(claims)
+	if err := d.fill(claims); err != nil {
 		return dst, err
 	}
-	for r := range d.pools {
-		if d.overcommitted(deserved, r) {
-			d.relevel(deserved, claims, r)
+	start, width := len(dst), len(d.pools)
+	dst = slices.Grow(dst, len(claims)*width)[:start+len(claims)*width]
+	for r, p := range d.pools {
+		if sum := d.copyColumn(dst[start:], r); p.overcommitted(sum, len(claims)) {
+			d.relevel(claims, r)
+			d.copyColumn(dst[start:], r)
 		}
 	}
-	return dst[:start+cells], nil
+	return dst, nil
+}
+
+// stakesAt returns every queue's stake in column r, which is their lane r%4.
+func (d *Divider) stakesAt(r int) []volcanoasm.Stake { return d.stakes[r/4*d.queues:][:d.queues] }
+
+// copyColumn writes the entitlements in column r to the answer, and returns their sum.
+func (d *Divider) copyColumn(answer []float64, r int) (sum float64) {
+	stakes, width, lane := d.stakesAt(r), len(d.pools), r&3
+	for i := range stakes {
+		answer[i*width+r] = stakes[i].Deserved[lane]
+		sum += stakes[i].Deserved[lane]
+	}
+	return sum
 }
 
 func (d *Divider) check(total []int64, claims []Claim) error {
@@ -138,42 +141,38 @@ func validCapability(v []int64, width int) bool {
 	return len(v) == width || len(v) == 0
 }
 
-// load sets up the pools and opens every queue that is not idle.
-func (d *Divider) load(total []int64, claims []Claim) {
-	for r := range d.pools {
-		p := &d.pools[r]
-		p.total, p.remainder, p.guaranteed = float64(total[r]), float64(total[r]), 0
-		p.rising = slices.Grow(p.rising[:0], len(claims))
+func (d *Divider) loadPools(total []int64, claims []Claim) {
+	pools := d.pools
+	for r, amount := range total {
+		pools[r].total, pools[r].unpromised = amount, amount
 	}
-	d.queues = zeroed(d.queues, len(claims))
-	d.open = slices.Grow(d.open[:0], len(claims))
-	d.spare = slices.Grow(d.spare[:0], len(claims))
 	for i := range claims {
-		c := &claims[i]
-		for r, amount := range c.Guarantee {
-			// Exact up to 2⁵³, which is far above any total.
-			d.pools[r].guaranteed += float64(amount)
-		}
-		if !c.Idle {
-			d.queues[i].weight = int32(c.Weight)
-			d.open = append(d.open, int32(i))
+		for r, amount := range claims[i].Guarantee {
+			pools[r].unpromised = max(pools[r].unpromised-amount, -1)
 		}
 	}
 }
 
-// bounds returns the least and the most that a claim may get of pool p, which
-// is column r.
-func (p *pool) bounds(c *Claim, r int) (guarantee, ceiling float64) {
-	floor := amountAt(c.Guarantee, r)
-	limit := amountAt(c.Request, r)
-	if r < len(c.Capability) && (c.Capability[r] > 0 || !p.zeroIsNoLimit) {
-		limit = min(limit, c.Capability[r])
+// loadStakes finds every queue's bounds. Those of an idle queue, like those in
+// the lanes past the last column, stay 0.
+func (d *Divider) loadStakes(claims []Claim) {
+	d.queues = len(claims)
+	d.stakes = zeroed(d.stakes, (len(d.pools)+3)/4*len(claims))
+	for r, p := range d.pools {
+		stakes, lane, unpromised := d.stakesAt(r)[:len(claims)], r&3, max(p.unpromised, 0)
+		for i := range claims {
+			c, s := &claims[i], &stakes[i]
+			if c.Idle {
+				continue
+			}
+			guarantee, request := amountAt(c.Guarantee, r), amountAt(c.Request, r)
+			ceiling := min(unpromised+guarantee, request)
+			if r < len(c.Capability) && (c.Capability[r] > 0 || !p.zeroIsNoLimit) {
+				ceiling = min(ceiling, c.Capability[r])
+			}
+			s.Guarantee[lane], s.Ceiling[lane], s.Request[lane] = float64(guarantee), float64(max(guarantee, ceiling)), float64(request)
+		}
 	}
-	if p.guaranteed < p.total {
-		limit = min(limit, int64(p.total-p.guaranteed)+floor)
-		return float64(floor), float64(max(floor, limit))
-	}
-	return float64(floor), float64(floor)
 }
 
 func amountAt(v []int64, r int) int64 {

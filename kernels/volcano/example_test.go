@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/volcano"
 )
@@ -13,11 +14,15 @@ func ExampleDivider() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	divider, err := volcano.NewDivider(columns, isa.Best)
+	if err != nil {
+		log.Fatal(err)
+	}
 	claims := []volcano.Claim{
 		{Weight: 1, Request: []int64{10_000, 8000}},
 		{Weight: 3, Request: []int64{500_000, 8000}, Capability: []int64{volcano.NoLimit, 2000}},
 	}
-	deserved, err := volcano.NewDivider(columns).AppendDeserved(nil, []int64{100_000, 8000}, claims)
+	deserved, err := divider.AppendDeserved(nil, []int64{100_000, 8000}, claims)
 	if err != nil {
 		log.Fatal(err)
 	}

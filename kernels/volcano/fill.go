@@ -1,132 +1,96 @@
 package volcano
 
-// negligible is the amount below which Volcano sees nothing.
-const negligible = 0.1
+import (
+	"bytes"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
+)
 
 // fill runs the rounds of water-filling.
-func (d *Divider) fill(deserved []float64, claims []Claim) error {
-	steps := 0
-	for weights, first := d.reweigh(), true; weights > 0; first = false {
-		if steps += len(d.open) * len(d.pools); steps > MaxSteps {
+func (d *Divider) fill(claims []Claim) error {
+	var remainders [kernels.MaxResources]float64
+	for r, p := range d.pools {
+		remainders[r] = float64(p.total)
+	}
+	round := &d.round
+	round.Open = d.openAll(claims)
+	weights := d.reweigh(claims)
+	for steps := 0; weights > 0; {
+		if steps += len(round.Open) * len(d.pools); steps > MaxSteps {
 			return errSteps
 		}
-		spent, stuck := true, true
-		for r := range d.pools {
-			p := &d.pools[r]
-			var given float64
-			if first {
-				given = d.pourFirst(deserved, claims, r)
-			} else if p.remainder > 0 {
-				given = d.pour(deserved, claims, r)
-			}
-			remainder := max(0, p.remainder-given)
-			spent = spent && (remainder < negligible || p.mayRemain)
-			stuck = stuck && remainder == p.remainder
-			p.remainder = remainder
-		}
-		if spent || stuck {
+		if done := d.pour(&remainders); done {
 			break
 		}
-		if d.closeSettled() {
-			weights = d.reweigh()
+		// In most rounds no queue closes, and the parts stay as they are.
+		if bytes.IndexByte(round.Moved, 0) >= 0 || bytes.IndexByte(round.Wanting, 0) >= 0 {
+			d.closeSettled()
+			weights = d.reweigh(claims)
 		}
 	}
 	return nil
 }
 
+// openAll lists the queues that are not idle, in the memory of the round.
+func (d *Divider) openAll(claims []Claim) []int32 {
+	open := slices.Grow(d.round.Open[:0], len(claims))
+	for i := range claims {
+		if !claims[i].Idle {
+			open = append(open, int32(i))
+		}
+	}
+	return open
+}
+
+func weightOf(queues []int32, claims []Claim) float64 {
+	var sum int64
+	for _, i := range queues {
+		sum += claims[i].Weight
+	}
+	return float64(sum)
+}
+
 // reweigh returns the weight of the open queues, and gives each its part of it.
-func (d *Divider) reweigh() (weights int32) {
-	for _, i := range d.open {
-		weights += d.queues[i].weight
+func (d *Divider) reweigh(claims []Claim) float64 {
+	round, open := &d.round, d.round.Open
+	weights, parts := weightOf(open, claims), resized(round.Parts, len(open))
+	for j, i := range open {
+		parts[j] = float64(claims[i].Weight) / weights
 	}
-	for _, i := range d.open {
-		d.queues[i].part = float64(d.queues[i].weight) / float64(weights)
-	}
+	round.Parts, round.Moved, round.Wanting = parts, resized(round.Moved, len(open)), resized(round.Wanting, len(open))
 	return weights
 }
 
-// pourFirst is the first round in column r, the only one in which guarantees
-// act. It lists the stakes that can rise further, and returns what it gave.
-func (d *Divider) pourFirst(deserved []float64, claims []Claim, r int) (given float64) {
-	p, width := &d.pools[r], len(d.pools)
-	rising := p.rising
-	for _, i := range d.open {
-		c, q, cell := &claims[i], &d.queues[i], int(i)*width+r
-		guarantee, ceiling := p.bounds(c, r)
-		amount := clamp(float64(p.total*q.part), guarantee, ceiling)
-		deserved[cell] = amount
-		given += amount
-		if amount != 0 {
-			q.moved = true
+// pour is one round. It reports whether filling stops here: nothing that counts
+// remains, or nothing was given.
+func (d *Divider) pour(remainders *[kernels.MaxResources]float64) (done bool) {
+	clear(d.round.Moved)
+	clear(d.round.Wanting)
+	spent, stuck := true, true
+	var given [4]float64
+	for r, p := range d.pools {
+		if r%4 == 0 {
+			d.round.Pour(d.set, &given, (*[4]float64)(remainders[r:]), d.stakesAt(r))
 		}
-		if float64(amountAt(c.Request, r))-amount >= negligible {
-			q.wanting++
-		}
-		if amount < ceiling {
-			rising = append(rising, stake{ceiling, i, int32(cell)})
-		}
+		remainder := volcanoasm.Clamp(remainders[r]-given[r%4], 0, remainders[r])
+		spent = spent && (remainder < volcanoasm.Negligible || p.mayRemain)
+		stuck = stuck && remainder == remainders[r]
+		remainders[r] = remainder
 	}
-	p.rising = rising
-	return given
+	return spent || stuck
 }
 
-// pour is a later round in column r. It drops the stakes that can no longer
-// rise, and returns what it gave.
-func (d *Divider) pour(deserved []float64, claims []Claim, r int) (given float64) {
-	p, queues := &d.pools[r], d.queues
-	rising, remainder, kept := p.rising, p.remainder, 0
-	for _, s := range rising {
-		q := &queues[s.queue]
-		before := deserved[s.cell]
-		after := before + float64(remainder*q.part)
-		// No request is below a rising stake's ceiling, so only near the
-		// ceiling can it come to be met.
-		if s.ceiling-after < negligible {
-			after = min(after, s.ceiling)
-			request := float64(claims[s.queue].Request[r])
-			if request-before >= negligible && request-after < negligible {
-				q.wanting--
-			}
-		}
-		if after > before {
-			q.moved = true
-			deserved[s.cell] = after
-			given += after - before
-		}
-		if after < s.ceiling && q.part > 0 {
-			rising[kept] = s
+// closeSettled closes the queues that want nothing, or got nothing in this round.
+func (d *Divider) closeSettled() {
+	open, kept := d.round.Open, 0
+	moved, wanting := d.round.Moved[:len(open)], d.round.Wanting[:len(open)]
+	for j, i := range open {
+		open[kept] = i
+		if moved[j] != 0 && wanting[j] != 0 {
 			kept++
 		}
 	}
-	p.rising = rising[:kept]
-	return given
-}
-
-// closeSettled closes the queues that want nothing or got nothing in this
-// round, and reports whether there were any.
-func (d *Divider) closeSettled() bool {
-	open, queues, kept := d.open, d.queues, 0
-	for _, i := range open {
-		if q := &queues[i]; q.moved && q.wanting > 0 {
-			q.moved = false
-			open[kept] = i
-			kept++
-		} else {
-			q.part = 0
-		}
-	}
-	d.open = open[:kept]
-	return kept < len(open)
-}
-
-// clamp is max(low, min(high, x)) for low ≤ high, without the built-ins' costly
-// care for NaN and signed zeros.
-func clamp(x, low, high float64) float64 {
-	if x > high {
-		return high
-	}
-	if x < low {
-		return low
-	}
-	return x
+	d.round.Open = open[:kept]
 }

@@ -36,8 +36,7 @@ type Hierarchy struct {
 	// Jobs and present queues are nodes. A queue's children are adjacent nodes,
 	// in the order in which they are summed.
 	nodes   []node
-	vectors []quad // for each node, as many as divisors
-	scales  []float64
+	vectors []quad // by four columns, then by node
 
 	divisors  []quad    // the total, with +Inf for 0 and for padding
 	supply    []supply  // by column
@@ -49,9 +48,30 @@ type Hierarchy struct {
 type quad [4]float64
 
 type node struct {
-	share     float64
-	saturated bool
+	share float64
+
+	// rank says how the node counts in its parent. For one that is unsaturated
+	// with a share above 0 it is the bits of that share, which order as it does.
+	rank uint64
 }
+
+// The ranks of the nodes that are not scaled. They lie above those of all shares.
+const (
+	rankEmpty     = math.MaxUint64 - 1 // unsaturated, with share 0
+	rankSaturated = math.MaxUint64
+)
+
+func newNode(share float64, saturated bool) node {
+	switch {
+	case saturated:
+		return node{share, rankSaturated}
+	case share == 0:
+		return node{share, rankEmpty}
+	}
+	return node{share, math.Float64bits(share)}
+}
+
+func (n node) saturated() bool { return n.rank == rankSaturated }
 
 // A branch is a queue's place in the tree.
 type branch struct {
@@ -141,15 +161,13 @@ func (h *Hierarchy) countChildren(queues []Queue, jobs []Job) {
 // placeNodes gives each queue a run of nodes for its children, after node 0,
 // the root. It fills the runs from the back: jobs first, then queues.
 func (h *Hierarchy) placeNodes(jobs []Job) {
-	end, widest := int32(1), int32(0)
+	end := int32(1)
 	for i := range h.queues {
 		q := &h.queues[i]
 		end += q.children
 		q.first = end
-		widest = max(widest, q.children)
 	}
 	h.nodes = zeroed(h.nodes, int(end))
-	h.scales = zeroed(h.scales, int(widest))
 	h.jobs = zeroed(h.jobs, len(jobs))
 	for j, job := range slices.Backward(jobs) {
 		h.queues[job.Queue].first--
@@ -204,11 +222,11 @@ func (h *Hierarchy) Present(queue int) bool {
 // Saturated reports whether a queue is present and every job in and below it is
 // saturated.
 func (h *Hierarchy) Saturated(queue int) bool {
-	return h.Present(queue) && h.nodes[h.queues[queue].node].saturated
+	return h.Present(queue) && h.nodes[h.queues[queue].node].saturated()
 }
 
 // JobSaturated reports whether a job holds some of a resource that it requests,
 // and has all that it wants of it or can get no more. An unknown job does not.
 func (h *Hierarchy) JobSaturated(job int) bool {
-	return uint(job) < uint(len(h.jobs)) && h.nodes[h.jobs[job].node].saturated
+	return uint(job) < uint(len(h.jobs)) && h.nodes[h.jobs[job].node].saturated()
 }

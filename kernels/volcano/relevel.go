@@ -1,15 +1,13 @@
 package volcano
 
-// overcommitted reports whether the queues deserve more of column r than there
-// is, beyond rounding, although their guarantees fit.
-func (d *Divider) overcommitted(deserved []float64, r int) bool {
-	p := &d.pools[r]
-	sum := 0.0
-	for cell := r; cell < len(deserved); cell += len(d.pools) {
-		sum += deserved[cell]
-	}
-	rounding := max(negligible, float64(float64(len(d.queues))*p.total*0x1p-50))
-	return p.guaranteed <= p.total && sum > p.total+rounding
+import "github.com/schedkern/schedkern/kernels/internal/volcanoasm"
+
+// overcommitted reports whether entitlements that add up to sum are more than
+// there is, beyond rounding, although the guarantees fit.
+func (p pool) overcommitted(sum float64, queues int) bool {
+	total := float64(p.total)
+	rounding := max(volcanoasm.Negligible, float64(float64(queues)*total*0x1p-50))
+	return p.unpromised >= 0 && sum > total+rounding
 }
 
 // relevel divides column r afresh, at the one level per unit of weight at which
@@ -21,39 +19,31 @@ func (d *Divider) overcommitted(deserved []float64, r int) bool {
 // ceiling do. Repeat with the others. All sums but one product are of whole
 // numbers, so the error is a few units in the total's last place, however many
 // queues there are.
-func (d *Divider) relevel(deserved []float64, claims []Claim, r int) {
-	p := &d.pools[r]
-	free, rest, weights := d.spare[:0], p.total, 0.0
-	for i := range claims {
-		if c := &claims[i]; !c.Idle {
-			_, ceiling := p.bounds(c, r)
-			free = append(free, stake{ceiling, int32(i), int32(i*len(d.pools) + r)})
-			weights += float64(c.Weight)
-		}
-	}
-	for weights > 0 {
+func (d *Divider) relevel(claims []Claim, r int) {
+	stakes, lane := d.stakesAt(r), r&3
+	free, rest := d.openAll(claims), float64(d.pools[r].total)
+	for weights := weightOf(free, claims); weights > 0; weights = weightOf(free, claims) {
 		level := rest / weights
 		var bounded, slope float64
-		for _, s := range free {
-			c := &claims[s.queue]
-			offer := float64(level * float64(c.Weight))
-			deserved[s.cell] = clamp(offer, float64(amountAt(c.Guarantee, r)), s.ceiling)
-			if deserved[s.cell] == offer {
-				slope += float64(c.Weight)
+		for _, i := range free {
+			s, weight := &stakes[i], float64(claims[i].Weight)
+			offer := float64(level * weight)
+			s.Deserved[lane] = volcanoasm.Clamp(offer, s.Guarantee[lane], s.Ceiling[lane])
+			if s.Deserved[lane] == offer {
+				slope += weight
 			} else {
-				bounded += deserved[s.cell]
+				bounded += s.Deserved[lane]
 			}
 		}
 		excess := bounded + float64(level*slope) - rest
 
 		kept := free[:0]
-		for _, s := range free {
-			weight := float64(claims[s.queue].Weight)
-			if raised := deserved[s.cell] - float64(level*weight); raised*excess > 0 {
-				rest -= deserved[s.cell]
-				weights -= weight
+		for _, i := range free {
+			deserved := stakes[i].Deserved[lane]
+			if raised := deserved - float64(level*float64(claims[i].Weight)); raised*excess > 0 {
+				rest -= deserved
 			} else {
-				kept = append(kept, s)
+				kept = append(kept, i)
 			}
 		}
 		if len(kept) == len(free) {

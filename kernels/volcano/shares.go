@@ -21,68 +21,50 @@ func (h *Hierarchy) recomputePath(job int) {
 }
 
 func (h *Hierarchy) recomputeJob(job int) {
-	at, quads := int(h.jobs[job].node), len(h.divisors)
-	vector := h.vectors[at*quads:][:quads]
-	var n node
-	for r, held := range h.holdingsOf(job) {
-		vector[r>>2][r&3] = float64(held.allocated)
-		if held.allocated > 0 && held.request > 0 && (held.allocated >= held.request || h.exhausted>>r&1 != 0) {
-			n.saturated = true
+	at, saturated, share := int(h.jobs[job].node), false, 0.0
+	holdings := h.holdingsOf(job)
+	for k := range h.divisors {
+		v := &h.vectors[k*len(h.nodes)+at]
+		for lane, held := range holdings[4*k : min(4*k+4, len(holdings))] {
+			v[lane&3] = float64(held.allocated)
+			if (held.allocated >= held.request || h.exhausted>>((4*k+lane)&63)&1 != 0) && held.allocated > 0 && held.request > 0 {
+				saturated = true
+			}
 		}
+		share = greatestQuotient(share, v[0], v[1], v[2], v[3], &h.divisors[k])
 	}
-	for k := range vector {
-		v := &vector[k]
-		n.share = greatestQuotient(n.share, v[0], v[1], v[2], v[3], &h.divisors[k])
-	}
-	h.nodes[at] = n
+	h.nodes[at] = newNode(share, saturated)
 }
 
+// recomputeQueue sums a queue's children. The unsaturated ones are scaled down to
+// the least share among them. The others count whole: one with share 0 holds only
+// resources of total 0, on which no share depends.
 func (h *Hierarchy) recomputeQueue(q *branch) {
-	scales := h.scales[:q.children]
-	n := node{saturated: scaleToLeast(scales, h.nodes[q.first:][:q.children])}
-	vectors, quads := h.vectors, len(h.divisors)
-	for k := range quads {
+	children := h.nodes[q.first:][:q.children]
+	lowest := uint64(rankSaturated)
+	for i := range children {
+		lowest = min(lowest, children[i].rank)
+	}
+	least, share := math.Float64frombits(min(lowest, math.Float64bits(1))), 0.0
+	for k := range h.divisors {
+		vectors := h.vectors[k*len(h.nodes):]
+		terms := vectors[q.first:][:len(children)]
 		var a, b, c, d float64
-		at := int(q.first)*quads + k
-		for _, scale := range scales {
-			v := &vectors[at]
+		for i := range children {
+			v, scale := &terms[i], 1.0
+			if children[i].rank < rankEmpty {
+				scale = least / children[i].share
+			}
 			a += float64(v[0] * scale)
 			b += float64(v[1] * scale)
 			c += float64(v[2] * scale)
 			d += float64(v[3] * scale)
-			at += quads
 		}
-		sum := &vectors[int(q.node)*quads+k]
+		sum := &vectors[q.node]
 		sum[0], sum[1], sum[2], sum[3] = a, b, c, d
-		n.share = greatestQuotient(n.share, a, b, c, d, &h.divisors[k])
+		share = greatestQuotient(share, a, b, c, d, &h.divisors[k])
 	}
-	h.nodes[q.node] = n
-}
-
-// scaleToLeast finds the factor by which each child counts in its parent, and
-// reports whether all are saturated. Unsaturated children are scaled down to the
-// least share among them. The others count whole: one with share 0 holds only
-// resources of total 0, which no share depends on.
-func scaleToLeast(scales []float64, children []node) (saturated bool) {
-	saturated = true
-	// Floats above 0 order as their bits do, and less 1 the bits of 0 are the greatest.
-	leastBits := math.Float64bits(1) - 1
-	for _, child := range children {
-		if !child.saturated {
-			saturated = false
-			leastBits = min(leastBits, math.Float64bits(child.share)-1)
-		}
-	}
-	least := math.Float64frombits(leastBits + 1)
-	scales = scales[:len(children)]
-	for i, child := range children {
-		scale := 1.0
-		if !child.saturated && child.share > 0 {
-			scale = least / child.share
-		}
-		scales[i] = scale
-	}
-	return saturated
+	h.nodes[q.node] = newNode(share, lowest == rankSaturated)
 }
 
 // greatestQuotient returns the greatest of share and the four amounts over their

@@ -73,9 +73,12 @@ func badVector(what string, width int, most int64) error {
 	return fmt.Errorf("%w: %s: want %d amounts from 0 to %d", kernels.ErrOutOfRange, what, width, most)
 }
 
+// resized returns n values, whatever they are, in the memory of s if that is large enough.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
 // zeroed returns n zero values, in the memory of s if that is large enough.
 func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
+	s = resized(s, n)
 	clear(s)
 	return s
 }

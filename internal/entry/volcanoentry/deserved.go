@@ -1,6 +1,7 @@
 package volcanoentry
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -24,6 +25,7 @@ var Deserved = &entry.Def[deservedIn, deservedOut]{
 	Summary:   "each queue's entitlement, by water-filling",
 	Reference: volcanoref.Deserved,
 	Bind:      bindDeserved,
+	Vector:    true,
 	Generate:  drawDeserved,
 	Laws:      deservedLaws,
 	Close: func(_ deservedIn, got, want deservedOut) error {
@@ -35,7 +37,7 @@ var Deserved = &entry.Def[deservedIn, deservedOut]{
 // tolerance is how far the order of upstream's sums can move an entitlement.
 const tolerance = 0.1
 
-func bindDeserved(in deservedIn, _ isa.Set) (entry.Call[deservedOut], error) {
+func bindDeserved(in deservedIn, set isa.Set) (entry.Call[deservedOut], error) {
 	dense, err := newDensifier(in.Total, len(in.Queues), 0)
 	if err != nil {
 		return entry.Call[deservedOut]{}, err
@@ -50,7 +52,7 @@ func bindDeserved(in deservedIn, _ isa.Set) (entry.Call[deservedOut], error) {
 			Idle:       q.Idle,
 		}
 	}
-	divider := volcano.NewDivider(dense.columns)
+	divider, err := volcano.NewDivider(dense.columns, set)
 	var deserved []float64
 	return entry.Call[deservedOut]{
 		Run: func() (err error) {
@@ -67,7 +69,7 @@ func bindDeserved(in deservedIn, _ isa.Set) (entry.Call[deservedOut], error) {
 			}
 			return out
 		},
-	}, dense.err
+	}, cmp.Or(dense.err, err)
 }
 
 func (d *densifier) capability(v volcanoref.Vector) []int64 {
