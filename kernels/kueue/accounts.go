@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/kueueasm"
 )
 
 // Usage returns what a queue uses of a slot, or what a cohort's children use
@@ -13,7 +14,7 @@ func (t *Tree) Usage(node, slot int) int64 {
 	if !t.knows(node, slot) {
 		return 0
 	}
-	return t.accounts[node*len(t.resourceOf)+slot].usage.amount()
+	return t.accounts[node*t.slots()+slot].usage.amount()
 }
 
 // SetUsage replaces what a queue uses of a slot. It updates the cohorts above
@@ -26,11 +27,10 @@ func (t *Tree) SetUsage(queue, slot int, amount int64) error {
 	}
 	delta := amount - t.Usage(queue, slot)
 	for i := queue; i >= 0 && delta != 0; i = int(t.nodes[i].parent) {
-		cell := i*len(t.resourceOf) + slot
-		a := &t.accounts[cell]
+		a := &t.accounts[i*t.slots()+slot]
 		before := a.drawn()
 		a.usage.add(delta)
-		t.gauges[cell].usage = uint64(a.usage.amount())
+		t.gauge(i, slot).Usage[i%lanes] = a.usage.amount()
 		delta = a.drawn() - before
 	}
 	return nil
@@ -40,7 +40,7 @@ func (t *Tree) SetUsage(queue, slot int, amount int64) error {
 // updates the path to the root, and then what every cohort can lend. An unknown
 // node or slot, or a negative amount, is refused with [kernels.ErrOutOfRange].
 func (t *Tree) SetQuota(node int, q Quota) error {
-	slots := len(t.resourceOf)
+	slots := t.slots()
 	if !t.knows(node, q.Slot) || !q.valid(slots) {
 		return kernels.ErrOutOfRange
 	}
@@ -52,7 +52,7 @@ func (t *Tree) SetQuota(node int, q Quota) error {
 			a.own(q)
 		}
 		a.receive(moreLent, moreDrawn, true)
-		t.gauges[i*slots+q.Slot] = a.settle()
+		t.settle(i, q.Slot)
 		moreLent, moreDrawn = a.lent()-lent, a.drawn()-drawn
 	}
 	t.spreadDown()
@@ -60,12 +60,12 @@ func (t *Tree) SetQuota(node int, q Quota) error {
 }
 
 func (t *Tree) knows(node, slot int) bool {
-	return uint(node) < uint(len(t.nodes)) && uint(slot) < uint(len(t.resourceOf))
+	return uint(node) < uint(len(t.nodes)) && uint(slot) < uint(t.slots())
 }
 
 // sumUp fills the accounts, children before parents.
 func (t *Tree) sumUp(nodes []Node) {
-	slots := len(t.resourceOf)
+	slots := t.slots()
 	for i, n := range slices.Backward(nodes) {
 		accounts := t.accounts[i*slots:][:slots]
 		for k := range accounts {
@@ -79,7 +79,7 @@ func (t *Tree) sumUp(nodes []Node) {
 		}
 		for k := range accounts {
 			a := &accounts[k]
-			t.gauges[i*slots+k] = a.settle()
+			t.settle(i, k)
 			if n.Parent >= 0 {
 				t.accounts[n.Parent*slots+k].receive(a.lent(), a.drawn(), a.has)
 			}
@@ -89,30 +89,44 @@ func (t *Tree) sumUp(nodes []Node) {
 
 // spreadDown finds P and L once for each cohort, parents before children.
 func (t *Tree) spreadDown() {
-	resourceOf, slots := t.resourceOf, len(t.resourceOf)
+	slots := t.tables.Slots
 	for row, i := range t.cohorts {
-		accounts := t.accounts[int(i)*slots:][:slots]
-		potential := t.potential[row*slots:][:slots]
-		lendable := t.lendable[row*t.resources:][:t.resources]
-		above := int(t.nodes[i].above)
+		accounts := t.accounts[int(i)*len(slots):][:len(slots)]
+		potential := t.potential[row*len(slots):][:len(slots)]
+		var above []int64
+		if parent := t.nodes[i].parent; parent >= 0 {
+			above = t.potential[int(t.nodes[parent].row)*len(slots):]
+		}
 		var sum int64
-		for k, r := range resourceOf {
+		for k, slot := range slots {
 			a := &accounts[k]
 			p := a.quota.amount()
-			if above >= 0 {
-				p = min(plus(a.kept, t.potential[above*slots+k]), plus(p, a.borrow))
+			if k < len(above) {
+				p = min(plus(a.kept, above[k]), plus(p, a.borrow))
 			}
-			potential[k] = p
-			if k > 0 && r != resourceOf[k-1] {
-				sum = 0
+			potential[k], sum = p, plus(sum&slot.Carry, p)
+			lendable := math.Inf(1)
+			if sum > 0 {
+				lendable = float64(sum)
 			}
-			if sum = plus(sum, p); sum > 0 {
-				lendable[r] = float64(sum)
-			} else {
-				lendable[r] = math.Inf(1)
-			}
+			t.tables.Lendable[row*t.resources+int(slot.Resource)] = lendable
 		}
 	}
+}
+
+// settle brings an account's K and its gauge up to date with its sums.
+func (t *Tree) settle(node, slot int) {
+	a, g := &t.accounts[node*t.slots()+slot], t.gauge(node, slot)
+	limit := a.quota.amount()
+	a.kept = beyond(limit, a.lend)
+	if !a.has || t.nodes[node].parent < 0 {
+		limit = Unlimited
+	}
+	g.Usage[node%lanes], g.Limit[node%lanes] = a.usage.amount(), limit
+}
+
+func (t *Tree) gauge(node, slot int) *kueueasm.Gauge {
+	return &t.tables.Gauges[node/lanes*t.slots()+slot]
 }
 
 // own replaces the node's own quota.
@@ -126,17 +140,6 @@ func (a *account) receive(lent, drawn int64, has bool) {
 	a.quota.add(lent)
 	a.usage.add(drawn)
 	a.has = a.has || has
-}
-
-// settle brings K up to date with the quota, and returns the account's gauge.
-func (a *account) settle() gauge {
-	quota := a.quota.amount()
-	a.kept = beyond(quota, a.lend)
-	g := gauge{usage: uint64(a.usage.amount()), limit: math.MaxUint64}
-	if a.has && quota != Unlimited {
-		g.limit = uint64(quota)
-	}
-	return g
 }
 
 // lent is the node's part in its parent's quota.

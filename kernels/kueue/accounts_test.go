@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/kueue"
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
 )
@@ -89,8 +90,15 @@ func (f forest) check(t *testing.T, tree *kueue.Tree, request []int64) (borrower
 	if err != nil {
 		t.Fatal(err)
 	}
+	all, err := tree.AppendScores(make([]kueue.Score, 1), request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for i, want := range out.Nodes {
 		s, err := tree.Score(i, request)
+		if all[1+i] != s {
+			t.Fatalf("node %d of %+v, request %v: %+v among all, %+v alone", i, f, request, all[1+i], s)
+		}
 		got := kueueref.Score{Ratio: s.Ratio, Share: kueueref.WeightedShare(s.Share()), Rounded: s.Rounded(), Borrowing: s.Borrowing}
 		if s.Dominant != -1 {
 			got.Dominant = string(rune('a' + s.Dominant))
@@ -104,7 +112,7 @@ func (f forest) check(t *testing.T, tree *kueue.Tree, request []int64) (borrower
 }
 
 func TestUpdatesEqualRecomputation(t *testing.T) {
-	var tree kueue.Tree // one for all, so that Reset has old state to clear
+	tree := mustBuild(t, forest{}) // one for all, so that Reset has old state to clear
 	borrowers := 0
 	for seed := range uint64(24) {
 		d := dice{rand.New(rand.NewPCG(seed, 0)), []int{2, 8, 1000}[seed%3]}
@@ -113,8 +121,8 @@ func TestUpdatesEqualRecomputation(t *testing.T) {
 			t.Fatal(err)
 		}
 		for range 1000 {
-			f.update(t, d, &tree)
-			borrowers += f.check(t, &tree, d.amounts(len(f.slots)*d.IntN(2)))
+			f.update(t, d, tree)
+			borrowers += f.check(t, tree, d.amounts(len(f.slots)*d.IntN(2)))
 		}
 	}
 	if borrowers < 10_000 {
@@ -198,7 +206,7 @@ func TestTreeDoesNotAllocate(t *testing.T) {
 
 func mustBuild(t *testing.T, f forest) *kueue.Tree {
 	t.Helper()
-	tree, err := kueue.NewTree(f.flavors, f.nodes)
+	tree, err := kueue.NewTree(f.flavors, f.nodes, isa.Best)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/kueue"
 )
 
@@ -16,7 +17,7 @@ func ExampleTree() {
 		{Parent: -1, Cohort: true, Weight: 1},
 		{Parent: 0, Weight: 2, Quotas: five, Usage: []int64{gpu: 7}},
 		{Parent: 0, Weight: 1, Quotas: five},
-	})
+	}, isa.Best)
 	if err != nil {
 		log.Fatal(err)
 	}

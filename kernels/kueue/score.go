@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/kueueasm"
 )
 
 // A Score says how much a node borrows from its cohort.
@@ -89,7 +90,7 @@ func (t *Tree) AppendScores(dst []Score, request []int64) ([]Score, error) {
 	start := len(dst)
 	dst = slices.Grow(dst, len(t.nodes))[:start+len(t.nodes)]
 	scores := dst[start:]
-	for i := range scores {
+	for i := kueueasm.ScoreGroups(t.set, &t.tables, scores, request); i < len(scores); i++ {
 		scores[i] = t.score(i, request)
 	}
 	return dst, nil
@@ -104,27 +105,22 @@ func (t *Tree) fullRequest(request []int64) ([]int64, bool) {
 }
 
 func (t *Tree) score(node int, request []int64) Score {
-	n := &t.nodes[node]
-	s := Score{Weight: n.weight, Dominant: -1}
-	if n.above < 0 {
-		return s
-	}
-	gauges := t.gauges[node*len(request):][:len(request)]
-	resource, borrowed := -1, uint64(0)
+	group, lane := &t.tables.Groups[node/lanes], uint(node)%lanes
+	gauges := t.tables.Gauges[node/lanes*len(request):][:len(request)]
+	s := Score{Weight: group.Weight[lane], Dominant: -1}
+	resource, borrowed := -1, int64(0)
 	for k := range gauges {
-		wanted, limit := gauges[k].usage+uint64(request[k]), gauges[k].limit
+		wanted, limit := plus(gauges[k].Usage[lane], request[k]), gauges[k].Limit[lane]
 		if wanted <= limit {
 			continue
 		}
-		if r := int(t.resourceOf[k]); r != resource {
+		if r := int(t.tables.Slots[k].Resource); r != resource {
 			resource, borrowed = r, 0
 		}
-		if borrowed += wanted - limit; wanted >= Unlimited || borrowed > Unlimited {
-			borrowed = Unlimited
-		}
+		borrowed = plus(borrowed, beyond(wanted, limit))
 		// A resource's ratio only grows with each flavor, so trying the partial
 		// sums too does no harm, and saves finding its last slot.
-		if ratio := float64(int64(borrowed)) * 1000 / t.lendable[int(n.above)*t.resources+resource]; ratio > s.Ratio {
+		if ratio := float64(borrowed) * 1000 / t.tables.Lendable[group.Lendable[lane]+resource]; ratio > s.Ratio {
 			s.Ratio, s.Dominant = ratio, resource
 		}
 	}

@@ -19,11 +19,15 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/kueueasm"
+	"github.com/schedkern/schedkern/kernels/isa"
 )
 
 // MaxCells limits the number of nodes times the number of slots. Past it, the
 // answer is [kernels.ErrTooLarge].
 const MaxCells = 1 << 23
+
+const lanes = kueueasm.Lanes
 
 // A Node is a queue or a cohort.
 type Node struct {
@@ -46,27 +50,22 @@ type Quota struct {
 
 // A Tree is a forest of cohorts and queues, with quota and usage summed up it.
 type Tree struct {
-	nodes      []place
-	cohorts    []int32 // the nodes that are cohorts, parents first
-	resourceOf []uint8 // by slot
-	resources  int
-	nothing    []int64 // a zero for each slot
+	set       isa.Set
+	resources int
+	nodes     []place
+	cohorts   []int32 // the nodes that are cohorts, parents first
+	nothing   []int64 // a zero for each slot
 
-	// By node, then by slot. Scoring reads only the gauges.
-	accounts []account
-	gauges   []gauge
+	accounts  []account // by node, then by slot
+	potential []int64   // P, the most that a cohort could ever use: by cohort, then by slot
 
-	// By cohort, then by slot or by resource. These depend on quotas alone.
-	potential []int64   // P: the most that the cohort could ever use
-	lendable  []float64 // L of its children, with +Inf for 0, which gives the ratio 0
+	tables kueueasm.Tables // the part of all this that scoring reads
 }
 
 // A place is a node's position in the forest.
 type place struct {
-	weight float64
 	parent int32 // a node, or -1
 	row    int32 // its own index in cohorts, or -1
-	above  int32 // its parent's index in cohorts, or -1
 }
 
 // An account is one node's standing in one slot.
@@ -78,26 +77,21 @@ type account struct {
 	has                   bool
 }
 
-// A gauge is an account as scoring needs it.
-type gauge struct {
-	usage uint64
-
-	// limit is Q. If Q is Unlimited or the node lacks the slot, it is more than
-	// any sum of two amounts, so that neither needs a test of its own.
-	limit uint64
-}
-
 // NewTree sums quota and usage over the nodes. Resource r has flavors[r] slots.
 // No amount may be negative. It keeps none of its arguments.
-func NewTree(flavors []int, nodes []Node) (*Tree, error) {
-	t := new(Tree)
+func NewTree(flavors []int, nodes []Node, set isa.Set) (*Tree, error) {
+	set, err := set.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	t := &Tree{set: set}
 	if err := t.Reset(flavors, nodes); err != nil {
 		return nil, err
 	}
 	return t, nil
 }
 
-// Reset is [NewTree] in the memory of t.
+// Reset is [NewTree] in the memory of t, and with its instruction set.
 func (t *Tree) Reset(flavors []int, nodes []Node) error {
 	slots, err := CountSlots(flavors, len(nodes))
 	if err != nil {
@@ -108,7 +102,8 @@ func (t *Tree) Reset(flavors []int, nodes []Node) error {
 			return fmt.Errorf("%w: node %d: %s", kernels.ErrOutOfRange, i, fault)
 		}
 	}
-	t.layOut(flavors, nodes)
+	t.layOutSlots(flavors)
+	t.layOutNodes(nodes)
 	t.sumUp(nodes)
 	t.spreadDown()
 	return nil
@@ -170,34 +165,40 @@ func (q Quota) valid(slots int) bool {
 	return uint(q.Slot) < uint(slots) && q.Nominal|q.Lend|q.Borrow >= 0
 }
 
-// layOut records the shape of the tree and sizes its tables.
-func (t *Tree) layOut(flavors []int, nodes []Node) {
-	t.resources, t.resourceOf = len(flavors), t.resourceOf[:0]
+// layOutSlots numbers the slots.
+func (t *Tree) layOutSlots(flavors []int) {
+	slots := t.tables.Slots[:0]
 	for r, n := range flavors {
-		for range n {
-			t.resourceOf = append(t.resourceOf, uint8(r))
+		for flavor := range n {
+			slots = append(slots, kueueasm.Slot{Resource: int64(r), Carry: -int64(min(flavor, 1))})
 		}
 	}
+	t.resources, t.tables.Slots, t.nothing = len(flavors), slots, zeroed(t.nothing, len(slots))
+}
+
+// layOutNodes records the shape of the tree and sizes its tables.
+func (t *Tree) layOutNodes(nodes []Node) {
 	t.nodes, t.cohorts = zeroed(t.nodes, len(nodes)), t.cohorts[:0]
+	t.tables.Groups = zeroed(t.tables.Groups, (len(nodes)+lanes-1)/lanes)
 	for i := range nodes {
-		n := &nodes[i]
-		p := place{weight: n.Weight, parent: int32(n.Parent), row: -1, above: -1}
-		if n.Parent >= 0 {
-			p.above = t.nodes[n.Parent].row
-		}
+		n, group := &nodes[i], &t.tables.Groups[i/lanes]
+		t.nodes[i] = place{parent: int32(n.Parent), row: -1}
 		if n.Cohort {
-			p.row = int32(len(t.cohorts))
+			t.nodes[i].row = int32(len(t.cohorts))
 			t.cohorts = append(t.cohorts, int32(i))
 		}
-		t.nodes[i] = p
+		group.Weight[i%lanes] = n.Weight
+		if n.Parent >= 0 {
+			group.Lendable[i%lanes] = int(t.nodes[n.Parent].row) * t.resources
+		}
 	}
-	slots := len(t.resourceOf)
-	t.nothing = zeroed(t.nothing, slots)
-	t.accounts = zeroed(t.accounts, len(nodes)*slots)
-	t.gauges = zeroed(t.gauges, len(nodes)*slots)
-	t.potential = zeroed(t.potential, len(t.cohorts)*slots)
-	t.lendable = zeroed(t.lendable, len(t.cohorts)*t.resources)
+	t.accounts = zeroed(t.accounts, len(nodes)*t.slots())
+	t.potential = zeroed(t.potential, len(t.cohorts)*t.slots())
+	t.tables.Gauges = zeroed(t.tables.Gauges, len(t.tables.Groups)*t.slots())
+	t.tables.Lendable = zeroed(t.tables.Lendable, len(t.cohorts)*t.resources)
 }
+
+func (t *Tree) slots() int { return len(t.tables.Slots) }
 
 // zeroed returns n zero values, in the memory of s if that is large enough.
 func zeroed[T any](s []T, n int) []T {

@@ -14,9 +14,9 @@ import (
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
 )
 
-func bindShare(in shareIn, _ isa.Set) (entry.Call[shareOut], error) {
+func bindShare(in shareIn, set isa.Set) (entry.Call[shareOut], error) {
 	f, err := newForest(in)
-	var tree kueue.Tree
+	tree, setErr := kueue.NewTree(nil, nil, set)
 	var scores []kueue.Score
 	var order []int
 	return entry.Call[shareOut]{
@@ -28,7 +28,7 @@ func bindShare(in shareIn, _ isa.Set) (entry.Call[shareOut], error) {
 			return err
 		},
 		Out: func() shareOut { return shareOut{Nodes: f.named(scores), Order: order} },
-	}, err
+	}, cmp.Or(err, setErr)
 }
 
 // A forest is a case in the form that the fast version takes.

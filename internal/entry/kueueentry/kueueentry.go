@@ -25,6 +25,7 @@ var Share = &entry.Def[shareIn, shareOut]{
 	Summary:   "dominant resource shares in a cohort tree",
 	Reference: kueueref.Share,
 	Bind:      bindShare,
+	Vector:    true,
 	Generate:  drawShare,
 	Laws:      laws,
 }

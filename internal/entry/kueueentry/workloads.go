@@ -17,12 +17,14 @@ var workloads = []entry.Workload{
 		Name:     "kueue-share-100",
 		Summary:  "the ratios of 100 queues in 10 cohorts",
 		Elements: 100,
+		Vector:   true,
 		Setup:    entry.Setup{Reference: Share.Recorded("kueue-share-100").Reference, Fast: recordedScores},
 	},
 	{
 		Name:     "kueue-hard-share",
 		Summary:  "the ratios of 100 random queues with limits, in 2, 3, 5 or 8 slots",
 		Elements: 100,
+		Vector:   true,
 		TwinOf:   "kueue-share-100",
 		Setup:    entry.Setup{Reference: Share.Rotating(mixedForests, mixedForest).Reference, Fast: mixedScores},
 	},
@@ -80,21 +82,21 @@ func randomForest(seed, queues, slots int) (in shareIn) {
 
 func randomAmount(rng *rand.Rand) int64 { return 1000 * rng.Int64N(4<<rng.IntN(8)) }
 
-func recordedScores(isa.Set) (entry.Op, error) {
+func recordedScores(set isa.Set) (entry.Op, error) {
 	in, want, err := Share.Load("kueue-share-100")
 	if err != nil {
 		return entry.Op{}, err
 	}
-	return scoresOp(in, want)
+	return scoresOp(in, want, set)
 }
 
-func mixedScores(isa.Set) (entry.Op, error) {
+func mixedScores(set isa.Set) (entry.Op, error) {
 	ops := make([]entry.Op, mixedForests)
 	for i := range ops {
 		in := mixedForest(i)
 		want, err := kueueref.Share(in)
 		if err == nil {
-			ops[i], err = scoresOp(in, want)
+			ops[i], err = scoresOp(in, want, set)
 		}
 		if err != nil {
 			return entry.Op{}, err
@@ -103,20 +105,20 @@ func mixedScores(isa.Set) (entry.Op, error) {
 	return entry.Rotate(ops), nil
 }
 
-func build(in shareIn) (*forest, *kueue.Tree, error) {
+func build(in shareIn, set isa.Set) (*forest, *kueue.Tree, error) {
 	f, err := newForest(in)
 	if err != nil {
 		return nil, nil, err
 	}
-	tree, err := kueue.NewTree(f.flavors, f.nodes)
+	tree, err := kueue.NewTree(f.flavors, f.nodes, set)
 	return f, tree, err
 }
 
 // scoresOp scores every node of a tree whose Q and U are summed. A Tree also
 // keeps P and L, which upstream finds while it is timed, so the operation first
 // restates one quota: that makes the Tree find them all again.
-func scoresOp(in shareIn, want shareOut) (entry.Op, error) {
-	f, tree, err := build(in)
+func scoresOp(in shareIn, want shareOut, set isa.Set) (entry.Op, error) {
+	f, tree, err := build(in, set)
 	if err != nil {
 		return entry.Op{}, err
 	}
@@ -185,12 +187,13 @@ func updateSetup(queues int) entry.Setup {
 			}
 			return entry.Op{Run: run, Check: run}, nil
 		},
-		Fast: func(isa.Set) (entry.Op, error) { return updateOp(randomUpdates(queues)) },
+		Fast: func(set isa.Set) (entry.Op, error) { return updateOp(queues, set) },
 	}
 }
 
-func updateOp(in shareIn, updates []update) (entry.Op, error) {
-	f, tree, err := build(in)
+func updateOp(queues int, set isa.Set) (entry.Op, error) {
+	in, updates := randomUpdates(queues)
+	f, tree, err := build(in, set)
 	if err != nil {
 		return entry.Op{}, err
 	}

@@ -1,0 +1,161 @@
+// Command kueue generates the vector routine of package kueueasm. Each lane is
+// one node, and the routine follows Tree.score of package kueue step by step.
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // avo reads as assembly this way
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // as above
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The layouts of kueueasm.Gauge, Group and Slot, and the size of a score.
+const (
+	gaugeUsage, gaugeLimit, gaugeSize     = 0, 32, 64
+	groupWeight, groupLendable, groupSize = 0, 32, 64
+	slotResource, slotCarry, slotSize     = 0, 8, 16
+	scoreSize                             = 32
+)
+
+const greater = U8(0x1e) // a predicate of VCMPPD
+
+type vector = reg.VecVirtual
+
+func main() {
+	ConstraintExpr("!purego")
+	score()
+	Generate()
+}
+
+func score() {
+	TEXT("scoreAVX2", NOSPLIT, "func(scores, groups *float64, n int, gauges, slots *int64, request []int64, lendable *float64)")
+	Pragma("noescape")
+	pointer := func(name string) reg.Register { return Load(Param(name), GP64()) }
+	scores, groups, n, gauges := pointer("scores"), pointer("groups"), pointer("n"), pointer("gauges")
+	unlimited, thousand, toFloat := constant(math.MaxInt64), constant(math.Float64bits(1000)), converter()
+
+	Label("group")
+	ratio, dominant, borrowing, borrowed := zero(), YMM(), zero(), zero()
+	VPCMPEQQ(ratio, ratio, dominant)
+	var rows [4]reg.Register
+	for lane := range rows {
+		rows[lane] = pointer("lendable")
+		start := GP64()
+		MOVQ(Mem{Base: groups, Disp: groupLendable + 8*lane}, start)
+		LEAQ(Mem{Base: rows[lane], Index: start, Scale: 8}, rows[lane])
+	}
+	slot, request, left := pointer("slots"), Load(Param("request").Base(), GP64()), Load(Param("request").Len(), GP64())
+
+	Label("slot")
+	wanted := broadcast(Mem{Base: request})
+	plus(wanted, Mem{Base: gauges, Disp: gaugeUsage}, unlimited)
+	over := beyond(wanted, Mem{Base: gauges, Disp: gaugeLimit}, unlimited)
+	VPOR(over, borrowing, borrowing)
+	VPAND(broadcast(Mem{Base: slot, Disp: slotCarry}), borrowed, borrowed)
+	plus(borrowed, over, unlimited)
+
+	candidate, wins := toFloat(borrowed), YMM()
+	VMULPD(thousand, candidate, candidate)
+	VDIVPD(gather(rows, Mem{Base: slot, Disp: slotResource}), candidate, candidate)
+	VCMPPD(greater, ratio, candidate, wins)
+	VMAXPD(candidate, ratio, ratio)
+	VBLENDVPD(wins, broadcast(Mem{Base: slot, Disp: slotResource}), dominant, dominant)
+
+	ADDQ(U8(gaugeSize), gauges)
+	ADDQ(U8(slotSize), slot)
+	ADDQ(U8(8), request)
+	DECQ(left)
+	JNZ(LabelRef("slot"))
+
+	weight := YMM()
+	VMOVUPD(Mem{Base: groups, Disp: groupWeight}, weight)
+	VPCMPGTQ(zero(), borrowing, borrowing)
+	VPSRLQ(U8(63), borrowing, borrowing)
+	storeTransposed(scores, ratio, weight, dominant, borrowing)
+	ADDQ(U32(4*scoreSize), scores)
+	ADDQ(U8(groupSize), groups)
+	DECQ(n)
+	JNZ(LabelRef("group"))
+	VZEROUPPER()
+	RET()
+}
+
+func zero() vector {
+	v := YMM()
+	VPXOR(v, v, v)
+	return v
+}
+
+func broadcast(from Op) vector {
+	v := YMM()
+	VPBROADCASTQ(from, v)
+	return v
+}
+
+func constant(bits uint64) vector {
+	scalar, low := GP64(), XMM()
+	MOVQ(U64(bits), scalar)
+	VMOVQ(scalar, low)
+	return broadcast(low)
+}
+
+// plus adds term to sum, stopping at unlimited. An overflow shows in the sign.
+func plus(sum vector, term Op, unlimited vector) {
+	VPADDQ(term, sum, sum)
+	VBLENDVPD(sum, unlimited, sum, sum)
+}
+
+// beyond returns how far amount exceeds limit: 0 if not at all, and otherwise
+// unlimited if amount is.
+func beyond(amount vector, limit Mem, unlimited vector) vector {
+	over, mask := YMM(), YMM()
+	VPSUBQ(limit, amount, over)
+	VPCMPEQQ(unlimited, amount, mask)
+	VBLENDVPD(mask, unlimited, over, over)
+	VPCMPGTQ(limit, amount, mask)
+	VPAND(mask, over, over)
+	return over
+}
+
+// converter returns what converts amounts to floats, which AVX2 has no
+// instruction for. The halves go into the mantissas of 2⁸⁴ and 2⁵². Taking both
+// powers from the upper half is exact, so the final addition is the only rounding.
+func converter() func(vector) vector {
+	highPower, lowPower := constant(math.Float64bits(0x1p84)), constant(math.Float64bits(0x1p52))
+	powers := constant(math.Float64bits(0x1p84 + 0x1p52))
+	return func(amount vector) vector {
+		high, low := YMM(), YMM()
+		VPSRLQ(U8(32), amount, high)
+		VPOR(highPower, high, high)
+		VPBLENDD(U8(0b10101010), lowPower, amount, low)
+		VSUBPD(powers, high, high)
+		VADDPD(low, high, high)
+		return high
+	}
+}
+
+// gather loads one column of four rows. Plain loads beat VGATHERQPD on AMD.
+func gather(rows [4]reg.Register, column Mem) vector {
+	index, v, upper := GP64(), YMM(), XMM()
+	MOVQ(column, index)
+	for half, to := range []reg.Register{v.AsX(), upper} {
+		VMOVSD(Mem{Base: rows[2*half], Index: index, Scale: 8}, to)
+		VMOVHPD(Mem{Base: rows[2*half+1], Index: index, Scale: 8}, to, to)
+	}
+	VINSERTF128(U8(1), upper, v, v)
+	return v
+}
+
+// storeTransposed stores four records, each with one lane of the four fields.
+func storeTransposed(to reg.Register, a, b, c, d vector) {
+	for lane, unpack := range []func(...Op){VUNPCKLPD, VUNPCKHPD} {
+		front, back, record := YMM(), YMM(), YMM()
+		unpack(b, a, front)
+		unpack(d, c, back)
+		VPERM2F128(U8(0x20), back, front, record)
+		VMOVUPD(record, Mem{Base: to, Disp: lane * scoreSize})
+		VPERM2F128(U8(0x31), back, front, record)
+		VMOVUPD(record, Mem{Base: to, Disp: (lane + 2) * scoreSize})
+	}
+}
