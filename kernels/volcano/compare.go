@@ -17,7 +17,7 @@ func (h *Hierarchy) Compare(a, b int) (int, error) {
 	if !h.Present(a) || !h.Present(b) {
 		return 0, kernels.ErrOutOfRange
 	}
-	return h.comparePaths(&h.queues[a], &h.queues[b]), nil
+	return h.comparePaths(a, b), nil
 }
 
 // AppendComparisons appends the answer of [Hierarchy.Compare] for each pair to
@@ -28,30 +28,32 @@ func (h *Hierarchy) AppendComparisons(dst []int, pairs [][2]int) ([]int, error) 
 		if !h.Present(pair[0]) || !h.Present(pair[1]) {
 			return dst, fmt.Errorf("%w: pair %d: a queue is unknown or absent", kernels.ErrOutOfRange, k)
 		}
-		if steps += int(h.queues[pair[0]].depth + h.queues[pair[1]].depth); steps > MaxSteps {
+		if steps += int(h.tree.Branches[pair[0]].Depth + h.tree.Branches[pair[1]].Depth); steps > MaxSteps {
 			return dst, errSteps
 		}
 	}
 	for _, pair := range pairs {
-		dst = append(dst, h.comparePaths(&h.queues[pair[0]], &h.queues[pair[1]]))
+		dst = append(dst, h.comparePaths(pair[0], pair[1]))
 	}
 	return dst, nil
 }
 
 // comparePaths climbs to where the paths meet, which needs no memory for them.
 // The difference nearest the root decides, so the last one seen is kept.
-func (h *Hierarchy) comparePaths(a, b *branch) (order int) {
-	for a.depth > b.depth {
-		a = &h.queues[a.parent]
+func (h *Hierarchy) comparePaths(left, right int) (order int) {
+	branches := h.tree.Branches
+	a, b := &branches[left], &branches[right]
+	for a.Depth > b.Depth {
+		a = &branches[a.Parent]
 	}
-	for b.depth > a.depth {
-		b = &h.queues[b.parent]
+	for b.Depth > a.Depth {
+		b = &branches[b.Parent]
 	}
-	for ; a != b; a, b = &h.queues[a.parent], &h.queues[b.parent] {
-		switch x, y := h.nodes[a.node], h.nodes[b.node]; {
-		case x.saturated() == y.saturated():
-			order = cmp.Or(cmp.Compare(x.share/a.weight, y.share/b.weight), order)
-		case x.saturated():
+	for ; a != b; a, b = &branches[a.Parent], &branches[b.Parent] {
+		switch x, y := h.tree.Nodes[a.Node], h.tree.Nodes[b.Node]; {
+		case x.Saturated() == y.Saturated():
+			order = cmp.Or(cmp.Compare(x.Share/a.Weight, y.Share/b.Weight), order)
+		case x.Saturated():
 			order = 1
 		default:
 			order = -1

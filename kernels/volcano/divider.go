@@ -158,19 +158,24 @@ func (d *Divider) loadPools(total []int64, claims []Claim) {
 func (d *Divider) loadStakes(claims []Claim) {
 	d.queues = len(claims)
 	d.stakes = zeroed(d.stakes, (len(d.pools)+3)/4*len(claims))
-	for r, p := range d.pools {
-		stakes, lane, unpromised := d.stakesAt(r)[:len(claims)], r&3, max(p.unpromised, 0)
-		for i := range claims {
-			c, s := &claims[i], &stakes[i]
-			if c.Idle {
-				continue
+	stakes, pools := d.stakes, d.pools
+	for i := range claims {
+		c := &claims[i]
+		if c.Idle {
+			continue
+		}
+		for r, request := range c.Request {
+			s := &stakes[(r>>2)*len(claims)+i]
+			room := max(pools[r].unpromised, 0) + amountAt(c.Guarantee, r)
+			s.Request[r&3], s.Ceiling[r&3] = float64(request), float64(min(request, room))
+		}
+		for r, guarantee := range c.Guarantee {
+			stakes[(r>>2)*len(claims)+i].Guarantee[r&3] = float64(guarantee)
+		}
+		for r, limit := range c.Capability {
+			if ceiling := &stakes[(r>>2)*len(claims)+i].Ceiling[r&3]; float64(limit) < *ceiling && (limit > 0 || !pools[r].zeroIsNoLimit) {
+				*ceiling = float64(limit)
 			}
-			guarantee, request := amountAt(c.Guarantee, r), amountAt(c.Request, r)
-			ceiling := min(unpromised+guarantee, request)
-			if r < len(c.Capability) && (c.Capability[r] > 0 || !p.zeroIsNoLimit) {
-				ceiling = min(ceiling, c.Capability[r])
-			}
-			s.Guarantee[lane], s.Ceiling[lane], s.Request[lane] = float64(guarantee), float64(max(guarantee, ceiling)), float64(request)
 		}
 	}
 }

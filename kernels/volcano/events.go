@@ -2,8 +2,10 @@ package volcano
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
 )
 
 // Allocate adds amounts to what a job holds. An unknown job, an invalid vector or
@@ -58,6 +60,40 @@ func (h *Hierarchy) validEvent(job int, v []int64) bool {
 func (h *Hierarchy) holdingsOf(job int) []holding {
 	width := len(h.supply)
 	return h.holdings[job*width:][:width]
+}
+
+func (h *Hierarchy) recomputeAll() {
+	for job := range h.jobs {
+		h.recomputeJob(job)
+	}
+	for i, q := range slices.Backward(h.tree.Branches) {
+		if q.Children > 0 {
+			h.tree.Climb(h.set, int32(i), q.Parent)
+		}
+	}
+}
+
+func (h *Hierarchy) recomputePath(job int) {
+	h.recomputeJob(job)
+	h.tree.Climb(h.set, h.jobs[job].queue, -1)
+}
+
+func (h *Hierarchy) recomputeJob(job int) {
+	t, node := &h.tree, int(h.jobs[job].node)
+	holdings, exhausted := h.holdingsOf(job), h.exhausted
+	share, saturated := 0.0, false
+	for k := range t.Divisors {
+		v := &t.Vectors[k*len(t.Nodes)+node]
+		for lane, held := range holdings[4*k : min(4*k+4, len(holdings))] {
+			v[lane&3] = float64(held.allocated)
+			if (held.allocated >= held.request || exhausted&1 != 0) && held.allocated > 0 && held.request > 0 {
+				saturated = true
+			}
+			exhausted >>= 1
+		}
+		share = volcanoasm.RaiseShare(share, v, &t.Divisors[k])
+	}
+	t.Nodes[node] = volcanoasm.NewNode(share, saturated)
 }
 
 // A supply is what the jobs hold of a resource less its total, as a signed

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
 )
@@ -131,10 +132,13 @@ func (c cluster) exhausted() (columns uint64) {
 }
 
 func TestEventsEqualRecomputation(t *testing.T) {
-	var h volcano.Hierarchy // one for all, so that Reset has old state to clear
+	var hierarchies []*volcano.Hierarchy // kept throughout, so that Reset has old state to clear
+	for _, set := range []isa.Set{isa.Portable, isa.Best} {
+		hierarchies = append(hierarchies, mustBuild(t, cluster{queues: []volcano.Queue{{Parent: -1}}, jobs: make([]volcano.Job, 1)}, set))
+	}
 	refusals, flips := 0, 0
 	for seed := range uint64(24) {
-		rng := rand.New(rand.NewPCG(seed, 0))
+		rng, h := rand.New(rand.NewPCG(seed, 0)), hierarchies[(seed+seed/6)%2]
 		width := []int{1, 2, 4, 5, 9, 3}[seed%6]
 		unit := []int64{1, 1000, 1<<49 - 1, 1 << 49}[seed/6]
 		if seed == 5 {
@@ -146,13 +150,13 @@ func TestEventsEqualRecomputation(t *testing.T) {
 		}
 		for range 1000 {
 			before := c.exhausted()
-			if c.randomEvent(t, rng, &h, unit) {
+			if c.randomEvent(t, rng, h, unit) {
 				refusals++
 			}
 			if c.exhausted() != before {
 				flips++
 			}
-			c.check(t, &h)
+			c.check(t, h)
 		}
 	}
 	if refusals < 500 || flips < 500 {
@@ -166,7 +170,7 @@ func TestHoldingsPast64Bits(t *testing.T) {
 	c := cluster{total: []int64{most}, queues: []volcano.Queue{{Parent: -1}}}
 	c.jobs = slices.Repeat([]volcano.Job{{Allocated: []int64{most}}}, 2048)
 	c.jobs = append(c.jobs, volcano.Job{Allocated: []int64{1}, Request: []int64{2}})
-	h := mustBuild(t, c)
+	h := mustBuild(t, c, isa.Best)
 	c.check(t, h)
 	for j := range 2048 {
 		if !h.JobSaturated(2048) {
@@ -183,7 +187,7 @@ func TestHoldingsPast64Bits(t *testing.T) {
 
 func TestBadEventsChangeNothing(t *testing.T) {
 	c := randomCluster(rand.New(rand.NewPCG(1, 1)), 2, 1)
-	h := mustBuild(t, c)
+	h := mustBuild(t, c, isa.Best)
 	for name, event := range map[string]func(int, []int64) error{"Allocate": h.Allocate, "Release": h.Release, "SetRequest": h.SetRequest} {
 		for _, bad := range []struct {
 			job     int
@@ -208,7 +212,7 @@ func TestBadEventsChangeNothing(t *testing.T) {
 
 func TestHierarchyDoesNotAllocate(t *testing.T) {
 	c := randomCluster(rand.New(rand.NewPCG(2, 2)), 5, 1)
-	h, q := mustBuild(t, c), c.jobs[0].Queue
+	h, q := mustBuild(t, c, isa.Best), c.jobs[0].Queue
 	allocs := testing.AllocsPerRun(10, func() {
 		_, err := h.Compare(0, q)
 		if err := errors.Join(err, h.Allocate(0, c.total), h.SetRequest(0, c.total), h.Release(0, c.total), h.Reset(c.total, c.queues, c.jobs)); err != nil {
@@ -220,9 +224,9 @@ func TestHierarchyDoesNotAllocate(t *testing.T) {
 	}
 }
 
-func mustBuild(t *testing.T, c cluster) *volcano.Hierarchy {
+func mustBuild(t *testing.T, c cluster, set isa.Set) *volcano.Hierarchy {
 	t.Helper()
-	h, err := volcano.NewHierarchy(c.total, c.queues, c.jobs)
+	h, err := volcano.NewHierarchy(c.total, c.queues, c.jobs, set)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,7 +37,7 @@ func ExampleHierarchy() {
 		[]volcano.Job{
 			{Queue: research, Allocated: []int64{2}, Request: []int64{9}},
 			{Queue: production, Allocated: []int64{3}, Request: []int64{9}},
-		})
+		}, isa.Best)
 	if err != nil {
 		log.Fatal(err)
 	}

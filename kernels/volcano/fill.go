@@ -16,7 +16,8 @@ func (d *Divider) fill(claims []Claim) error {
 	}
 	round := &d.round
 	round.Open = d.openAll(claims)
-	weights := d.reweigh(claims)
+	weights := weightOf(round.Open, claims)
+	d.reweigh(claims, weights)
 	for steps := 0; weights > 0; {
 		if steps += len(round.Open) * len(d.pools); steps > MaxSteps {
 			return errSteps
@@ -26,8 +27,8 @@ func (d *Divider) fill(claims []Claim) error {
 		}
 		// In most rounds no queue closes, and the parts stay as they are.
 		if bytes.IndexByte(round.Moved, 0) >= 0 || bytes.IndexByte(round.Wanting, 0) >= 0 {
-			d.closeSettled()
-			weights = d.reweigh(claims)
+			weights -= d.closeSettled(claims)
+			d.reweigh(claims, weights)
 		}
 	}
 	return nil
@@ -52,15 +53,14 @@ func weightOf(queues []int32, claims []Claim) float64 {
 	return float64(sum)
 }
 
-// reweigh returns the weight of the open queues, and gives each its part of it.
-func (d *Divider) reweigh(claims []Claim) float64 {
+// reweigh gives each open queue its part of their weights.
+func (d *Divider) reweigh(claims []Claim, weights float64) {
 	round, open := &d.round, d.round.Open
-	weights, parts := weightOf(open, claims), resized(round.Parts, len(open))
+	parts := resized(round.Parts, len(open))
 	for j, i := range open {
 		parts[j] = float64(claims[i].Weight) / weights
 	}
 	round.Parts, round.Moved, round.Wanting = parts, resized(round.Moved, len(open)), resized(round.Wanting, len(open))
-	return weights
 }
 
 // pour is one round. It reports whether filling stops here: nothing that counts
@@ -82,15 +82,19 @@ func (d *Divider) pour(remainders *[kernels.MaxResources]float64) (done bool) {
 	return spent || stuck
 }
 
-// closeSettled closes the queues that want nothing, or got nothing in this round.
-func (d *Divider) closeSettled() {
-	open, kept := d.round.Open, 0
+// closeSettled closes the queues that want nothing or got nothing in this round,
+// and returns their weight.
+func (d *Divider) closeSettled(claims []Claim) float64 {
+	open, kept, closed := d.round.Open, 0, int64(0)
 	moved, wanting := d.round.Moved[:len(open)], d.round.Wanting[:len(open)]
 	for j, i := range open {
-		open[kept] = i
-		if moved[j] != 0 && wanting[j] != 0 {
-			kept++
+		if moved[j] == 0 || wanting[j] == 0 {
+			closed += claims[i].Weight
+			continue
 		}
+		open[kept] = i
+		kept++
 	}
 	d.round.Open = open[:kept]
+	return float64(closed)
 }

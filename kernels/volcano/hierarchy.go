@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
+	"github.com/schedkern/schedkern/kernels/isa"
 )
 
 // A Queue is a node of a [Hierarchy].
@@ -30,55 +32,13 @@ type Job struct {
 // A queue with no job in or below it is absent: it has share 0, is not
 // saturated, and cannot be compared.
 type Hierarchy struct {
-	queues []branch
-	jobs   []leaf
+	set  isa.Set
+	tree volcanoasm.Tree
+	jobs []leaf
 
-	// Jobs and present queues are nodes. A queue's children are adjacent nodes,
-	// in the order in which they are summed.
-	nodes   []node
-	vectors []quad // by four columns, then by node
-
-	divisors  []quad    // the total, with +Inf for 0 and for padding
 	supply    []supply  // by column
 	holdings  []holding // by job, then by column
 	exhausted uint64    // a bit for each column
-}
-
-// A quad is four columns of a vector: as many sums as fit in registers at once.
-type quad [4]float64
-
-type node struct {
-	share float64
-
-	// rank says how the node counts in its parent. For one that is unsaturated
-	// with a share above 0 it is the bits of that share, which order as it does.
-	rank uint64
-}
-
-// The ranks of the nodes that are not scaled. They lie above those of all shares.
-const (
-	rankEmpty     = math.MaxUint64 - 1 // unsaturated, with share 0
-	rankSaturated = math.MaxUint64
-)
-
-func newNode(share float64, saturated bool) node {
-	switch {
-	case saturated:
-		return node{share, rankSaturated}
-	case share == 0:
-		return node{share, rankEmpty}
-	}
-	return node{share, math.Float64bits(share)}
-}
-
-func (n node) saturated() bool { return n.rank == rankSaturated }
-
-// A branch is a queue's place in the tree.
-type branch struct {
-	weight          float64 // at least 1
-	parent, depth   int32
-	node            int32
-	first, children int32 // its children are nodes[first:first+children]; none if it is absent
 }
 
 // A leaf is a job's place in the tree.
@@ -88,15 +48,19 @@ type holding struct{ allocated, request int64 }
 
 // NewHierarchy computes the shares of the queues, given at least one job.
 // Amounts run from 0 to [MaxHierarchyAmount]. It keeps none of its arguments.
-func NewHierarchy(total []int64, queues []Queue, jobs []Job) (*Hierarchy, error) {
-	h := new(Hierarchy)
+func NewHierarchy(total []int64, queues []Queue, jobs []Job, set isa.Set) (*Hierarchy, error) {
+	set, err := set.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	h := &Hierarchy{set: set}
 	if err := h.Reset(total, queues, jobs); err != nil {
 		return nil, err
 	}
 	return h, nil
 }
 
-// Reset is [NewHierarchy] in the memory of h.
+// Reset is [NewHierarchy] in the memory of h, and with its instruction set.
 func (h *Hierarchy) Reset(total []int64, queues []Queue, jobs []Job) error {
 	if err := checkHierarchy(total, queues, jobs); err != nil {
 		return err
@@ -141,61 +105,60 @@ func checkHierarchy(total []int64, queues []Queue, jobs []Job) error {
 // countChildren records the tree, and how many jobs and present queues lie
 // directly under each queue.
 func (h *Hierarchy) countChildren(queues []Queue, jobs []Job) {
-	h.queues = zeroed(h.queues, len(queues))
+	branches := resized(h.tree.Branches, len(queues))
 	for i, q := range queues {
-		h.queues[i] = branch{weight: max(q.Weight, 1), parent: int32(q.Parent)}
+		branches[i] = volcanoasm.Branch{Weight: max(q.Weight, 1), Parent: int32(q.Parent)}
 		if i > 0 {
-			h.queues[i].depth = h.queues[q.Parent].depth + 1
+			branches[i].Depth = branches[q.Parent].Depth + 1
 		}
 	}
 	for _, job := range jobs {
-		h.queues[job.Queue].children++
+		branches[job.Queue].Children++
 	}
-	for i := len(queues) - 1; i > 0; i-- {
-		if h.queues[i].children > 0 {
-			h.queues[queues[i].Parent].children++
+	for _, q := range slices.Backward(branches[1:]) {
+		if q.Children > 0 {
+			branches[q.Parent].Children++
 		}
 	}
+	h.tree.Branches = branches
 }
 
 // placeNodes gives each queue a run of nodes for its children, after node 0,
 // the root. It fills the runs from the back: jobs first, then queues.
 func (h *Hierarchy) placeNodes(jobs []Job) {
-	end := int32(1)
-	for i := range h.queues {
-		q := &h.queues[i]
-		end += q.children
-		q.first = end
+	branches, end := h.tree.Branches, int32(1)
+	for i := range branches {
+		end += branches[i].Children
+		branches[i].First = end
 	}
-	h.nodes = zeroed(h.nodes, int(end))
-	h.jobs = zeroed(h.jobs, len(jobs))
+	h.tree.Nodes, h.jobs = resized(h.tree.Nodes, int(end)), resized(h.jobs, len(jobs))
 	for j, job := range slices.Backward(jobs) {
-		h.queues[job.Queue].first--
-		h.jobs[j] = leaf{queue: int32(job.Queue), node: h.queues[job.Queue].first}
+		branches[job.Queue].First--
+		h.jobs[j] = leaf{queue: int32(job.Queue), node: branches[job.Queue].First}
 	}
-	for i := len(h.queues) - 1; i > 0; i-- {
-		if q := &h.queues[i]; q.children > 0 {
-			h.queues[q.parent].first--
-			q.node = h.queues[q.parent].first
+	for i := len(branches) - 1; i > 0; i-- {
+		if q := &branches[i]; q.Children > 0 {
+			branches[q.Parent].First--
+			q.Node = branches[q.Parent].First
 		}
 	}
 }
 
 func (h *Hierarchy) loadAmounts(total []int64, jobs []Job) {
 	width := len(total)
-	h.divisors = zeroed(h.divisors, (width+3)/4)
-	for r := range 4 * len(h.divisors) {
-		h.divisors[r/4][r%4] = math.Inf(1)
+	divisors := resized(h.tree.Divisors, max((width+3)/4, 1))
+	for r := range 4 * len(divisors) {
+		divisors[r/4][r%4] = math.Inf(1)
 		if amount := amountAt(total, r); amount > 0 {
-			h.divisors[r/4][r%4] = float64(amount)
+			divisors[r/4][r%4] = float64(amount)
 		}
 	}
+	h.tree.Divisors, h.tree.Vectors = divisors, zeroed(h.tree.Vectors, len(h.tree.Nodes)*len(divisors))
 	h.supply = zeroed(h.supply, width)
 	for r, amount := range total {
 		h.supply[r].add(-amount)
 	}
-	h.vectors = zeroed(h.vectors, len(h.nodes)*len(h.divisors))
-	h.holdings = zeroed(h.holdings, len(jobs)*width)
+	h.holdings = resized(h.holdings, len(jobs)*width)
 	for j, job := range jobs {
 		for r := range width {
 			held := holding{amountAt(job.Allocated, r), amountAt(job.Request, r)}
@@ -211,22 +174,22 @@ func (h *Hierarchy) Share(queue int) float64 {
 	if !h.Present(queue) {
 		return 0
 	}
-	return h.nodes[h.queues[queue].node].share
+	return h.tree.Nodes[h.tree.Branches[queue].Node].Share
 }
 
 // Present reports whether a queue has a job in or below it.
 func (h *Hierarchy) Present(queue int) bool {
-	return uint(queue) < uint(len(h.queues)) && h.queues[queue].children > 0
+	return uint(queue) < uint(len(h.tree.Branches)) && h.tree.Branches[queue].Children > 0
 }
 
 // Saturated reports whether a queue is present and every job in and below it is
 // saturated.
 func (h *Hierarchy) Saturated(queue int) bool {
-	return h.Present(queue) && h.nodes[h.queues[queue].node].saturated()
+	return h.Present(queue) && h.tree.Nodes[h.tree.Branches[queue].Node].Saturated()
 }
 
 // JobSaturated reports whether a job holds some of a resource that it requests,
 // and has all that it wants of it or can get no more. An unknown job does not.
 func (h *Hierarchy) JobSaturated(job int) bool {
-	return uint(job) < uint(len(h.jobs)) && h.nodes[h.jobs[job].node].saturated()
+	return uint(job) < uint(len(h.jobs)) && h.tree.Nodes[h.jobs[job].node].Saturated()
 }

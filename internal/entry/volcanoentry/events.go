@@ -64,7 +64,9 @@ func eventSetup(load func() ([]script, error)) entry.Setup {
 	}
 	return entry.Setup{
 		Reference: func() (entry.Op, error) { return prepare(func(s script) (player, error) { return s.plain(), nil }) },
-		Fast:      func(isa.Set) (entry.Op, error) { return prepare(script.fast) },
+		Fast: func(set isa.Set) (entry.Op, error) {
+			return prepare(func(s script) (player, error) { return s.fast(set) })
+		},
 	}
 }
 
@@ -109,7 +111,7 @@ func (s script) plain() player {
 	return player{step, func() hdrfOut { return out }}
 }
 
-func (s script) fast() (player, error) {
+func (s script) fast(set isa.Set) (player, error) {
 	tree, err := newDenseTree(s.in)
 	if err != nil {
 		return player{}, err
@@ -118,7 +120,7 @@ func (s script) fast() (player, error) {
 	for i, t := range s.tasks {
 		amounts[i] = tree.vector(t.amounts)
 	}
-	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs)
+	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
 	var c cursor
 	step := func() error {
 		at := c.advance(len(amounts))

@@ -23,6 +23,7 @@ var HDRF = &entry.Def[hdrfIn, hdrfOut]{
 	Summary:   "hierarchical dominant shares, and the order of queues",
 	Reference: volcanoref.HDRF,
 	Bind:      bindHDRF,
+	Vector:    true,
 	Generate:  drawHDRF,
 	Laws:      hdrfLaws,
 	Close: func(_ hdrfIn, got, want hdrfOut) error {
@@ -72,9 +73,12 @@ func (tree denseTree) read(h *volcano.Hierarchy) (out hdrfOut) {
 	return out
 }
 
-func bindHDRF(in hdrfIn, _ isa.Set) (entry.Call[hdrfOut], error) {
+func bindHDRF(in hdrfIn, set isa.Set) (entry.Call[hdrfOut], error) {
 	tree, err := newDenseTree(in)
-	var h volcano.Hierarchy
+	if err != nil {
+		return entry.Call[hdrfOut]{}, err
+	}
+	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
 	var order []int
 	return entry.Call[hdrfOut]{
 		Run: func() (err error) {
@@ -84,7 +88,7 @@ func bindHDRF(in hdrfIn, _ isa.Set) (entry.Call[hdrfOut], error) {
 			return err
 		},
 		Out: func() hdrfOut {
-			out := tree.read(&h)
+			out := tree.read(h)
 			out.Order = order
 			return out
 		},

@@ -5,12 +5,21 @@ package volcanoasm
 import "github.com/schedkern/schedkern/kernels/isa"
 
 // Pour offers each open queue its part of the remainder, and sets given to the
-// sum of the increases, added in order. That order leaves no use for lanes
-// beyond the four resources, so AVX-512 takes the AVX2 routine.
+// sum of the increases, added in order.
 func (round *Round) Pour(set isa.Set, given, remainder *[4]float64, stakes []Stake) {
 	if set < isa.AVX2 {
 		round.pourPortable(given, remainder, stakes)
 		return
 	}
 	pourAVX2(given, remainder, &stakes[0].Deserved[0], round.Open, &round.Parts[0], &round.Moved[0], &round.Wanting[0], Negligible)
+}
+
+// Climb recomputes a present queue from its children, then its parent, and so on.
+// It stops before the ancestor until, or after the root if that is -1.
+func (t *Tree) Climb(set isa.Set, from, until int32) {
+	if set < isa.AVX2 {
+		t.climbPortable(from, until)
+		return
+	}
+	climbAVX2(&t.Branches[0].Weight, &t.Nodes[0].Share, len(t.Nodes), &t.Vectors[0][0], t.Divisors, from, until)
 }

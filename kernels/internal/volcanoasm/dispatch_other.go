@@ -9,3 +9,7 @@ import "github.com/schedkern/schedkern/kernels/isa"
 func (round *Round) Pour(_ isa.Set, given, remainder *[4]float64, stakes []Stake) {
 	round.pourPortable(given, remainder, stakes)
 }
+
+// Climb recomputes a present queue from its children, then its parent, and so on.
+// It stops before the ancestor until, or after the root if that is -1.
+func (t *Tree) Climb(_ isa.Set, from, until int32) { t.climbPortable(from, until) }

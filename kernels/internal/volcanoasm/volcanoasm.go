@@ -1,60 +1,7 @@
-// Package volcanoasm holds the inner loop of Volcano's water-filling, in plain
-// Go and with vector instructions. Both give the same bits.
+// Package volcanoasm holds the two inner loops of package volcano and the tables
+// that they work on: a round of water-filling, and a climb up the hierarchy. Each
+// has a plain form and one for AVX2, with the same bits. Their sums run in a fixed
+// order, which leaves no use for wider vectors, so AVX-512 takes the AVX2 routines.
 package volcanoasm
 
-//go:generate go run -C ../asmgen ./volcano -out ../volcanoasm/pour_amd64.s -stubs ../volcanoasm/pour_amd64.go -pkg volcanoasm
-
-// Negligible is the amount below which Volcano sees nothing.
-const Negligible = 0.1
-
-// A Stake is one queue's part in four resources. No amount is negative or NaN,
-// and no ceiling is below its guarantee. The generator knows this layout.
-type Stake struct {
-	Deserved, Guarantee, Ceiling, Request [4]float64
-}
-
-// A Round lists the queues that are still being served. Its slices have one
-// length, which is not 0.
-type Round struct {
-	Open  []int32   // the queues, as indices of stakes
-	Parts []float64 // each one's weight over that of all
-
-	// Pouring sets bit r where lane r of the queue's entitlement changed, and
-	// where it still falls short of the request by a noticeable amount.
-	Moved, Wanting []byte
-}
-
-// pourPortable defines [Round.Pour].
-func (round *Round) pourPortable(given, remainder *[4]float64, stakes []Stake) {
-	open := round.Open
-	parts, moved, wanting := round.Parts[:len(open)], round.Moved[:len(open)], round.Wanting[:len(open)]
-	for r, remainder := range remainder {
-		sum, bit := 0.0, byte(1)<<r
-		for j, i := range open {
-			s := &stakes[i]
-			before := s.Deserved[r]
-			after := Clamp(before+float64(remainder*parts[j]), s.Guarantee[r], s.Ceiling[r])
-			if after != before {
-				s.Deserved[r] = after
-				sum += after - before
-				moved[j] |= bit
-			}
-			if s.Request[r]-after >= Negligible {
-				wanting[j] |= bit
-			}
-		}
-		given[r] = sum
-	}
-}
-
-// Clamp is max(low, min(high, x)) for low ≤ high, without the built-ins' costly
-// care for NaN and signed zeros.
-func Clamp(x, low, high float64) float64 {
-	if x >= high {
-		return high
-	}
-	if x < low {
-		return low
-	}
-	return x
-}
+//go:generate go run -C ../asmgen ./volcano -out ../volcanoasm/volcano_amd64.s -stubs ../volcanoasm/volcano_amd64.go -pkg volcanoasm

@@ -1,14 +1,22 @@
 package volcanoasm
 
 import (
+	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 	"unsafe"
 
 	"github.com/schedkern/schedkern/kernels/internal/guard"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
+
+// guarded copies records of whole words against an unreadable page.
+func guarded[T any](t *testing.T, records ...T) []T {
+	words := guard.Clone(t, unsafe.Slice((*uint64)(unsafe.Pointer(&records[0])), len(records)*int(unsafe.Sizeof(records[0]))/8))
+	return unsafe.Slice((*T)(unsafe.Pointer(&words[0])), len(records))
+}
 
 // poured is everything that Pour reads or writes.
 type poured struct {
@@ -21,9 +29,8 @@ type poured struct {
 func pourRandom(t *testing.T, set isa.Set, n int) poured {
 	rng := rand.New(rand.NewPCG(uint64(n), 0))
 	amount := func() float64 { return float64(rng.IntN(6)) * Negligible }
-	floats := guard.Clone(t, make([]float64, n*int(unsafe.Sizeof(Stake{}))/8))
 	p := poured{
-		Stakes:    unsafe.Slice((*Stake)(unsafe.Pointer(&floats[0])), n),
+		Stakes:    guarded(t, make([]Stake, n)...),
 		Given:     guard.Clone(t, []float64{1, 1, 1, 1}),
 		Remainder: guard.Clone(t, []float64{amount(), amount(), amount(), amount()}),
 	}
@@ -31,7 +38,7 @@ func pourRandom(t *testing.T, set isa.Set, n int) poured {
 		s := &p.Stakes[i]
 		for r := range s.Deserved {
 			s.Guarantee[r], s.Request[r] = amount()*float64(rng.IntN(2)), amount()
-			s.Ceiling[r] = s.Guarantee[r] + amount()
+			s.Ceiling[r] = amount()
 		}
 		if i == n-1 || rng.IntN(3) > 0 {
 			p.Open, p.Parts = append(p.Open, int32(i)), append(p.Parts, rng.Float64())
@@ -45,7 +52,41 @@ func pourRandom(t *testing.T, set isa.Set, n int) poured {
 	return p
 }
 
-func TestPathsAgree(t *testing.T) {
+// climbRandom recomputes a root whose children are a queue and n jobs, where
+// that queue has n jobs too.
+func climbRandom(t *testing.T, set isa.Set, n int32) Tree {
+	rng := rand.New(rand.NewPCG(uint64(n), 0))
+	nodes, quads := 2+2*int(n), 1+int(n)%3
+	tree := Tree{
+		Branches: guarded(t, Branch{Parent: -1, First: 1, Children: 1 + n}, Branch{Node: 1, First: 2 + n, Children: n}),
+		Nodes:    guarded(t, make([]Node, nodes)...),
+		Vectors:  guarded(t, make([]Quad, nodes*quads)...),
+		Divisors: guarded(t, slices.Repeat([]Quad{{3, 5, 7, math.Inf(1)}}, quads)...),
+	}
+	for i := range tree.Nodes {
+		share, size := 0.0, float64(rng.IntN(3))*4
+		for k := range quads {
+			v := &tree.Vectors[k*nodes+i]
+			*v = Quad{rng.Float64() * size, rng.Float64() * size, rng.Float64() * size, 1}
+			share = RaiseShare(share, v, &tree.Divisors[k])
+		}
+		tree.Nodes[i] = NewNode(share, rng.IntN(2) == 0)
+	}
+	tree.Climb(set, 1, -n%2)
+	return tree
+}
+
+func TestClimbPathsAgree(t *testing.T) {
+	for _, set := range isa.Available() {
+		for n := int32(1); n <= 40; n++ {
+			if got, want := climbRandom(t, set, n), climbRandom(t, isa.Portable, n); !reflect.DeepEqual(got, want) {
+				t.Fatalf("%v, %d jobs:\ngot  %v\nwant %v", set, n, got, want)
+			}
+		}
+	}
+}
+
+func TestPourPathsAgree(t *testing.T) {
 	for _, set := range isa.Available() {
 		for n := 1; n <= 40; n++ {
 			if got, want := pourRandom(t, set, n), pourRandom(t, isa.Portable, n); !reflect.DeepEqual(got, want) {

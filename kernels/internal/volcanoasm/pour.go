@@ -1,0 +1,56 @@
+package volcanoasm
+
+// Negligible is the amount below which Volcano sees nothing.
+const Negligible = 0.1
+
+// A Stake is one queue's part in four resources. No amount is negative or NaN.
+// The generator knows this layout.
+type Stake struct {
+	Deserved, Guarantee, Ceiling, Request [4]float64
+}
+
+// A Round lists the queues that are still being served. Its slices have one
+// length, which is not 0.
+type Round struct {
+	Open  []int32   // the queues, as indices of stakes
+	Parts []float64 // each one's weight over that of all
+
+	// Pouring sets bit r where lane r of the queue's entitlement changed, and
+	// where it still falls short of the request by a noticeable amount.
+	Moved, Wanting []byte
+}
+
+// pourPortable defines [Round.Pour].
+func (round *Round) pourPortable(given, remainder *[4]float64, stakes []Stake) {
+	open := round.Open
+	parts, moved, wanting := round.Parts[:len(open)], round.Moved[:len(open)], round.Wanting[:len(open)]
+	for r, remainder := range remainder {
+		sum, bit := 0.0, byte(1)<<r
+		for j, i := range open {
+			s := &stakes[i]
+			before := s.Deserved[r]
+			after := Clamp(before+float64(remainder*parts[j]), s.Guarantee[r], s.Ceiling[r])
+			if after != before {
+				s.Deserved[r] = after
+				sum += after - before
+				moved[j] |= bit
+			}
+			if s.Request[r]-after >= Negligible {
+				wanting[j] |= bit
+			}
+		}
+		given[r] = sum
+	}
+}
+
+// Clamp is max(low, min(high, x)), without the built-ins' costly care for NaN and
+// signed zeros.
+func Clamp(x, low, high float64) float64 {
+	if x > high {
+		x = high
+	}
+	if x < low {
+		return low
+	}
+	return x
+}
