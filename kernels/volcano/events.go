@@ -34,18 +34,21 @@ func (h *Hierarchy) move(job int, amounts []int64, sign int64) error {
 	if !h.validEvent(job, amounts) {
 		return kernels.ErrOutOfRange
 	}
-	holdings := h.holdingsOf(job)
+	holdings, supplies := h.holdingsOf(job)[:len(amounts)], h.supply[:len(amounts)]
 	for r, amount := range amounts {
 		if uint64(holdings[r].allocated+sign*amount) > MaxHierarchyAmount {
 			return kernels.ErrOutOfRange
 		}
 	}
+	var flips int64 // negative once a supply has changed its sign
 	for r, amount := range amounts {
+		s := &supplies[r]
+		before := s.high
 		holdings[r].allocated += sign * amount
-		h.supply[r].add(sign * amount)
+		s.add(sign * amount)
+		flips |= before ^ s.high
 	}
-	if exhausted := h.findExhausted(); exhausted != h.exhausted {
-		h.exhausted = exhausted
+	if flips < 0 {
 		h.recomputeAll()
 	} else {
 		h.recomputePath(job)
@@ -63,6 +66,12 @@ func (h *Hierarchy) holdingsOf(job int) []holding {
 }
 
 func (h *Hierarchy) recomputeAll() {
+	h.exhausted = 0
+	for r, s := range h.supply {
+		if s.high >= 0 {
+			h.exhausted |= 1 << r
+		}
+	}
 	for job := range h.jobs {
 		h.recomputeJob(job)
 	}
@@ -106,13 +115,4 @@ type supply struct {
 func (s *supply) add(amount int64) {
 	low, carry := bits.Add64(s.low, uint64(amount), 0)
 	s.high, s.low = s.high+amount>>63+int64(carry), low
-}
-
-func (h *Hierarchy) findExhausted() (columns uint64) {
-	for r, s := range h.supply {
-		if s.high >= 0 {
-			columns |= 1 << r
-		}
-	}
-	return columns
 }

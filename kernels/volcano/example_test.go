@@ -14,15 +14,15 @@ func ExampleDivider() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	divider, err := volcano.NewDivider(columns, isa.Best)
-	if err != nil {
-		log.Fatal(err)
-	}
 	claims := []volcano.Claim{
 		{Weight: 1, Request: []int64{10_000, 8000}},
 		{Weight: 3, Request: []int64{500_000, 8000}, Capability: []int64{volcano.NoLimit, 2000}},
 	}
-	deserved, err := divider.AppendDeserved(nil, []int64{100_000, 8000}, claims)
+	divider, err := volcano.NewDivider(columns, claims, isa.Best)
+	if err != nil {
+		log.Fatal(err)
+	}
+	deserved, err := divider.AppendDeserved(nil, []int64{100_000, 8000})
 	if err != nil {
 		log.Fatal(err)
 	}

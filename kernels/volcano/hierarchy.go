@@ -166,7 +166,6 @@ func (h *Hierarchy) loadAmounts(total []int64, jobs []Job) {
 			h.supply[r].add(held.allocated)
 		}
 	}
-	h.exhausted = h.findExhausted()
 }
 
 // Share returns a queue's share, or 0 if it is absent or unknown.

@@ -5,9 +5,8 @@ import "github.com/schedkern/schedkern/kernels/internal/volcanoasm"
 // overcommitted reports whether entitlements that add up to sum are more than
 // there is, beyond rounding, although the guarantees fit.
 func (p pool) overcommitted(sum float64, queues int) bool {
-	total := float64(p.total)
-	rounding := max(volcanoasm.Negligible, float64(float64(queues)*total*0x1p-50))
-	return p.unpromised >= 0 && sum > total+rounding
+	rounding := max(negligible, float64(float64(queues)*p.total*0x1p-50))
+	return p.guaranteed <= p.total && sum > p.total+rounding
 }
 
 // relevel divides column r afresh, at the one level per unit of weight at which
@@ -19,14 +18,14 @@ func (p pool) overcommitted(sum float64, queues int) bool {
 // ceiling do. Repeat with the others. All sums but one product are of whole
 // numbers, so the error is a few units in the total's last place, however many
 // queues there are.
-func (d *Divider) relevel(claims []Claim, r int) {
+func (d *Divider) relevel(r int) {
 	stakes, lane := d.stakesAt(r), r&3
-	free, rest := d.openAll(claims), float64(d.pools[r].total)
-	for weights := weightOf(free, claims); weights > 0; weights = weightOf(free, claims) {
+	free, rest := append(d.round.Open[:0], d.active...), d.pools[r].total
+	for weights := d.weightOf(free); weights > 0; weights = d.weightOf(free) {
 		level := rest / weights
 		var bounded, slope float64
 		for _, i := range free {
-			s, weight := &stakes[i], float64(claims[i].Weight)
+			s, weight := &stakes[i], d.weights[i]
 			offer := float64(level * weight)
 			s.Deserved[lane] = volcanoasm.Clamp(offer, s.Guarantee[lane], s.Ceiling[lane])
 			if s.Deserved[lane] == offer {
@@ -40,7 +39,7 @@ func (d *Divider) relevel(claims []Claim, r int) {
 		kept := free[:0]
 		for _, i := range free {
 			deserved := stakes[i].Deserved[lane]
-			if raised := deserved - float64(level*float64(claims[i].Weight)); raised*excess > 0 {
+			if raised := deserved - float64(level*d.weights[i]); raised*excess > 0 {
 				rest -= deserved
 			} else {
 				kept = append(kept, i)

@@ -73,6 +73,14 @@ func badVector(what string, width int, most int64) error {
 	return fmt.Errorf("%w: %s: want %d amounts from 0 to %d", kernels.ErrOutOfRange, what, width, most)
 }
 
+// amountAt returns v[r], or 0 past the end of v.
+func amountAt(v []int64, r int) int64 {
+	if r < len(v) {
+		return v[r]
+	}
+	return 0
+}
+
 // resized returns n values, whatever they are, in the memory of s if that is large enough.
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 

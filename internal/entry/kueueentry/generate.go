@@ -13,7 +13,8 @@ func drawShare(s *draw.Source) shareIn {
 	// Without a first cohort, small cases would mostly be roots, which score 0.
 	rooted, deep, thrifty := !s.Chance(0.05), s.Chance(0.2), s.Chance(0.1)
 	var cohorts []int
-	in := shareIn{Nodes: draw.List(s, 0, 300, func(i int) kueueref.Node {
+	most := 4 + 600/(len(slots)+1) // cases that are both long and wide would be slow to shrink
+	in := shareIn{Nodes: draw.List(s, 0, most, func(i int) kueueref.Node {
 		n := kueueref.Node{Parent: drawParent(s, cohorts, deep), Weight: drawWeight(s)}
 		n.Cohort = s.Chance(0.3) || i == 0 && rooted
 		if s.Chance(0.9) {
@@ -37,7 +38,7 @@ func drawShare(s *draw.Source) shareIn {
 }
 
 func drawSlots(s *draw.Source) (slots []string) {
-	const most = 160
+	const most = 100
 	flavors := s.Names(1, 70, "f", "g", "spot")
 	for _, resource := range s.Names(1, kernels.MaxResources, "gpu", "cpu", "memory") {
 		// Every resource gets a slot, and further flavors while there is room.

@@ -1,7 +1,6 @@
 package volcanoentry
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -52,11 +51,14 @@ func bindDeserved(in deservedIn, set isa.Set) (entry.Call[deservedOut], error) {
 			Idle:       q.Idle,
 		}
 	}
-	divider, err := volcano.NewDivider(dense.columns, set)
+	if dense.err != nil {
+		return entry.Call[deservedOut]{}, dense.err
+	}
+	divider, err := volcano.NewDivider(dense.columns, claims, set)
 	var deserved []float64
 	return entry.Call[deservedOut]{
 		Run: func() (err error) {
-			deserved, err = divider.AppendDeserved(deserved[:0], total, claims)
+			deserved, err = divider.AppendDeserved(deserved[:0], total)
 			return err
 		},
 		Out: func() (out deservedOut) {
@@ -69,7 +71,7 @@ func bindDeserved(in deservedIn, set isa.Set) (entry.Call[deservedOut], error) {
 			}
 			return out
 		},
-	}, cmp.Or(dense.err, err)
+	}, err
 }
 
 func (d *densifier) capability(v volcanoref.Vector) []int64 {
@@ -102,7 +104,7 @@ func drawDeserved(s *draw.Source) deservedIn {
 	}
 	room, heaviest := int64(math.MaxInt32), draw.OneOf[int64](s, 10, 1000, math.MaxInt32)
 	guaranteed := draw.OneOf(s, 0.3, 0.6, 0.05)
-	return deservedIn{Total: total, Queues: draw.List(s, 0, 300, func(int) volcanoref.Claim {
+	return deservedIn{Total: total, Queues: draw.List(s, 0, longest(resources), func(int) volcanoref.Claim {
 		weight := min(s.Int64(0, heaviest), room)
 		room -= weight
 		return volcanoref.Claim{Weight: weight, Request: vector(0.95), Guarantee: vector(guaranteed), Capability: vector(0.3), Idle: s.Chance(0.1)}

@@ -110,7 +110,7 @@ func drawHDRF(s *draw.Source) hdrfIn {
 	in.Queues = append([]volcanoref.Queue{{Parent: -1, Weight: drawWeight(s)}}, below...)
 
 	hungry := s.Bool() // otherwise most jobs with several resources are saturated
-	in.Jobs = draw.List(s, 1, 300, func(int) volcanoref.Job {
+	in.Jobs = draw.List(s, 1, longest(resources), func(int) volcanoref.Job {
 		job := volcanoref.Job{Queue: s.Index(len(in.Queues))}
 		job.Allocated = draw.Map(s, resources, func(string) int64 { return s.Int64(0, most) })
 		job.Request = draw.Map(s, resources, func(r string) int64 {

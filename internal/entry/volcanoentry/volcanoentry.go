@@ -46,6 +46,10 @@ func (d *densifier) vector(v volcanoref.Vector) (dense []int64) {
 
 func resourcesOf(total volcanoref.Vector) []string { return slices.Sorted(maps.Keys(total)) }
 
+// longest is the most queues or jobs to draw over the resources. Cases that are
+// both long and wide would be slow to shrink.
+func longest(resources []string) int { return 4 + 900/(len(resources)+1) }
+
 // drawTotal draws a cluster, and returns its resources in the order drawn.
 func drawTotal(s *draw.Source, most int64) (volcanoref.Vector, []string) {
 	resources := s.Names(0, kernels.MaxResources, "cpu", "memory", "pods", "gpu")

@@ -1,12 +1,10 @@
 package volcanoasm
 
-// Negligible is the amount below which Volcano sees nothing.
-const Negligible = 0.1
-
 // A Stake is one queue's part in four resources. No amount is negative or NaN.
 // The generator knows this layout.
 type Stake struct {
-	Deserved, Guarantee, Ceiling, Request [4]float64
+	Deserved, Guarantee, Ceiling Quad
+	Enough                       Quad // the least entitlement that meets the request
 }
 
 // A Round lists the queues that are still being served. Its slices have one
@@ -16,12 +14,12 @@ type Round struct {
 	Parts []float64 // each one's weight over that of all
 
 	// Pouring sets bit r where lane r of the queue's entitlement changed, and
-	// where it still falls short of the request by a noticeable amount.
+	// where it is still not enough.
 	Moved, Wanting []byte
 }
 
 // pourPortable defines [Round.Pour].
-func (round *Round) pourPortable(given, remainder *[4]float64, stakes []Stake) {
+func (round *Round) pourPortable(given, remainder *Quad, stakes []Stake) {
 	open := round.Open
 	parts, moved, wanting := round.Parts[:len(open)], round.Moved[:len(open)], round.Wanting[:len(open)]
 	for r, remainder := range remainder {
@@ -35,7 +33,7 @@ func (round *Round) pourPortable(given, remainder *[4]float64, stakes []Stake) {
 				sum += after - before
 				moved[j] |= bit
 			}
-			if s.Request[r]-after >= Negligible {
+			if after < s.Enough[r] {
 				wanting[j] |= bit
 			}
 		}

@@ -5,7 +5,7 @@
 package volcanoasm
 
 //go:noescape
-func pourAVX2(given *[4]float64, remainder *[4]float64, stakes *float64, open []int32, parts *float64, moved *byte, wanting *byte, negligible float64)
+func pourAVX2(given *[4]float64, remainder *[4]float64, stakes *float64, open []int32, parts *float64, moved *byte, wanting *byte)
 
 //go:noescape
 func climbAVX2(branches *float64, nodes *float64, count int, vectors *float64, divisors [][4]float64, from int32, until int32)

@@ -4,42 +4,37 @@
 
 #include "textflag.h"
 
-// func pourAVX2(given *[4]float64, remainder *[4]float64, stakes *float64, open []int32, parts *float64, moved *byte, wanting *byte, negligible float64)
-// Requires: AVX, AVX2, SSE2
-TEXT ·pourAVX2(SB), NOSPLIT, $0-80
-	MOVQ         stakes+16(FP), AX
-	MOVQ         parts+48(FP), CX
-	MOVQ         moved+56(FP), DX
-	MOVQ         wanting+64(FP), BX
-	MOVQ         open_base+24(FP), SI
-	MOVQ         open_len+32(FP), DI
-	VXORPD       Y0, Y0, Y0
-	MOVQ         remainder+8(FP), R8
-	VMOVUPD      (R8), Y1
-	MOVSD        negligible+72(FP), X2
-	VBROADCASTSD X2, Y2
-	XORQ         R8, R8
+// func pourAVX2(given *[4]float64, remainder *[4]float64, stakes *float64, open []int32, parts *float64, moved *byte, wanting *byte)
+// Requires: AVX
+TEXT ·pourAVX2(SB), NOSPLIT, $0-72
+	MOVQ    stakes+16(FP), AX
+	MOVQ    parts+48(FP), CX
+	MOVQ    moved+56(FP), DX
+	MOVQ    wanting+64(FP), BX
+	MOVQ    open_base+24(FP), SI
+	MOVQ    open_len+32(FP), DI
+	VXORPD  Y0, Y0, Y0
+	MOVQ    remainder+8(FP), R8
+	VMOVUPD (R8), Y1
+	XORQ    R8, R8
 
 queue:
 	MOVLQSX      (SI)(R8*4), R9
 	SHLQ         $0x07, R9
 	ADDQ         AX, R9
-	VMOVUPD      (R9), Y3
-	VBROADCASTSD (CX)(R8*8), Y4
-	VMULPD       Y1, Y4, Y4
-	VADDPD       Y3, Y4, Y4
-	VMINPD       64(R9), Y4, Y4
-	VMAXPD       32(R9), Y4, Y4
-	VMOVUPD      Y4, (R9)
-	VSUBPD       Y3, Y4, Y5
-	VADDPD       Y5, Y0, Y0
-	VCMPPD       $0x0c, Y3, Y4, Y5
-	VMOVMSKPD    Y5, R10
+	VMOVUPD      (R9), Y2
+	VBROADCASTSD (CX)(R8*8), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y2, Y3, Y3
+	VMINPD       64(R9), Y3, Y3
+	VMAXPD       32(R9), Y3, Y3
+	VMOVUPD      Y3, (R9)
+	VSUBPD       Y3, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMOVMSKPD    Y2, R10
 	ORB          R10, (DX)(R8*1)
-	VMOVUPD      96(R9), Y5
-	VSUBPD       Y4, Y5, Y5
-	VCMPPD       $0x1d, Y2, Y5, Y5
-	VMOVMSKPD    Y5, R9
+	VSUBPD       96(R9), Y3, Y2
+	VMOVMSKPD    Y2, R9
 	ORB          R9, (BX)(R8*1)
 	INCQ         R8
 	CMPQ         R8, DI
@@ -50,7 +45,7 @@ queue:
 	RET
 
 // func climbAVX2(branches *float64, nodes *float64, count int, vectors *float64, divisors [][4]float64, from int32, until int32)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2
 TEXT ·climbAVX2(SB), NOSPLIT, $0-64
 	MOVQ    nodes+8(FP), AX
 	MOVL    from+56(FP), CX
@@ -70,20 +65,20 @@ queue:
 	SHLQ    $0x04, SI
 	ADDQ    BX, SI
 	MOVQ    $-1, DI
+	VMOVAPD X0, X1
 	MOVQ    BX, R8
 
 rank:
-	CMPQ    8(AX)(R8*1), DI
-	CMOVQCS 8(AX)(R8*1), DI
-	ADDQ    $0x10, R8
-	CMPQ    R8, SI
-	JLT     rank
-	VMOVQ   DI, X1
-	VMINSD  X0, X1, X1
-	MOVQ    vectors+24(FP), R8
-	MOVQ    divisors_base+32(FP), R9
-	MOVQ    divisors_len+40(FP), R10
-	VXORPD  Y2, Y2, Y2
+	VMOVSD 8(AX)(R8*1), X2
+	VMINSD X1, X2, X1
+	ANDQ   8(AX)(R8*1), DI
+	ADDQ   $0x10, R8
+	CMPQ   R8, SI
+	JLT    rank
+	MOVQ   vectors+24(FP), R8
+	MOVQ   divisors_base+32(FP), R9
+	MOVQ   divisors_len+40(FP), R10
+	VXORPD Y2, Y2, Y2
 
 quad:
 	VXORPD Y3, Y3, Y3
@@ -109,19 +104,24 @@ sum:
 	JNZ          quad
 	VEXTRACTF128 $0x01, Y2, X1
 	VMAXPD       X1, X2, X2
-	VUNPCKHPD    X2, X2, X1
-	VMAXSD       X1, X2, X2
-	VMOVQ        X2, BX
-	MOVQ         BX, (AX)(DX*1)
-	MOVQ         $-2, SI
-	TESTQ        BX, BX
-	CMOVQEQ      SI, BX
-	CMPQ         DI, SI
-	CMOVQHI      DI, BX
-	MOVQ         BX, 8(AX)(DX*1)
-	MOVLQSX      8(CX), CX
-	MOVL         until+60(FP), DX
-	CMPL         CX, DX
-	JNE          queue
+	VPERMILPD    $0x01, X2, X1
+	VMAXPD       X1, X2, X2
+	VMOVSD       X2, (AX)(DX*1)
+	CMPQ         DI, $-1
+	JEQ          special
+	MOVQ         $-2, DI
+	VPTEST       X2, X2
+	JZ           special
+	VMOVSD       X2, 8(AX)(DX*1)
+	JMP          stored
+
+special:
+	MOVQ DI, 8(AX)(DX*1)
+
+stored:
+	MOVLQSX 8(CX), CX
+	MOVL    until+60(FP), DX
+	CMPL    CX, DX
+	JNE     queue
 	VZEROUPPER
 	RET

@@ -28,7 +28,7 @@ type poured struct {
 // pourRandom runs two rounds on n queues, with every slice against an unreadable page.
 func pourRandom(t *testing.T, set isa.Set, n int) poured {
 	rng := rand.New(rand.NewPCG(uint64(n), 0))
-	amount := func() float64 { return float64(rng.IntN(6)) * Negligible }
+	amount := func() float64 { return float64(rng.IntN(6)) / 10 }
 	p := poured{
 		Stakes:    guarded(t, make([]Stake, n)...),
 		Given:     guard.Clone(t, []float64{1, 1, 1, 1}),
@@ -37,7 +37,7 @@ func pourRandom(t *testing.T, set isa.Set, n int) poured {
 	for i := range p.Stakes {
 		s := &p.Stakes[i]
 		for r := range s.Deserved {
-			s.Guarantee[r], s.Request[r] = amount()*float64(rng.IntN(2)), amount()
+			s.Guarantee[r], s.Enough[r] = amount()*float64(rng.IntN(2)), amount()
 			s.Ceiling[r] = amount()
 		}
 		if i == n-1 || rng.IntN(3) > 0 {

@@ -51,15 +51,16 @@ func climb() {
 	}
 	rankOf := func(child reg.Register) Mem { return Mem{Base: nodes, Index: child, Scale: 1, Disp: nodeRank} }
 
-	lowest, least := GP64(), XMM()
-	MOVQ(rankSaturated, lowest)
+	// The special ranks are NaNs as floats, for which VMINSD gives its other operand.
+	common, least := GP64(), XMM()
+	MOVQ(rankSaturated, common)
+	VMOVAPD(one, least)
 	eachChild("rank", func(child reg.Register) {
-		CMPQ(rankOf(child), lowest)
-		CMOVQCS(rankOf(child), lowest)
+		rank := XMM()
+		VMOVSD(rankOf(child), rank)
+		VMINSD(least, rank, least)
+		ANDQ(rankOf(child), common)
 	})
-	// The special ranks are NaNs as floats, for which VMINSD gives the 1.
-	VMOVQ(lowest, least)
-	VMINSD(one, least, least)
 
 	vectors, divisors, quads := pointer("vectors"), Load(Param("divisors").Base(), GP64()), Load(Param("divisors").Len(), GP64())
 	shares, sum := YMM(), YMM()
@@ -84,7 +85,7 @@ func climb() {
 	DECQ(quads)
 	JNZ(LabelRef("quad"))
 
-	storeNode(Mem{Base: nodes, Index: node, Scale: 1}, shares, lowest)
+	storeNode(Mem{Base: nodes, Index: node, Scale: 1}, shares, common)
 	MOVLQSX(Mem{Base: queue, Disp: branchParent}, queue)
 	CMPL(queue.As32(), Load(Param("until"), GP32()))
 	JNE(LabelRef("queue"))
@@ -92,22 +93,25 @@ func climb() {
 	RET()
 }
 
-// storeNode is volcanoasm.NewNode of the greatest of the shares. A queue's lowest
-// rank is rankSaturated only if all its children are saturated.
-func storeNode(to Mem, shares reg.VecVirtual, lowest reg.Register) {
+// storeNode is volcanoasm.NewNode of the greatest of the shares. The bits common
+// to the children's ranks are rankSaturated only if all of them are. It branches,
+// so that the next queue need not wait for the tests.
+func storeNode(to Mem, shares reg.VecVirtual, common reg.Register) {
 	share, other := XMM(), XMM()
 	VEXTRACTF128(U8(1), shares, other)
 	VMAXPD(other, shares.AsX(), share)
-	VUNPCKHPD(share, share, other)
-	VMAXSD(other, share, share)
+	VPERMILPD(U8(1), share, other)
+	VMAXPD(other, share, share)
+	VMOVSD(share, to.Offset(nodeShare))
 
-	rank, empty := GP64(), GP64()
-	VMOVQ(share, rank)
-	MOVQ(rank, to.Offset(nodeShare))
-	MOVQ(rankEmpty, empty)
-	TESTQ(rank, rank)
-	CMOVQEQ(empty, rank)
-	CMPQ(lowest, empty)
-	CMOVQHI(lowest, rank)
-	MOVQ(rank, to.Offset(nodeRank))
+	CMPQ(common, I8(rankSaturated))
+	JEQ(LabelRef("special"))
+	MOVQ(rankEmpty, common)
+	VPTEST(share, share)
+	JZ(LabelRef("special"))
+	VMOVSD(share, to.Offset(nodeRank))
+	JMP(LabelRef("stored"))
+	Label("special")
+	MOVQ(common, to.Offset(nodeRank))
+	Label("stored")
 }

@@ -11,27 +11,20 @@ const (
 	deserved = 32 * iota
 	guarantee
 	ceiling
-	request
+	enough
 
 	stakeSizeLog2 = 7
 )
 
-// Predicates of VCMPPD.
-const (
-	notEqual = U8(0x0c)
-	atLeast  = U8(0x1d)
-)
-
 func pour() {
-	TEXT("pourAVX2", NOSPLIT, "func(given, remainder *[4]float64, stakes *float64, open []int32, parts *float64, moved, wanting *byte, negligible float64)")
+	TEXT("pourAVX2", NOSPLIT, "func(given, remainder *[4]float64, stakes *float64, open []int32, parts *float64, moved, wanting *byte)")
 	Pragma("noescape")
 	stakes, parts, moved, wanting := pointer("stakes"), pointer("parts"), pointer("moved"), pointer("wanting")
 	open, n := Load(Param("open").Base(), GP64()), Load(Param("open").Len(), GP64())
 
-	given, remainder, negligible, j := YMM(), YMM(), YMM(), GP64()
+	given, remainder, j := YMM(), YMM(), GP64()
 	VXORPD(given, given, given)
 	VMOVUPD(Mem{Base: pointer("remainder")}, remainder)
-	VBROADCASTSD(Load(Param("negligible"), XMM()), negligible)
 	XORQ(j, j)
 
 	Label("queue")
@@ -49,14 +42,12 @@ func pour() {
 	VMINPD(stake.Offset(ceiling), after, after)
 	VMAXPD(stake.Offset(guarantee), after, after)
 	VMOVUPD(after, stake.Offset(deserved))
-	VSUBPD(before, after, scratch)
-	VADDPD(scratch, given, given)
 
-	VCMPPD(notEqual, before, after, scratch)
+	// Both differences are negative exactly where the flag is due.
+	VSUBPD(after, before, scratch)
+	VSUBPD(scratch, given, given)
 	mark(scratch, Mem{Base: moved, Index: j, Scale: 1})
-	VMOVUPD(stake.Offset(request), scratch)
-	VSUBPD(after, scratch, scratch)
-	VCMPPD(atLeast, negligible, scratch, scratch)
+	VSUBPD(stake.Offset(enough), after, scratch)
 	mark(scratch, Mem{Base: wanting, Index: j, Scale: 1})
 
 	INCQ(j)
@@ -68,9 +59,9 @@ func pour() {
 	RET()
 }
 
-// mark sets a bit of flag for each lane in which a comparison held.
-func mark(comparison reg.VecVirtual, flag Mem) {
+// mark sets a bit of flag for each lane that is negative.
+func mark(difference reg.VecVirtual, flag Mem) {
 	lanes := GP32()
-	VMOVMSKPD(comparison, lanes)
+	VMOVMSKPD(difference, lanes)
 	ORB(lanes.As8(), flag)
 }

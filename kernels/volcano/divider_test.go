@@ -1,0 +1,101 @@
+package volcano_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/resource"
+	"github.com/schedkern/schedkern/kernels/volcano"
+	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
+)
+
+func mustDivider(t *testing.T, claims []volcano.Claim, set isa.Set, names ...string) *volcano.Divider {
+	t.Helper()
+	columns, err := resource.NewColumns(names...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := volcano.NewDivider(columns, claims, set)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+// The tolerance is there for upstream's hash order. A Divider takes the very
+// steps of the reference, so it closes each queue in the same round.
+func TestRoundsHaveTheBitsOfTheReference(t *testing.T) {
+	for _, set := range isa.Available() {
+		d := mustDivider(t, nil, set, "0", "1", "2", "3", "4")
+		for seed := range uint64(500) {
+			rng := rand.New(rand.NewPCG(seed, 0))
+			unit := int64(1) << (rng.IntN(3) * 19)
+			total := randomVector(rng, 5, 20, unit)
+			in, claims := volcanoref.DeservedIn{Total: named(total)}, make([]volcano.Claim, rng.IntN(12))
+			for i := range claims {
+				c := volcano.Claim{Weight: rng.Int64N(11), Request: randomVector(rng, 5, 6, unit), Idle: rng.IntN(8) == 0}
+				if rng.IntN(4) == 0 {
+					c.Capability = randomVector(rng, 5, 6, unit)
+				}
+				claims[i] = c
+				in.Queues = append(in.Queues, volcanoref.Claim{Weight: c.Weight, Request: named(c.Request), Capability: named(c.Capability), Idle: c.Idle})
+			}
+			want, wantErr := volcanoref.Deserved(in)
+			resetErr := d.Reset(claims)
+			got, err := d.AppendDeserved([]float64{-1}, total)
+			if err := errors.Join(wantErr, resetErr, err); err != nil || len(got) != 1+5*len(claims) || got[0] != -1 {
+				t.Fatal(got, err)
+			}
+			for cell, amount := range got[1:] {
+				if amount != want.Deserved[cell/5][strconv.Itoa(cell%5)] {
+					t.Fatalf("%v, %+v:\ngot  %v\nwant %v", set, in, got[1:], want.Deserved)
+				}
+			}
+		}
+	}
+}
+
+func TestBadClaimsAndTotalsChangeNothing(t *testing.T) {
+	d := mustDivider(t, []volcano.Claim{{Weight: 1, Request: []int64{5, 5}}}, isa.Best, "cpu", "gpu")
+	short := []int64{1}
+	for _, c := range []volcano.Claim{{Request: short}, {Guarantee: short}, {Capability: short}} {
+		if err := d.Reset([]volcano.Claim{c}); !errors.Is(err, kernels.ErrOutOfRange) {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+	for _, total := range [][]int64{nil, short, {1, -1}} {
+		if got, err := d.AppendDeserved([]float64{7}, total); !errors.Is(err, kernels.ErrOutOfRange) || len(got) != 1 {
+			t.Errorf("total %v: got %v, %v", total, got, err)
+		}
+	}
+	if got, err := d.AppendDeserved(nil, []int64{9, 3}); err != nil || !slices.Equal(got, []float64{5, 3}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := volcano.NewDivider(resource.Columns{}, nil, isa.AVX512+1); !errors.Is(err, isa.ErrUnavailable) {
+		t.Errorf("an unknown instruction set: got %v", err)
+	}
+}
+
+func TestCorrectionDoesNotAllocate(t *testing.T) {
+	all := []int64{100}
+	claims := []volcano.Claim{{Weight: 1, Request: all, Guarantee: []int64{80}}, {Weight: 1, Request: all}, {Weight: 1, Request: all}}
+	d := mustDivider(t, claims, isa.Best, "cpu")
+	var got []float64
+	allocs := testing.AllocsPerRun(10, func() {
+		err := d.Reset(claims)
+		if err == nil {
+			got, err = d.AppendDeserved(got[:0], all)
+		}
+		if err != nil || !slices.Equal(got, []float64{80, 10, 10}) {
+			t.Fatal(got, err)
+		}
+	})
+	if allocs != 0 {
+		t.Errorf("%v allocations", allocs)
+	}
+}
