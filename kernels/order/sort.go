@@ -25,7 +25,7 @@ const (
 // nothing, and a run of ties ends at once. Crowded buckets are dealt again, and
 // one insertion sort finishes all the others.
 type Sorter struct {
-	items, spare []item
+	loose, dealt []item
 	counts       []uint32
 	crowded      []run // runs of items that are still to be dealt
 }
@@ -40,93 +40,116 @@ type run struct{ start, end uint32 }
 // AppendSorted appends the indices of keys to dst, least key first. Equal keys
 // stay in index order.
 func (s *Sorter) AppendSorted(dst []int, keys []uint64) []int {
-	items := s.reserve(len(keys))
-	for i, key := range keys {
-		items[i] = item{key, i}
-	}
 	start := len(dst)
 	dst = slices.Grow(dst, len(keys))[:start+len(keys)]
-	s.sortInto(dst[start:])
+	items, b := s.reserve(len(keys)), noBounds
+	for i, key := range keys {
+		items[i], b = item{key, i}, b.with(key)
+	}
+	s.sortInto(dst[start:], items, b)
 	return dst
 }
 
 // Sort sorts indices in place by keys[index], least key first. Equal keys keep
 // their order, so sorting by a minor key and then by a major one sorts by both.
 func (s *Sorter) Sort(indices []int, keys []uint64) {
-	items := s.reserve(len(indices))
+	items, b := s.reserve(len(indices)), noBounds
 	for i, index := range indices {
-		items[i] = item{keys[index], index}
+		items[i], b = item{keys[index], index}, b.with(keys[index])
 	}
-	s.sortInto(indices)
+	s.sortInto(indices, items, b)
 }
 
-// reserve makes room to sort n items, whatever their keys.
+// reserve makes room to sort n items, whatever their keys, and returns the place
+// to put them.
 func (s *Sorter) reserve(n int) []item {
-	if n > cap(s.items) {
-		s.items = slices.Grow(s.items[:0], n)
-		room := cap(s.items)
-		s.spare = make([]item, room)
+	if n > cap(s.loose) {
+		s.loose = slices.Grow(s.loose[:0], n)
+		room := cap(s.loose)
+		s.dealt = make([]item, room)
 		s.counts = make([]uint32, 1<<bucketBits(room))
 		s.crowded = make([]run, 0, room/shortRun)
 	}
-	s.items = s.items[:n]
-	return s.items
+	return s.loose[:n]
 }
 
 func bucketBits(n int) int { return min(bits.Len(uint(n)), maxBucketBits) }
 
-func (s *Sorter) sortInto(indices []int) {
-	if len(s.items) > shortRun {
-		s.crowded = append(s.crowded, run{0, uint32(len(s.items))})
+func (s *Sorter) sortInto(indices []int, items []item, b bounds) {
+	if len(items) > shortRun && b.least < b.greatest {
+		s.deal(0, items, b)
+		s.dealCrowded()
+		items = s.dealt[:len(items)]
 	}
+	insertionSort(items)
+	indices = indices[:len(items)]
+	for i := range items {
+		indices[i] = items[i].index
+	}
+}
+
+func (s *Sorter) dealCrowded() {
 	for len(s.crowded) > 0 {
 		last := len(s.crowded) - 1
 		r := s.crowded[last]
 		s.crowded = s.crowded[:last]
-		s.deal(r)
-	}
-	insertionSort(s.items)
-	for i, it := range s.items {
-		indices[i] = it.index
+		items, b := s.dealt[r.start:r.end], noBounds
+		for _, it := range items {
+			b = b.with(it.key)
+		}
+		if b.least < b.greatest {
+			s.deal(r.start, append(s.loose[:0], items...), b)
+		}
 	}
 }
 
-// deal orders a run by bucket, and notes the buckets that are crowded.
-func (s *Sorter) deal(r run) {
-	items := s.items[r.start:r.end]
-	least, greatest := keyRange(items)
-	if least == greatest {
-		return
-	}
-	shift := max(bits.Len64(greatest-least)-bucketBits(len(items)), 0) & 63
-	next := s.counts[:(greatest-least)>>shift+1]
-	clear(next)
-	spare := s.spare[:len(items)]
-	for i, it := range items {
-		spare[i] = it
-		next[(it.key-least)>>shift]++
-	}
-	var start uint32
+// deal lays items out by bucket in s.dealt from an offset on, and notes the
+// buckets that are crowded.
+func (s *Sorter) deal(offset uint32, items []item, b bounds) {
+	d := digit{b.least, uint(max(bits.Len64(b.greatest-b.least)-bucketBits(len(items)), 0))}
+	next := s.counts[:d.of(b.greatest)+1]
+	d.count(next, items)
 	for bucket, count := range next {
 		if count > shortRun {
-			s.crowded = append(s.crowded, run{r.start + start, r.start + start + count})
+			s.crowded = append(s.crowded, run{offset, offset + count})
 		}
-		next[bucket] = start
-		start += count
+		next[bucket] = offset
+		offset += count
 	}
-	for _, it := range spare {
-		place := &next[(it.key-least)>>shift]
-		items[*place] = it
-		*place++
+	d.scatter(s.dealt, next, items)
+}
+
+// bounds are the least and the greatest of some keys.
+type bounds struct{ least, greatest uint64 }
+
+var noBounds = bounds{least: math.MaxUint64}
+
+func (b bounds) with(key uint64) bounds { return bounds{min(b.least, key), max(b.greatest, key)} }
+
+// A digit maps keys to buckets.
+type digit struct {
+	base  uint64
+	shift uint
+}
+
+func (d digit) of(key uint64) uint64 { return (key - d.base) >> (d.shift & 63) }
+
+// Inlined into deal, the next two loops run out of registers.
+
+//go:noinline
+func (d digit) count(counts []uint32, items []item) {
+	clear(counts)
+	for i := range items {
+		counts[d.of(items[i].key)]++
 	}
 }
 
-func keyRange(items []item) (least, greatest uint64) {
-	least = math.MaxUint64
+//go:noinline
+func (d digit) scatter(dst []item, next []uint32, items []item) {
 	for _, it := range items {
-		least, greatest = min(least, it.key), max(greatest, it.key)
+		place := &next[d.of(it.key)]
+		dst[*place], *place = it, *place+1
 	}
-	return least, greatest
 }
 
 func insertionSort(items []item) {
