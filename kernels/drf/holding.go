@@ -43,22 +43,9 @@ const (
 
 // move gives a request to a holding or takes it, and returns the new share.
 func (p *Pool) move(held, request []float64, direction float64) (share float64) {
-	held, request = held[:len(p.total)], request[:len(p.total)]
-	for r, total := range p.total {
-		held[r] += direction * request[r]
-		if fraction := ratio(held[r], total); fraction > share {
-			share = fraction
-		}
+	held = held[:len(request)]
+	for r, amount := range request {
+		held[r] += direction * amount
 	}
-	return share
-}
-
-// shareWith returns the share that a holding would have with a request added.
-func (p *Pool) shareWith(held, request []float64) (share float64) {
-	for r, total := range p.total {
-		if fraction := ratio(held[r]+request[r], total); fraction > share {
-			share = fraction
-		}
-	}
-	return share
+	return p.share(held)
 }

@@ -27,30 +27,21 @@ type Namespace struct {
 // [NewLedger] was given. An index that is in no list stands for a job or a
 // namespace that holds nothing.
 type Ledger struct {
-	pool     *Pool
-	accounts []account // the jobs, then the namespaces
-	jobs     []account // the first of accounts
-	stride   int       // the length of a holding, padded for the vector routines
+	pool   *Pool
+	vector bool
+	books  *drfasm.Books // the accounts are the jobs, then the namespaces
 
-	// Holdings, one after another in the order of accounts.
-	held, opening, remainders []float64
-
-	changed []int32 // the accounts that may differ from their opening state
+	namespaceOf []int32   // by job: the account of its namespace, or its own if there are none
+	opening     []float64 // books.Held as it began
+	isChanged   []bool    // by job
+	changed     []int32   // the jobs that have had an event
 
 	// Scratch memory.
-	preemption uint64 // counts the calls of AppendVictims
-	undecided  []int32
-	keys       []uint64
-	sorter     order.Sorter
-}
-
-// An account is a job or a namespace.
-type account struct {
-	share      float64
-	weight     float64
-	preemption uint64 // the last call of AppendVictims that set its remainder
-	parent     int32  // a job's namespace, or the job itself if there are none
-	changed    bool
+	kept      []float64
+	undecided []int32
+	tasks     []Task
+	keys      []uint64
+	sorter    order.Sorter
 }
 
 // NewLedger opens a ledger on copies of jobs and namespaces. With no namespaces,
@@ -59,28 +50,26 @@ func NewLedger(pool *Pool, jobs []Job, namespaces []Namespace) (*Ledger, error) 
 	if err := cmp.Or(checkCount(len(jobs), "jobs"), checkCount(len(namespaces), "namespaces")); err != nil {
 		return nil, err
 	}
-	n, stride := len(jobs)+len(namespaces), pool.lanes.Len()
 	l := &Ledger{
-		pool:       pool,
-		accounts:   make([]account, n),
-		stride:     stride,
-		held:       make([]float64, n*stride),
-		remainders: make([]float64, n*stride),
-		changed:    make([]int32, 0, n),
+		pool:        pool,
+		vector:      pool.set >= isa.AVX2,
+		books:       drfasm.NewBooks(pool.total, len(jobs)+len(namespaces)),
+		namespaceOf: make([]int32, len(jobs)),
+		isChanged:   make([]bool, len(jobs)),
+		changed:     make([]int32, 0, len(jobs)),
 	}
-	l.jobs = l.accounts[:len(jobs)]
 	for i, namespace := range namespaces {
 		if namespace.Weight < 0 {
 			return nil, fmt.Errorf("namespace %d: %w: weight %d", i, kernels.ErrOutOfRange, namespace.Weight)
 		}
-		l.accounts[len(jobs)+i].weight = divisor(namespace.Weight)
+		l.books.Weights[len(jobs)+i] = divisor(namespace.Weight)
 	}
 	for i, job := range jobs {
 		if err := l.open(int32(i), job); err != nil {
 			return nil, fmt.Errorf("job %d: %w", i, err)
 		}
 	}
-	l.opening = slices.Clone(l.held)
+	l.opening = slices.Clone(l.books.Held)
 	return l, nil
 }
 
@@ -88,109 +77,98 @@ func (l *Ledger) open(i int32, job Job) error {
 	if err := l.pool.check(job.Held); err != nil {
 		return err
 	}
-	held := l.row(l.held, i)
-	copy(held, job.Held)
-	l.jobs[i] = account{share: l.pool.share(held), parent: i}
-	namespaces := l.namespaces()
-	if len(namespaces) == 0 {
+	l.books.Weights[i], l.namespaceOf[i] = 1, i
+	l.move(i, job.Held, give)
+	if l.namespaces() == 0 {
 		return nil
 	}
-	if job.Namespace < 0 || job.Namespace >= len(namespaces) {
-		return fmt.Errorf("%w: namespace %d of %d", kernels.ErrOutOfRange, job.Namespace, len(namespaces))
+	if job.Namespace < 0 || job.Namespace >= l.namespaces() {
+		return fmt.Errorf("%w: namespace %d of %d", kernels.ErrOutOfRange, job.Namespace, l.namespaces())
 	}
-	parent := int32(len(l.jobs) + job.Namespace)
-	l.jobs[i].parent = parent
-	l.accounts[parent].share = l.pool.move(l.row(l.held, parent), held, give)
+	l.namespaceOf[i] = int32(l.jobs() + job.Namespace)
+	l.move(l.namespaceOf[i], job.Held, give)
 	return nil
 }
 
-func (l *Ledger) namespaces() []account { return l.accounts[len(l.jobs):] }
+func (l *Ledger) jobs() int       { return len(l.namespaceOf) }
+func (l *Ledger) namespaces() int { return len(l.books.Shares) - l.jobs() }
 
 // row returns one account's part of a table of holdings.
 func (l *Ledger) row(table []float64, account int32) []float64 {
-	return table[int(account)*l.stride:][:l.stride]
+	return table[int(account)*l.books.Stride:][:l.books.Stride]
+}
+
+func (l *Ledger) move(account int32, request []float64, direction float64) {
+	l.books.Shares[account] = l.pool.move(l.row(l.books.Held, account), request, direction)
 }
 
 // A Task is a checked request of one job, for the ledger that made it. Other
 // ledgers take it for a task of a job that they do not know, and ignore it. All
 // ledgers ignore the zero Task.
 type Task struct {
-	ledger      *Ledger
-	request     []float64
-	job, parent int32
+	task drfasm.Task // and no other field: the vector routines walk a []Task
 }
 
 // NewTask returns a task of a job, with a copy of request.
 func (l *Ledger) NewTask(job int, request []float64) (Task, error) {
-	if job < 0 || job >= len(l.jobs) {
-		return Task{}, fmt.Errorf("%w: job %d of %d", kernels.ErrOutOfRange, job, len(l.jobs))
+	if job < 0 || job >= l.jobs() {
+		return Task{}, fmt.Errorf("%w: job %d of %d", kernels.ErrOutOfRange, job, l.jobs())
 	}
 	if err := l.pool.check(request); err != nil {
 		return Task{}, err
 	}
-	task := Task{l, make([]float64, l.stride), int32(job), l.jobs[job].parent}
-	copy(task.request, request)
-	return task, nil
+	return Task{l.books.NewTask(int32(job), l.namespaceOf[job], request)}, nil
 }
 
 // Allocate adds a task's request to its job and its namespace, without regard
 // to the pool's capacity.
-func (l *Ledger) Allocate(task Task) { l.post(&task, give) }
+func (l *Ledger) Allocate(task Task) { _ = l.post(task.task, give) }
 
 // Deallocate takes a task's request from its job and its namespace.
 //
 // It refuses with [ErrInsufficient] to overdraw either by 10 MiB of memory or by
 // 10 of anything else, but always allows a request of up to 10 of a resource
 // other than cpu and memory. An overdraft that is allowed stays on the books.
-func (l *Ledger) Deallocate(task Task) error {
-	if !l.post(&task, take) {
+func (l *Ledger) Deallocate(task Task) error { return l.post(task.task, take) }
+
+// post moves the holdings of a task's job and namespace, or of neither.
+func (l *Ledger) post(t drfasm.Task, direction float64) error {
+	if t.Books != l.books {
+		return nil
+	}
+	if !l.isChanged[t.Job] {
+		l.isChanged[t.Job], l.changed = true, append(l.changed, t.Job)
+	}
+	if l.vector && drfasm.Post(t, direction) {
+		return nil
+	}
+	return l.postPortable(t, direction)
+}
+
+// postPortable also takes the overdrafts of the vector paths.
+func (l *Ledger) postPortable(t drfasm.Task, direction float64) error {
+	request := t.Request()
+	mayTake := func(account int32) bool { return l.pool.mayTake(l.row(l.books.Held, account), request) }
+	if direction == take && (!mayTake(t.Job) || !mayTake(t.Namespace)) {
 		return ErrInsufficient
 	}
+	l.move(t.Job, request, direction)
+	if t.Namespace != t.Job {
+		l.move(t.Namespace, request, direction)
+	}
 	return nil
-}
-
-// post moves the holdings of a task's job and namespace, or neither.
-func (l *Ledger) post(task *Task, direction float64) (allowed bool) {
-	if task.ledger != l {
-		return true
-	}
-	job, parent := l.change(task.job), l.change(task.parent)
-	jobHeld, parentHeld := l.row(l.held, task.job), l.row(l.held, task.parent)
-	p := l.pool
-	if p.set != isa.Portable {
-		jobShare, parentShare, done := drfasm.MovePair(&p.lanes, &jobHeld[0], &parentHeld[0], &task.request[0], direction)
-		if done {
-			job.share, parent.share = jobShare, parentShare
-			return true
-		}
-	}
-	if direction == take && (!p.mayTake(jobHeld, task.request) || !p.mayTake(parentHeld, task.request)) {
-		return false
-	}
-	job.share = p.move(jobHeld, task.request, direction)
-	if parent != job {
-		parent.share = p.move(parentHeld, task.request, direction)
-	}
-	return true
-}
-
-// change returns an account, and notes it for [Ledger.Reset].
-func (l *Ledger) change(i int32) *account {
-	a := &l.accounts[i]
-	if !a.changed {
-		a.changed = true
-		l.changed = append(l.changed, i)
-	}
-	return a
 }
 
 // Reset restores the opening state, in time proportional to the number of jobs
 // that changed. Tasks stay valid.
 func (l *Ledger) Reset() {
-	for _, i := range l.changed {
-		held := l.row(l.held, i)
-		copy(held, l.row(l.opening, i))
-		l.accounts[i].share, l.accounts[i].changed = l.pool.share(held), false
+	for _, job := range l.changed {
+		for _, account := range [...]int32{job, l.namespaceOf[job]} {
+			held := l.row(l.books.Held, account)
+			copy(held, l.row(l.opening, account))
+			l.books.Shares[account] = l.pool.share(held)
+		}
+		l.isChanged[job] = false
 	}
 	l.changed = l.changed[:0]
 }

@@ -24,7 +24,6 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/drfasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 )
@@ -40,11 +39,12 @@ const (
 // are in the order that breaks ties between resources: "cpu" and "memory" if the
 // pool has them, then the others by name.
 type Pool struct {
-	columns resource.Columns
-	total   []float64
-	rules   []takingRule
-	lanes   drfasm.Totals // total again, as the vector routines read it
-	set     isa.Set
+	columns  resource.Columns
+	total    []float64
+	divisors []float64 // total, with +Inf for each 0
+	empty    []int     // the columns whose total is 0
+	rules    []takingRule
+	set      isa.Set
 }
 
 // NewPool returns the pool of the given totals. A total of +Inf makes a resource
@@ -69,11 +69,19 @@ func NewPool(total map[string]float64, set isa.Set) (*Pool, error) {
 		if math.IsNaN(total[name]) || total[name] < 0 {
 			return nil, fmt.Errorf("%w: a total of %v of resource %q", kernels.ErrOutOfRange, total[name], name)
 		}
-		p.total = append(p.total, math.Abs(total[name])) // -0 would turn the sign of a quotient
-		p.rules = append(p.rules, takingRuleOf(name))
+		p.addColumn(name, total[name])
 	}
-	p.lanes = drfasm.NewTotals(p.total)
 	return p, nil
+}
+
+func (p *Pool) addColumn(name string, total float64) {
+	divisor := total
+	if total == 0 {
+		total, divisor = 0, math.Inf(1) // -0 would turn the sign of a quotient
+		p.empty = append(p.empty, len(p.total))
+	}
+	p.total, p.divisors = append(p.total, total), append(p.divisors, divisor)
+	p.rules = append(p.rules, takingRuleOf(name))
 }
 
 func tieRank(name string) int {

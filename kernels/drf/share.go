@@ -13,21 +13,28 @@ import (
 // that held lacks are 0, and amounts past the pool's last column are free.
 func (p *Pool) Share(held []float64) (share float64, dominant int) {
 	dominant = -1
-	for r, total := range p.total[:min(len(p.total), len(held))] {
-		if fraction := ratio(held[r], total); fraction > share {
+	consider := func(r int, fraction float64) {
+		if fraction > share {
 			share, dominant = fraction, r
 		}
 	}
-	return share, dominant
-}
-
-// ratio is the fraction of total that held is. It is NaN for none of nothing,
-// which never raises a share.
-func ratio(held, total float64) float64 {
-	if total == 0 && held != 0 {
-		return 1
+	divisors := p.divisors[:min(len(p.divisors), len(held))]
+	held, r := held[:len(divisors)], 0
+	for ; r < len(divisors)-3; r += 4 { // unrolled, since the loop costs more than its divisions
+		consider(r, held[r]/divisors[r])
+		consider(r+1, held[r+1]/divisors[r+1])
+		consider(r+2, held[r+2]/divisors[r+2])
+		consider(r+3, held[r+3]/divisors[r+3])
 	}
-	return held / total
+	for ; r < len(divisors); r++ {
+		consider(r, held[r]/divisors[r])
+	}
+	for _, r := range p.empty {
+		if r < len(held) && held[r] != 0 && (share < 1 || share == 1 && r < dominant) {
+			return 1, r
+		}
+	}
+	return share, dominant
 }
 
 func (p *Pool) share(held []float64) float64 {
@@ -78,13 +85,17 @@ func (p *Pool) AppendShares(dst []float64, held [][]float64) ([]float64, error) 
 
 // raise lifts each share to its job's fraction of one resource, if that is more.
 func (p *Pool) raise(shares, held []float64, total float64) {
-	done := 0
-	if total != 0 {
-		done = drfasm.Raise(p.set, shares, held, total)
+	held = held[:len(shares)]
+	if total == 0 {
+		for job, amount := range held {
+			if amount != 0 && shares[job] < 1 {
+				shares[job] = 1
+			}
+		}
+		return
 	}
-	shares, held = shares[done:], held[done:len(shares)]
-	for job, share := range shares {
-		if fraction := ratio(held[job], total); fraction > share {
+	for job := drfasm.Raise(p.set, shares, held, total); job < len(shares); job++ {
+		if fraction := held[job] / total; fraction > shares[job] {
 			shares[job] = fraction
 		}
 	}

@@ -1,11 +1,11 @@
 package drf
 
 import (
+	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/drfasm"
-	"github.com/schedkern/schedkern/kernels/isa"
 )
 
 // delta is the lead in share that a preemptor may have over its victim.
@@ -26,14 +26,13 @@ func (l *Ledger) AppendVictims(dst []int, preemptor Task, candidates []Task) ([]
 	if len(candidates) > kernels.MaxItems {
 		return dst, kernels.ErrTooLarge
 	}
-	if preemptor.ledger != l {
+	if preemptor.task.Books != l.books {
 		return dst, nil
 	}
-	l.preemption++
-	l.undecided = slices.Grow(l.undecided[:0], len(candidates))
-	victims, undecided, ok := l.namespaceTest(dst, &preemptor, candidates)
+	l.kept, l.undecided = slices.Grow(l.kept[:0], len(candidates)), slices.Grow(l.undecided[:0], len(candidates))
+	victims, undecided, ok := l.namespaceTest(dst, preemptor.task, candidates)
 	if ok {
-		victims, ok = l.jobTest(victims, &preemptor, candidates, undecided)
+		victims, ok = l.jobTest(victims, preemptor.task, candidates, undecided)
 	}
 	if !ok {
 		return dst, ErrInsufficient
@@ -41,66 +40,100 @@ func (l *Ledger) AppendVictims(dst []int, preemptor Task, candidates []Task) ([]
 	return victims, nil
 }
 
-func (l *Ledger) namespaceTest(victims []int, preemptor *Task, candidates []Task) (_ []int, undecided []int32, ok bool) {
-	own, tracked := preemptor.parent, preemptor.parent != preemptor.job
-	var claim float64
-	if tracked {
-		claim = l.pool.shareWith(l.row(l.held, own), preemptor.request) / l.accounts[own].weight
-	}
+func (l *Ledger) namespaceTest(victims []int, preemptor drfasm.Task, candidates []Task) (_ []int, undecided []int32, ok bool) {
 	undecided = l.undecided
-	for i := range candidates {
-		task := &candidates[i]
-		if task.ledger != l {
-			continue
-		}
-		if !tracked || task.parent == own {
+	if l.namespaces() == 0 {
+		for i := range candidates {
 			undecided = append(undecided, int32(i))
-			continue
 		}
-		share, ok := l.lowerRemainder(task.parent, task.request)
-		if !ok {
-			return nil, nil, false
-		}
-		switch kept := share / l.accounts[task.parent].weight; {
-		case claim < kept:
+		return victims, undecided, true
+	}
+	claim := l.claim(preemptor.Namespace, preemptor.Request())
+	shares, ok := l.keptShares(candidates, drfasm.Namespace, preemptor.Namespace)
+	for i, kept := range shares {
+		switch {
+		case kept > claim:
 			victims = append(victims, i)
-		case claim-kept <= delta:
+		case claim-kept <= delta || math.IsNaN(kept):
 			undecided = append(undecided, int32(i))
 		}
 	}
-	return victims, undecided, true
+	return victims, undecided, ok
 }
 
-func (l *Ledger) jobTest(victims []int, preemptor *Task, candidates []Task, undecided []int32) (_ []int, ok bool) {
-	claim := l.pool.shareWith(l.row(l.held, preemptor.job), preemptor.request)
-	for _, i := range undecided {
-		kept, ok := l.lowerRemainder(candidates[i].job, candidates[i].request)
-		if !ok {
+func (l *Ledger) jobTest(victims []int, preemptor drfasm.Task, candidates []Task, undecided []int32) (_ []int, ok bool) {
+	tasks := candidates
+	if len(undecided) < len(candidates) {
+		l.tasks = slices.Grow(l.tasks[:0], len(candidates))
+		tasks = l.tasks[:len(undecided)]
+		for i, position := range undecided {
+			tasks[i] = candidates[position]
+		}
+	}
+	claim := l.claim(preemptor.Job, preemptor.Request())
+	shares, ok := l.keptShares(tasks, drfasm.Job, -1)
+	for i, kept := range shares {
+		if claim-kept <= delta {
+			victims = append(victims, int(undecided[i]))
+		}
+	}
+	return victims, ok
+}
+
+// claim returns the weighted share that an account would have with a request.
+func (l *Ledger) claim(account int32, request []float64) float64 {
+	scratch := l.row(l.books.Remainders, account)
+	copy(scratch, l.row(l.books.Held, account))
+	return l.pool.move(scratch, request, give) / l.books.Weights[account]
+}
+
+// keptShares takes each task in turn from the remainder of its job or namespace,
+// and returns the weighted shares that are left. A task of the exempt account or
+// of another ledger is not taken, and gets NaN.
+func (l *Ledger) keptShares(tasks []Task, level drfasm.Level, exempt int32) (kept []float64, ok bool) {
+	kept = l.kept[:len(tasks)]
+	if l.vector && len(tasks) > 0 {
+		l.resetRemainders(tasks, level)
+		if drfasm.Lower(l.books, &tasks[0].task, kept, level, exempt) {
+			return kept, true
+		}
+	}
+	l.resetRemainders(tasks, level)
+	for i := range tasks {
+		t := tasks[i].task
+		account := t.Account(level)
+		if t.Books != l.books || account == exempt {
+			kept[i] = math.NaN()
+			continue
+		}
+		remainder := l.row(l.books.Remainders, account)
+		if !l.pool.mayTake(remainder, t.Request()) {
 			return nil, false
 		}
-		if claim-kept <= delta {
-			victims = append(victims, int(i))
-		}
+		kept[i] = l.pool.move(remainder, t.Request(), take) / l.books.Weights[account]
 	}
-	return victims, true
+	return kept, true
 }
 
-// lowerRemainder takes a request from an account's remainder and returns the
-// share that is left. A remainder is copied from the holding when a call first
-// needs it, so a call costs nothing for jobs that have no candidate.
-func (l *Ledger) lowerRemainder(i int32, request []float64) (share float64, ok bool) {
-	p, remainder := l.pool, l.row(l.remainders, i)
-	if a := &l.accounts[i]; a.preemption != l.preemption {
-		a.preemption = l.preemption
-		copy(remainder, l.row(l.held, i))
+// bulkCopyGain is about how many rows one long copy moves in the time that it
+// takes to find and copy a single one.
+const bulkCopyGain = 8
+
+// resetRemainders sets the remainders that tasks need to their holdings, in time
+// proportional to the tasks, however many accounts there are.
+func (l *Ledger) resetRemainders(tasks []Task, level drfasm.Level) {
+	first, accounts := 0, l.jobs()
+	if level == drfasm.Namespace {
+		first, accounts = l.jobs(), l.namespaces()
 	}
-	if p.set != isa.Portable {
-		if share, _, done := drfasm.MovePair(&p.lanes, &remainder[0], &remainder[0], &request[0], take); done {
-			return share, true
+	books := l.books
+	if accounts <= bulkCopyGain*len(tasks) {
+		copy(books.Remainders[first*books.Stride:][:accounts*books.Stride], books.Held[first*books.Stride:])
+		return
+	}
+	for i := range tasks {
+		if t := tasks[i].task; t.Books == books {
+			copy(l.row(books.Remainders, t.Account(level)), l.row(books.Held, t.Account(level)))
 		}
 	}
-	if !p.mayTake(remainder, request) {
-		return 0, false
-	}
-	return p.move(remainder, request, take), true
 }

@@ -211,12 +211,14 @@ type eventsSample = sample[drfref.LedgerIn, drfref.LedgerOut]
 var eventsOp = versions[eventsSample]{
 	reference: func(s eventsSample) (entry.Op, error) {
 		books, err := drfref.Open(s.in)
-		pairs, next := slices.Collect(slices.Chunk(s.in.Events, 2)), 0
-		run := func() error {
-			_, err := books.Play(pairs[next])
-			next = (next + 1) % len(pairs)
-			return err
+		var pairs []entry.Op
+		for pair := range slices.Chunk(s.in.Events, 2) {
+			pairs = append(pairs, entry.Op{Run: func() error {
+				_, err := books.Play(pair)
+				return err
+			}})
 		}
+		run := entry.Rotate(pairs).Run
 		return entry.Op{Run: run, Check: func() error {
 			out, err := books.Play(s.in.Events)
 			err = cmp.Or(err, run())
@@ -229,15 +231,15 @@ var eventsOp = versions[eventsSample]{
 		if err != nil {
 			return entry.Op{}, err
 		}
-		ledger, events, next := c.ledger, c.events, 0
-		run := func() error {
-			pair := events[next:][:2]
-			if next += 2; next == len(events) {
-				next = 0
-			}
-			ledger.Allocate(pair[0].task)
-			return ledger.Deallocate(pair[1].task)
+		var pairs []entry.Op
+		for pair := range slices.Chunk(c.events, 2) {
+			ledger, given, taken := c.ledger, pair[0].task, pair[1].task
+			pairs = append(pairs, entry.Op{Run: func() error {
+				ledger.Allocate(given)
+				return ledger.Deallocate(taken)
+			}})
 		}
+		run := entry.Rotate(pairs).Run
 		return entry.Op{Run: run, Check: func() error {
 			err := cmp.Or(c.run(), run())
 			c.readShares()

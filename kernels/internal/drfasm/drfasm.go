@@ -1,40 +1,87 @@
-// Package drfasm holds the vector routines of package drf. Each does the part of
-// its work that suits vector instructions, with the bits of a plain loop, and
-// says what it left to the caller's portable code.
+// Package drfasm holds the vector routines of package drf, and the tables that
+// they work on. Each routine does the part of its work that suits vector
+// instructions, with the bits of a plain loop, and says what it left to the
+// caller's portable code.
 package drfasm
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/schedkern/schedkern/kernels"
 )
 
-//go:generate go run -C ../asmgen ./drf -out ../drfasm/drf_amd64.s -stubs ../drfasm/drf_amd64.go -pkg drfasm
+//go:generate go run -C ../asmgen ./drf -out ../drfasm/drf_amd64.s
 
-// lanes is how many resources [MovePair] handles at a time.
+// lanes is how many resources the routines on [Books] handle at a time.
 const lanes = 4
 
-// Totals are a pool's totals, padded with free resources to whole vectors. The
-// generator knows this layout.
-type Totals struct {
+// Books are the tables of a ledger. Each has an element or a row for every
+// account, which is a job or a namespace. The generator knows this layout.
+type Books struct {
+	Held, Remainders []float64 // rows of Stride amounts
+	Shares, Weights  []float64
+	Stride           int // the resources, padded with free ones to whole vectors
+
 	total   [kernels.MaxResources]float64
 	ceiling [kernels.MaxResources]float64 // on a ratio: 1 where the total is 0
-	len     int
 }
 
-// NewTotals pads at most [kernels.MaxResources] totals, none of them negative.
-func NewTotals(total []float64) Totals {
-	t := Totals{len: max((len(total)+lanes-1)/lanes, 1) * lanes}
-	for r := range t.len {
-		t.total[r], t.ceiling[r] = math.Inf(1), math.Inf(1)
+// NewBooks returns tables of zeros for a pool with the given totals, of which
+// none is negative.
+func NewBooks(total []float64, accounts int) *Books {
+	stride := max((len(total)+lanes-1)/lanes, 1) * lanes
+	b := &Books{
+		Held:       make([]float64, accounts*stride),
+		Remainders: make([]float64, accounts*stride),
+		Shares:     make([]float64, accounts),
+		Weights:    make([]float64, accounts),
+		Stride:     stride,
+	}
+	for r := range stride {
+		b.total[r], b.ceiling[r] = math.Inf(1), math.Inf(1)
 	}
 	for r, amount := range total {
-		if t.total[r] = amount; amount == 0 {
-			t.ceiling[r] = 1
+		if b.total[r] = amount; amount == 0 {
+			b.ceiling[r] = 1
 		}
 	}
-	return t
+	return b
 }
 
-// Len returns the padded length, which is never 0.
-func (t *Totals) Len() int { return t.len }
+// A Level picks one of a task's two accounts.
+type Level int
+
+// The levels.
+const (
+	Job Level = iota
+	Namespace
+)
+
+// A Task is a request of one job. It is small enough for the compiler to keep in
+// registers, which a slice would prevent. The generator knows this layout.
+type Task struct {
+	Books   *Books
+	request *float64 // the first of Books.Stride amounts
+
+	// Job and Namespace are accounts. Without namespaces, both are the job.
+	Job, Namespace int32
+}
+
+// NewTask returns a task with a padded copy of request.
+func (b *Books) NewTask(job, namespace int32, request []float64) Task {
+	padded := make([]float64, b.Stride)
+	copy(padded, request)
+	return Task{b, &padded[0], job, namespace}
+}
+
+// Request returns the padded request.
+func (t Task) Request() []float64 { return unsafe.Slice(t.request, t.Books.Stride) }
+
+// Account returns the task's account at a level.
+func (t Task) Account(level Level) int32 {
+	if level == Job {
+		return t.Job
+	}
+	return t.Namespace
+}

@@ -1,0 +1,80 @@
+package drfasm
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/schedkern/schedkern/kernels/internal/guard"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// Package drf falls back on portable code whenever a routine declines, and so
+// would pass its tests with routines that never ran. These tests show that they
+// do, on tables that end at unreadable pages.
+
+func guardedBooks(t *testing.T, resources int) *Books {
+	if !slices.Contains(isa.Available(), isa.AVX2) {
+		t.Skip("this processor or build has no AVX2")
+	}
+	b := NewBooks(slices.Repeat([]float64{8}, resources), 2)
+	b.Weights[0], b.Weights[1] = 1, 2
+	for _, table := range []*[]float64{&b.Held, &b.Remainders, &b.Shares, &b.Weights} {
+		*table = guard.Clone(t, *table)
+	}
+	return b
+}
+
+// lastResourceTask asks job 0 of namespace 1 for 2 of the last resource.
+func lastResourceTask(t *testing.T, b *Books, resources int) Task {
+	task := b.NewTask(0, 1, append(make([]float64, resources-1), 2))
+	task.request = &guard.Clone(t, task.Request())[0]
+	return task
+}
+
+func TestPost(t *testing.T) {
+	for _, resources := range []int{1, 4, 5, 64} {
+		b := guardedBooks(t, resources)
+		task := lastResourceTask(t, b, resources)
+		b.Held[b.Stride+resources-1] = 4
+		if !Post(task, 1) || !slices.Equal(b.Shares, []float64{0.25, 0.75}) {
+			t.Errorf("%d resources: adding gives the shares %v", resources, b.Shares)
+		}
+		if !Post(task, -1) || !slices.Equal(b.Shares, []float64{0, 0.5}) {
+			t.Errorf("%d resources: taking gives the shares %v", resources, b.Shares)
+		}
+		before := slices.Clone(b.Held)
+		if Post(task, -1) || !slices.Equal(b.Held, before) {
+			t.Errorf("%d resources: an overdraft is not left to the caller", resources)
+		}
+	}
+}
+
+func TestLower(t *testing.T) {
+	for _, resources := range []int{1, 4, 5, 64} {
+		b := guardedBooks(t, resources)
+		task := lastResourceTask(t, b, resources)
+		tasks, kept := []Task{task, {}, task}, guard.Clone(t, make([]float64, 3))
+		b.Remainders[b.Stride+resources-1] = 6
+		if !Lower(b, &tasks[0], kept, Namespace, -1) || kept[0] != 0.25 || !math.IsNaN(kept[1]) || kept[2] != 0.125 {
+			t.Errorf("%d resources: the shares kept are %v", resources, kept)
+		}
+		if !Lower(b, &tasks[0], kept, Job, 0) || !math.IsNaN(kept[0]) || !math.IsNaN(kept[2]) {
+			t.Errorf("%d resources: an exempt job keeps %v", resources, kept)
+		}
+		if Lower(b, &tasks[0], kept, Job, -1) {
+			t.Errorf("%d resources: an overdraft is not left to the caller", resources)
+		}
+	}
+}
+
+func TestRaiseLeavesOnlyATail(t *testing.T) {
+	for _, set := range isa.Available() {
+		want := map[isa.Set]int{isa.Portable: 0, isa.AVX2: 20, isa.AVX512: 16}[set]
+		shares := make([]float64, 23)
+		done := Raise(set, shares, slices.Repeat([]float64{1}, 23), 4)
+		if done != want || slices.Index(shares, 0) != done {
+			t.Errorf("%s did %d elements, want %d: %v", set, done, want, shares)
+		}
+	}
+}
