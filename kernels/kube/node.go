@@ -3,7 +3,6 @@ package kube
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
@@ -24,14 +23,19 @@ type Node struct {
 	maxPods                int64
 
 	class, start []uint64 // each pod's rank
-	top, bottom  uint64   // the least and the greatest depth of a pod
+	bottom       uint64   // the greatest depth of a pod
 	requests     []int64  // column by column, and last a column of ones for the pod count
 
-	draws     []int // the budgets that each pod draws on, pod after pod
-	firstDraw []int // where each pod's part of draws begins, and where the last ends
-	budgets   int   // how many budgets there must be for every index to be valid
-	scratch   []int
+	draws   []draw // by budget, then by pod
+	budgets []span // the part of draws for each budget that has any
+	named   int    // one more than the highest budget that a pod names
+	scratch []int
 }
+
+// A draw says that a pod's eviction counts against a budget.
+type draw struct{ budget, pod int32 }
+
+type span struct{ start, end int }
 
 // NewNode returns a node that has room for maxPods pods, with copies of the
 // pods that it runs. They may overcommit it, but each resource's sum must fit
@@ -81,15 +85,13 @@ func (n *Node) rank(pod int) rank { return rank{n.class[pod], n.start[pod]} }
 // resource counts pods.
 func (n *Node) column(r int) []int64 { return n.requests[r*n.pods():][:n.pods()] }
 
-func (n *Node) drawsOf(pod int) []int { return n.draws[n.firstDraw[pod]:n.firstDraw[pod+1]] }
-
 func (n *Node) setRanks(pods []Pod) {
 	n.class, n.start = zeros(n.class, len(pods)), zeros(n.start, len(pods))
-	n.top, n.bottom = math.MaxUint64, 0
+	n.bottom = 0
 	for i := range pods {
 		r := pods[i].rank()
 		n.class[i], n.start[i] = r.class, r.start
-		n.top, n.bottom = min(n.top, r.depth()), max(n.bottom, r.depth())
+		n.bottom = max(n.bottom, r.depth())
 	}
 }
 
@@ -104,19 +106,25 @@ func (n *Node) setRequests(pods []Pod) {
 }
 
 func (n *Node) setDraws(pods []Pod) {
-	n.draws, n.firstDraw, n.budgets = n.draws[:0], zeros(n.firstDraw, len(pods)+1), 0
+	n.draws, n.budgets, n.named = n.draws[:0], n.budgets[:0], 0
 	for i := range pods {
 		disrupted := n.sorted(pods[i].Disrupted)
 		for _, budget := range disrupted {
-			n.budgets = max(n.budgets, budget+1)
+			n.named = max(n.named, budget+1)
 		}
 		for _, budget := range pods[i].Budgets {
-			n.budgets = max(n.budgets, budget+1)
+			n.named = max(n.named, budget+1)
 			if _, counted := slices.BinarySearch(disrupted, budget); !counted {
-				n.draws = append(n.draws, budget)
+				n.draws = append(n.draws, draw{int32(budget), int32(i)})
 			}
 		}
-		n.firstDraw[i+1] = len(n.draws)
+	}
+	slices.SortFunc(n.draws, func(a, b draw) int { return cmp.Or(cmp.Compare(a.budget, b.budget), cmp.Compare(a.pod, b.pod)) })
+	start := 0
+	for i, d := range n.draws {
+		if i+1 == len(n.draws) || n.draws[i+1].budget != d.budget {
+			n.budgets, start = append(n.budgets, span{start, i + 1}), i+1
+		}
 	}
 }
 

@@ -11,7 +11,15 @@ import (
 // no victims, and is never picked.
 type Candidate struct {
 	violations int64
-	victims    []rank
+	priorities []uint32 // each victim's, plus 2³¹
+	leaders    []rank   // the victims of the first one's priority
+}
+
+func (c *Candidate) add(victim rank) {
+	c.priorities = append(c.priorities, math.MaxUint32-uint32(victim.depth()))
+	if c.priorities[len(c.priorities)-1] == c.priorities[0] {
+		c.leaders = append(c.leaders, victim)
+	}
 }
 
 // NewCandidate returns the candidate that evicts victims, of which there must be
@@ -24,12 +32,12 @@ func NewCandidate(violations int64, victims []Importance) (Candidate, error) {
 	if violations < 0 || len(victims) == 0 {
 		return Candidate{}, fmt.Errorf("%w: %d violations among %d victims", kernels.ErrOutOfRange, violations, len(victims))
 	}
-	c := Candidate{violations, make([]rank, len(victims))}
+	c := Candidate{violations: violations, priorities: make([]uint32, 0, len(victims))}
 	for i, victim := range victims {
 		if i > 0 && victim.Priority > victims[i-1].Priority {
 			return Candidate{}, fmt.Errorf("%w: victim %d has a higher priority than the one before it", kernels.ErrOutOfRange, i)
 		}
-		c.victims[i] = victim.rank()
+		c.add(victim.rank())
 	}
 	return c, nil
 }
@@ -44,58 +52,62 @@ func NewCandidate(violations int64, victims []Importance) (Candidate, error) {
 //  5. a later start of the most important victim;
 //  6. a lower index.
 func PickNode(candidates []Candidate) int {
-	best, least := -1, highestCost
+	best := -1
+	least := cost{violations: math.MaxInt64, priority: math.MaxUint32, prioritySum: math.MaxUint64} // no sum reaches 2⁵⁴
 	for i := range candidates {
-		if c := &candidates[i]; least.lowerTo(c.violations, c.victims) {
-			best = i
+		c := &candidates[i]
+		if len(c.priorities) == 0 || c.violations > least.violations {
+			continue
 		}
+		tied := c.violations == least.violations
+		if tied && c.priorities[0] > least.priority {
+			continue
+		}
+		var sum uint64
+		for _, priority := range c.priorities {
+			sum += uint64(priority)
+		}
+		if tied && c.priorities[0] == least.priority && !least.losesTie(sum, c) {
+			continue
+		}
+		best, least.violations, least.priority = i, c.violations, c.priorities[0]
+		least.prioritySum, least.victims, least.top = sum, len(c.priorities), mostImportant(c.leaders)
 	}
 	return best
 }
 
-// A cost is the keys by which nodes are compared.
+// A cost is the five keys of the best candidate so far. Those of any other are
+// computed only as far as it takes to rule it out.
 type cost struct {
 	violations  int64
-	top         rank // of the most important victim
+	priority    uint32
 	prioritySum uint64
 	victims     int
+	top         rank
 }
 
-// highestCost is above that of any candidate, whose sum stays below 2⁵⁴.
-var highestCost = cost{violations: math.MaxInt64, prioritySum: math.MaxUint64}
-
-// lowerTo sets c to the cost of some victims if that is lower, and says whether
-// it was. Without victims it is not.
-func (c *cost) lowerTo(violations int64, victims []rank) bool {
-	if len(victims) == 0 || violations > c.violations {
-		return false
+// losesTie compares with a candidate by the last three keys.
+func (k *cost) losesTie(sum uint64, c *Candidate) bool {
+	if sum != k.prioritySum {
+		return sum < k.prioritySum
 	}
-	top := victims[0]
-	tied := violations == c.violations
-	if tied && top.depth() < c.top.depth() {
-		return false
+	if len(c.priorities) != k.victims {
+		return len(c.priorities) < k.victims
 	}
-	sum := uint64(len(victims)) * math.MaxUint32
-	for _, victim := range victims {
-		sum -= victim.depth()
-		if victim.before(top) {
-			top = victim
-		}
-	}
-	if tied && top.depth() == c.top.depth() {
-		switch {
-		case sum != c.prioritySum:
-			if sum > c.prioritySum {
-				return false
-			}
-		case len(victims) != c.victims:
-			if len(victims) > c.victims {
-				return false
-			}
-		case !c.top.before(top):
+	for _, leader := range c.leaders {
+		if !k.top.before(leader) {
 			return false
 		}
 	}
-	*c = cost{violations, top, sum, len(victims)}
 	return true
+}
+
+func mostImportant(pods []rank) rank {
+	top := pods[0]
+	for i := 1; i < len(pods); i++ {
+		if pods[i].before(top) {
+			top = pods[i]
+		}
+	}
+	return top
 }

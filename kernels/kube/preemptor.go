@@ -13,15 +13,17 @@ import (
 type Preemptor struct {
 	priority int32
 	request  []int64
-	budgets  []int64 // counted down, and up again, while protection is decided
+	budgets  []int64
 
 	// Scratch memory.
 	shortages []shortage
+	tier      []uint8 // by pod: 0, or protectedTier
 	next      []int32 // by pod: the link to the next of its band
 	suspects  []int
-	protected []int
+	bandEnds  []int
+	bandSums  []int64 // by band, then by shortage
 	victims   []int
-	ranks     []rank
+	rivals    [2]Candidate // the best node so far, and the next
 	sorter    order.Sorter
 }
 
@@ -92,7 +94,7 @@ func (p *Preemptor) AppendVictims(dst []int, node *Node) ([]int, Outcome, error)
 }
 
 func (p *Preemptor) knowsBudgetsOf(node *Node) bool {
-	return node != nil && node.budgets <= len(p.budgets)
+	return node != nil && node.named <= len(p.budgets)
 }
 
 // A Plan is the result of preemption in a cluster, apart from its victims.
@@ -112,20 +114,26 @@ func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
 	if len(nodes) > kernels.MaxNodes {
 		return dst, plan, kernels.ErrTooLarge
 	}
-	least := highestCost
+	best, next := &p.rivals[0], &p.rivals[1]
+	best.priorities = best.priorities[:0]
 	for i, node := range nodes {
 		if !p.knowsBudgetsOf(node) {
 			return dst, Plan{Node: -1}, kernels.ErrOutOfRange
 		}
 		var outcome Outcome
 		p.victims, outcome = p.appendVictims(p.victims[:0], node)
-		p.ranks = p.ranks[:0]
-		for _, pod := range p.victims {
-			p.ranks = append(p.ranks, node.rank(pod))
-		}
-		if least.lowerTo(int64(outcome.Violations), p.ranks) {
+		next.set(node, p.victims, outcome.Violations)
+		if PickNode(p.rivals[:]) == 1 {
+			best.set(node, p.victims, outcome.Violations)
 			plan, victims = Plan{i, outcome.Violations}, append(victims[:len(dst)], p.victims...)
 		}
 	}
 	return victims, plan, nil
+}
+
+func (c *Candidate) set(node *Node, victims []int, violations int) {
+	c.violations, c.priorities, c.leaders = int64(violations), c.priorities[:0], c.leaders[:0]
+	for _, pod := range victims {
+		c.add(node.rank(pod))
+	}
 }

@@ -5,22 +5,36 @@ import (
 	"slices"
 )
 
-// The definition evicts every candidate, ranks them all, and takes back those
-// that fit. Two observations save most of that work, and both are exact.
+// The definition evicts every candidate, ranks them all, and takes back one by
+// one those that fit. Three observations save most of that work. All are exact.
 //
 // A resource of which there is enough beside all the pods is never the reason
 // for an eviction, so only the shortages are followed.
 //
-// Once the preemptor fits, every candidate of a higher priority than those
-// evicted so far would be taken back. So candidates are dealt into bands by
-// priority and evicted from the lowest band up, and only those suspects are
-// ranked. Budgets change the order of taking back, so they make all suspects.
+// Once the preemptor fits, every candidate that would be visited before those
+// evicted so far would be taken back. So candidates are dealt into bands, in the
+// reverse of the order of visiting, and bands are evicted only until it fits.
+//
+// A band that fits as a whole is taken back in any order, so it is not ranked.
 
 // A shortage is a resource of which a node has too little for the preemptor.
 type shortage struct {
 	requests []int64 // by pod
-	used     int64   // by the pods that are not evicted
-	limit    int64   // the most that may be used beside the preemptor
+	room     int64   // beside the preemptor and the pods that are not evicted
+}
+
+// A band holds the candidates whose heights above the node's lowest priority have
+// one bit length. So bands are narrow at the bottom, where most victims are, however
+// far apart priorities lie. Protected pods have a second tier of bands.
+const (
+	protectedTier = 32
+	bandCount     = 2 * protectedTier
+)
+
+// bands are linked lists of pods. A link is a pod's index plus one, or 0 for none.
+type bands struct {
+	last     [bandCount]int32
+	occupied uint64
 }
 
 func (p *Preemptor) appendVictims(dst []int, n *Node) ([]int, Outcome) {
@@ -31,157 +45,159 @@ func (p *Preemptor) appendVictims(dst []int, n *Node) ([]int, Outcome) {
 		return dst, Outcome{Status: DoesNotFit}
 	}
 	if len(p.shortages) == 0 {
-		return dst, Outcome{}
+		return dst, Outcome{Status: OK}
 	}
-	suspects := p.evictSuspects(n)
+	p.suspects = slices.Grow(p.suspects[:0], n.pods())
+	p.markProtected(n)
+	suspects, unprotectedFrom := p.evictBands(n)
 	if !p.fits() {
 		return dst, Outcome{Status: DoesNotFit}
 	}
-	protected, others := p.splitByProtection(n, suspects)
-	protected = p.takeBack(protected)
-	others = p.takeBack(others)
-	return n.appendMerged(dst, protected, others), Outcome{Violations: len(protected)}
+	victims, violations, start := suspects[:0], 0, len(p.suspects)-len(suspects)
+	for i, end := range slices.Backward(p.bandEnds) {
+		if !p.takeBackWhole(p.bandSums[i*len(p.shortages):]) {
+			victims = p.takeBackEach(victims, n, p.suspects[start:end])
+		}
+		if start = end; end <= unprotectedFrom {
+			violations = len(victims)
+		}
+	}
+	return n.appendMerged(dst, victims[:violations], victims[violations:]), Outcome{OK, violations}
 }
 
 // findShortages sets p.shortages, and reports whether p would fit on an empty n.
 func (p *Preemptor) findShortages(n *Node) bool {
 	p.shortages = p.shortages[:0]
-	if pods := int64(n.pods()); pods >= n.maxPods {
-		p.shortages = append(p.shortages, shortage{n.column(len(n.allocatable)), pods, n.maxPods - 1})
-	}
 	for r, amount := range p.request {
 		switch {
 		case amount == 0:
 		case r >= len(n.allocatable) || amount > n.allocatable[r]:
 			return false
 		case amount > n.allocatable[r]-n.requested[r]:
-			p.shortages = append(p.shortages, shortage{n.column(r), n.requested[r], n.allocatable[r] - amount})
+			p.shortages = append(p.shortages, shortage{n.column(r), n.allocatable[r] - amount - n.requested[r]})
 		}
+	}
+	if room := n.maxPods - 1 - int64(n.pods()); room < 0 {
+		p.shortages = append(p.shortages, shortage{n.column(len(n.allocatable)), room})
 	}
 	return n.maxPods > 0
 }
 
 func (p *Preemptor) fits() bool {
 	for i := range p.shortages {
-		if s := &p.shortages[i]; s.used > s.limit {
+		if p.shortages[i].room < 0 {
 			return false
 		}
 	}
 	return true
 }
 
-// bands are a node's candidates by priority, the lowest in band 0.
-type bands struct {
-	occupied uint64    // a bit for each band that has a pod
-	first    [64]int32 // one more than the band's last pod; p.next links to the others
+// markProtected sets p.tier. Of the candidates that draw on a budget, it allows
+// the most important and protects the others.
+func (p *Preemptor) markProtected(n *Node) {
+	p.tier = zeros(p.tier, n.pods())
+	tier, class, depth := p.tier, n.class, depthOf(p.priority)
+	for _, s := range n.budgets {
+		draws := n.draws[s.start:s.end]
+		allowed := int(min(p.budgets[draws[0].budget], int64(len(draws))))
+		if allowed == len(draws) {
+			continue
+		}
+		candidates := p.suspects[:0]
+		for _, d := range draws {
+			if class[d.pod]>>1 > depth {
+				candidates = append(candidates, int(d.pod))
+			}
+		}
+		if allowed < len(candidates) {
+			p.rankFirst(n, candidates, allowed)
+			for _, pod := range candidates[allowed:] {
+				tier[pod] = protectedTier
+			}
+		}
+	}
 }
 
 func (p *Preemptor) dealIntoBands(b *bands, n *Node) {
-	top := max(n.top, depthOf(p.priority)+1)
-	span := n.bottom - top
-	shift := max(bits.Len64(span)-6, 0) & 63
 	p.next = slices.Grow(p.next[:0], n.pods())
-	next, bottom, occupied := p.next[:n.pods()], n.bottom, uint64(0)
+	next, tier := p.next[:n.pods()], p.tier[:n.pods()]
+	floor, limit, occupied := n.bottom+1, n.bottom-depthOf(p.priority), uint64(0)
 	for pod, class := range n.class {
-		if height := bottom - class>>1; height <= span {
-			band := height >> shift & 63
-			next[pod], b.first[band] = b.first[band], int32(pod+1)
+		if height := floor - class>>1; height <= limit {
+			band := (uint(bits.Len32(uint32(height))-1) + uint(tier[pod])) % bandCount
+			next[pod], b.last[band] = b.last[band], int32(pod+1)
 			occupied |= 1 << band
 		}
 	}
 	b.occupied = occupied
 }
 
-// evictSuspects evicts whole bands, and returns their pods, most important first.
-func (p *Preemptor) evictSuspects(n *Node) []int {
+// evictBands evicts bands until p fits. It lays their pods out at the end of
+// p.suspects, in the order of visiting the bands, and notes where each band ends.
+func (p *Preemptor) evictBands(n *Node) (suspects []int, unprotectedFrom int) {
 	var b bands
 	p.dealIntoBands(&b, n)
-	p.suspects = slices.Grow(p.suspects[:0], n.pods())
-	suspects, next := p.suspects[:n.pods()], p.next[:n.pods()]
-	first := len(suspects)
-	for ; b.occupied != 0 && (len(n.draws) > 0 || !p.fits()); b.occupied &= b.occupied - 1 {
-		end := first
-		for link := b.first[bits.TrailingZeros64(b.occupied)&63]; link != 0; link = next[link-1] {
-			first--
-			suspects[first] = int(link - 1)
+	p.suspects, p.bandEnds, p.bandSums = p.suspects[:n.pods()], p.bandEnds[:0], p.bandSums[:0]
+	suspects, next := p.suspects, p.next[:n.pods()]
+	start := len(suspects)
+	unprotectedFrom = start
+	for ; b.occupied != 0 && !p.fits(); b.occupied &= b.occupied - 1 {
+		band, end := bits.TrailingZeros64(b.occupied)%bandCount, start
+		for link := b.last[band]; link != 0; link = next[link-1] {
+			start--
+			suspects[start] = int(link - 1)
 		}
-		band := suspects[first:end]
-		p.evict(band)
-		p.sorter.Sort(band, n.start)
-		p.sorter.Sort(band, n.class)
+		for i := range p.shortages {
+			sum := sumAt(p.shortages[i].requests, suspects[start:end])
+			p.shortages[i].room += sum
+			p.bandSums = append(p.bandSums, sum)
+		}
+		if p.bandEnds = append(p.bandEnds, end); band < protectedTier {
+			unprotectedFrom = start
+		}
 	}
-	return suspects[first:]
+	return suspects[start:], unprotectedFrom
 }
 
-func (p *Preemptor) evict(pods []int) {
-	for i := range p.shortages {
-		s := &p.shortages[i]
-		requests, used := s.requests, s.used
-		for _, pod := range pods {
-			used -= requests[pod]
-		}
-		s.used = used
-	}
-}
-
-// splitByProtection parts ranked pods, in their memory, into those that overdraw
-// a budget and the others.
-func (p *Preemptor) splitByProtection(n *Node, ranked []int) (protected, others []int) {
-	if len(n.draws) == 0 {
-		return nil, ranked
-	}
-	p.protected = slices.Grow(p.protected[:0], len(ranked))
-	protected, others = p.protected, ranked[:0]
-	budgets := p.budgets
-	for _, pod := range ranked {
-		var signs int64
-		for _, budget := range n.drawsOf(pod) {
-			budgets[budget]--
-			signs |= budgets[budget]
-		}
-		if signs < 0 {
-			protected = append(protected, pod)
-		} else {
-			others = append(others, pod)
-		}
-	}
-	for _, group := range [...][]int{protected, others} {
-		for _, pod := range group {
-			for _, budget := range n.drawsOf(pod) {
-				budgets[budget]++
-			}
-		}
-	}
-	return protected, others
-}
-
-// takeBack returns each pod in turn to the node if the preemptor still fits.
-// What remains of pods are victims.
-func (p *Preemptor) takeBack(pods []int) (victims []int) {
-	victims, shortages := pods[:0], p.shortages
-visit:
+// sumAt is not inlined because its callers have no registers to spare for a loop.
+//
+//go:noinline
+func sumAt(requests []int64, pods []int) (sum int64) {
 	for _, pod := range pods {
+		sum += requests[pod]
+	}
+	return sum
+}
+
+// takeBackEach returns each pod of a band to the node, the most important first, if
+// the preemptor still fits. It appends the others to victims.
+func (p *Preemptor) takeBackEach(victims []int, n *Node, band []int) []int {
+	p.rankFirst(n, band, len(band))
+	shortages := p.shortages
+visit:
+	for _, pod := range band {
 		for i := range shortages {
-			if s := &shortages[i]; s.used+s.requests[pod] > s.limit {
+			if shortages[i].requests[pod] > shortages[i].room {
 				victims = append(victims, pod)
 				continue visit
 			}
 		}
 		for i := range shortages {
-			shortages[i].used += shortages[i].requests[pod]
+			shortages[i].room -= shortages[i].requests[pod]
 		}
 	}
 	return victims
 }
 
-// appendMerged merges two ranked lists of pods. On a tie, a goes first.
-func (n *Node) appendMerged(dst, a, b []int) []int {
-	for len(a) > 0 && len(b) > 0 {
-		if n.rank(b[0]).before(n.rank(a[0])) {
-			dst, b = append(dst, b[0]), b[1:]
-		} else {
-			dst, a = append(dst, a[0]), a[1:]
+// takeBackWhole returns a band with the given requests to the node, if it fits.
+func (p *Preemptor) takeBackWhole(sums []int64) bool {
+	for i := range p.shortages {
+		if sums[i] > p.shortages[i].room {
+			return false
 		}
 	}
-	return append(append(dst, a...), b...)
+	for i := range p.shortages {
+		p.shortages[i].room -= sums[i]
+	}
+	return true
 }

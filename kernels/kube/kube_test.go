@@ -1,0 +1,191 @@
+package kube_test
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/kube"
+	"github.com/schedkern/schedkern/kernels/kube/kuberef"
+)
+
+func wantError(t *testing.T, what string, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("%s: the error is %v, want %v", what, got, want)
+	}
+}
+
+func wantVictims(t *testing.T, what string, p *kube.Preemptor, node *kube.Node, want ...int) {
+	t.Helper()
+	got, _, err := p.AppendVictims([]int{-1}, node)
+	if err != nil || !slices.Equal(got, append([]int{-1}, want...)) {
+		t.Errorf("%s: the victims are %v (%v), want %v after -1", what, got, err, want)
+	}
+}
+
+func TestNodeChecksItsInput(t *testing.T) {
+	widest, tooWide := make([]int64, kernels.MaxResources), make([]int64, kernels.MaxResources+1)
+	for name, c := range map[string]struct {
+		allocatable []int64
+		maxPods     int64
+		pods        []kube.Pod
+		want        error
+	}{
+		"nothing":              {},
+		"widest":               {widest, 0, []kube.Pod{{Request: widest}}, nil},
+		"the largest sum":      {nil, 0, []kube.Pod{pod(0, math.MaxInt64-1), pod(0, 1)}, nil},
+		"the last budget":      {nil, 0, []kube.Pod{{Budgets: []int{0, kernels.MaxItems - 1}, Disrupted: []int{1, 1}}}, nil},
+		"too wide":             {tooWide, 0, nil, kernels.ErrTooLarge},
+		"a request too wide":   {nil, 0, []kube.Pod{{Request: tooWide}}, kernels.ErrTooLarge},
+		"too many pods":        {nil, 0, make([]kube.Pod, kernels.MaxItems+1), kernels.ErrTooLarge},
+		"negative allocatable": {[]int64{-1}, 0, nil, kernels.ErrOutOfRange},
+		"negative room":        {nil, -1, nil, kernels.ErrOutOfRange},
+		"a negative request":   {nil, 0, []kube.Pod{pod(0, 5), pod(0, -1)}, kernels.ErrOutOfRange},
+		"a sum past int64":     {nil, 0, []kube.Pod{pod(0, math.MaxInt64), pod(0, 1)}, kernels.ErrOutOfRange},
+		"a negative budget":    {nil, 0, []kube.Pod{pod(0, 0, -1)}, kernels.ErrOutOfRange},
+		"a budget too high":    {nil, 0, []kube.Pod{{Disrupted: []int{kernels.MaxItems}}}, kernels.ErrOutOfRange},
+		"a budget twice":       {nil, 0, []kube.Pod{pod(0, 0, 1, 0, 1)}, kernels.ErrOutOfRange},
+	} {
+		node := must(kube.NewNode([]int64{2}, 9, []kube.Pod{pod(2, 1), pod(1, 1)}))
+		if wantError(t, name, node.Reset(c.allocatable, c.maxPods, c.pods), c.want); c.want != nil {
+			wantVictims(t, name+", once refused", must(kube.NewPreemptor(9, []int64{1}, nil)), node, 1)
+		}
+	}
+}
+
+func TestPreemptorChecksItsInput(t *testing.T) {
+	node, many := must(kube.NewNode([]int64{2}, 9, []kube.Pod{pod(2, 1), pod(1, 1)})), make([]int64, kernels.MaxItems+1)
+	for name, c := range map[string]struct {
+		request, budgets []int64
+		want             error
+	}{
+		"at the limits":      {many[:kernels.MaxResources], many[1:], nil},
+		"too wide":           {many[:kernels.MaxResources+1], nil, kernels.ErrTooLarge},
+		"too many budgets":   {nil, many, kernels.ErrTooLarge},
+		"a negative request": {[]int64{-1}, nil, kernels.ErrOutOfRange},
+		"a negative budget":  {nil, []int64{-1}, kernels.ErrOutOfRange},
+	} {
+		p := must(kube.NewPreemptor(9, []int64{1}, nil))
+		if wantError(t, name, p.Reset(0, c.request, c.budgets), c.want); c.want != nil {
+			wantVictims(t, name+", once refused", p, node, 1)
+		}
+	}
+}
+
+func TestNodesMustNameKnownBudgets(t *testing.T) {
+	p := must(kube.NewPreemptor(9, []int64{1}, []int64{0, 0}))
+	good := must(kube.NewNode([]int64{1}, 9, []kube.Pod{pod(0, 1, 1)}))
+	wantVictims(t, "the last budget", p, good, 0)
+	for _, bad := range []*kube.Node{
+		nil,
+		must(kube.NewNode(nil, 9, []kube.Pod{pod(0, 1, 2)})),
+		must(kube.NewNode(nil, 9, []kube.Pod{{Disrupted: []int{2}}})),
+	} {
+		_, _, err := p.AppendVictims(nil, bad)
+		wantError(t, "AppendVictims", err, kernels.ErrOutOfRange)
+		victims, plan, err := p.AppendPlan(nil, []*kube.Node{good, bad})
+		if wantError(t, "AppendPlan", err, kernels.ErrOutOfRange); len(victims) > 0 || plan.Node != -1 {
+			t.Errorf("a refused plan is %+v with victims %v", plan, victims)
+		}
+	}
+}
+
+func TestNodeLimit(t *testing.T) {
+	nodes := slices.Repeat([]*kube.Node{{}}, kernels.MaxNodes+1)
+	_, _, err := new(kube.Preemptor).AppendPlan(nil, nodes)
+	wantError(t, "past the limit", err, kernels.ErrTooLarge)
+	_, _, err = new(kube.Preemptor).AppendPlan(nil, nodes[1:])
+	wantError(t, "at the limit", err, nil)
+	_, err = kuberef.PickNode(kuberef.PickNodeIn{Candidates: make([]kuberef.Candidate, kernels.MaxNodes+1)})
+	wantError(t, "the reference past the limit", err, kernels.ErrTooLarge)
+}
+
+func TestCandidates(t *testing.T) {
+	one := []kube.Importance{{Priority: math.MaxInt32}}
+	for name, c := range map[string]struct {
+		violations int64
+		victims    []kube.Importance
+		want       error
+	}{
+		"no victims":          {0, nil, kernels.ErrOutOfRange},
+		"negative violations": {-1, one, kernels.ErrOutOfRange},
+		"rising priority":     {0, []kube.Importance{{}, {Priority: 1}}, kernels.ErrOutOfRange},
+		"too many victims":    {0, make([]kube.Importance, kernels.MaxItems+1), kernels.ErrTooLarge},
+	} {
+		_, err := kube.NewCandidate(c.violations, c.victims)
+		wantError(t, name, err, c.want)
+	}
+	if got := kube.PickNode([]kube.Candidate{{}, must(kube.NewCandidate(math.MaxInt64, one)), {}}); got != 1 {
+		t.Errorf("of the worst candidate and two empty ones, %d is picked", got)
+	}
+}
+
+func TestStartCountsOnlyIfStarted(t *testing.T) {
+	early, late := pod(1, 1), pod(1, 1)
+	early.Start, early.Started, late.Start, late.Started = -5, false, 5, false
+	node := must(kube.NewNode([]int64{2}, 9, []kube.Pod{late, early}))
+	wantVictims(t, "two that have not started", must(kube.NewPreemptor(9, []int64{1}, nil)), node, 1)
+}
+
+func TestUnknownStatus(t *testing.T) {
+	if got := (kube.DoesNotFit + 1).String(); got != "kube.Status(3)" {
+		t.Errorf("it prints as %q", got)
+	}
+}
+
+// randomNode sets a node that is about full, and returns the same as a case.
+func randomNode(r *rand.Rand, node *kube.Node, in kuberef.VictimsIn) kuberef.VictimsIn {
+	pods := make([]kube.Pod, r.IntN(1<<r.IntN(7)))
+	var cores int64
+	for i := range pods {
+		pods[i] = pod(r.Int32N(4)*r.Int32N(4), r.Int64N(4), r.Perm(3)[:r.IntN(3)]...)
+		pods[i].Start = r.Int64N(3)
+		cores += pods[i].Request[0]
+		in.Pods = append(in.Pods, kuberef.Pod{
+			Priority: int64(pods[i].Priority), Start: &pods[i].Start, Request: kuberef.Resources{"cpu": pods[i].Request[0]}, Budgets: pods[i].Budgets,
+		})
+	}
+	in.Allocatable, in.MaxPods = kuberef.Resources{"cpu": cores + r.Int64N(3)}, int64(len(pods)+r.IntN(3))
+	if err := node.Reset([]int64{in.Allocatable["cpu"]}, in.MaxPods, pods); err != nil {
+		panic(err)
+	}
+	return in
+}
+
+// One preemptor and its nodes are reset for each cluster, so stale state would show.
+func TestPlanAgreesWithTheReference(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	var p kube.Preemptor
+	stock := []*kube.Node{{}, {}, {}, {}, {}, {}}
+	for range 1000 {
+		shared := kuberef.VictimsIn{Budgets: []int64{r.Int64N(2), r.Int64N(4), r.Int64N(30)}}
+		shared.Preemptor = kuberef.Preemptor{Priority: r.Int64N(11), Request: kuberef.Resources{"cpu": r.Int64N(1 << r.IntN(6))}}
+		wantError(t, "Reset", p.Reset(int32(shared.Preemptor.Priority), []int64{shared.Preemptor.Request["cpu"]}, shared.Budgets), nil)
+		nodes := stock[:r.IntN(len(stock)+1)]
+		var cluster []kuberef.VictimsIn
+		for _, node := range nodes {
+			cluster = append(cluster, randomNode(r, node, shared))
+		}
+		victims, plan, err := p.AppendPlan([]int{-1}, nodes)
+		got := kuberef.Plan{Node: plan.Node, Victims: victims[1:], Violations: plan.Violations}
+		if diff := cmp.Diff(must(kuberef.Preempt(slices.Values(cluster))), got, cmpopts.EquateEmpty()); diff != "" || err != nil || victims[0] != -1 {
+			t.Fatalf("the plan differs (%v):\n%s", err, diff)
+		}
+	}
+}
+
+func TestResetDoesNotAllocate(t *testing.T) {
+	var node kube.Node
+	var p kube.Preemptor
+	pods, amounts := []kube.Pod{pod(1, 1, 1, 0), pod(2, 1, 1)}, []int64{1, 2}
+	if allocs := testing.AllocsPerRun(2, func() { _, _ = node.Reset(amounts, 9, pods), p.Reset(9, amounts, amounts) }); allocs > 0 {
+		t.Errorf("%v allocations", allocs)
+	}
+}
