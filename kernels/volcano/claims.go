@@ -99,4 +99,3 @@ func validCapability(v []int64, width int) bool {
 	}
 	return len(v) == width || len(v) == 0
 }
-

@@ -33,7 +33,8 @@ func (h *Hierarchy) AppendComparisons(dst []int, pairs [][2]int) ([]int, error) 
 		}
 	}
 	for _, pair := range pairs {
-		dst = append(dst, h.comparePaths(pair[0], pair[1]))
+		order, _ := h.Compare(pair[0], pair[1]) // both are present
+		dst = append(dst, order)
 	}
 	return dst, nil
 }

@@ -14,8 +14,7 @@ func (d *Divider) fill() error {
 		remainders[r] = p.total
 	}
 	round := &d.round
-	round.Open = append(round.Open[:0], d.active...)
-	weights := d.weightOf(round.Open)
+	weights := d.weightOf(d.openAll())
 	d.reweigh(weights)
 	for steps := 0; weights > 0; {
 		if steps += len(round.Open) * len(d.pools); steps > MaxSteps {
@@ -31,6 +30,12 @@ func (d *Divider) fill() error {
 		}
 	}
 	return nil
+}
+
+// openAll opens every queue that is not idle, and returns them.
+func (d *Divider) openAll() []int32 {
+	d.round.Open = append(d.round.Open[:0], d.active...)
+	return d.round.Open
 }
 
 func (d *Divider) weightOf(queues []int32) (sum float64) {

@@ -20,7 +20,7 @@ func (p pool) overcommitted(sum float64, queues int) bool {
 // queues there are.
 func (d *Divider) relevel(r int) {
 	stakes, lane := d.stakesAt(r), r&3
-	free, rest := append(d.round.Open[:0], d.active...), d.pools[r].total
+	free, rest := d.openAll(), d.pools[r].total
 	for weights := d.weightOf(free); weights > 0; weights = d.weightOf(free) {
 		level := rest / weights
 		var bounded, slope float64

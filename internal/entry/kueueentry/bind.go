@@ -14,21 +14,67 @@ import (
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
 )
 
+// bindShare brings in the last node's usage and one of its quotas by updates, and
+// scores that node singly, so that every case also holds those to the reference.
 func bindShare(in shareIn, set isa.Set) (entry.Call[shareOut], error) {
-	f, err := newForest(in)
-	tree, setErr := kueue.NewTree(nil, nil, set)
+	f, tree, err := build(in, set)
+	if err != nil {
+		return entry.Call[shareOut]{}, err
+	}
+	late := f.holdBack()
 	var scores []kueue.Score
 	var order []int
 	return entry.Call[shareOut]{
 		Run: func() (err error) {
-			if err = tree.Reset(f.flavors, f.nodes); err == nil {
-				scores, err = tree.AppendScores(scores[:0], f.request)
-				order = kueue.AppendOrder(order[:0], scores)
+			if err := cmp.Or(tree.Reset(f.flavors, f.nodes), late.apply(tree)); err != nil {
+				return err
 			}
+			if scores, err = tree.AppendScores(scores[:0], f.request); len(scores) > 0 {
+				scores[late.node], err = tree.Score(late.node, f.request)
+			}
+			order = kueue.AppendOrder(order[:0], scores)
 			return err
 		},
 		Out: func() shareOut { return shareOut{Nodes: f.named(scores), Order: order} },
-	}, cmp.Or(err, setErr)
+	}, nil
+}
+
+func build(in shareIn, set isa.Set) (*forest, *kueue.Tree, error) {
+	f, err := newForest(in)
+	if err != nil {
+		return nil, nil, err
+	}
+	tree, err := kueue.NewTree(f.flavors, f.nodes, set)
+	return f, tree, err
+}
+
+// An arrival is what a node gets only after the tree is built.
+type arrival struct {
+	node   int
+	usage  []int64
+	quotas []kueue.Quota
+}
+
+// holdBack takes the usage and at most one quota from the last node, if there is one.
+func (f *forest) holdBack() arrival {
+	if len(f.nodes) == 0 {
+		return arrival{}
+	}
+	n := &f.nodes[len(f.nodes)-1]
+	kept := max(len(n.Quotas)-1, 0)
+	late := arrival{len(f.nodes) - 1, n.Usage, n.Quotas[kept:]}
+	n.Usage, n.Quotas = nil, n.Quotas[:kept]
+	return late
+}
+
+func (a arrival) apply(tree *kueue.Tree) (err error) {
+	for slot, amount := range a.usage {
+		err = cmp.Or(err, tree.SetUsage(a.node, slot, amount))
+	}
+	for _, q := range a.quotas {
+		err = cmp.Or(err, tree.SetQuota(a.node, q))
+	}
+	return err
 }
 
 // A forest is a case in the form that the fast version takes.
@@ -54,6 +100,7 @@ func newForest(in shareIn) (*forest, error) {
 		for slot, q := range n.Quota {
 			f.nodes[i].Quotas = append(f.nodes[i].Quotas, f.quota(slot, q))
 		}
+		slices.SortFunc(f.nodes[i].Quotas, func(a, b kueue.Quota) int { return a.Slot - b.Slot }) // the same on every run
 	}
 	return f, nil
 }

@@ -105,15 +105,6 @@ func mixedScores(set isa.Set) (entry.Op, error) {
 	return entry.Rotate(ops), nil
 }
 
-func build(in shareIn, set isa.Set) (*forest, *kueue.Tree, error) {
-	f, err := newForest(in)
-	if err != nil {
-		return nil, nil, err
-	}
-	tree, err := kueue.NewTree(f.flavors, f.nodes, set)
-	return f, tree, err
-}
-
 // scoresOp scores every node of a tree whose Q and U are summed. A Tree also
 // keeps P and L, which upstream finds while it is timed, so the operation first
 // restates one quota: that makes the Tree find them all again.

@@ -1,6 +1,7 @@
 package volcanoentry
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -69,11 +70,9 @@ func eachResource(check func(division) error) func(*deservedTrial) error {
 			if d.weights == 0 {
 				break
 			}
-			switch err := check(d); err { //nolint:errorlint // the checks return ErrSkip bare
-			case nil:
+			if err := check(d); err == nil {
 				verdict = nil
-			case entry.ErrSkip:
-			default:
+			} else if !errors.Is(err, entry.ErrSkip) {
 				return fmt.Errorf("of %q, %w", r, err)
 			}
 		}

@@ -73,16 +73,24 @@ func (tree denseTree) read(h *volcano.Hierarchy) (out hdrfOut) {
 	return out
 }
 
+// bindHDRF brings in the last job by events, so that every case also holds the
+// incremental update to the reference.
 func bindHDRF(in hdrfIn, set isa.Set) (entry.Call[hdrfOut], error) {
 	tree, err := newDenseTree(in)
 	if err != nil {
 		return entry.Call[hdrfOut]{}, err
 	}
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
+	if err != nil {
+		return entry.Call[hdrfOut]{}, err
+	}
+	last := len(tree.jobs) - 1
+	late := tree.jobs[last]
+	tree.jobs[last] = volcano.Job{Queue: late.Queue}
 	var order []int
 	return entry.Call[hdrfOut]{
 		Run: func() (err error) {
-			if err = h.Reset(tree.total, tree.queues, tree.jobs); err == nil {
+			if err = cmp.Or(h.Reset(tree.total, tree.queues, tree.jobs), h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated)); err == nil {
 				order, err = h.AppendComparisons(order[:0], in.Pairs)
 			}
 			return err
@@ -92,7 +100,7 @@ func bindHDRF(in hdrfIn, set isa.Set) (entry.Call[hdrfOut], error) {
 			out.Order = order
 			return out
 		},
-	}, err
+	}, nil
 }
 
 func drawHDRF(s *draw.Source) hdrfIn {
