@@ -1,0 +1,180 @@
+package trace
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/schedkern/schedkern/internal/textfile"
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// MaxFileSize is the size in bytes of the largest list that can be read.
+const MaxFileSize = 256 << 20
+
+// A sheet is a list whose header has been found.
+type sheet struct {
+	layout
+	header
+	file     string
+	body     string // from the header on
+	notation notation
+}
+
+// A row is one line of a sheet. Its methods keep the first error for later.
+type row struct {
+	*sheet
+	cells []string
+	line  int
+	err   error
+}
+
+func readRows[T any](file string, r io.Reader, l layout, convert func(*row) (T, error)) ([]T, error) {
+	s, err := openSheet(file, r, l)
+	if err != nil {
+		return nil, err
+	}
+	var items []T
+	lines := map[string]int{}
+	err = s.eachRow(func(r *row) error {
+		item, err := convert(r)
+		if bad, ok := errors.AsType[*columnError](err); ok {
+			r.fail(bad.column, bad.cause)
+		}
+		if first, repeated := lines[r.name()]; repeated {
+			r.fail(l.name, fmt.Errorf("%.80q is on line %d too", r.name(), first))
+		}
+		lines[r.name()] = r.line
+		items = append(items, item)
+		return r.err
+	})
+	if err == nil && len(items) == 0 {
+		err = fmt.Errorf("%s:%d: there is no row under the header", file, s.header.line)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+func openSheet(file string, r io.Reader, l layout) (*sheet, error) {
+	var data strings.Builder
+	if _, err := io.Copy(&data, io.LimitReader(textfile.NewReader(r), MaxFileSize+1)); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if data.Len() > MaxFileSize {
+		return nil, fmt.Errorf("%s: %w: more than MaxFileSize (%d MiB)", file, kernels.ErrTooLarge, MaxFileSize>>20)
+	}
+	text := strings.ReplaceAll(strings.ReplaceAll(data.String(), "\r\n", "\n"), "\r", "\n")
+	h, err := findHeader(file, text, l)
+	if err != nil {
+		return nil, err
+	}
+	s := &sheet{layout: l, header: h, file: file, body: text[h.offset:]}
+	// Where commas part the cells, the decimal mark is a point.
+	s.notation.commaGroups = h.separator == ','
+	return s, s.eachRow(func(r *row) error {
+		for _, column := range l.numbers {
+			s.notation.learn(r.cell(column))
+		}
+		return nil
+	})
+}
+
+// eachRow visits the rows that are not empty, with their cells trimmed.
+func (s *sheet) eachRow(visit func(*row) error) error {
+	reader := newReader(s.body, s.separator)
+	_, _ = reader.Read() // the header
+	r := &row{sheet: s}
+	for count := 0; ; {
+		cells, err := reader.Read()
+		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+			return fmt.Errorf("%s:%d: column %d: %w", s.file, s.header.line-1+syntax.StartLine, len(cells)+1, syntax.Err)
+		} else if err != nil {
+			return nil //nolint:nilerr // text in memory can only end
+		}
+		used := 0
+		for i := range cells {
+			if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
+				used = i + 1
+			}
+		}
+		if used == 0 {
+			continue
+		}
+		line, _ := reader.FieldPos(0)
+		r.cells, r.line = cells, s.header.line-1+line
+		if count++; count > s.maxRows {
+			return fmt.Errorf("%s:%d: %w: more than %s (%d) rows", s.file, r.line, kernels.ErrTooLarge, s.maxRowsName, s.maxRows)
+		}
+		if err := cmp.Or(r.checkWidth(used), visit(r)); err != nil {
+			return err
+		}
+	}
+}
+
+// checkWidth refuses a row whose cells may not be under their titles.
+func (r *row) checkWidth(used int) error {
+	titled := len(r.titles)
+	for r.titles[titled-1] == "" {
+		titled--
+	}
+	switch {
+	case used > len(r.titles):
+		return fmt.Errorf("%s:%d: column %d: the header has only %d columns; does a cell hold an unquoted %q?",
+			r.file, r.line, used, len(r.titles), r.separator)
+	case len(r.cells) < titled:
+		return fmt.Errorf("%s:%d: column %d (%s): the row ends before it; is the line cut off?",
+			r.file, r.line, len(r.cells)+1, r.titles[len(r.cells)])
+	}
+	return nil
+}
+
+func (r *row) fail(column string, cause error) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%s:%d: column %d (%s): %w", r.file, r.line, slices.Index(r.titles, column)+1, column, cause)
+	}
+}
+
+func (r *row) cell(column string) string {
+	if i := slices.Index(r.titles, column); 0 <= i && i < len(r.cells) {
+		return r.cells[i]
+	}
+	return ""
+}
+
+func isOneOf(cell string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(cell, word) })
+}
+
+// text reads the words that data tools write for a missing value as empty.
+func (r *row) text(column string) string {
+	cell := r.cell(column)
+	if isOneOf(cell, "nan", "na", "n/a", "#n/a", "<na>", "none", "<none>", "null", `\N`) {
+		return ""
+	}
+	return cell
+}
+
+func (r *row) name() string {
+	column := r.layout.name
+	cell := r.cell(column)
+	if cell == "" {
+		r.fail(column, errors.New("the name is empty"))
+	} else if isOneOf(cell, "total", "totals", "sum", "grand total") {
+		r.fail(column, fmt.Errorf("%q looks like a row of sums; delete or rename it", cell))
+	}
+	return cell
+}
+
+func (r *row) number(column string) int64 {
+	n, err := r.notation.parse(r.cell(column))
+	if err != nil {
+		r.fail(column, err)
+	}
+	return n
+}
