@@ -35,6 +35,7 @@ bad usage, bad input or a run that could not be done.`,
 	root.AddCommand(newEvalCommand())
 	root.AddCommand(newCheckCommand())
 	root.AddCommand(newFuzzCommand())
+	root.AddCommand(newReplayCommand())
 	root.AddCommand(newBenchCommand())
 	root.AddCommand(newHWCommand())
 	root.AddCommand(newReportCommand())

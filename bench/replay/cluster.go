@@ -1,0 +1,115 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/corpora/trace"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/frag"
+)
+
+// A cluster is the empty nodes, sorted into kinds. Experiments share it.
+type cluster struct {
+	nodes  []trace.Node
+	kindOf []int32 // by position in nodes
+	kinds  []Node
+	models []frag.Node // a node of each model, to ask pods about
+	gpus   int
+}
+
+func newCluster(nodes []trace.Node) (*cluster, error) {
+	if len(nodes) > kernels.MaxNodes {
+		return nil, fmt.Errorf("%w: more than MaxNodes (%d) nodes", kernels.ErrTooLarge, kernels.MaxNodes)
+	}
+	c := &cluster{nodes: nodes}
+	kinds, models := map[trace.Node]int32{}, map[string]int32{}
+	for _, n := range nodes {
+		if err := n.Validate(); err != nil {
+			return nil, fmt.Errorf("node %q: %w", n.Name, err)
+		}
+		n.Name = ""
+		if _, known := kinds[n]; !known {
+			free, err := frag.NewNode(n.CPU, slices.Repeat([]int{frag.Whole}, n.GPUs), n.Model)
+			if err != nil {
+				return nil, err
+			}
+			if _, known := models[n.Model]; !known {
+				models[n.Model], c.models = int32(len(c.models)), append(c.models, free)
+			}
+			kind := Node{free: free, capacity: new(n), memory: n.Memory, model: models[n.Model]}
+			kind.measureRoom()
+			kinds[n], c.kinds = int32(len(c.kinds)), append(c.kinds, kind)
+		}
+		c.kindOf = append(c.kindOf, kinds[n])
+		c.gpus += n.GPUs
+	}
+	if c.gpus == 0 {
+		return nil, errors.New("the cluster has no GPU, so there is no load to reach")
+	}
+	return c, nil
+}
+
+// A workload is a list of pods, sorted into shapes. Experiments share it.
+type workload struct {
+	Workload
+	shapeOf []int32 // by position in Pods
+	shapes  []Pod
+	typical *frag.Table
+}
+
+func newWorkload(w Workload, c *cluster) (*workload, error) {
+	census, err := frag.NewCensus(frag.PaperRecipe())
+	if err != nil {
+		return nil, err
+	}
+	compiled := &workload{Workload: w}
+	shapes, accepted := map[trace.Pod]int32{}, map[string][]bool{}
+	for _, p := range w.Pods {
+		name := p.Name
+		p.Name = ""
+		shape, known := shapes[p]
+		if !known {
+			pod, err := newPod(p, c, accepted)
+			if err != nil {
+				return nil, fmt.Errorf("pod %q: %w", name, err)
+			}
+			shape = int32(len(compiled.shapes))
+			shapes[p], compiled.shapes = shape, append(compiled.shapes, pod)
+		}
+		compiled.shapeOf = append(compiled.shapeOf, shape)
+		if err := census.Add(&compiled.shapes[shape].request, 1); err != nil {
+			return nil, err
+		}
+	}
+	if !slices.ContainsFunc(w.Pods, func(p trace.Pod) bool { return p.Demand() > 0 }) {
+		return nil, errors.New("no pod asks for a GPU, so the load would never be reached")
+	}
+	compiled.typical, err = frag.NewTable(census.AppendTypical(nil))
+	return compiled, err
+}
+
+// newPod compiles a shape. accepted remembers which models each list of them accepts.
+func newPod(p trace.Pod, c *cluster, accepted map[string][]bool) (Pod, error) {
+	if err := p.Validate(); err != nil {
+		return Pod{}, err
+	}
+	if p.GPUs == 0 {
+		p.Models = ""
+	}
+	request, err := frag.NewPod(p.CPU, p.Milli, p.GPUs, p.Models)
+	if err != nil {
+		return Pod{}, err
+	}
+	if accepted[p.Models] == nil {
+		for i := range c.models {
+			accepted[p.Models] = append(accepted[p.Models], request.Accepts(&c.models[i]))
+		}
+	}
+	pod := Pod{request: request, cpu: p.CPU, memory: p.Memory, milli: int16(p.Milli), accepts: accepted[p.Models]}
+	if p.Milli == frag.Whole {
+		pod.whole = int16(p.GPUs)
+	}
+	return pod, nil
+}

@@ -1,0 +1,129 @@
+package replay
+
+import (
+	"github.com/schedkern/schedkern/corpora/trace"
+	"github.com/schedkern/schedkern/kernels/frag"
+)
+
+// maxPods is the most pods that a node of the paper's simulator holds.
+const maxPods = 1001
+
+// A Pod is a request, as a policy sees it.
+type Pod struct {
+	cpu, memory  int64
+	milli, whole int16  // whole counts GPUs that must be idle
+	accepts      []bool // by model
+	request      frag.Pod
+}
+
+// CPU returns the thousandths of a core that the pod asks for.
+func (p *Pod) CPU() int64 { return p.cpu }
+
+// Memory returns the MiB that the pod asks for.
+func (p *Pod) Memory() int64 { return p.memory }
+
+// GPUs returns how many GPUs the pod asks for.
+func (p *Pod) GPUs() int { return p.request.Count() }
+
+// Milli returns the thousandths that the pod asks for on each of its GPUs.
+func (p *Pod) Milli() int { return int(p.milli) }
+
+// Demand returns the thousandths of GPU that the pod asks for in all.
+func (p *Pod) Demand() int { return p.GPUs() * p.Milli() }
+
+// Shared reports whether the pod asks for a part of one GPU.
+func (p *Pod) Shared() bool { return p.request.Shared() }
+
+// Models returns the acceptable models with "|" between them, or "" for any.
+func (p *Pod) Models() string { return p.request.Models() }
+
+// A Node is a machine and what it has free, as a policy sees it.
+type Node struct {
+	// What feasibility and the simple scores read comes first, in one cache line.
+	cpu, memory   int64
+	model, total  int32
+	largest, idle int16 // the most that one GPU has free; how many have all
+	pods          int16
+	hostsShared   bool
+	hostsWhole    uint64 // bit k-1: it has a pod of k whole GPUs
+
+	typical  *frag.Table
+	free     frag.Node
+	capacity *trace.Node
+}
+
+// Capacity returns the empty node, without its name.
+func (n *Node) Capacity() trace.Node { return *n.capacity }
+
+// CPU returns the free thousandths of a core.
+func (n *Node) CPU() int64 { return n.cpu }
+
+// Memory returns the free MiB.
+func (n *Node) Memory() int64 { return n.memory }
+
+// Pods returns how many pods the node holds.
+func (n *Node) Pods() int { return int(n.pods) }
+
+// GPUs returns the number of GPUs, free or not.
+func (n *Node) GPUs() int { return n.free.GPUs() }
+
+// Free returns the free thousandths of one GPU.
+func (n *Node) Free(gpu int) int { return n.free.Free(gpu) }
+
+// Total returns the free thousandths of all GPUs together.
+func (n *Node) Total() int { return int(n.total) }
+
+// Fits reports whether the node is feasible for the pod.
+func (n *Node) Fits(p *Pod) bool {
+	return n.largest >= p.milli && n.idle >= p.whole && n.cpu >= p.cpu && n.memory >= p.memory &&
+		n.pods < maxPods && p.accepts[n.model]
+}
+
+// Tightest returns the GPU with the least free that still has room for the pod,
+// the first of them if several have, or -1.
+func (n *Node) Tightest(p *Pod) int {
+	best, least := -1, frag.Whole+1
+	for gpu := range n.GPUs() {
+		if free := n.Free(gpu); free >= p.Milli() && free < least {
+			best, least = gpu, free
+		}
+	}
+	return best
+}
+
+// Descent returns the paper's own score of the pod on the node, which is higher
+// the less the pod adds to the node's fragmentation, and the GPU that earns it.
+func (n *Node) Descent(p *Pod) (score, gpu int) {
+	placement := n.typical.Score(&n.free, &p.request)
+	return placement.Score(), placement.GPU()
+}
+
+// place takes from the node what a feasible pod asks for, unless gpu lacks room.
+func (n *Node) place(p *Pod, gpu int) error {
+	if err := n.free.Place(&p.request, gpu); err != nil {
+		return err
+	}
+	n.memory -= p.memory
+	n.pods++
+	n.hostsShared = n.hostsShared || p.Shared()
+	n.hostsWhole |= wholeBit(p)
+	n.measureRoom()
+	return nil
+}
+
+func wholeBit(p *Pod) uint64 {
+	if p.whole == 0 {
+		return 0
+	}
+	return 1 << (p.whole - 1)
+}
+
+func (n *Node) measureRoom() {
+	n.cpu, n.total, n.largest, n.idle = n.free.CPU(), int32(n.free.Total()), 0, 0
+	for gpu := range n.GPUs() {
+		n.largest = max(n.largest, int16(n.Free(gpu)))
+		if n.Free(gpu) == frag.Whole {
+			n.idle++
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package replay
+
+import (
+	"math"
+	"math/rand"
+)
+
+// A Policy decides where pods go. Most are a score, and come from [ByScore].
+//
+// Experiments run at the same time, so a policy must keep no state of its own.
+type Policy interface {
+	// Name labels the policy's rows.
+	Name() string
+
+	// Place returns the rank of the node for the arriving pod, or -1 to refuse
+	// it. For a shared pod it also picks the GPU; any other pod takes the idle
+	// GPUs of lowest index. A choice that does not fit ends the run with an error.
+	Place(a *Arrival) (node, gpu int)
+}
+
+// TightestGPU, returned as the GPU, leaves the choice to [Node.Tightest].
+const TightestGPU = math.MinInt
+
+// An Arrival is a pod and the cluster that it finds. Nodes are numbered by rank,
+// an order that the seed shuffles. It is valid only during [Policy.Place].
+type Arrival struct {
+	sim   *simulator
+	shape int32
+}
+
+// Pod returns the pod.
+func (a *Arrival) Pod() *Pod { return &a.sim.workload.shapes[a.shape] }
+
+// Nodes returns the number of nodes.
+func (a *Arrival) Nodes() int { return len(a.sim.nodes) }
+
+// Node returns the node of a rank.
+func (a *Arrival) Node(rank int) *Node { return &a.sim.nodes[rank] }
+
+// Feasible returns the number of nodes that the pod fits.
+func (a *Arrival) Feasible() int { return a.sim.viewOf(a.shape, nil).count }
+
+// NthFeasible returns the rank of feasible node i, counted from 0 in rank order,
+// or -1 if there are not so many.
+func (a *Arrival) NthFeasible(i int) int { return a.sim.viewOf(a.shape, nil).nth(i) }
+
+// Rand returns the experiment's own generator, with which chance is repeatable.
+func (a *Arrival) Rand() *rand.Rand { return a.sim.rand }
+
+// A ScoreFunc scores a pod on a node that it fits; higher is better. For a shared
+// pod it also picks the GPU. It must depend on nothing but its arguments, since
+// a score is remembered until the node changes.
+type ScoreFunc func(n *Node, p *Pod) (score, gpu int)
+
+// ByScore returns the policy that takes the feasible node with the highest score,
+// and of those the lowest rank. It scores only the nodes that have changed since
+// a pod of the same shape last arrived.
+func ByScore(name string, score ScoreFunc) Policy { return &scored{name, score} }
+
+type scored struct {
+	name  string
+	score ScoreFunc
+}
+
+func (s *scored) Name() string { return s.name }
+
+func (s *scored) Place(a *Arrival) (node, gpu int) {
+	if node = a.sim.viewOf(a.shape, s).best(); node >= 0 {
+		_, gpu = s.score(a.Node(node), a.Pod())
+	}
+	return node, gpu
+}

@@ -1,0 +1,43 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/schedkern/schedkern/corpora/trace"
+	"github.com/schedkern/schedkern/hwprofile"
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// NodesLike returns a cluster of count machines like the one in a hardware
+// profile. As in Kubernetes, each logical CPU counts as a core. A machine with
+// GPUs of several models has none, and so takes only the pods that accept any.
+func NodesLike(p *hwprofile.Profile, count int) ([]trace.Node, error) {
+	switch {
+	case count < 1:
+		return nil, fmt.Errorf("%w: a cluster of %d nodes", kernels.ErrOutOfRange, count)
+	case count > kernels.MaxNodes:
+		return nil, fmt.Errorf("%w: more than MaxNodes (%d) nodes", kernels.ErrTooLarge, kernels.MaxNodes)
+	case len(p.GPUs) == 0:
+		return nil, fmt.Errorf("the profile has no GPU (%s)", p.NoGPU)
+	case !p.CPU.Threads.Known || !p.Memory.Known:
+		return nil, errors.New("the profile lacks the number of logical CPUs or the size of memory")
+	}
+	node := trace.Node{
+		CPU:    1000 * min(int64(p.CPU.Threads.Value), trace.MaxCPU), // Validate refuses that much, and it cannot wrap
+		Memory: int64(p.Memory.Value) >> 20,
+		GPUs:   len(p.GPUs),
+		Model:  p.GPUs[0].Model.Value,
+	}
+	for _, gpu := range p.GPUs {
+		if gpu.Model.Value != node.Model {
+			node.Model = ""
+		}
+	}
+	nodes := make([]trace.Node, count)
+	for i := range nodes {
+		node.Name = fmt.Sprintf("node-%07d", i)
+		nodes[i] = node
+	}
+	return nodes, node.Validate()
+}

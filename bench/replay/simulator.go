@@ -1,0 +1,155 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"math/rand"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/kernels/frag"
+)
+
+// A plan is one experiment to run.
+type plan struct {
+	cluster  *cluster
+	workload *workload
+	policy   Policy
+	seed     int64
+	load     int
+	audit    bool
+}
+
+// A simulator runs experiments one after another, reusing its memory.
+type simulator struct {
+	plan
+	rand  *rand.Rand
+	queue []int32 // the arrivals, as positions in the workload
+	kinds []kind
+
+	// By rank:
+	nodes    []Node
+	position []int32 // in the cluster
+	fragment []float64
+
+	placed  []uint32 // the rank of the node of each placement so far
+	changed []uint64 // scratch for views: a bit for each rank, all clear between uses
+
+	views      views
+	samples    samples
+	placements []placement // only for an audit
+}
+
+// A kind is the nodes that are alike while they are empty.
+type kind struct {
+	empty Node
+	ranks []uint32
+}
+
+func (s *simulator) run(ctx context.Context, p plan) (Experiment, error) {
+	e := Experiment{Workload: p.workload.Name, Policy: p.policy.Name(), Seed: p.seed}
+	err := search.Protect(func() error {
+		if err := s.reset(p); err != nil {
+			return err
+		}
+		return s.admitAll(ctx, &e)
+	})
+	if err == nil && p.audit {
+		err = audit(p.cluster.nodes, p.workload.Pods, s.placements, e.Allocated)
+	}
+	if err != nil {
+		return Experiment{}, fmt.Errorf("policy %q on %q with seed %d: %w", e.Policy, e.Workload, e.Seed, err)
+	}
+	e.Allocation, e.Fragmentation, e.Ratio = s.samples.curves(p.load)
+	for i := range s.nodes {
+		for class, amount := range p.workload.typical.Amounts(&s.nodes[i].free) {
+			e.Idle[class] += amount
+		}
+	}
+	return e, nil
+}
+
+func (s *simulator) reset(p plan) error {
+	s.plan, s.rand = p, rand.New(rand.NewSource(p.seed))
+	n := len(p.cluster.nodes)
+	queue, ranks, err := drawArrivals(s.rand, p.workload.Pods, n, int64(p.load)*int64(p.cluster.gpus)*frag.Whole/100)
+	if err != nil {
+		return err
+	}
+	s.queue, s.placed, s.placements = queue, s.placed[:0], s.placements[:0]
+	s.changed = make([]uint64, (n+blockSize-1)/blockSize)
+	s.emptyNodes(ranks)
+	s.views.reset(p.workload, queue)
+	s.samples.reset(p.cluster.gpus, len(queue))
+	return nil
+}
+
+func (s *simulator) emptyNodes(ranks []int) {
+	s.kinds = resize(s.kinds, len(s.cluster.kinds))
+	for i, empty := range s.cluster.kinds {
+		empty.typical = s.workload.typical
+		s.kinds[i] = kind{empty, s.kinds[i].ranks[:0]}
+	}
+	s.nodes, s.position, s.fragment = resize(s.nodes, len(ranks)), resize(s.position, len(ranks)), resize(s.fragment, len(ranks))
+	for i, rank := range ranks {
+		kind := &s.kinds[s.cluster.kindOf[i]]
+		kind.ranks = append(kind.ranks, uint32(rank))
+		s.nodes[rank], s.position[rank] = kind.empty, int32(i)
+		s.fragment[rank] = s.workload.typical.Fragmentation(&kind.empty.free)
+	}
+}
+
+// resize returns a slice of n elements, whatever they hold.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func (s *simulator) admitAll(ctx context.Context, e *Experiment) error {
+	var arrived int64
+	var fragmented float64
+	for _, amount := range s.fragment {
+		fragmented += amount
+	}
+	arrival := &Arrival{sim: s}
+	for i, pod := range s.queue {
+		if i%256 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		arrival.shape = s.workload.shapeOf[pod]
+		demand := int64(arrival.Pod().Demand())
+		arrived += demand
+		if rank, gpu := s.policy.Place(arrival); rank == -1 {
+			e.Refused++
+		} else if err := s.place(pod, rank, gpu); err != nil {
+			return fmt.Errorf("pod %q: %w", s.workload.Pods[pod].Name, err)
+		} else {
+			e.Allocated += demand
+			fragmented -= s.fragment[rank]
+			s.fragment[rank] = s.workload.typical.Fragmentation(&s.nodes[rank].free)
+			fragmented += s.fragment[rank]
+		}
+		s.samples.add(arrived, e.Allocated, fragmented)
+	}
+	e.Arrived = len(s.queue)
+	return nil
+}
+
+func (s *simulator) place(pod int32, rank, gpu int) error {
+	if rank < 0 || rank >= len(s.nodes) {
+		return fmt.Errorf("the policy picks node %d, and there are %d", rank, len(s.nodes))
+	}
+	n, p := &s.nodes[rank], &s.workload.shapes[s.workload.shapeOf[pod]]
+	name := &s.cluster.nodes[s.position[rank]].Name
+	if !n.Fits(p) {
+		return fmt.Errorf("the policy picks node %q, which it does not fit", *name)
+	}
+	if gpu == TightestGPU {
+		gpu = n.Tightest(p)
+	}
+	if s.audit {
+		s.placements = append(s.placements, placement{int(pod), int(s.position[rank]), n.free.AppendGPUs(nil, &p.request, gpu)})
+	}
+	if n.place(p, gpu) != nil {
+		return fmt.Errorf("the policy picks GPU %d of node %q, which does not have %d thousandths free", gpu, *name, p.Milli())
+	}
+	s.placed = append(s.placed, uint32(rank))
+	return nil
+}
