@@ -26,15 +26,40 @@ var (
 // when typical pods have arrived until one does not fit.
 type Bellman struct {
 	list     plainList
-	barred   []bool // by entry: it asks for GPUs and does not accept the node
+	weight   float64
+	arrivals []arrival // by entry
+	requests []Pod     // the distinct requests for GPUs, by ascending milli
+	barred   []bool    // by entry: it asks for GPUs and does not accept the node
 	memo     memo
-	shares   []uint16 // a stack of the free shares of the states being visited
-	stepsDue int
+	steps    int
+
+	// Stacks, with a frame for each state on the current path.
+	shares []uint16
+	moves  []move
+}
+
+// An arrival is an entry of the list, as the inner loop needs it.
+type arrival struct {
+	cpu     int64
+	freq    float64
+	request int
 }
 
 // NewBellman returns a search over the typical list of t.
 func NewBellman(t *Table) *Bellman {
-	return &Bellman{list: t.list, barred: make([]bool, len(t.list))}
+	b := &Bellman{list: t.list, barred: make([]bool, len(t.list))}
+	byRequest := func(p, q Pod) int { return compareRequests(&p, &q) }
+	for _, e := range t.list {
+		b.weight += e.Freq
+		b.requests = append(b.requests, Pod{milli: e.Pod.milli, count: e.Pod.count})
+	}
+	slices.SortFunc(b.requests, byRequest)
+	b.requests = slices.CompactFunc(b.requests, func(p, q Pod) bool { return byRequest(p, q) == 0 })
+	for _, e := range t.list {
+		request, _ := slices.BinarySearchFunc(b.requests, Pod{milli: e.Pod.milli, count: e.Pod.count}, byRequest)
+		b.arrivals = append(b.arrivals, arrival{e.Pod.cpu, e.Freq, request})
+	}
+	return b
 }
 
 // Value returns the estimate for n, in thousandths, exactly as the plain order
@@ -50,11 +75,11 @@ func (b *Bellman) Value(n *Node) (float64, error) {
 		b.barred[i] = p.count > 0 && !p.Accepts(n)
 	}
 	b.memo.reset()
-	b.stepsDue = 0
+	b.steps = 0
 	root := b.root(n)
 	value := b.expand(&root, 1)
 	switch {
-	case b.stepsDue > MaxBellmanSteps:
+	case b.steps > MaxBellmanSteps:
 		return 0, errBellmanSteps
 	case !finite(value):
 		return 0, errBellmanOverflow
@@ -80,25 +105,25 @@ func (b *Bellman) root(n *Node) state {
 // expand computes and records the value of a state that is not in the table,
 // reached by a path of the given probability.
 func (b *Bellman) expand(s *state, probability float64) float64 {
-	if b.stepsDue += max(len(b.list), minStateSteps); b.stepsDue > MaxBellmanSteps {
+	if b.steps += max(len(b.list), minStateSteps); b.steps > MaxBellmanSteps {
 		return 0
 	}
 	value := float64(s.total)
-	if b.unusable(s) < hopeless {
-		value = 0
-		for i := range b.list {
-			e := &b.list[i]
-			value += float64(b.after(s, &e.Pod, probability*e.Freq) * e.Freq)
-			if b.stepsDue > MaxBellmanSteps {
-				return 0
-			}
-		}
+	if !b.isHopeless(s) {
+		top := len(b.moves)
+		b.moves = s.appendMoves(b.moves, b.requests)
+		value = b.average(s, b.moves[top:], probability)
+		b.moves = b.moves[:top]
 	}
 	b.memo.record(s, value)
 	return value
 }
 
-func (b *Bellman) unusable(s *state) float64 {
+// isHopeless stops as soon as the satisfied pods leave too little weight for the
+// rest to matter, which is mostly at the first. The slack is far above what any
+// list within the budget can lose to rounding: 2²² times 2⁻⁵³ of its weight.
+func (b *Bellman) isHopeless(s *state) bool {
+	const slack = 1e-6
 	var r Ratios
 	for i := range b.list {
 		p, class := &b.list[i].Pod, NoAccess
@@ -106,31 +131,50 @@ func (b *Bellman) unusable(s *state) float64 {
 			class = classOf(p, s.cpu >= p.cpu, s.gpusFit(p))
 		}
 		r[class] += b.list[i].Freq
+		if b.weight*(1+slack)-r[Satisfied] < hopeless {
+			return false
+		}
 	}
-	return r.Unusable()
+	return r.Unusable() >= hopeless
 }
 
-// after returns the value of s once p has arrived.
-func (b *Bellman) after(s *state, p *Pod, probability float64) float64 {
-	if s.cpu < p.cpu || !s.gpusFit(p) {
-		return float64(s.total)
+// average returns the value of s over the next arrival.
+func (b *Bellman) average(s *state, moves []move, probability float64) float64 {
+	sum, rest := 0.0, b.arrivals
+	for b.steps <= MaxBellmanSteps {
+		if sum, rest = b.addLeaves(sum, rest, s, moves, probability); len(rest) == 0 {
+			break
+		}
+		a := &rest[0]
+		sum += float64(b.visit(s, a, &moves[a.request], probability*a.freq) * a.freq)
+		rest = rest[1:]
 	}
-	next := state{cpu: s.cpu - p.cpu, total: s.total - p.milli*p.count, hash: s.hash - hashCPU(p.cpu)}
-	first := s.tightest(p.milli)
-	for _, free := range s.shares[first : first+p.count] {
-		next.hash += shareHashes[int(free)-p.milli] - shareHashes[free]
-	}
+	return sum
+}
 
-	// Most paths end here, and the hash tells so before the state is built.
-	negligible := float64(next.total)*probability < 1
-	if negligible && !b.memo.mayHold(next.hash) {
-		return 0
+// addLeaves adds up arrivals as long as their values need no state built, which
+// is so for nearly all, and returns the rest. It calls nothing, so that it can
+// stay in registers.
+func (b *Bellman) addLeaves(sum float64, arrivals []arrival, s *state, moves []move, probability float64) (float64, []arrival) {
+	cpu, total := s.cpu, float64(s.total)
+	for i := range arrivals {
+		a := &arrivals[i]
+		if m := &moves[a.request]; a.cpu > cpu || m.first < 0 {
+			sum += float64(total * a.freq)
+		} else if m.total*(probability*a.freq) >= 1 || b.memo.mayHold(m.hash-hashCPU(a.cpu)) {
+			return sum, arrivals[i:]
+		}
 	}
+	return sum, nil
+}
+
+// visit returns the value of s after an arrival that fits.
+func (b *Bellman) visit(s *state, a *arrival, m *move, probability float64) float64 {
 	top := len(b.shares)
-	b.shares = s.appendAfter(b.shares, p, first)
-	next.shares = b.shares[top:]
+	b.shares = s.appendAfter(b.shares, &b.requests[a.request], m.first)
+	next := state{cpu: s.cpu - a.cpu, shares: b.shares[top:], total: int(m.total), hash: m.hash - hashCPU(a.cpu)}
 	value, known := b.memo.lookup(&next)
-	if !known && !negligible {
+	if !known && m.total*probability >= 1 {
 		value = b.expand(&next, probability)
 	}
 	b.shares = b.shares[:top]

@@ -28,7 +28,7 @@ func NewCluster(t *Table, nodes []Node, set isa.Set) (*Cluster, error) {
 	}
 	c := &Cluster{table: t}
 	if set != isa.Portable && t.grid != nil {
-		c.lanes = &lanes{isa: set, grid: t.grid}
+		c.lanes = &lanes{isa: set, grid: t.grid, vector: t.grid.vector()}
 	}
 	if err := c.Reset(nodes); err != nil {
 		return nil, err
@@ -170,12 +170,16 @@ func (c *Cluster) scoreBatch(dst []Placement, first int, p *Pod) []Placement {
 
 func (c *Cluster) fragmentation(i int) float64 {
 	if g := c.table.grid; g != nil {
-		return g.fragmentation(&c.nodes[i], c.sites[i])
+		n := &c.nodes[i]
+		return g.wasted(n, sumUsable(&g.usable[c.sites[i].row], n))
 	}
 	return c.table.Fragmentation(&c.nodes[i])
 }
 
 func (c *Cluster) score(i int, p *Pod) Placement {
-	s := newSubject(&c.nodes[i], c.sites[i])
-	return c.table.score(&s, p)
+	t, n, at := c.table, &c.nodes[i], c.sites[i]
+	if estimate := t.estimate(n, at, p); estimate.code != undecided {
+		return estimate
+	}
+	return t.settle(n, at.kind, p, new(math.NaN()))
 }

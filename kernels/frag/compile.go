@@ -1,45 +1,56 @@
 package frag
 
-import "slices"
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+)
 
 const (
 	// maxCompiled is the longest list for which any order of summing is known to
 	// stay within the tolerance: n terms err by at most (n+7)·2⁻⁵³ of their total.
 	maxCompiled = 4000
 
-	maxCells = 1 << 22 // of 12 bytes each
+	// These two bound a grid's memory. A row takes 9 kB, and half as much again
+	// for the vector routines.
+	maxKinds = 256
+	maxRows  = 4096
 )
 
 // compile returns the grid of a list, or nil if it cannot have one.
 func compile(list plainList) *grid {
-	if len(list) > maxCompiled {
+	if len(list) > maxCompiled || slices.ContainsFunc(list, func(e Entry) bool { return e.Pod.split() }) {
 		return nil
 	}
-	g := &grid{floors: []int64{-1}}
-	demands := []int{0}
+	g := &grid{demands: []int{0}}
+	var mostCPU int64
 	for i := range list {
-		p := &list[i].Pod
-		if p.split() {
-			return nil
-		}
 		g.weight += list[i].Freq
-		g.floors = append(g.floors, p.cpu)
-		demands = append(demands, p.demand())
+		g.demands = append(g.demands, list[i].Pod.demand())
+		mostCPU = max(mostCPU, list[i].Pod.cpu)
 	}
-	slices.Sort(g.floors)
-	slices.Sort(demands)
-	g.floors, demands = slices.Compact(g.floors), slices.Compact(demands)
-	g.levels, g.margin = len(demands), marginFor(g.weight)
+	slices.Sort(g.demands)
+	g.demands = slices.Compact(g.demands)
+	g.margin = marginFor(g.weight)
+	g.cpuShift = uint8(bits.Len64(uint64(mostCPU / cpuBuckets)))
 
 	kinds := g.nameKinds(list)
-	if kinds > maxCells/(len(g.floors)*g.levels) {
+	if kinds > maxKinds {
 		return nil
 	}
-	fillLevels(g.partLevel[:], demands, 1)
-	fillLevels(g.idleLevel[:], demands, Whole)
-	g.tally(list, demands, kinds)
-	g.accumulate()
-	g.vector = g.forVectors()
+	g.kinds = make([]kind, kinds)
+	g.sortOut(list)
+	for k := range g.kinds {
+		if g.addRows(&g.kinds[k]); len(g.floors) > maxRows {
+			return nil
+		}
+	}
+	g.multiply()
+	g.vector = sync.OnceValue(g.forVectors)
 	return g
 }
 
@@ -51,52 +62,37 @@ func (g *grid) nameKinds(list plainList) int {
 		if p.count == 0 || p.models == "" {
 			continue
 		}
-		if g.kinds == nil {
-			g.kinds = map[model]int{}
+		if g.named == nil {
+			g.named = map[model]int32{}
 		}
 		for _, name := range p.names {
-			if _, known := g.kinds[name]; !known {
-				g.kinds[name] = firstNamedKind + len(g.kinds)
+			if _, known := g.named[name]; !known {
+				g.named[name] = int32(firstNamedKind + len(g.named))
 			}
 		}
 	}
-	if g.kinds == nil {
+	if g.named == nil {
 		return 1
 	}
-	return firstNamedKind + len(g.kinds)
+	return firstNamedKind + len(g.named)
 }
 
-// fillLevels sets levels[i] to the index of the last demand within i units.
-func fillLevels(levels []int32, demands []int, unit int) {
-	level := 0
-	for i := range levels {
-		for level+1 < len(demands) && demands[level+1] <= i*unit {
-			level++
-		}
-		levels[i] = int32(level)
-	}
-}
-
-// tally adds each entry's frequency to the cell of its own request.
-func (g *grid) tally(list plainList, demands []int, kinds int) {
-	g.reach = make([]float64, kinds*len(g.floors)*g.levels)
-	g.cpuOnly = make([]float64, len(g.floors))
-	g.barred = make([]float64, kinds)
-	accepted := make([]bool, kinds)
+// sortOut hands each entry to the kinds, keeping the order of the list.
+func (g *grid) sortOut(list plainList) {
+	accepted := make([]bool, len(g.kinds))
 	for i := range list {
-		p, freq := &list[i].Pod, list[i].Freq
-		rank := g.rank(p.cpu)
+		p := &list[i].Pod
+		t := term{cpu: p.cpu, freq: list[i].Freq, level: g.levelWithin(p.demand())}
 		if p.count == 0 {
-			g.cpuOnly[rank] += freq
+			g.cpuPods = append(g.cpuPods, t)
 			continue
 		}
-		level, _ := slices.BinarySearch(demands, p.demand())
 		g.markAccepted(accepted, p)
-		for kind, ok := range accepted {
-			if ok {
-				g.row(site{int32(kind), rank})[level] += freq
+		for i := range g.kinds {
+			if k := &g.kinds[i]; accepted[i] {
+				k.gpuPods = append(k.gpuPods, t)
 			} else {
-				g.barred[kind] += freq
+				k.barred, k.denied = append(k.barred, t.freq), k.denied+t.freq
 			}
 		}
 	}
@@ -109,26 +105,62 @@ func (g *grid) markAccepted(accepted []bool, p *Pod) {
 	}
 	accepted[kindNone] = p.models == ""
 	for _, name := range p.names {
-		accepted[g.kinds[name]] = true
+		accepted[g.named[name]] = true
 	}
 }
 
-// accumulate turns the tallies into running sums over levels and ranks. It only
-// adds, so the sums never fall along either, even by rounding.
-func (g *grid) accumulate() {
-	runningSum(g.cpuOnly)
-	for rows := range slices.Chunk(g.reach, len(g.floors)*g.levels) {
-		for row := range slices.Chunk(rows, g.levels) {
-			runningSum(row)
-		}
-		for i := g.levels; i < len(rows); i++ {
-			rows[i] += rows[i-g.levels]
+// addRows adds a kind's rows: one for too little CPU, and one for each request.
+// Frequencies are only ever added, so not even rounding makes a reach fall from
+// one row or level to the next.
+func (g *grid) addRows(k *kind) {
+	terms := slices.Concat(k.gpuPods, g.cpuPods)
+	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(a.cpu, b.cpu) })
+	row, byLevel := len(g.floors), make([]float64, len(g.demands))
+	g.addRow(math.MinInt64, byLevel)
+	for i, t := range terms {
+		byLevel[t.level] += t.freq
+		if i+1 == len(terms) || terms[i+1].cpu != t.cpu {
+			g.addRow(t.cpu, byLevel)
 		}
 	}
+	k.lastRow = len(g.floors) - 1
+	var starts [cpuBuckets]int32
+	for bucket := range int64(cpuBuckets) {
+		for row < k.lastRow && g.floors[row+1]>>g.cpuShift <= bucket {
+			row++
+		}
+		starts[bucket] = int32(row)
+	}
+	g.starts = append(g.starts, starts)
 }
 
-func runningSum(values []float64) {
-	for i := 1; i < len(values); i++ {
-		values[i] += values[i-1]
+// addRow takes the frequencies of the pods for which the row has the CPU. Level
+// 0 is that of the pods without GPUs.
+func (g *grid) addRow(floor int64, byLevel []float64) {
+	reach := make([]float64, len(byLevel))
+	for level := 1; level < len(reach); level++ {
+		reach[level] = reach[level-1] + byLevel[level]
+	}
+	g.floors = append(g.floors, floor)
+	g.shares = append(g.shares, rowShares{cpuOnly: byLevel[0], reach: reach})
+}
+
+// multiply fills the rows with each pool's size times its reach.
+func (g *grid) multiply() {
+	var sizes fragasm.Row
+	var levels [len(sizes)]int
+	for column := range sizes {
+		size := column
+		if column >= idlePool {
+			size = (column - idlePool) * Whole
+		}
+		sizes[column], levels[column] = float64(size), g.levelWithin(size)
+	}
+	g.usable = make([]fragasm.Row, len(g.floors))
+	for r := range g.usable {
+		row, reach := &g.usable[r], g.shares[r].reach
+		for column := range row {
+			row[column] = sizes[column] * reach[levels[column]]
+		}
 	}
 }

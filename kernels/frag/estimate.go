@@ -1,70 +1,91 @@
 package frag
 
-import "math"
+import (
+	"math"
 
-// estimate scores a pod that the subject admits, from the grid alone.
+	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+)
+
+// estimate scores p on n from the grid alone, or is undecided.
 //
-// A placement lowers the fragmentation by the pod's demand times the list's
-// weight, less what typical pods could use before and cannot use after. That
-// differs from the plain order's gain by less than a margin. The estimate takes
-// the best placement with the margin added, and stands if that placement earns
-// the same score with the margin taken off. Otherwise it is undecided.
-func (g *grid) estimate(s *subject, p *Pod) Placement {
-	n, row := s.node, g.row(s.site)
-	gain := g.weight * float64(p.demand())
-	if left := n.cpu - p.cpu; left < g.floors[s.site.rank] && n.total > 0 {
-		if math.IsNaN(s.usable) {
-			s.usable = g.usable(row, n)
-		}
-		row = g.row(site{s.site.kind, g.rank(left)})
-		gain -= s.usable - g.usable(row, n)
+// A placement gains the pod's demand times the list's weight, less what typical
+// pods could use before and cannot use after. That differs from the plain order's
+// gain by less than a margin. So the estimate takes the highest score that the
+// margin allows and the first GPU that might earn it, and stands if that GPU
+// earns it with the margin taken off.
+func (g *grid) estimate(n *Node, at site, p *Pod) Placement {
+	if !n.Fits(p) || p.picky && !n.admits(p) {
+		return n.refusal(p)
+	}
+	row, gain := &g.usable[at.row], g.weight*float64(p.milli*p.count)
+	if left := n.cpu - p.cpu; left < g.floors[at.row] && n.total > 0 {
+		lower := &g.usable[g.rowOf(at.kind, left)]
+		row, gain = lower, gain-sumUsable(row, n)+sumUsable(lower, n)
 	} else if p.count == 0 {
-		return placed(neutralScore, -1) // the plain order would sum the same terms twice
+		return placed(neutralScore, noGPU) // the plain order would sum the same terms twice
 	}
 
-	var best candidate
-	switch idles := int(n.idles); {
-	case p.count == 0:
-		best = g.candidate(gain, -1)
-	case p.milli == Whole:
-		best = g.candidate(gain-g.usableIdle(row, idles)+g.usableIdle(row, idles-p.count), n.firstIdle())
-	default:
-		best = g.bestShare(row, n, p.milli, gain)
+	idle, second := noCandidate, noCandidate
+	if column := idlePool + int(n.idles); p.count == 0 {
+		idle = newCandidate(gain, noGPU)
+	} else if p.count <= int(n.idles) {
+		idle = newCandidate(gain-row[column]+row[column-p.count]+row[Whole-p.milli], tag(n.firstIdle()))
 	}
-	if best.ceiling-2*g.margin < sigmoidStairs.steps[best.Score()] {
+	best := idle
+	if p.count == 1 {
+		for _, part := range n.used() {
+			if part.free() < p.milli {
+				break
+			}
+			c := onPart(row, part, p.milli, gain)
+			best, second = max(best, c), max(second, min(best, c))
+		}
+	}
+
+	score := sigmoidStairs.score(best.gain() + g.margin)
+	step := sigmoidStairs.steps[score]
+	if second.gain() >= step-g.margin {
+		best = firstReaching(step-g.margin, idle, row, n, p.milli, gain)
+	}
+	if best.gain() < step+g.margin {
 		return Placement{undecided}
 	}
-	return best.Placement
+	return placed(score, best.tag())
 }
 
-// bestShare returns the best candidate for milli thousandths of one GPU.
-func (g *grid) bestShare(row []float64, n *Node, milli int, gain float64) (best candidate) {
-	if idles := int(n.idles); idles > 0 {
-		after := g.usableIdle(row, idles-1) + g.usablePart(row, Whole-milli)
-		best = g.candidate(gain-g.usableIdle(row, idles)+after, n.firstIdle())
+// firstReaching returns, of the GPUs on which a shared pod gains at least so many
+// ticks, the one of lowest index.
+func firstReaching(least int64, idle candidate, row *fragasm.Row, n *Node, milli int, gain float64) candidate {
+	first := noCandidate
+	if idle.gain() >= least {
+		first = idle
 	}
-	for _, p := range n.used() {
-		free := p.free()
-		if free < milli {
+	for _, part := range n.used() {
+		if part.free() < milli {
 			break
 		}
-		if c := g.candidate(gain-g.usablePart(row, free)+g.usablePart(row, free-milli), p.gpu()); c.code > best.code {
-			best = c
+		if c := onPart(row, part, milli, gain); c.gain() >= least && c.tag() >= first.tag() {
+			first = c
 		}
 	}
-	return best
+	return first
 }
 
-// A candidate is a placement with the highest score that it might earn.
-type candidate struct {
-	Placement
-	ceiling int64 // its estimated gain plus the margin, in ticks
+// A candidate is an estimated gain in ticks, above a byte for the GPU's tag.
+type candidate int64
+
+const noCandidate candidate = math.MinInt64
+
+func newCandidate(gain float64, tag int) candidate {
+	return candidate(gain*ticksPerUnit)<<8 | candidate(tag)
 }
 
-func (g *grid) candidate(gain float64, gpu int) candidate {
-	ceiling := int64(gain*ticksPerUnit) + g.margin
-	return candidate{placed(sigmoidStairs.score(ceiling), gpu), ceiling}
+func onPart(row *fragasm.Row, p part, milli int, gain float64) candidate {
+	return newCandidate(gain-row[p.free()]+row[p.free()-milli], p.tag())
 }
+
+func (c candidate) gain() int64 { return int64(c >> 8) }
+func (c candidate) tag() int    { return int(uint8(c)) }
 
 // marginFor returns, in ticks, how far an estimated gain can be from the plain
 // order's. Either is a difference of two sums that are within the tolerance on

@@ -1,11 +1,12 @@
 package frag
 
 import (
-	"github.com/schedkern/schedkern/kernels"
+	"slices"
+
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 )
 
-// A grid is a typical list as cumulative frequencies.
+// A grid is a typical list compiled into tables.
 //
 // Call a pool either one partly used GPU or all the idle GPUs of a node
 // together. A pod for which the node has the CPU can use all of a pool that is
@@ -15,25 +16,48 @@ import (
 //	usable = Σ over the pools of size · reach(model, CPU, size)
 //
 // where reach is the frequency of the pods that accept the model and ask for no
-// more than that CPU and that size. The fragmentation is the rest. Reach changes
-// only at the list's own requests, so it has a row for each kind of model and
-// rank of CPU, and a column, or level, for each demand.
+// more than that CPU and that size. The fragmentation is the rest. The grid has
+// those products ready, in a row for each kind of model and each CPU request.
 type grid struct {
 	weight float64 // of all entries
 	margin int64   // bounds the error of an estimated gain, in ticks
 
-	kinds  map[model]int // the models that the list names; nil if it excludes none
-	floors []int64       // by rank: the least CPU, ascending from -1
+	// By row. The rows of one kind are together, by ascending floor.
+	usable []fragasm.Row
+	floors []int64 // the least CPU; a kind's first row has math.MinInt64
+	shares []rowShares
 
-	partLevel [1 << (16 - indexBits)]int32 // by free thousandths
-	idleLevel [kernels.MaxGPUs + 1]int32   // by number of idle GPUs
-	levels    int
+	// starts holds, for each kind and each of cpuBuckets equal ranges of CPU, the
+	// last row whose floor is not above that range.
+	starts   [][cpuBuckets]int32
+	cpuShift uint8
 
-	reach   []float64 // by kind, rank and level
-	cpuOnly []float64 // by rank: the frequency of the CPU-only pods that fit
-	barred  []float64 // by kind: the frequency of the GPU pods that do not accept it
+	kinds   []kind
+	named   map[model]int32 // into kinds; nil if every GPU pod accepts every node
+	demands []int           // by level: each distinct demand of the list, ascending from 0
+	cpuPods []term
 
-	vector fragasm.Grid
+	vector func() *fragasm.Grid // built when a cluster first needs it
+}
+
+const cpuBuckets = fragasm.CPUBuckets
+
+// idlePool is the column of a node without idle GPUs. Columns below it are for a
+// partly used GPU, by its free thousandths.
+const idlePool = fragasm.IdlePool
+
+// rowShares are the frequencies of the pods for which a row has the CPU.
+type rowShares struct {
+	cpuOnly float64
+	reach   []float64 // by level
+}
+
+// A kind is the list as the nodes of one model see it.
+type kind struct {
+	lastRow int
+	gpuPods []term    // that accept it
+	barred  []float64 // the frequencies of those that do not
+	denied  float64   // their sum
 }
 
 // The kinds of model that a list does not name. Those that it names follow.
@@ -44,80 +68,69 @@ const (
 )
 
 // A site is where a node is found in a grid.
-type site struct{ kind, rank int32 }
+type site struct{ kind, row int32 }
 
 func (g *grid) locate(n *Node) site {
-	at := site{rank: g.rank(n.cpu)}
-	if g.kinds != nil && n.model != (model{}) {
-		at.kind = int32(max(g.kinds[n.model], kindOther))
+	kind := g.kindOf(n)
+	return site{kind, g.rowOf(kind, n.cpu)}
+}
+
+func (g *grid) kindOf(n *Node) int32 {
+	if g.named == nil || n.model == (model{}) {
+		return kindNone
 	}
-	return at
+	return max(g.named[n.model], kindOther)
 }
 
-// rank returns the index of the last floor that cpu reaches. The search has no
-// branch to mispredict.
-func (g *grid) rank(cpu int64) int32 {
-	cpu = max(cpu, -1) // keeps the differences from overflowing
-	floors, rank := g.floors, 0
-	for n := len(floors); n > 1; {
-		half := n >> 1
-		rank += half &^ int((cpu-floors[rank+half])>>63)
-		n -= half
+// rowOf returns the last row of a kind whose floor cpu reaches. Few buckets hold
+// a floor, so the loop seldom runs, except for a negative cpu.
+func (g *grid) rowOf(kind int32, cpu int64) int32 {
+	row := g.starts[kind][min(uint64(cpu)>>(g.cpuShift&63), cpuBuckets-1)]
+	for g.floors[row] > cpu {
+		row--
 	}
-	return int32(rank)
+	return row
 }
 
-func (g *grid) offset(at site) int { return (int(at.kind)*len(g.floors) + int(at.rank)) * g.levels }
-
-// row returns the reach of a site by level, and the rows after it.
-func (g *grid) row(at site) []float64 { return g.reach[g.offset(at):] }
-
-// usablePart returns what typical pods can use of a partly used GPU.
-func (g *grid) usablePart(row []float64, free int) float64 {
-	return float64(float64(free) * row[g.partLevel[free]])
-}
-
-// usableIdle returns what typical pods can use of so many idle GPUs.
-func (g *grid) usableIdle(row []float64, idles int) float64 {
-	return float64(float64(idles*Whole) * row[g.idleLevel[idles]])
-}
-
-func (g *grid) usable(row []float64, n *Node) float64 {
-	sum := g.usableIdle(row, int(n.idles))
+func sumUsable(row *fragasm.Row, n *Node) float64 {
+	sum := row[idlePool+int(n.idles)]
 	for _, p := range n.used() {
-		sum += g.usablePart(row, p.free())
+		sum += row[p.free()]
 	}
 	return sum
 }
 
-func (g *grid) fragmentation(n *Node, at site) float64 {
-	return atLeastZero(float64(g.weight*float64(n.total)) - g.usable(g.row(at), n))
+// wasted returns the fragmentation of a node, given what is usable of it.
+func (g *grid) wasted(n *Node, usable float64) float64 {
+	return atLeastZero(float64(g.weight*float64(n.total)) - usable)
 }
 
 func (g *grid) ratios(n *Node, at site) Ratios {
-	// A pod's GPUs fit if its demand is within the largest pool.
-	largest := g.idleLevel[n.idles]
-	if n.idles == 0 {
-		largest = g.partLevel[n.parts[0].free()]
-	}
-	topRank, topLevel := len(g.floors)-1, g.levels-1
-	cpuFits, anyCPU := g.row(at), g.row(site{at.kind, int32(topRank)})
-	lackGPU := cpuFits[topLevel] - cpuFits[largest]
+	kind := &g.kinds[at.kind]
+	cpuFits, anyCPU := &g.shares[at.row], &g.shares[kind.lastRow]
+	gpusFit, anyGPUs := g.levelWithin(n.largestPool()), len(g.demands)-1
+	lackGPU := cpuFits.reach[anyGPUs] - cpuFits.reach[gpusFit]
 	return Ratios{
-		LackBoth:         atLeastZero(anyCPU[topLevel] - anyCPU[largest] - lackGPU),
+		LackBoth:         atLeastZero(anyCPU.reach[anyGPUs] - anyCPU.reach[gpusFit] - lackGPU),
 		LackGPU:          lackGPU,
-		Satisfied:        cpuFits[largest],
-		LackCPU:          anyCPU[largest] - cpuFits[largest],
-		CPUOnlySatisfied: g.cpuOnly[at.rank],
-		CPUOnlyLackCPU:   g.cpuOnly[topRank] - g.cpuOnly[at.rank],
-		NoAccess:         g.barred[at.kind],
+		Satisfied:        cpuFits.reach[gpusFit],
+		LackCPU:          anyCPU.reach[gpusFit] - cpuFits.reach[gpusFit],
+		CPUOnlySatisfied: cpuFits.cpuOnly,
+		CPUOnlyLackCPU:   anyCPU.cpuOnly - cpuFits.cpuOnly,
+		NoAccess:         kind.denied,
 	}
+}
+
+// levelWithin returns the level of the largest demand that a pool can meet.
+func (g *grid) levelWithin(size int) int {
+	above, _ := slices.BinarySearch(g.demands, size+1)
+	return above - 1
 }
 
 func (g *grid) amounts(n *Node, at site) Amounts {
 	r := g.ratios(n, at)
 	a := r.Scaled(n.Total())
-	usable := g.usable(g.row(at), n)
+	usable := sumUsable(&g.usable[at.row], n)
 	a[LackGPU] += atLeastZero(a[Satisfied] - usable)
 	a[Satisfied] = usable
 	return a

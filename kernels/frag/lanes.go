@@ -17,6 +17,7 @@ import (
 type lanes struct {
 	isa    isa.Set
 	grid   *grid
+	vector *fragasm.Grid
 	blocks []fragasm.Block
 	models []model
 }
@@ -34,14 +35,14 @@ func (l *lanes) resize(nodes int) {
 func (l *lanes) set(i int, n *Node, at site) {
 	g, b, lane := l.grid, &l.blocks[i/fragasm.Lanes], i%fragasm.Lanes
 	l.models[i] = n.model
-	b.CPU[lane], b.Floor[lane] = narrow(n.cpu), narrow(g.floors[at.rank])
-	b.FirstRow[lane], b.Row[lane] = int32(g.offset(site{kind: at.kind})), int32(g.offset(at))
-	b.Idles[lane], b.IdleLevel[lane], b.IdleTag[lane] = int32(n.idles), g.idleLevel[n.idles], tag(n.firstIdle())
+	b.CPU[lane], b.Floor[lane] = narrow(max(n.cpu, -1)), narrow(g.floors[at.row])
+	b.Starts[lane], b.Row[lane] = at.kind*cpuBuckets, at.row*fragasm.RowLen
+	b.Idles[lane], b.IdleTag[lane] = int32(n.idles), int32(tag(n.firstIdle()))
 	b.Total[lane], b.Margin[lane] = float32(n.total), g.margin32(n)
 	for j, p := range n.parts[:fragasm.MaxParts] {
 		b.Parts[j][lane] = 0
 		if p != 0 {
-			b.Parts[j][lane] = int32(p.free())<<fragasm.FreeShift | g.partLevel[p.free()]<<fragasm.LevelShift | tag(p.gpu())
+			b.Parts[j][lane] = int32(p.free()<<fragasm.FreeShift | p.tag())
 		}
 	}
 	switch {
@@ -52,12 +53,12 @@ func (l *lanes) set(i int, n *Node, at site) {
 	}
 }
 
-// narrow keeps the order between CPU amounts, unless both are 2³¹-1 or more.
-func narrow(cpu int64) int32 { return int32(min(max(cpu, -1), math.MaxInt32)) }
+// narrow keeps the order between CPU amounts, unless both are beyond 32 bits.
+func narrow(cpu int64) int32 { return int32(min(max(cpu, math.MinInt32), math.MaxInt32)) }
 
 // margin32 bounds the error of a gain on n in float32. No term is larger than
 // the list's weight times n's free GPU, and each rounding errs by 2⁻²⁴ of that
-// at most. There is one for each partly used GPU and fewer than 32 others.
+// at most. There is one for each partly used GPU, and fewer than 32 others.
 func (g *grid) margin32(n *Node) float32 {
 	roundings := float64(n.partial) + 32
 	return float32(roundings*0x1p-24*g.weight*float64(n.total) + float64(g.margin)/ticksPerUnit)
@@ -70,7 +71,7 @@ func (l *lanes) batchAt(first int) []fragasm.Block {
 
 // fragmentations answers for a batch, with NaN where it leaves the answer open.
 func (l *lanes) fragmentations(dst *[batch]float64, first int) {
-	fragasm.Fragmentations(l.isa, dst[:], l.batchAt(first), &l.grid.vector)
+	fragasm.Fragmentations(l.isa, dst[:], l.batchAt(first), l.vector)
 }
 
 // estimate gives the codes of p's placements on a batch.
@@ -82,10 +83,9 @@ func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
 		Gain:  float32(l.grid.weight * float64(p.demand())),
 	}
 	if p.Shared() {
-		rest := Whole - p.milli
-		request.Milli, request.Rest, request.RestLevel = int32(p.milli), float32(rest), l.grid.partLevel[rest]
+		request.Milli = int32(p.milli)
 	}
-	fragasm.Scores(l.isa, dst[:], l.batchAt(first), &l.grid.vector, &request)
+	fragasm.Scores(l.isa, dst[:], l.batchAt(first), l.vector, &request)
 	if p.models == "" {
 		return
 	}
@@ -98,19 +98,20 @@ func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
 	}
 }
 
-func (g *grid) forVectors() fragasm.Grid {
-	v := fragasm.Grid{
-		Weight:    g.weight,
-		Reach:     g.reach,
-		Reach32:   make([]float32, len(g.reach)),
-		Floors:    make([]int32, len(g.floors)),
-		PartLevel: g.partLevel[:],
-		IdleLevel: g.idleLevel[:],
-		Levels:    int32(g.levels),
-		Stairs:    &vectorStairs,
+func (g *grid) forVectors() *fragasm.Grid {
+	v := &fragasm.Grid{
+		Weight:   g.weight,
+		Usable:   g.usable,
+		Usable32: make([][fragasm.RowLen]float32, len(g.usable)),
+		Floors:   make([]int32, len(g.floors)),
+		Starts:   g.starts,
+		CPUShift: int32(g.cpuShift),
+		Stairs:   &vectorStairs,
 	}
-	for i, reach := range g.reach {
-		v.Reach32[i] = float32(reach)
+	for r := range g.usable {
+		for column, usable := range &g.usable[r] {
+			v.Usable32[r][column] = float32(usable)
+		}
 	}
 	for i, floor := range g.floors {
 		v.Floors[i] = narrow(floor)

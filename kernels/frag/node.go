@@ -23,14 +23,21 @@ type Node struct {
 }
 
 // A part is a partly used GPU: its free thousandths above the six bits of its
-// index. A node keeps them in descending order.
+// tag. A node keeps them in descending order.
 type part uint16
 
-const indexBits = 6
+const (
+	tagBits = 6
+	lastGPU = 1<<tagBits - 1
+)
 
-func newPart(free, gpu int) part { return part(free<<indexBits | gpu) }
-func (p part) free() int         { return int(p >> indexBits) }
-func (p part) gpu() int          { return int(p & (1<<indexBits - 1)) }
+// tag turns an index around, so that of two GPUs the preferred one is the greater.
+func tag(gpu int) int { return lastGPU - gpu }
+
+func newPart(free, gpu int) part { return part(free<<tagBits | tag(gpu)) }
+func (p part) free() int         { return int(uint(p) >> tagBits) }
+func (p part) tag() int          { return int(p) & lastGPU }
+func (p part) gpu() int          { return lastGPU - p.tag() }
 
 // NewNode returns a node with cpu free, which may be negative, and with the
 // free thousandths of each GPU, 0 to 1000, by device index.
@@ -117,8 +124,8 @@ func (n *Node) SetFree(gpu, free int) error {
 // other pod ignores that argument and takes the idle GPUs of lowest index.
 // Place refuses with [ErrBadPod], [ErrNoAccess] or [ErrNoFit].
 func (n *Node) Place(p *Pod, gpu int) error {
-	if refusal, ok := n.admit(p); !ok {
-		return refusal.Err()
+	if !n.admits(p) {
+		return n.refusal(p).Err()
 	}
 	if p.Shared() && n.Free(gpu) < p.milli {
 		return ErrNoFit
@@ -130,7 +137,7 @@ func (n *Node) Place(p *Pod, gpu int) error {
 // AppendGPUs appends, in ascending order, the GPUs that [Node.Place] would take
 // with the same arguments. It appends none if Place would refuse.
 func (n *Node) AppendGPUs(dst []int, p *Pod, gpu int) []int {
-	if _, ok := n.admit(p); !ok {
+	if !n.admits(p) {
 		return dst
 	}
 	if p.Shared() {
@@ -147,15 +154,18 @@ func (n *Node) AppendGPUs(dst []int, p *Pod, gpu int) []int {
 	return dst
 }
 
-// admit reports whether p can go on n, and if not, why.
-func (n *Node) admit(p *Pod) (refusal Placement, ok bool) {
+// admits reports whether p can go on n.
+func (n *Node) admits(p *Pod) bool { return n.Fits(p) && !p.split() && p.Accepts(n) }
+
+// refusal says why n does not admit p.
+func (n *Node) refusal(p *Pod) Placement {
 	switch {
 	case p.split():
-		return Placement{badPod}, false
+		return Placement{badPod}
 	case !p.Accepts(n):
-		return Placement{noAccess}, false
+		return Placement{noAccess}
 	}
-	return Placement{noFit}, n.Fits(p)
+	return Placement{noFit}
 }
 
 // take is Place without the checks.
@@ -172,6 +182,9 @@ func (n *Node) take(p *Pod, gpu int) {
 
 // used returns the partly used GPUs, freest first.
 func (n *Node) used() []part { return n.parts[:n.partial] }
+
+// largestPool returns the thousandths of the idle GPUs or else of the freest one.
+func (n *Node) largestPool() int { return max(int(n.idles)*Whole, n.parts[0].free()) }
 
 // firstIdle returns the lowest index of an idle GPU, which must exist.
 func (n *Node) firstIdle() int { return bits.TrailingZeros64(n.idle) }

@@ -10,6 +10,9 @@ type Placement struct {
 	code int32
 }
 
+// noGPU is the tag of a pod that takes none.
+const noGPU = fragasm.NoGPU
+
 // The codes that hold no score.
 const (
 	undecided = fragasm.Undecided // an estimate fell too near a step; never leaves the package
@@ -18,14 +21,9 @@ const (
 	badPod    = noFit + 2
 )
 
-const (
-	scoreShift = fragasm.ScoreShift
-	lastGPU    = 1<<indexBits - 1
-)
+const scoreShift = fragasm.ScoreShift
 
-func tag(gpu int) int32 { return int32(lastGPU - gpu) }
-
-func placed(score, gpu int) Placement { return Placement{int32(score+1)<<scoreShift + tag(gpu)} }
+func placed(score, tag int) Placement { return Placement{int32((score+1)<<scoreShift + tag)} }
 
 // Score returns 0 to 100, where higher is better and 50 means that the
 // fragmentation stays about the same. It returns -1 for a refusal.

@@ -26,6 +26,7 @@ type Pod struct {
 	count  int
 	models string
 	names  []model // the names in models
+	picky  bool    // a node that it fits may still not admit it
 }
 
 // NewPod returns a pod that asks for cpu, and for milli thousandths on each of
@@ -43,6 +44,7 @@ func NewPod(cpu int64, milli, count int, models string) (Pod, error) {
 		return Pod{}, fmt.Errorf("%w: pod asks for %d thousandths of %d GPUs", kernels.ErrOutOfRange, milli, count)
 	}
 	p := Pod{cpu: cpu, milli: milli, count: count, models: models}
+	p.picky = models != "" || p.split()
 	for name := range strings.SplitSeq(models, "|") {
 		if name != "" {
 			p.names = append(p.names, modelNamed(name))

@@ -1,8 +1,6 @@
 package frag
 
 import (
-	"math"
-
 	"github.com/schedkern/schedkern/internal/exactmath"
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 )
@@ -42,7 +40,7 @@ type stairs struct {
 var sigmoidStairs = newStairs()
 
 func newStairs() (s stairs) {
-	s.steps[0] = math.MinInt64
+	s.steps[0] = -1 << (30 + tickBits) // below the gain of any compiled list
 	for score := 1; score <= maxScore; score++ {
 		var below, reached int64 = -1 << (16 + tickBits), 1 << (16 + tickBits)
 		for reached-below > 1 {
@@ -66,6 +64,9 @@ func newStairs() (s stairs) {
 
 // score returns the score of a gain in ticks.
 func (s *stairs) score(gain int64) int {
-	b := min(max(gain>>(bucketBits+tickBits)+zeroBucket, 0), numBuckets-1)
+	b := gain>>(bucketBits+tickBits) + zeroBucket
+	if uint64(b) >= numBuckets {
+		b = min(max(b, 0), numBuckets-1)
+	}
 	return int(s.base[b]) + 1 + int((gain-s.next[b])>>63)
 }

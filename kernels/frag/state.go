@@ -31,13 +31,35 @@ func (s *state) gpusFit(p *Pod) bool {
 	return p.count == 0 || i >= 0 && int(s.shares[i]) >= p.milli
 }
 
-// tightest returns the index of the first share of at least milli, which must exist.
-func (s *state) tightest(milli int) int {
-	i := 0
-	for int(s.shares[i]) < milli {
-		i++
+// A move is what a request for GPUs does to a state, apart from its CPU.
+type move struct {
+	first int // the first of the shares that it takes, or -1 if it does not fit
+	total float64
+	hash  uint64
+}
+
+// appendMoves appends the move of each request, which must ascend by milli. A
+// request takes the smallest shares that are large enough.
+func (s *state) appendMoves(dst []move, requests []Pod) []move {
+	start := len(dst)
+	dst = slices.Grow(dst, len(requests))[:start+len(requests)]
+	moves, large := dst[start:], s.shares
+	for i := range moves {
+		milli, count := requests[i].milli, requests[i].count
+		for len(large) > 0 && int(large[0]) < milli {
+			large = large[1:]
+		}
+		if count > len(large) {
+			moves[i].first = -1
+			continue
+		}
+		hash := s.hash
+		for _, free := range large[:count] {
+			hash += shareHashes[int(free)-milli] - shareHashes[free]
+		}
+		moves[i] = move{len(s.shares) - len(large), float64(s.total - milli*count), hash}
 	}
-	return i
+	return dst
 }
 
 // appendAfter appends the shares that are left when p takes those from first on.
@@ -62,6 +84,9 @@ type memo struct {
 	shift   uint    // from a hash to its first slot
 	records []record
 	shares  []uint16 // those of the records, one after another
+
+	// filter has a bit set for each record. Nearly every look-up is a miss, and ends here.
+	filter [1 << filterBits]uint64
 }
 
 type record struct {
@@ -71,12 +96,14 @@ type record struct {
 }
 
 const (
-	firstSlotBits  = 12
-	slotsPerRecord = 8 // sparse, because nearly every look-up is a miss
+	filterBits     = 10
+	firstSlotBits  = 11
+	slotsPerRecord = 4
 )
 
 func (m *memo) reset() {
 	m.records, m.shares = m.records[:0], m.shares[:0]
+	clear(m.filter[:])
 	m.rehash(64 - firstSlotBits)
 }
 
@@ -96,14 +123,7 @@ func (m *memo) rehash(shift uint) {
 func (m *memo) following(slot uint64) uint64 { return (slot + 1) & uint64(len(m.slots)-1) }
 
 // mayHold reports false only if no recorded state has the hash.
-func (m *memo) mayHold(hash uint64) bool {
-	for slot := hash >> m.shift; m.slots[slot] != 0; slot = m.following(slot) {
-		if m.records[m.slots[slot]-1].hash == hash {
-			return true
-		}
-	}
-	return false
-}
+func (m *memo) mayHold(hash uint64) bool { return m.filter[hash>>(64-filterBits)]>>(hash&63)&1 != 0 }
 
 // find returns the slot that holds s, or else the empty one where it belongs.
 func (m *memo) find(s *state) *int32 {
@@ -134,6 +154,7 @@ func (m *memo) record(s *state, value float64) {
 	m.records = append(m.records, record{s.hash, s.cpu, value})
 	m.shares = append(m.shares, s.shares...)
 	*slot = int32(len(m.records))
+	m.filter[s.hash>>(64-filterBits)] |= 1 << (s.hash & 63)
 	if len(m.records)*slotsPerRecord > len(m.slots) {
 		m.rehash(m.shift - 1)
 	}

@@ -13,12 +13,13 @@ type Entry struct {
 	Freq float64
 }
 
-// A Table is a typical list, compiled so that a call costs a few loads for each
-// partly used GPU of the node and a binary search over the list's CPU requests.
+// A Table is a typical list, compiled so that a call costs a load or two for each
+// partly used GPU of the node, however long the list is.
 //
-// Three kinds of list are kept as they are, and cost time in proportion to
-// their length: one of more than 4,000 entries, one whose table would pass
-// 48 MiB, and one with a pod that asks for a part of each of several GPUs.
+// It has a row of 9 kB for each model that the list names and each distinct CPU
+// request. A list is kept as it is, and costs time in proportion to its length,
+// if it has more than 4,000 entries, names more than 254 models, needs more than
+// 4,096 rows, or has a pod that asks for a part of each of several GPUs.
 type Table struct {
 	list plainList
 	grid *grid // nil if the list is not compiled
@@ -42,10 +43,11 @@ func NewTable(typical []Entry) (*Table, error) {
 // Fragmentation returns the thousandths of n's free GPU that a typical pod
 // could not use, on average.
 func (t *Table) Fragmentation(n *Node) float64 {
-	if t.grid == nil {
+	g := t.grid
+	if g == nil {
 		return t.list.fragmentation(n)
 	}
-	return t.grid.fragmentation(n, t.grid.locate(n))
+	return g.wasted(n, sumUsable(&g.usable[g.rowOf(g.kindOf(n), n.cpu)], n))
 }
 
 // Ratios returns the frequency of each class of typical pod on n.
@@ -69,31 +71,29 @@ func (t *Table) Amounts(n *Node) Amounts {
 // fragmentation most, after rounding to a score. Of GPUs that earn the same
 // score, a shared pod takes the lowest index.
 func (t *Table) Score(n *Node, p *Pod) Placement {
-	s := newSubject(n, t.locate(n))
-	return t.score(&s, p)
+	g := t.grid
+	if g == nil {
+		return t.settle(n, kindNone, p, new(math.NaN()))
+	}
+	kind := g.kindOf(n)
+	if estimate := g.estimate(n, site{kind, g.rowOf(kind, n.cpu)}, p); estimate.code != undecided {
+		return estimate
+	}
+	return t.settle(n, kind, p, new(math.NaN()))
 }
 
 // AppendScores appends [Table.Score] of each of pods on n, doing the work that
 // depends on the node alone only once.
 func (t *Table) AppendScores(dst []Placement, n *Node, pods []Pod) []Placement {
-	s := newSubject(n, t.locate(n))
+	at, before := t.locate(n), math.NaN()
 	for i := range pods {
-		dst = append(dst, t.score(&s, &pods[i]))
+		placement := t.estimate(n, at, &pods[i])
+		if placement.code == undecided {
+			placement = t.settle(n, at.kind, &pods[i], &before)
+		}
+		dst = append(dst, placement)
 	}
 	return dst
-}
-
-// A subject is a node being scored, with the sums that one pod may leave for
-// the next. They are NaN until they are needed.
-type subject struct {
-	node   *Node
-	site   site
-	usable float64 // by the grid
-	plain  float64 // the fragmentation in the plain order
-}
-
-func newSubject(n *Node, at site) subject {
-	return subject{node: n, site: at, usable: math.NaN(), plain: math.NaN()}
 }
 
 func (t *Table) locate(n *Node) site {
@@ -103,17 +103,45 @@ func (t *Table) locate(n *Node) site {
 	return t.grid.locate(n)
 }
 
-func (t *Table) score(s *subject, p *Pod) Placement {
-	if refusal, ok := s.node.admit(p); !ok {
-		return refusal
+func (t *Table) estimate(n *Node, at site, p *Pod) Placement {
+	if t.grid == nil {
+		return Placement{undecided}
 	}
-	if t.grid != nil {
-		if estimate := t.grid.estimate(s, p); estimate.code != undecided {
-			return estimate
+	return t.grid.estimate(n, at, p)
+}
+
+// settle scores p on n by the definition itself. Before holds n's fragmentation
+// in the plain order from one call to the next, and is NaN until it is needed.
+func (t *Table) settle(n *Node, kind int32, p *Pod, before *float64) Placement {
+	if !n.admits(p) {
+		return n.refusal(p)
+	}
+	if math.IsNaN(*before) {
+		*before = t.plainFragmentation(n, kind)
+	}
+	on := func(gpu int) int32 {
+		after := *n
+		after.take(p, gpu)
+		return placed(sigmoid(*before-t.plainFragmentation(&after, kind)), tag(gpu)).code
+	}
+	if p.count == 0 {
+		return Placement{on(-1)}
+	}
+	var best int32
+	if n.idles > 0 {
+		best = on(n.firstIdle())
+	}
+	for _, part := range n.used() {
+		if part.free() >= p.milli {
+			best = max(best, on(part.gpu()))
 		}
 	}
-	if math.IsNaN(s.plain) {
-		s.plain = t.list.fragmentation(s.node)
+	return Placement{best}
+}
+
+func (t *Table) plainFragmentation(n *Node, kind int32) float64 {
+	if t.grid == nil {
+		return t.list.fragmentation(n)
 	}
-	return t.list.score(s.node, p, s.plain)
+	return t.grid.plainFragmentation(n, kind)
 }

@@ -47,32 +47,24 @@ func setup(load func() (scene, error), reference func(*scene) entry.Op, fast fun
 	}
 }
 
-// A cursor goes round and round the indices of a list.
-type cursor struct{ at, len int }
-
-func (c *cursor) next() int {
-	i := c.at
-	if c.at++; c.at == c.len {
-		c.at = 0
+// inTurn is the operation that runs each of n in turn.
+func inTurn(n int, op func(i int) entry.Op) entry.Op {
+	ops := make([]entry.Op, n)
+	for i := range ops {
+		ops[i] = op(i)
 	}
-	return i
+	return entry.Rotate(ops)
 }
 
-// round is the operation whose check runs it once for each index.
-func (c *cursor) round(run func() error, check func(i int) error) entry.Op {
-	return entry.Op{Run: run, Check: func() error {
-		for range c.len {
-			i := c.at
-			if err := cmp.Or(run(), check(i)); err != nil {
-				return fmt.Errorf("input %d: %w", i, err)
-			}
-		}
-		return nil
-	}}
+// checked is the operation whose check looks at what one run leaves behind.
+func checked(run, check func() error) entry.Op {
+	return entry.Op{Run: run, Check: func() error { return cmp.Or(run(), check()) }}
 }
 
-// once is the operation of a reference, which needs no check against itself.
-func once(run func() error) entry.Op { return entry.Op{Run: run, Check: run} }
+// unchecked is an operation of the reference, which has nothing to be held against.
+func unchecked(run func() error) entry.Op {
+	return entry.Op{Run: run, Check: func() error { return nil }}
+}
 
 func (s *scene) measure(node int) (float64, error) {
 	out, err := fragref.Amount(fragref.MeasureIn{Node: s.nodes[node], Typical: s.typical})
@@ -103,20 +95,24 @@ func (s *scene) checkRecorded(answers ...fragref.ScoreOut) error {
 // measureEach times the fragmentation of one node, each in turn.
 func measureEach(load func() (scene, error)) entry.Setup {
 	return setup(load, func(s *scene) entry.Op {
-		c := cursor{len: len(s.nodes)}
-		return once(func() error { _, err := s.measure(c.next()); return err })
+		return inTurn(len(s.nodes), func(i int) entry.Op {
+			return unchecked(func() error { _, err := s.measure(i); return err })
+		})
 	}, func(s *scene, st *stage) entry.Op {
-		c, got := cursor{len: len(s.nodes)}, 0.0
-		return c.round(
-			func() error { got = st.table.Fragmentation(&st.nodes[c.next()]); return nil },
-			func(i int) error { return s.checkMeasure(i, got) })
+		var got float64
+		return inTurn(len(s.nodes), func(i int) entry.Op {
+			table, node := st.table, &st.nodes[i]
+			return checked(
+				func() error { got = table.Fragmentation(node); return nil },
+				func() error { return s.checkMeasure(i, got) })
+		})
 	})
 }
 
 // measureAll times the fragmentation of every node.
 func measureAll(load func() (scene, error)) entry.Setup {
 	return setup(load, func(s *scene) entry.Op {
-		return once(func() (err error) {
+		return unchecked(func() (err error) {
 			for i := 0; i < len(s.nodes) && err == nil; i++ {
 				_, err = s.measure(i)
 			}
@@ -124,57 +120,66 @@ func measureAll(load func() (scene, error)) entry.Setup {
 		})
 	}, func(s *scene, st *stage) entry.Op {
 		var got []float64
-		run := func() error { got = st.cluster.AppendFragmentations(got[:0]); return nil }
-		return entry.Op{Run: run, Check: func() error {
-			err := run()
-			for i := range s.nodes {
-				err = cmp.Or(err, s.checkMeasure(i, got[i]))
-			}
-			return err
-		}}
+		return checked(
+			func() error { got = st.cluster.AppendFragmentations(got[:0]); return nil },
+			func() (err error) {
+				for i := range s.nodes {
+					err = cmp.Or(err, s.checkMeasure(i, got[i]))
+				}
+				return err
+			})
 	})
 }
 
 // scoreEach times the score of pod i on node i, each in turn.
 func scoreEach(load func() (scene, error)) entry.Setup {
 	return setup(load, func(s *scene) entry.Op {
-		c, got := cursor{len: len(s.nodes)}, fragref.ScoreOut{}
-		run := func() error { i := c.next(); got = s.score(i, i); return nil }
-		return entry.Op{Run: run, Check: func() error { return cmp.Or(run(), s.checkRecorded(got)) }}
+		var got fragref.ScoreOut
+		return inTurn(len(s.nodes), func(i int) entry.Op {
+			return s.ifRecorded(func() error { got = s.score(i, i); return nil }, func() error { return s.checkRecorded(got) })
+		})
 	}, func(s *scene, st *stage) entry.Op {
-		c, got := cursor{len: len(s.nodes)}, frag.Placement{}
-		return c.round(
-			func() error { i := c.next(); got = st.table.Score(&st.nodes[i], &st.pods[i]); return nil },
-			func(i int) error {
-				answer := caseScore(&st.nodes[i], &st.pods[i], got)
-				return cmp.Or(sameScore(answer, s.score(i, i)), s.checkRecorded(answer))
-			})
+		var got frag.Placement
+		return inTurn(len(s.nodes), func(i int) entry.Op {
+			table, node, pod := st.table, &st.nodes[i], &st.pods[i]
+			return checked(
+				func() error { got = table.Score(node, pod); return nil },
+				func() error {
+					answer := caseScore(node, pod, got)
+					return cmp.Or(sameScore(answer, s.score(i, i)), s.checkRecorded(answer))
+				})
+		})
 	})
 }
 
 // scoreAll times the scores of one pod, each in turn, on every node.
 func scoreAll(load func() (scene, error)) entry.Setup {
 	return setup(load, func(s *scene) entry.Op {
-		c, answers := cursor{len: len(s.pods)}, make([]fragref.ScoreOut, len(s.nodes))
-		run := func() error {
-			pod := c.next()
-			for i := range answers {
-				answers[i] = s.score(i, pod)
-			}
-			return nil
-		}
-		return entry.Op{Run: run, Check: func() error {
-			if s.recorded == nil {
+		got := make([]fragref.ScoreOut, len(s.nodes))
+		return inTurn(len(s.pods), func(pod int) entry.Op {
+			return s.ifRecorded(func() error {
+				for i := range got {
+					got[i] = s.score(i, pod)
+				}
 				return nil
-			}
-			return cmp.Or(run(), s.recorded(answers))
-		}}
+			}, func() error { return s.checkRecorded(got...) })
+		})
 	}, func(s *scene, st *stage) entry.Op {
-		c, got := cursor{len: len(s.pods)}, []frag.Placement{}
-		return c.round(
-			func() error { got = st.cluster.AppendScores(got[:0], &st.pods[c.next()]); return nil },
-			func(pod int) error { return s.checkScores(st, pod, got) })
+		var got []frag.Placement
+		return inTurn(len(s.pods), func(pod int) entry.Op {
+			return checked(
+				func() error { got = st.cluster.AppendScores(got[:0], &st.pods[pod]); return nil },
+				func() error { return s.checkScores(st, pod, got) })
+		})
 	})
+}
+
+// ifRecorded checks the reference only where there is a recorded answer.
+func (s *scene) ifRecorded(run, check func() error) entry.Op {
+	if s.recorded == nil {
+		return unchecked(run)
+	}
+	return checked(run, check)
 }
 
 func (s *scene) checkScores(st *stage, pod int, got []frag.Placement) error {

@@ -17,9 +17,9 @@ func Scores(set isa.Set, dst []int32, blocks []Block, g *Grid, p *Pod) {
 
 // Fragmentations sets dst, as for [Scores], to each lane's
 //
-//	usable := 1000·Idles · Reach[Row+IdleLevel]
+//	usable := row[IdlePool+Idles]
 //	for each of Parts {
-//		usable += free · Reach[Row+level]
+//		usable += row[free]
 //	}
 //	max(Weight·Total - usable, 0)
 func Fragmentations(set isa.Set, dst []float64, blocks []Block, g *Grid) {

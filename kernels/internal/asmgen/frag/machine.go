@@ -144,12 +144,6 @@ func (m *machine) left(a vec, n int) vec    { return m.apply(m.VPSLLD, a, operan
 func (m *machine) right(a vec, n int) vec   { return m.apply(m.VPSRLD, a, operand.U8(n)) }
 func (m *machine) and(a vec, b op) vec      { return m.apply(m.VANDPS, a, b) }
 
-func (m *machine) toFloat(a op) vec {
-	v := m.vec()
-	m.VCVTDQ2PS(a, v)
-	return v
-}
-
 func (m *machine) mask() mask {
 	if m.wide {
 		return m.K()
@@ -182,15 +176,17 @@ func (m *machine) choose(k mask, yes, no vec) vec {
 	return v
 }
 
-// plusOneIf adds 1 to the lanes of a mask.
-func (m *machine) plusOneIf(k mask, a vec) vec {
+// minusOneIf returns -1 in the lanes of a mask, and 0 in the others.
+func (m *machine) minusOneIf(k mask) op {
 	if !m.wide {
-		return m.sub(a, k)
+		return k
 	}
-	minusOnes := m.vec()
-	m.VPMOVM2D(k, minusOnes)
-	return m.sub(a, minusOnes)
+	v := m.vec()
+	m.VPMOVM2D(k, v)
+	return v
 }
+
+func (m *machine) plusOneIf(k mask, a vec) vec { return m.sub(a, m.minusOneIf(k)) }
 
 func (m *machine) jumpIfNone(k mask, to operand.LabelRef) {
 	if m.wide {

@@ -1,0 +1,69 @@
+package frag
+
+import "github.com/schedkern/schedkern/kernels"
+
+// A term is an entry of a compiled list.
+type term struct {
+	cpu   int64
+	freq  float64
+	level int
+}
+
+// maxLevels counts the distinct demands: none, up to one GPU, and several.
+const maxLevels = 1 + Whole + kernels.MaxGPUs
+
+// plainFragmentation has the bits of [plainList.fragmentation], several times
+// sooner. The plain order holds only within a class, so the classes that the
+// node's model decides are summed apart, and the GPUs are looked at once for
+// each demand and not for each entry.
+func (g *grid) plainFragmentation(n *Node, kind int32) float64 {
+	var wasted [maxLevels]uint16 // by level, for a pod that has its CPU
+	gpusFit := g.fillWasted(wasted[:len(g.demands)], n)
+	k, total := &g.kinds[kind], float64(n.total)
+
+	var lackBoth, lackGPU, lackCPU float64
+	for _, t := range k.gpuPods {
+		switch {
+		case t.cpu <= n.cpu:
+			lackGPU += float64(t.freq * float64(wasted[t.level]))
+		case t.level <= gpusFit:
+			lackCPU += float64(t.freq * total)
+		default:
+			lackBoth += float64(t.freq * total)
+		}
+	}
+	a := Amounts{LackBoth: lackBoth, LackGPU: lackGPU, LackCPU: lackCPU}
+	for _, t := range g.cpuPods {
+		if t.cpu <= n.cpu {
+			a[CPUOnlySatisfied] += float64(t.freq * total)
+		} else {
+			a[CPUOnlyLackCPU] += float64(t.freq * total)
+		}
+	}
+	noAccess := 0.0
+	for _, freq := range k.barred {
+		noAccess += float64(freq * total)
+	}
+	a[NoAccess] = noAccess
+	return a.Fragmentation()
+}
+
+// fillWasted sets, for each level, the thousandths in the pools that are too
+// small for it. It returns the last level that some pool is large enough for.
+func (g *grid) fillWasted(wasted []uint16, n *Node) (gpusFit int) {
+	level, small := 0, 0
+	meet := func(pool int) {
+		for ; level < len(wasted) && g.demands[level] <= pool; level++ {
+			wasted[level] = uint16(small)
+		}
+		small += pool
+	}
+	for i := int(n.partial) - 1; i >= 0; i-- {
+		meet(n.parts[i].free())
+	}
+	meet(int(n.idles) * Whole)
+	for above := level; above < len(wasted); above++ {
+		wasted[above] = uint16(small)
+	}
+	return level - 1
+}
