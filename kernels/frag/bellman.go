@@ -41,6 +41,7 @@ type Bellman struct {
 // An arrival is an entry of the list, as the inner loop needs it.
 type arrival struct {
 	cpu     int64
+	cpuHash uint64
 	freq    float64
 	request int
 }
@@ -57,7 +58,7 @@ func NewBellman(t *Table) *Bellman {
 	b.requests = slices.CompactFunc(b.requests, func(p, q Pod) bool { return byRequest(p, q) == 0 })
 	for _, e := range t.list {
 		request, _ := slices.BinarySearchFunc(b.requests, Pod{milli: e.Pod.milli, count: e.Pod.count}, byRequest)
-		b.arrivals = append(b.arrivals, arrival{e.Pod.cpu, e.Freq, request})
+		b.arrivals = append(b.arrivals, arrival{e.Pod.cpu, hashCPU(e.Pod.cpu), e.Freq, request})
 	}
 	return b
 }
@@ -161,7 +162,7 @@ func (b *Bellman) addLeaves(sum float64, arrivals []arrival, s *state, moves []m
 		a := &arrivals[i]
 		if m := &moves[a.request]; a.cpu > cpu || m.first < 0 {
 			sum += float64(total * a.freq)
-		} else if m.total*(probability*a.freq) >= 1 || b.memo.mayHold(m.hash-hashCPU(a.cpu)) {
+		} else if m.total*(probability*a.freq) >= 1 || b.memo.mayHold(m.hash-a.cpuHash) {
 			return sum, arrivals[i:]
 		}
 	}
@@ -172,7 +173,7 @@ func (b *Bellman) addLeaves(sum float64, arrivals []arrival, s *state, moves []m
 func (b *Bellman) visit(s *state, a *arrival, m *move, probability float64) float64 {
 	top := len(b.shares)
 	b.shares = s.appendAfter(b.shares, &b.requests[a.request], m.first)
-	next := state{cpu: s.cpu - a.cpu, shares: b.shares[top:], total: int(m.total), hash: m.hash - hashCPU(a.cpu)}
+	next := state{cpu: s.cpu - a.cpu, shares: b.shares[top:], total: int(m.total), hash: m.hash - a.cpuHash}
 	value, known := b.memo.lookup(&next)
 	if !known && m.total*probability >= 1 {
 		value = b.expand(&next, probability)

@@ -16,7 +16,7 @@ import (
 type Cluster struct {
 	table *Table
 	nodes []Node
-	sites []site
+	rows  []*row // by node
 	lanes *lanes // nil on the portable path
 }
 
@@ -28,7 +28,7 @@ func NewCluster(t *Table, nodes []Node, set isa.Set) (*Cluster, error) {
 	}
 	c := &Cluster{table: t}
 	if set != isa.Portable && t.grid != nil {
-		c.lanes = &lanes{isa: set, grid: t.grid, vector: t.grid.vector()}
+		c.lanes = &lanes{isa: set, grid: t.grid}
 	}
 	if err := c.Reset(nodes); err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (c *Cluster) Reset(nodes []Node) error {
 		return fmt.Errorf("%w: %d nodes, MaxNodes is %d", kernels.ErrTooLarge, len(nodes), kernels.MaxNodes)
 	}
 	c.nodes = append(c.nodes[:0], nodes...)
-	c.sites = slices.Grow(c.sites[:0], len(nodes))[:len(nodes)]
+	c.rows = slices.Grow(c.rows[:0], len(nodes))[:len(nodes)]
 	if c.lanes != nil {
 		c.lanes.resize(len(nodes))
 	}
@@ -90,9 +90,9 @@ func (c *Cluster) has(i int) bool { return i >= 0 && i < len(c.nodes) }
 // refresh brings what is derived from node i up to date.
 func (c *Cluster) refresh(i int) {
 	n := &c.nodes[i]
-	c.sites[i] = c.table.locate(n)
+	c.rows[i] = c.table.locate(n)
 	if c.lanes != nil {
-		c.lanes.set(i, n, c.sites[i])
+		c.lanes.set(i, n, c.rows[i])
 	}
 }
 
@@ -170,16 +170,14 @@ func (c *Cluster) scoreBatch(dst []Placement, first int, p *Pod) []Placement {
 
 func (c *Cluster) fragmentation(i int) float64 {
 	if g := c.table.grid; g != nil {
-		n := &c.nodes[i]
-		return g.wasted(n, sumUsable(&g.usable[c.sites[i].row], n))
+		return g.fragmentation(&c.nodes[i], c.rows[i])
 	}
 	return c.table.Fragmentation(&c.nodes[i])
 }
 
 func (c *Cluster) score(i int, p *Pod) Placement {
-	t, n, at := c.table, &c.nodes[i], c.sites[i]
-	if estimate := t.estimate(n, at, p); estimate.code != undecided {
+	if estimate := c.table.estimate(&c.nodes[i], c.rows[i], p); estimate.code != undecided {
 		return estimate
 	}
-	return t.settle(n, at.kind, p, new(math.NaN()))
+	return c.table.settle(&c.nodes[i], p, new(math.NaN()))
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 )
@@ -15,10 +14,9 @@ const (
 	// stay within the tolerance: n terms err by at most (n+7)·2⁻⁵³ of their total.
 	maxCompiled = 4000
 
-	// These two bound a grid's memory. A row takes 9 kB, and half as much again
-	// for the vector routines.
-	maxKinds = 256
-	maxRows  = 4096
+	// These bound a grid's memory. A row takes 9 kB.
+	maxModels = 64
+	maxRows   = 4096
 )
 
 // compile returns the grid of a list, or nil if it cannot have one.
@@ -29,57 +27,57 @@ func compile(list plainList) *grid {
 	g := &grid{demands: []int{0}}
 	var mostCPU int64
 	for i := range list {
+		p := &list[i].Pod
+		if !g.addNames(p) {
+			return nil
+		}
 		g.weight += list[i].Freq
-		g.demands = append(g.demands, list[i].Pod.demand())
-		mostCPU = max(mostCPU, list[i].Pod.cpu)
+		g.demands = append(g.demands, p.demand())
+		mostCPU = max(mostCPU, p.cpu)
 	}
 	slices.Sort(g.demands)
 	g.demands = slices.Compact(g.demands)
 	g.margin = marginFor(g.weight)
 	g.cpuShift = uint8(bits.Len64(uint64(mostCPU / cpuBuckets)))
 
-	kinds := g.nameKinds(list)
-	if kinds > maxKinds {
-		return nil
-	}
-	g.kinds = make([]kind, kinds)
-	g.sortOut(list)
-	for k := range g.kinds {
-		if g.addRows(&g.kinds[k]); len(g.floors) > maxRows {
+	kinds := g.sortOut(list)
+	for _, k := range kinds {
+		if !g.addRows(k) {
 			return nil
 		}
 	}
+	g.kinds, g.unnamed = kinds[:len(g.names)], kinds[len(g.names)]
+	g.vector = g.forVectors(kinds)
 	g.multiply()
-	g.vector = sync.OnceValue(g.forVectors)
 	return g
 }
 
-// nameKinds numbers the models that the GPU pods name, and returns how many
-// kinds of model the list tells apart.
-func (g *grid) nameKinds(list plainList) int {
-	for i := range list {
-		p := &list[i].Pod
-		if p.count == 0 || p.models == "" {
-			continue
-		}
-		if g.named == nil {
-			g.named = map[model]int32{}
-		}
-		for _, name := range p.names {
-			if _, known := g.named[name]; !known {
-				g.named[name] = int32(firstNamedKind + len(g.named))
+// addNames adds the models that p tells apart, unless that makes too many.
+func (g *grid) addNames(p *Pod) bool {
+	if p.count == 0 || p.models == "" {
+		return true
+	}
+	if g.names == nil {
+		g.names = []model{{}}
+	}
+	for _, name := range p.names {
+		if !slices.Contains(g.names, name) {
+			if len(g.names) > maxModels {
+				return false
 			}
+			g.names = append(g.names, name)
 		}
 	}
-	if g.named == nil {
-		return 1
-	}
-	return firstNamedKind + len(g.named)
+	return true
 }
 
-// sortOut hands each entry to the kinds, keeping the order of the list.
-func (g *grid) sortOut(list plainList) {
-	accepted := make([]bool, len(g.kinds))
+// sortOut returns a kind for each name and one for all other models, each with
+// its entries in the order of the list.
+func (g *grid) sortOut(list plainList) []*kind {
+	kinds := make([]*kind, len(g.names)+1)
+	for i := range kinds {
+		kinds[i] = &kind{index: i}
+	}
 	for i := range list {
 		p := &list[i].Pod
 		t := term{cpu: p.cpu, freq: list[i].Freq, level: g.levelWithin(p.demand())}
@@ -87,80 +85,86 @@ func (g *grid) sortOut(list plainList) {
 			g.cpuPods = append(g.cpuPods, t)
 			continue
 		}
-		g.markAccepted(accepted, p)
-		for i := range g.kinds {
-			if k := &g.kinds[i]; accepted[i] {
+		for j, k := range kinds {
+			if len(p.names) == 0 && j == len(g.names) || j < len(g.names) && p.accepts(g.names[j]) {
 				k.gpuPods = append(k.gpuPods, t)
 			} else {
 				k.barred, k.denied = append(k.barred, t.freq), k.denied+t.freq
 			}
 		}
 	}
+	return kinds
 }
 
-// markAccepted sets, for each kind of model, whether p accepts it.
-func (g *grid) markAccepted(accepted []bool, p *Pod) {
-	for kind := range accepted {
-		accepted[kind] = len(p.names) == 0
-	}
-	accepted[kindNone] = p.models == ""
-	for _, name := range p.names {
-		accepted[g.named[name]] = true
-	}
-}
-
-// addRows adds a kind's rows: one for too little CPU, and one for each request.
-// Frequencies are only ever added, so not even rounding makes a reach fall from
-// one row or level to the next.
-func (g *grid) addRows(k *kind) {
+// addRows adds a kind's rows, unless that makes too many: one for too little
+// CPU, and one for each request. Frequencies are only ever added, so not even
+// rounding makes a reach fall from one row or level to the next.
+func (g *grid) addRows(k *kind) bool {
 	terms := slices.Concat(k.gpuPods, g.cpuPods)
 	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(a.cpu, b.cpu) })
-	row, byLevel := len(g.floors), make([]float64, len(g.demands))
-	g.addRow(math.MinInt64, byLevel)
+	byLevel := make([]float64, len(g.demands))
+	r := g.addRow(k, nil, math.MinInt64, byLevel)
 	for i, t := range terms {
 		byLevel[t.level] += t.freq
 		if i+1 == len(terms) || terms[i+1].cpu != t.cpu {
-			g.addRow(t.cpu, byLevel)
+			r = g.addRow(k, r, t.cpu, byLevel)
 		}
 	}
-	k.lastRow = len(g.floors) - 1
-	var starts [cpuBuckets]int32
-	for bucket := range int64(cpuBuckets) {
-		for row < k.lastRow && g.floors[row+1]>>g.cpuShift <= bucket {
-			row++
+	for bucket := int64(cpuBuckets - 1); bucket >= 0; bucket-- {
+		for r.floor>>g.cpuShift > bucket {
+			r = r.lower
 		}
-		starts[bucket] = int32(row)
+		k.starts[bucket] = r
 	}
-	g.starts = append(g.starts, starts)
+	return len(g.rows) <= maxRows
 }
 
 // addRow takes the frequencies of the pods for which the row has the CPU. Level
 // 0 is that of the pods without GPUs.
-func (g *grid) addRow(floor int64, byLevel []float64) {
-	reach := make([]float64, len(byLevel))
-	for level := 1; level < len(reach); level++ {
-		reach[level] = reach[level-1] + byLevel[level]
+func (g *grid) addRow(k *kind, lower *row, floor int64, byLevel []float64) *row {
+	r := &row{kind: k, lower: lower, index: len(g.rows), floor: floor, cpuOnly: byLevel[0]}
+	r.reach = make([]float64, len(byLevel))
+	for level := 1; level < len(byLevel); level++ {
+		r.reach[level] = r.reach[level-1] + byLevel[level]
 	}
-	g.floors = append(g.floors, floor)
-	g.shares = append(g.shares, rowShares{cpuOnly: byLevel[0], reach: reach})
+	g.rows = append(g.rows, r)
+	return r
 }
 
 // multiply fills the rows with each pool's size times its reach.
 func (g *grid) multiply() {
-	var sizes fragasm.Row
-	var levels [len(sizes)]int
-	for column := range sizes {
-		size := column
-		if column >= idlePool {
-			size = (column - idlePool) * Whole
+	for _, r := range g.rows {
+		for idles, level := range &g.vector.IdleLevel {
+			r.idle[idles] = float64(idles*Whole) * r.reach[level]
 		}
-		sizes[column], levels[column] = float64(size), g.levelWithin(size)
-	}
-	g.usable = make([]fragasm.Row, len(g.floors))
-	for r := range g.usable {
-		row, reach := &g.usable[r], g.shares[r].reach
-		for column := range row {
-			row[column] = sizes[column] * reach[levels[column]]
+		for free, level := range &g.vector.PartLevel {
+			r.part[free] = float64(free) * r.reach[level]
 		}
 	}
+}
+
+// forVectors lays the grid out for the vector routines. They multiply for
+// themselves: the reaches alone stay in the cache, and a gather waits for every miss.
+func (g *grid) forVectors(kinds []*kind) fragasm.Grid {
+	v := fragasm.Grid{Weight: g.weight, Levels: int32(len(g.demands)), CPUShift: int32(g.cpuShift), Stairs: &vectorStairs}
+	for _, r := range g.rows {
+		v.Floors, v.Reach = append(v.Floors, narrow(r.floor)), append(v.Reach, r.reach...)
+	}
+	v.Reach32 = make([]float32, len(v.Reach))
+	for i, reach := range v.Reach {
+		v.Reach32[i] = float32(reach)
+	}
+	v.Starts = make([][cpuBuckets]int32, len(kinds))
+	for i, k := range kinds {
+		for bucket, r := range &k.starts {
+			v.Starts[i][bucket] = int32(r.index)
+		}
+	}
+	for idles := range v.IdleLevel {
+		v.IdleLevel[idles] = int32(g.levelWithin(idles * Whole))
+	}
+	for free := range v.PartLevel {
+		v.PartLevel[free] = int32(g.levelWithin(free))
+	}
+	return v
 }

@@ -1,10 +1,6 @@
 package frag
 
-import (
-	"math"
-
-	"github.com/schedkern/schedkern/kernels/internal/fragasm"
-)
+import "math"
 
 // estimate scores p on n from the grid alone, or is undecided.
 //
@@ -13,23 +9,24 @@ import (
 // gain by less than a margin. So the estimate takes the highest score that the
 // margin allows and the first GPU that might earn it, and stands if that GPU
 // earns it with the margin taken off.
-func (g *grid) estimate(n *Node, at site, p *Pod) Placement {
+func (g *grid) estimate(n *Node, r *row, p *Pod) Placement {
 	if !n.Fits(p) || p.picky && !n.admits(p) {
 		return n.refusal(p)
 	}
-	row, gain := &g.usable[at.row], g.weight*float64(p.milli*p.count)
-	if left := n.cpu - p.cpu; left < g.floors[at.row] && n.total > 0 {
-		lower := &g.usable[g.rowOf(at.kind, left)]
-		row, gain = lower, gain-sumUsable(row, n)+sumUsable(lower, n)
+	gain := g.weight * float64(p.milli*p.count)
+	if left := n.cpu - p.cpu; left < r.floor && n.total > 0 {
+		gain -= r.usable(n)
+		r = g.rowOf(r.kind, left)
+		gain += r.usable(n)
 	} else if p.count == 0 {
 		return placed(neutralScore, noGPU) // the plain order would sum the same terms twice
 	}
 
 	idle, second := noCandidate, noCandidate
-	if column := idlePool + int(n.idles); p.count == 0 {
+	if idles := int(n.idles); p.count == 0 {
 		idle = newCandidate(gain, noGPU)
-	} else if p.count <= int(n.idles) {
-		idle = newCandidate(gain-row[column]+row[column-p.count]+row[Whole-p.milli], tag(n.firstIdle()))
+	} else if p.count <= idles {
+		idle = newCandidate(gain-r.idle[idles]+r.idle[idles-p.count]+r.part[Whole-p.milli], tag(n.firstIdle()))
 	}
 	best := idle
 	if p.count == 1 {
@@ -37,7 +34,7 @@ func (g *grid) estimate(n *Node, at site, p *Pod) Placement {
 			if part.free() < p.milli {
 				break
 			}
-			c := onPart(row, part, p.milli, gain)
+			c := r.onPart(part, p.milli, gain)
 			best, second = max(best, c), max(second, min(best, c))
 		}
 	}
@@ -45,7 +42,7 @@ func (g *grid) estimate(n *Node, at site, p *Pod) Placement {
 	score := sigmoidStairs.score(best.gain() + g.margin)
 	step := sigmoidStairs.steps[score]
 	if second.gain() >= step-g.margin {
-		best = firstReaching(step-g.margin, idle, row, n, p.milli, gain)
+		best = r.firstReaching(step-g.margin, idle, n, p.milli, gain)
 	}
 	if best.gain() < step+g.margin {
 		return Placement{undecided}
@@ -55,7 +52,7 @@ func (g *grid) estimate(n *Node, at site, p *Pod) Placement {
 
 // firstReaching returns, of the GPUs on which a shared pod gains at least so many
 // ticks, the one of lowest index.
-func firstReaching(least int64, idle candidate, row *fragasm.Row, n *Node, milli int, gain float64) candidate {
+func (r *row) firstReaching(least int64, idle candidate, n *Node, milli int, gain float64) candidate {
 	first := noCandidate
 	if idle.gain() >= least {
 		first = idle
@@ -64,7 +61,7 @@ func firstReaching(least int64, idle candidate, row *fragasm.Row, n *Node, milli
 		if part.free() < milli {
 			break
 		}
-		if c := onPart(row, part, milli, gain); c.gain() >= least && c.tag() >= first.tag() {
+		if c := r.onPart(part, milli, gain); c.gain() >= least && c.tag() >= first.tag() {
 			first = c
 		}
 	}
@@ -80,8 +77,8 @@ func newCandidate(gain float64, tag int) candidate {
 	return candidate(gain*ticksPerUnit)<<8 | candidate(tag)
 }
 
-func onPart(row *fragasm.Row, p part, milli int, gain float64) candidate {
-	return newCandidate(gain-row[p.free()]+row[p.free()-milli], p.tag())
+func (r *row) onPart(p part, milli int, gain float64) candidate {
+	return newCandidate(gain-r.part[p.free()]+r.part[p.free()-milli], p.tag())
 }
 
 func (c candidate) gain() int64 { return int64(c >> 8) }

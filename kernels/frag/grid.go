@@ -3,6 +3,7 @@ package frag
 import (
 	"slices"
 
+	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 )
 
@@ -19,95 +20,87 @@ import (
 // more than that CPU and that size. The fragmentation is the rest. The grid has
 // those products ready, in a row for each kind of model and each CPU request.
 type grid struct {
-	weight float64 // of all entries
-	margin int64   // bounds the error of an estimated gain, in ticks
+	weight   float64 // of all entries
+	margin   int64   // bounds the error of an estimated gain, in ticks
+	cpuShift uint8   // from CPU to its bucket
 
-	// By row. The rows of one kind are together, by ascending floor.
-	usable []fragasm.Row
-	floors []int64 // the least CPU; a kind's first row has math.MinInt64
-	shares []rowShares
+	names   []model // that the list tells apart; the empty name is one, if there are any
+	kinds   []*kind // by name
+	unnamed *kind   // of every other model
 
-	// starts holds, for each kind and each of cpuBuckets equal ranges of CPU, the
-	// last row whose floor is not above that range.
-	starts   [][cpuBuckets]int32
-	cpuShift uint8
+	demands []int  // by level: each distinct demand of the list, ascending from 0
+	cpuPods []term // the entries that ask for no GPU
+	rows    []*row // of all kinds
 
-	kinds   []kind
-	named   map[model]int32 // into kinds; nil if every GPU pod accepts every node
-	demands []int           // by level: each distinct demand of the list, ascending from 0
-	cpuPods []term
-
-	vector func() *fragasm.Grid // built when a cluster first needs it
+	vector fragasm.Grid
 }
 
 const cpuBuckets = fragasm.CPUBuckets
 
-// idlePool is the column of a node without idle GPUs. Columns below it are for a
-// partly used GPU, by its free thousandths.
-const idlePool = fragasm.IdlePool
-
-// rowShares are the frequencies of the pods for which a row has the CPU.
-type rowShares struct {
-	cpuOnly float64
-	reach   []float64 // by level
-}
-
 // A kind is the list as the nodes of one model see it.
 type kind struct {
-	lastRow int
-	gpuPods []term    // that accept it
+	// starts holds, for equal ranges of CPU, the last row whose floor is not above
+	// the range. The last range has no end.
+	starts [cpuBuckets]*row
+
+	index   int
+	gpuPods []term    // the entries that accept the model
 	barred  []float64 // the frequencies of those that do not
 	denied  float64   // their sum
 }
 
-// The kinds of model that a list does not name. Those that it names follow.
-const (
-	kindNone = iota
-	kindOther
-	firstNamedKind
-)
+// A row is a kind as the nodes with some range of CPU see it.
+type row struct {
+	kind    *kind
+	lower   *row
+	index   int
+	cpuOnly float64   // the frequency of the pods without GPUs that fit
+	reach   []float64 // by level
+	floor   int64     // the least CPU; math.MinInt64 if there is no lower row
 
-// A site is where a node is found in a grid.
-type site struct{ kind, row int32 }
-
-func (g *grid) locate(n *Node) site {
-	kind := g.kindOf(n)
-	return site{kind, g.rowOf(kind, n.cpu)}
+	// What typical pods can use of a pool.
+	idle [kernels.MaxGPUs + 1]float64 // by the number of idle GPUs
+	part [1 << (16 - tagBits)]float64 // by the free thousandths of a partly used GPU
 }
 
-func (g *grid) kindOf(n *Node) int32 {
-	if g.named == nil || n.model == (model{}) {
-		return kindNone
+// kindOf compares every name, because an early exit would be mispredicted.
+func (g *grid) kindOf(n *Node) *kind {
+	found := -1
+	for i, name := range g.names {
+		if name == n.model {
+			found = i
+		}
 	}
-	return max(g.named[n.model], kindOther)
-}
-
-// rowOf returns the last row of a kind whose floor cpu reaches. Few buckets hold
-// a floor, so the loop seldom runs, except for a negative cpu.
-func (g *grid) rowOf(kind int32, cpu int64) int32 {
-	row := g.starts[kind][min(uint64(cpu)>>(g.cpuShift&63), cpuBuckets-1)]
-	for g.floors[row] > cpu {
-		row--
+	if found < 0 {
+		return g.unnamed
 	}
-	return row
+	return g.kinds[found]
 }
 
-func sumUsable(row *fragasm.Row, n *Node) float64 {
-	sum := row[idlePool+int(n.idles)]
+// rowOf returns the last row whose floor cpu reaches. Few buckets hold a floor,
+// so the loop seldom runs, except for a negative cpu.
+func (g *grid) rowOf(k *kind, cpu int64) *row {
+	r := k.starts[min(uint64(cpu)>>(g.cpuShift&63), cpuBuckets-1)]
+	for r.floor > cpu {
+		r = r.lower
+	}
+	return r
+}
+
+func (r *row) usable(n *Node) float64 {
+	sum := r.idle[n.idles]
 	for _, p := range n.used() {
-		sum += row[p.free()]
+		sum += r.part[p.free()]
 	}
 	return sum
 }
 
-// wasted returns the fragmentation of a node, given what is usable of it.
-func (g *grid) wasted(n *Node, usable float64) float64 {
-	return atLeastZero(float64(g.weight*float64(n.total)) - usable)
+func (g *grid) fragmentation(n *Node, r *row) float64 {
+	return atLeastZero(float64(g.weight*float64(n.total)) - r.usable(n))
 }
 
-func (g *grid) ratios(n *Node, at site) Ratios {
-	kind := &g.kinds[at.kind]
-	cpuFits, anyCPU := &g.shares[at.row], &g.shares[kind.lastRow]
+func (g *grid) ratios(n *Node, cpuFits *row) Ratios {
+	anyCPU := cpuFits.kind.starts[cpuBuckets-1]
 	gpusFit, anyGPUs := g.levelWithin(n.largestPool()), len(g.demands)-1
 	lackGPU := cpuFits.reach[anyGPUs] - cpuFits.reach[gpusFit]
 	return Ratios{
@@ -117,7 +110,7 @@ func (g *grid) ratios(n *Node, at site) Ratios {
 		LackCPU:          anyCPU.reach[gpusFit] - cpuFits.reach[gpusFit],
 		CPUOnlySatisfied: cpuFits.cpuOnly,
 		CPUOnlyLackCPU:   anyCPU.cpuOnly - cpuFits.cpuOnly,
-		NoAccess:         kind.denied,
+		NoAccess:         cpuFits.kind.denied,
 	}
 }
 
@@ -127,10 +120,9 @@ func (g *grid) levelWithin(size int) int {
 	return above - 1
 }
 
-func (g *grid) amounts(n *Node, at site) Amounts {
-	r := g.ratios(n, at)
-	a := r.Scaled(n.Total())
-	usable := sumUsable(&g.usable[at.row], n)
+func (g *grid) amounts(n *Node, r *row) Amounts {
+	ratios, usable := g.ratios(n, r), r.usable(n)
+	a := ratios.Scaled(n.Total())
 	a[LackGPU] += atLeastZero(a[Satisfied] - usable)
 	a[Satisfied] = usable
 	return a

@@ -17,7 +17,6 @@ import (
 type lanes struct {
 	isa    isa.Set
 	grid   *grid
-	vector *fragasm.Grid
 	blocks []fragasm.Block
 	models []model
 }
@@ -32,17 +31,17 @@ func (l *lanes) resize(nodes int) {
 	clear(l.blocks)
 }
 
-func (l *lanes) set(i int, n *Node, at site) {
+func (l *lanes) set(i int, n *Node, r *row) {
 	g, b, lane := l.grid, &l.blocks[i/fragasm.Lanes], i%fragasm.Lanes
 	l.models[i] = n.model
-	b.CPU[lane], b.Floor[lane] = narrow(max(n.cpu, -1)), narrow(g.floors[at.row])
-	b.Starts[lane], b.Row[lane] = at.kind*cpuBuckets, at.row*fragasm.RowLen
-	b.Idles[lane], b.IdleTag[lane] = int32(n.idles), int32(tag(n.firstIdle()))
+	b.CPU[lane], b.Floor[lane] = narrow(max(n.cpu, -1)), narrow(r.floor)
+	b.Starts[lane], b.Row[lane] = int32(r.kind.index*cpuBuckets), int32(r.index)*g.vector.Levels
+	b.Idles[lane], b.IdleLevel[lane], b.IdleTag[lane] = int32(n.idles), g.vector.IdleLevel[n.idles], int32(tag(n.firstIdle()))
 	b.Total[lane], b.Margin[lane] = float32(n.total), g.margin32(n)
 	for j, p := range n.parts[:fragasm.MaxParts] {
 		b.Parts[j][lane] = 0
 		if p != 0 {
-			b.Parts[j][lane] = int32(p.free()<<fragasm.FreeShift | p.tag())
+			b.Parts[j][lane] = int32(p.free()<<fragasm.FreeShift|p.tag()) | g.vector.PartLevel[p.free()]<<fragasm.LevelShift
 		}
 	}
 	switch {
@@ -71,7 +70,7 @@ func (l *lanes) batchAt(first int) []fragasm.Block {
 
 // fragmentations answers for a batch, with NaN where it leaves the answer open.
 func (l *lanes) fragmentations(dst *[batch]float64, first int) {
-	fragasm.Fragmentations(l.isa, dst[:], l.batchAt(first), l.vector)
+	fragasm.Fragmentations(l.isa, dst[:], l.batchAt(first), &l.grid.vector)
 }
 
 // estimate gives the codes of p's placements on a batch.
@@ -83,9 +82,10 @@ func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
 		Gain:  float32(l.grid.weight * float64(p.demand())),
 	}
 	if p.Shared() {
-		request.Milli = int32(p.milli)
+		rest := Whole - p.milli
+		request.Milli, request.Rest, request.RestLevel = int32(p.milli), float32(rest), l.grid.vector.PartLevel[rest]
 	}
-	fragasm.Scores(l.isa, dst[:], l.batchAt(first), l.vector, &request)
+	fragasm.Scores(l.isa, dst[:], l.batchAt(first), &l.grid.vector, &request)
 	if p.models == "" {
 		return
 	}
@@ -96,27 +96,6 @@ func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
 		}
 		dst[i] = code
 	}
-}
-
-func (g *grid) forVectors() *fragasm.Grid {
-	v := &fragasm.Grid{
-		Weight:   g.weight,
-		Usable:   g.usable,
-		Usable32: make([][fragasm.RowLen]float32, len(g.usable)),
-		Floors:   make([]int32, len(g.floors)),
-		Starts:   g.starts,
-		CPUShift: int32(g.cpuShift),
-		Stairs:   &vectorStairs,
-	}
-	for r := range g.usable {
-		for column, usable := range &g.usable[r] {
-			v.Usable32[r][column] = float32(usable)
-		}
-	}
-	for i, floor := range g.floors {
-		v.Floors[i] = narrow(floor)
-	}
-	return v
 }
 
 var vectorStairs = func() (v fragasm.Stairs) {

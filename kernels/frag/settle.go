@@ -1,6 +1,46 @@
 package frag
 
-import "github.com/schedkern/schedkern/kernels"
+import (
+	"math"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// settle scores p on n by the definition itself. Before holds n's fragmentation
+// in the plain order from one call to the next, and is NaN until it is needed.
+func (t *Table) settle(n *Node, p *Pod, before *float64) Placement {
+	if !n.admits(p) {
+		return n.refusal(p)
+	}
+	if math.IsNaN(*before) {
+		*before = t.plainFragmentation(n)
+	}
+	on := func(gpu int) int32 {
+		after := *n
+		after.take(p, gpu)
+		return placed(sigmoid(*before-t.plainFragmentation(&after)), tag(gpu)).code
+	}
+	if p.count == 0 {
+		return Placement{on(-1)}
+	}
+	var best int32
+	if n.idles > 0 {
+		best = on(n.firstIdle())
+	}
+	for _, part := range n.used() {
+		if part.free() >= p.milli {
+			best = max(best, on(part.gpu()))
+		}
+	}
+	return Placement{best}
+}
+
+func (t *Table) plainFragmentation(n *Node) float64 {
+	if t.grid == nil {
+		return t.list.fragmentation(n)
+	}
+	return t.grid.plainFragmentation(n)
+}
 
 // A term is an entry of a compiled list.
 type term struct {
@@ -16,10 +56,10 @@ const maxLevels = 1 + Whole + kernels.MaxGPUs
 // sooner. The plain order holds only within a class, so the classes that the
 // node's model decides are summed apart, and the GPUs are looked at once for
 // each demand and not for each entry.
-func (g *grid) plainFragmentation(n *Node, kind int32) float64 {
+func (g *grid) plainFragmentation(n *Node) float64 {
 	var wasted [maxLevels]uint16 // by level, for a pod that has its CPU
 	gpusFit := g.fillWasted(wasted[:len(g.demands)], n)
-	k, total := &g.kinds[kind], float64(n.total)
+	k, total := g.kindOf(n), float64(n.total)
 
 	var lackBoth, lackGPU, lackCPU float64
 	for _, t := range k.gpuPods {

@@ -54,8 +54,9 @@ func (s *state) appendMoves(dst []move, requests []Pod) []move {
 			continue
 		}
 		hash := s.hash
-		for _, free := range large[:count] {
-			hash += shareHashes[int(free)-milli] - shareHashes[free]
+		for j := range count {
+			free := int(large[j])
+			hash += shareHashes[free-milli] - shareHashes[free]
 		}
 		moves[i] = move{len(s.shares) - len(large), float64(s.total - milli*count), hash}
 	}

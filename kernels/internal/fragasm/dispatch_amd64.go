@@ -17,9 +17,9 @@ func Scores(set isa.Set, dst []int32, blocks []Block, g *Grid, p *Pod) {
 
 // Fragmentations sets dst, as for [Scores], to each lane's
 //
-//	usable := row[IdlePool+Idles]
+//	usable := 1000·Idles · Reach[Row+IdleLevel]
 //	for each of Parts {
-//		usable += row[free]
+//		usable += free · Reach[Row+level]
 //	}
 //	max(Weight·Total - usable, 0)
 func Fragmentations(set isa.Set, dst []float64, blocks []Block, g *Grid) {

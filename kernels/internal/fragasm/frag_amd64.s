@@ -6,11 +6,11 @@
 #include "textflag.h"
 
 // func scoresAVX2(dst []int32, blocks []byte, grid *byte, pod *byte)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, FMA3
 TEXT ·scoresAVX2(SB), $1024-64
 	MOVQ grid+48(FP), AX
 	MOVQ pod+56(FP), CX
-	MOVQ Grid_Usable32+0(AX), DX
+	MOVQ Grid_Reach32+0(AX), DX
 	MOVQ dst_base+0(FP), BX
 	MOVQ dst_len+8(FP), SI
 	MOVQ blocks_base+24(FP), DI
@@ -29,66 +29,74 @@ loop2:
 	VPCMPGTD     Y2, Y3, Y3
 	VTESTPS      Y3, Y3
 	JZ           end3
-	VPBROADCASTD bits00000000<>+0(SB), Y3
-	VPMAXSD      Y3, Y2, Y3
-	VPBROADCASTD Grid_CPUShift+0(AX), Y4
-	VPSRLVD      Y4, Y3, Y3
-	VPBROADCASTD bits000007ff<>+0(SB), Y4
-	VPMINSD      Y4, Y3, Y3
+	VPBROADCASTD bits00000000<>+0(SB), Y4
+	VPMAXSD      Y4, Y2, Y4
+	VPBROADCASTD Grid_CPUShift+0(AX), Y5
+	VPSRLVD      Y5, Y4, Y4
+	VPBROADCASTD bits000007ff<>+0(SB), Y5
+	VPMINSD      Y5, Y4, Y4
 	MOVQ         Grid_Starts+0(AX), R8
-	VPADDD       Block_Starts+0(DI), Y3, Y3
-	VMOVUPS      Y3, Y4
-	VPCMPEQD     Y3, Y3, Y5
-	VPGATHERDD   Y5, (R8)(Y3*4), Y4
+	VPADDD       Block_Starts+0(DI), Y4, Y4
+	VMOVUPS      Y4, Y5
+	VPCMPEQD     Y4, Y4, Y6
+	VPGATHERDD   Y6, (R8)(Y4*4), Y5
 
 loop5:
 	MOVQ       Grid_Floors+0(AX), R8
-	VMOVUPS    Y4, Y3
-	VPCMPEQD   Y4, Y4, Y5
-	VPGATHERDD Y5, (R8)(Y4*4), Y3
-	VPCMPGTD   Y2, Y3, Y3
-	VTESTPS    Y3, Y3
+	VMOVUPS    Y5, Y4
+	VPCMPEQD   Y5, Y5, Y6
+	VPGATHERDD Y6, (R8)(Y5*4), Y4
+	VPCMPGTD   Y2, Y4, Y4
+	VTESTPS    Y4, Y4
 	JZ         end4
-	VPADDD     Y3, Y4, Y4
+	VPADDD     Y4, Y5, Y5
 	JMP        loop5
 
 end4:
-	VPBROADCASTD bits00000441<>+0(SB), Y2
-	VPMULLD      Y2, Y4, Y2
-	VPADDD       Block_Idles+0(DI), Y0, Y3
-	VMOVUPS      Y3, Y4
-	VPCMPEQD     Y3, Y3, Y5
-	VPGATHERDD   Y5, 4096(DX)(Y3*4), Y4
-	VPADDD       Block_Idles+0(DI), Y2, Y3
-	VMOVUPS      Y3, Y5
-	VPCMPEQD     Y3, Y3, Y6
-	VPGATHERDD   Y6, 4096(DX)(Y3*4), Y5
-	VSUBPS       Y5, Y4, Y3
-	VSUBPS       Y3, Y1, Y1
-	VPBROADCASTD bits00000001<>+0(SB), Y3
-	VPSLLD       $0x08, Y3, Y3
+	VPBROADCASTD Grid_Levels+0(AX), Y2
+	VPMULLD      Y2, Y5, Y2
+	VCVTDQ2PS    Block_Idles+0(DI), Y4
+	VPBROADCASTD bits447a0000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VPADDD       Block_IdleLevel+0(DI), Y0, Y5
+	VMOVUPS      Y5, Y6
+	VPCMPEQD     Y5, Y5, Y7
+	VPGATHERDD   Y7, (DX)(Y5*4), Y6
+	VPADDD       Block_IdleLevel+0(DI), Y2, Y5
+	VMOVUPS      Y5, Y7
+	VPCMPEQD     Y5, Y5, Y8
+	VPGATHERDD   Y8, (DX)(Y5*4), Y7
+	VSUBPS       Y7, Y6, Y5
+	VFNMADD231PS Y5, Y4, Y1
+	VPBROADCASTD bits00000001<>+0(SB), Y4
+	VPBROADCASTD bits000003e8<>+0(SB), Y5
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VPSLLD       $0x14, Y3, Y3
 	VPBROADCASTD bits00000001<>+0(SB), Y4
 	VPSUBD       Y4, Y3, Y3
 	XORQ         R8, R8
 
 loop7:
-	VMOVUPS    Block_Parts+0(DI)(R8*1), Y4
-	VPCMPGTD   Y3, Y4, Y5
-	VTESTPS    Y5, Y5
-	JZ         end6
-	VPSRLD     $0x08, Y4, Y4
-	VPADDD     Y4, Y0, Y5
-	VMOVUPS    Y5, Y6
-	VPCMPEQD   Y5, Y5, Y7
-	VPGATHERDD Y7, (DX)(Y5*4), Y6
-	VPADDD     Y4, Y2, Y4
-	VMOVUPS    Y4, Y5
-	VPCMPEQD   Y4, Y4, Y7
-	VPGATHERDD Y7, (DX)(Y4*4), Y5
-	VSUBPS     Y5, Y6, Y4
-	VSUBPS     Y4, Y1, Y1
-	ADDQ       $0x40, R8
-	JMP        loop7
+	VMOVUPS      Block_Parts+0(DI)(R8*1), Y4
+	VPCMPGTD     Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	JZ           end6
+	VPSRLD       $0x14, Y4, Y5
+	VCVTDQ2PS    Y5, Y5
+	VPSLLD       $0x0c, Y4, Y4
+	VPSRLD       $0x14, Y4, Y4
+	VPADDD       Y4, Y0, Y6
+	VMOVUPS      Y6, Y7
+	VPCMPEQD     Y6, Y6, Y8
+	VPGATHERDD   Y8, (DX)(Y6*4), Y7
+	VPADDD       Y4, Y2, Y4
+	VMOVUPS      Y4, Y6
+	VPCMPEQD     Y4, Y4, Y8
+	VPGATHERDD   Y8, (DX)(Y4*4), Y6
+	VSUBPS       Y6, Y7, Y4
+	VFNMADD231PS Y4, Y5, Y1
+	ADDQ         $0x40, R8
+	JMP          loop7
 
 end6:
 	VMOVUPS Y2, Y0
@@ -109,25 +117,34 @@ end3:
 	JZ           end8
 	VPBROADCASTD bits00000000<>+0(SB), Y5
 	VPMAXSD      Y5, Y3, Y3
-	VPADDD       Block_Idles+0(DI), Y0, Y5
-	VMOVUPS      Y5, Y6
-	VPCMPEQD     Y5, Y5, Y7
-	VPGATHERDD   Y7, 4096(DX)(Y5*4), Y6
-	VSUBPS       Y6, Y1, Y5
-	VPADDD       Y3, Y0, Y3
-	VMOVUPS      Y3, Y6
-	VPCMPEQD     Y3, Y3, Y7
-	VPGATHERDD   Y7, 4096(DX)(Y3*4), Y6
-	VADDPS       Y6, Y5, Y3
-	VPBROADCASTD bits000003e8<>+0(SB), Y5
-	VPBROADCASTD Pod_Milli+0(CX), Y6
-	VPSUBD       Y6, Y5, Y5
-	VPADDD       Y5, Y0, Y5
-	VMOVUPS      Y5, Y6
-	VPCMPEQD     Y5, Y5, Y7
-	VPGATHERDD   Y7, (DX)(Y5*4), Y6
-	VADDPS       Y6, Y3, Y3
-	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, Y5
+	VCVTDQ2PS    Block_Idles+0(DI), Y6
+	VPBROADCASTD bits447a0000<>+0(SB), Y7
+	VMULPS       Y7, Y6, Y6
+	VPADDD       Block_IdleLevel+0(DI), Y0, Y7
+	VMOVUPS      Y7, Y8
+	VPCMPEQD     Y7, Y7, Y9
+	VPGATHERDD   Y9, (DX)(Y7*4), Y8
+	VFNMADD231PS Y6, Y8, Y5
+	VCVTDQ2PS    Y3, Y6
+	VPBROADCASTD bits447a0000<>+0(SB), Y7
+	VMULPS       Y7, Y6, Y6
+	VMOVUPS      Y3, Y7
+	VPCMPEQD     Y3, Y3, Y8
+	VPGATHERDD   Y8, Grid_IdleLevel+0(AX)(Y3*4), Y7
+	VPADDD       Y7, Y0, Y3
+	VMOVUPS      Y3, Y7
+	VPCMPEQD     Y3, Y3, Y8
+	VPGATHERDD   Y8, (DX)(Y3*4), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	VPBROADCASTD Pod_Rest+0(CX), Y3
+	VPBROADCASTD Pod_RestLevel+0(CX), Y6
+	VPADDD       Y6, Y0, Y6
+	VMOVUPS      Y6, Y7
+	VPCMPEQD     Y6, Y6, Y8
+	VPGATHERDD   Y8, (DX)(Y6*4), Y7
+	VFMADD231PS  Y3, Y7, Y5
+	VBLENDVPS    Y4, Y5, Y2, Y2
 	VMOVUPS      Y2, Y2
 
 end8:
@@ -135,7 +152,7 @@ end8:
 
 	// Try each partly used GPU.
 	VPBROADCASTD Pod_Milli+0(CX), Y4
-	VPSLLD       $0x08, Y4, Y4
+	VPSLLD       $0x14, Y4, Y4
 	VPBROADCASTD bits00000001<>+0(SB), Y5
 	VPSUBD       Y5, Y4, Y4
 	XORQ         R8, R8
@@ -145,21 +162,30 @@ loop10:
 	VPCMPGTD     Y4, Y5, Y6
 	VTESTPS      Y6, Y6
 	JZ           end9
-	VPSRLD       $0x08, Y5, Y5
-	VPBROADCASTD Pod_Milli+0(CX), Y7
-	VPSUBD       Y7, Y5, Y7
-	VPBROADCASTD bits00000000<>+0(SB), Y8
-	VPMAXSD      Y8, Y7, Y7
+	VPSRLD       $0x14, Y5, Y7
+	VPBROADCASTD Pod_Milli+0(CX), Y8
+	VPSUBD       Y8, Y7, Y8
+	VPBROADCASTD bits00000000<>+0(SB), Y9
+	VPMAXSD      Y9, Y8, Y8
+	VCVTDQ2PS    Y7, Y7
+	VPSLLD       $0x0c, Y5, Y5
+	VPSRLD       $0x14, Y5, Y5
 	VPADDD       Y5, Y0, Y5
-	VMOVUPS      Y5, Y8
-	VPCMPEQD     Y5, Y5, Y9
-	VPGATHERDD   Y9, (DX)(Y5*4), Y8
-	VSUBPS       Y8, Y1, Y5
-	VPADDD       Y7, Y0, Y7
-	VMOVUPS      Y7, Y8
-	VPCMPEQD     Y7, Y7, Y9
-	VPGATHERDD   Y9, (DX)(Y7*4), Y8
-	VADDPS       Y8, Y5, Y5
+	VMOVUPS      Y5, Y9
+	VPCMPEQD     Y5, Y5, Y10
+	VPGATHERDD   Y10, (DX)(Y5*4), Y9
+	VMULPS       Y9, Y7, Y5
+	VCVTDQ2PS    Y8, Y7
+	VMOVUPS      Y8, Y9
+	VPCMPEQD     Y8, Y8, Y10
+	VPGATHERDD   Y10, Grid_PartLevel+0(AX)(Y8*4), Y9
+	VPADDD       Y9, Y0, Y8
+	VMOVUPS      Y8, Y9
+	VPCMPEQD     Y8, Y8, Y10
+	VPGATHERDD   Y10, (DX)(Y8*4), Y9
+	VMULPS       Y9, Y7, Y7
+	VSUBPS       Y5, Y1, Y5
+	VADDPS       Y7, Y5, Y5
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Y7
 	VBLENDVPS    Y6, Y5, Y7, Y5
 	VMOVUPS      Y5, (SP)(R8*1)
@@ -209,7 +235,7 @@ end9:
 	VPBROADCASTD bits00000000<>+0(SB), Y5
 	VBLENDVPS    Y6, Y2, Y5, Y2
 	VPBROADCASTD Pod_Milli+0(CX), Y5
-	VPSLLD       $0x08, Y5, Y5
+	VPSLLD       $0x14, Y5, Y5
 	VPBROADCASTD bits00000001<>+0(SB), Y6
 	VPSUBD       Y6, Y5, Y5
 	XORQ         R8, R8
@@ -289,20 +315,20 @@ GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
 DATA bits000007ff<>+0(SB)/4, $0x000007ff
 GLOBL bits000007ff<>(SB), RODATA|NOPTR, $4
 
-DATA bits00000441<>+0(SB)/4, $0x00000441
-GLOBL bits00000441<>(SB), RODATA|NOPTR, $4
+DATA bits447a0000<>+0(SB)/4, $0x447a0000
+GLOBL bits447a0000<>(SB), RODATA|NOPTR, $4
 
 DATA bits00000001<>+0(SB)/4, $0x00000001
 GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
+
+DATA bits000003e8<>+0(SB)/4, $0x000003e8
+GLOBL bits000003e8<>(SB), RODATA|NOPTR, $4
 
 DATA bitsffffffff<>+0(SB)/4, $0xffffffff
 GLOBL bitsffffffff<>(SB), RODATA|NOPTR, $4
 
 DATA bitsf149f2ca<>+0(SB)/4, $0xf149f2ca
 GLOBL bitsf149f2ca<>(SB), RODATA|NOPTR, $4
-
-DATA bits000003e8<>+0(SB)/4, $0x000003e8
-GLOBL bits000003e8<>(SB), RODATA|NOPTR, $4
 
 DATA bits3d000000<>+0(SB)/4, $0x3d000000
 GLOBL bits3d000000<>(SB), RODATA|NOPTR, $4
@@ -326,9 +352,10 @@ GLOBL bits00003340<>(SB), RODATA|NOPTR, $4
 // Requires: AVX, AVX2
 TEXT ·fragmentationsAVX2(SB), $0-56
 	MOVQ         grid+48(FP), AX
-	MOVQ         Grid_Usable+0(AX), CX
+	MOVQ         Grid_Reach+0(AX), CX
 	VPBROADCASTD bits00000000<>+0(SB), Y1
 	VBROADCASTSD Grid_Weight+0(AX), Y0
+	VPBROADCASTD bits000003e8<>+0(SB), X2
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         dst_len+8(FP), DX
 	MOVQ         blocks_base+24(FP), BX
@@ -336,32 +363,39 @@ TEXT ·fragmentationsAVX2(SB), $0-56
 loop2:
 	TESTQ      DX, DX
 	JZ         end1
-	VMOVUPS    Block_Idles+0(BX), X2
-	VPADDD     Block_Row+0(BX), X2, X2
-	VMOVUPS    Y1, Y3
-	VPCMPEQD   Y1, Y1, Y4
-	VGATHERDPD Y4, 8192(CX)(X2*8), Y3
+	VPMULLD    Block_Idles+0(BX), X2, X3
+	VMOVUPS    Block_IdleLevel+0(BX), X4
+	VCVTDQ2PD  X3, Y3
+	VPADDD     Block_Row+0(BX), X4, X4
+	VMOVUPS    Y1, Y5
+	VPCMPEQD   Y1, Y1, Y6
+	VGATHERDPD Y6, (CX)(X4*8), Y5
+	VMULPD     Y5, Y3, Y5
 	XORQ       SI, SI
 
 loop4:
-	VMOVUPS    Block_Parts+0(BX)(SI*1), X2
-	VPTEST     X2, X2
+	VMOVUPS    Block_Parts+0(BX)(SI*1), X4
+	VPTEST     X4, X4
 	JZ         end3
-	VPSRLD     $0x08, X2, X2
-	VPADDD     Block_Row+0(BX), X2, X2
-	VMOVUPS    Y1, Y4
-	VPCMPEQD   Y1, Y1, Y5
-	VGATHERDPD Y5, (CX)(X2*8), Y4
-	VADDPD     Y4, Y3, Y3
+	VPSRLD     $0x14, X4, X3
+	VPSLLD     $0x0c, X4, X4
+	VPSRLD     $0x14, X4, X4
+	VCVTDQ2PD  X3, Y3
+	VPADDD     Block_Row+0(BX), X4, X4
+	VMOVUPS    Y1, Y6
+	VPCMPEQD   Y1, Y1, Y7
+	VGATHERDPD Y7, (CX)(X4*8), Y6
+	VMULPD     Y6, Y3, Y3
+	VADDPD     Y3, Y5, Y5
 	ADDQ       $0x40, SI
 	JMP        loop4
 
 end3:
-	VCVTPS2PD Block_Total+0(BX), Y2
-	VMULPD    Y0, Y2, Y2
-	VSUBPD    Y3, Y2, Y2
-	VMAXPD    Y2, Y1, Y2
-	VMOVUPD   Y2, (AX)
+	VCVTPS2PD Block_Total+0(BX), Y3
+	VMULPD    Y0, Y3, Y3
+	VSUBPD    Y5, Y3, Y3
+	VMAXPD    Y3, Y1, Y3
+	VMOVUPD   Y3, (AX)
 	ADDQ      $0x20, AX
 	ADDQ      $0x10, BX
 	SUBQ      $0x04, DX
@@ -381,7 +415,7 @@ end1:
 TEXT ·scoresAVX512(SB), $1024-64
 	MOVQ grid+48(FP), AX
 	MOVQ pod+56(FP), CX
-	MOVQ Grid_Usable32+0(AX), DX
+	MOVQ Grid_Reach32+0(AX), DX
 	MOVQ dst_base+0(FP), BX
 	MOVQ dst_len+8(FP), SI
 	MOVQ blocks_base+24(FP), DI
@@ -402,65 +436,73 @@ loop2:
 	JZ           end3
 	VPBROADCASTD bits00000000<>+0(SB), Z3
 	VPMAXSD      Z3, Z2, Z3
-	VPBROADCASTD Grid_CPUShift+0(AX), Z13
-	VPSRLVD      Z13, Z3, Z3
-	VPBROADCASTD bits000007ff<>+0(SB), Z13
-	VPMINSD      Z13, Z3, Z3
+	VPBROADCASTD Grid_CPUShift+0(AX), Z14
+	VPSRLVD      Z14, Z3, Z3
+	VPBROADCASTD bits000007ff<>+0(SB), Z14
+	VPMINSD      Z14, Z3, Z3
 	MOVQ         Grid_Starts+0(AX), R8
 	VPADDD       Block_Starts+0(DI), Z3, Z3
-	VMOVUPS      Z3, Z13
-	VPCMPEQD     Z3, Z3, K1
-	VPGATHERDD   (R8)(Z3*4), K1, Z13
+	VMOVUPS      Z3, Z14
+	VPCMPEQD     Z3, Z3, K2
+	VPGATHERDD   (R8)(Z3*4), K2, Z14
 
 loop5:
 	MOVQ       Grid_Floors+0(AX), R8
-	VMOVUPS    Z13, Z3
-	VPCMPEQD   Z13, Z13, K1
-	VPGATHERDD (R8)(Z13*4), K1, Z3
-	VPCMPGTD   Z2, Z3, K1
-	KORTESTW   K1, K1
+	VMOVUPS    Z14, Z3
+	VPCMPEQD   Z14, Z14, K2
+	VPGATHERDD (R8)(Z14*4), K2, Z3
+	VPCMPGTD   Z2, Z3, K2
+	KORTESTW   K2, K2
 	JZ         end4
-	VPMOVM2D   K1, Z3
-	VPADDD     Z3, Z13, Z13
+	VPMOVM2D   K2, Z3
+	VPADDD     Z3, Z14, Z14
 	JMP        loop5
 
 end4:
-	VPBROADCASTD bits00000441<>+0(SB), Z2
-	VPMULLD      Z2, Z13, Z2
-	VPADDD       Block_Idles+0(DI), Z0, Z3
-	VMOVUPS      Z3, Z13
-	VPCMPEQD     Z3, Z3, K1
-	VPGATHERDD   4096(DX)(Z3*4), K1, Z13
-	VPADDD       Block_Idles+0(DI), Z2, Z3
-	VMOVUPS      Z3, Z14
-	VPCMPEQD     Z3, Z3, K1
-	VPGATHERDD   4096(DX)(Z3*4), K1, Z14
-	VSUBPS       Z14, Z13, Z3
-	VSUBPS       Z3, Z1, Z1
+	VPBROADCASTD Grid_Levels+0(AX), Z2
+	VPMULLD      Z2, Z14, Z2
+	VCVTDQ2PS    Block_Idles+0(DI), Z3
+	VPBROADCASTD bits447a0000<>+0(SB), Z14
+	VMULPS       Z14, Z3, Z3
+	VPADDD       Block_IdleLevel+0(DI), Z0, Z14
+	VMOVUPS      Z14, Z15
+	VPCMPEQD     Z14, Z14, K2
+	VPGATHERDD   (DX)(Z14*4), K2, Z15
+	VPADDD       Block_IdleLevel+0(DI), Z2, Z14
+	VMOVUPS      Z14, Z16
+	VPCMPEQD     Z14, Z14, K2
+	VPGATHERDD   (DX)(Z14*4), K2, Z16
+	VSUBPS       Z16, Z15, Z14
+	VFNMADD231PS Z14, Z3, Z1
 	VPBROADCASTD bits00000001<>+0(SB), Z3
-	VPSLLD       $0x08, Z3, Z3
-	VPBROADCASTD bits00000001<>+0(SB), Z13
-	VPSUBD       Z13, Z3, Z3
+	VPBROADCASTD bits000003e8<>+0(SB), Z14
+	VBLENDMPS    Z3, Z14, K1, Z4
+	VPSLLD       $0x14, Z4, Z3
+	VPBROADCASTD bits00000001<>+0(SB), Z14
+	VPSUBD       Z14, Z3, Z3
 	XORQ         R8, R8
 
 loop7:
-	VMOVUPS    Block_Parts+0(DI)(R8*1), Z13
-	VPCMPGTD   Z3, Z13, K1
-	KORTESTW   K1, K1
-	JZ         end6
-	VPSRLD     $0x08, Z13, Z13
-	VPADDD     Z13, Z0, Z14
-	VMOVUPS    Z14, Z15
-	VPCMPEQD   Z14, Z14, K1
-	VPGATHERDD (DX)(Z14*4), K1, Z15
-	VPADDD     Z13, Z2, Z13
-	VMOVUPS    Z13, Z14
-	VPCMPEQD   Z13, Z13, K1
-	VPGATHERDD (DX)(Z13*4), K1, Z14
-	VSUBPS     Z14, Z15, Z13
-	VSUBPS     Z13, Z1, Z1
-	ADDQ       $0x40, R8
-	JMP        loop7
+	VMOVUPS      Block_Parts+0(DI)(R8*1), Z14
+	VPCMPGTD     Z3, Z14, K1
+	KORTESTW     K1, K1
+	JZ           end6
+	VPSRLD       $0x14, Z14, Z15
+	VCVTDQ2PS    Z15, Z15
+	VPSLLD       $0x0c, Z14, Z14
+	VPSRLD       $0x14, Z14, Z14
+	VPADDD       Z14, Z0, Z16
+	VMOVUPS      Z16, Z17
+	VPCMPEQD     Z16, Z16, K1
+	VPGATHERDD   (DX)(Z16*4), K1, Z17
+	VPADDD       Z14, Z2, Z14
+	VMOVUPS      Z14, Z16
+	VPCMPEQD     Z14, Z14, K1
+	VPGATHERDD   (DX)(Z14*4), K1, Z16
+	VSUBPS       Z16, Z17, Z14
+	VFNMADD231PS Z14, Z15, Z1
+	ADDQ         $0x40, R8
+	JMP          loop7
 
 end6:
 	VMOVUPS Z2, Z0
@@ -479,63 +521,81 @@ end3:
 	VMOVUPS      Z2, Z2
 	KORTESTW     K1, K1
 	JZ           end8
-	VPBROADCASTD bits00000000<>+0(SB), Z13
-	VPMAXSD      Z13, Z3, Z3
-	VPADDD       Block_Idles+0(DI), Z0, Z13
-	VMOVUPS      Z13, Z14
-	VPCMPEQD     Z13, Z13, K2
-	VPGATHERDD   4096(DX)(Z13*4), K2, Z14
-	VSUBPS       Z14, Z1, Z13
-	VPADDD       Z3, Z0, Z3
-	VMOVUPS      Z3, Z14
+	VPBROADCASTD bits00000000<>+0(SB), Z14
+	VPMAXSD      Z14, Z3, Z3
+	VMOVUPS      Z1, Z14
+	VCVTDQ2PS    Block_Idles+0(DI), Z15
+	VPBROADCASTD bits447a0000<>+0(SB), Z16
+	VMULPS       Z16, Z15, Z15
+	VPADDD       Block_IdleLevel+0(DI), Z0, Z16
+	VMOVUPS      Z16, Z17
+	VPCMPEQD     Z16, Z16, K2
+	VPGATHERDD   (DX)(Z16*4), K2, Z17
+	VFNMADD231PS Z15, Z17, Z14
+	VCVTDQ2PS    Z3, Z15
+	VPBROADCASTD bits447a0000<>+0(SB), Z16
+	VMULPS       Z16, Z15, Z15
+	VMOVUPS      Z3, Z16
 	VPCMPEQD     Z3, Z3, K2
-	VPGATHERDD   4096(DX)(Z3*4), K2, Z14
-	VADDPS       Z14, Z13, Z3
-	VPBROADCASTD bits000003e8<>+0(SB), Z13
-	VPBROADCASTD Pod_Milli+0(CX), Z14
-	VPSUBD       Z14, Z13, Z13
-	VPADDD       Z13, Z0, Z13
-	VMOVUPS      Z13, Z14
-	VPCMPEQD     Z13, Z13, K2
-	VPGATHERDD   (DX)(Z13*4), K2, Z14
-	VADDPS       Z14, Z3, Z3
-	VBLENDMPS    Z3, Z2, K1, Z4
-	VMOVUPS      Z4, Z2
+	VPGATHERDD   Grid_IdleLevel+0(AX)(Z3*4), K2, Z16
+	VPADDD       Z16, Z0, Z3
+	VMOVUPS      Z3, Z16
+	VPCMPEQD     Z3, Z3, K2
+	VPGATHERDD   (DX)(Z3*4), K2, Z16
+	VFMADD231PS  Z15, Z16, Z14
+	VPBROADCASTD Pod_Rest+0(CX), Z3
+	VPBROADCASTD Pod_RestLevel+0(CX), Z15
+	VPADDD       Z15, Z0, Z15
+	VMOVUPS      Z15, Z16
+	VPCMPEQD     Z15, Z15, K2
+	VPGATHERDD   (DX)(Z15*4), K2, Z16
+	VFMADD231PS  Z3, Z16, Z14
+	VBLENDMPS    Z14, Z2, K1, Z5
+	VMOVUPS      Z5, Z2
 
 end8:
 	VMOVUPS Z2, Z3
 
 	// Try each partly used GPU.
-	VPBROADCASTD Pod_Milli+0(CX), Z13
-	VPSLLD       $0x08, Z13, Z13
-	VPBROADCASTD bits00000001<>+0(SB), Z14
-	VPSUBD       Z14, Z13, Z13
+	VPBROADCASTD Pod_Milli+0(CX), Z14
+	VPSLLD       $0x14, Z14, Z14
+	VPBROADCASTD bits00000001<>+0(SB), Z15
+	VPSUBD       Z15, Z14, Z14
 	XORQ         R8, R8
 
 loop10:
-	VMOVUPS      Block_Parts+0(DI)(R8*1), Z14
-	VPCMPGTD     Z13, Z14, K1
+	VMOVUPS      Block_Parts+0(DI)(R8*1), Z15
+	VPCMPGTD     Z14, Z15, K1
 	KORTESTW     K1, K1
 	JZ           end9
-	VPSRLD       $0x08, Z14, Z14
-	VPBROADCASTD Pod_Milli+0(CX), Z15
-	VPSUBD       Z15, Z14, Z15
-	VPBROADCASTD bits00000000<>+0(SB), Z16
-	VPMAXSD      Z16, Z15, Z15
-	VPADDD       Z14, Z0, Z14
-	VMOVUPS      Z14, Z16
-	VPCMPEQD     Z14, Z14, K2
-	VPGATHERDD   (DX)(Z14*4), K2, Z16
-	VSUBPS       Z16, Z1, Z14
+	VPSRLD       $0x14, Z15, Z16
+	VPBROADCASTD Pod_Milli+0(CX), Z17
+	VPSUBD       Z17, Z16, Z17
+	VPBROADCASTD bits00000000<>+0(SB), Z18
+	VPMAXSD      Z18, Z17, Z17
+	VCVTDQ2PS    Z16, Z16
+	VPSLLD       $0x0c, Z15, Z15
+	VPSRLD       $0x14, Z15, Z15
 	VPADDD       Z15, Z0, Z15
-	VMOVUPS      Z15, Z16
+	VMOVUPS      Z15, Z18
 	VPCMPEQD     Z15, Z15, K2
-	VPGATHERDD   (DX)(Z15*4), K2, Z16
-	VADDPS       Z16, Z14, Z14
-	VPBROADCASTD bitsf149f2ca<>+0(SB), Z15
-	VBLENDMPS    Z14, Z15, K1, Z5
-	VMOVUPS      Z5, (SP)(R8*1)
-	VMAXPS       Z5, Z3, Z3
+	VPGATHERDD   (DX)(Z15*4), K2, Z18
+	VMULPS       Z18, Z16, Z15
+	VCVTDQ2PS    Z17, Z16
+	VMOVUPS      Z17, Z18
+	VPCMPEQD     Z17, Z17, K2
+	VPGATHERDD   Grid_PartLevel+0(AX)(Z17*4), K2, Z18
+	VPADDD       Z18, Z0, Z17
+	VMOVUPS      Z17, Z18
+	VPCMPEQD     Z17, Z17, K2
+	VPGATHERDD   (DX)(Z17*4), K2, Z18
+	VMULPS       Z18, Z16, Z16
+	VSUBPS       Z15, Z1, Z15
+	VADDPS       Z16, Z15, Z15
+	VPBROADCASTD bitsf149f2ca<>+0(SB), Z16
+	VBLENDMPS    Z15, Z16, K1, Z6
+	VMOVUPS      Z6, (SP)(R8*1)
+	VMAXPS       Z6, Z3, Z3
 	ADDQ         $0x40, R8
 	JMP          loop10
 
@@ -546,17 +606,17 @@ end9:
 	MOVQ         Grid_Stairs+0(AX), R8
 	VPBROADCASTD bits3d000000<>+0(SB), Z1
 	VMULPS       Z1, Z0, Z1
-	VPBROADCASTD bits43110000<>+0(SB), Z13
-	VADDPS       Z13, Z1, Z1
-	VPBROADCASTD bits00000000<>+0(SB), Z13
-	VMAXPS       Z13, Z1, Z1
-	VPBROADCASTD bits43908000<>+0(SB), Z13
-	VMINPS       Z13, Z1, Z1
+	VPBROADCASTD bits43110000<>+0(SB), Z14
+	VADDPS       Z14, Z1, Z1
+	VPBROADCASTD bits00000000<>+0(SB), Z14
+	VMAXPS       Z14, Z1, Z1
+	VPBROADCASTD bits43908000<>+0(SB), Z14
+	VMINPS       Z14, Z1, Z1
 	VCVTTPS2DQ   Z1, Z1
-	VMOVUPS      Z1, Z13
+	VMOVUPS      Z1, Z14
 	VPCMPEQD     Z1, Z1, K1
-	VPGATHERDD   Stairs_Next+0(R8)(Z1*4), K1, Z13
-	VCMPPS       $0x1d, Z13, Z0, K1
+	VPGATHERDD   Stairs_Next+0(R8)(Z1*4), K1, Z14
+	VCMPPS       $0x1d, Z14, Z0, K1
 	VMOVUPS      Z1, Z0
 	VPCMPEQD     Z1, Z1, K2
 	VPGATHERDD   Stairs_Base+0(R8)(Z1*4), K2, Z0
@@ -567,43 +627,43 @@ end9:
 	VPGATHERDD   Stairs_Steps+0(R8)(Z0*4), K1, Z1
 
 	// Find the first GPU that might earn it. Bit 0 says that it surely does.
-	VSUBPS       Block_Margin+0(DI), Z1, Z13
+	VSUBPS       Block_Margin+0(DI), Z1, Z14
 	VADDPS       Block_Margin+0(DI), Z1, Z1
-	VPBROADCASTD Pod_Count+0(CX), Z14
-	VPBROADCASTD bits00000000<>+0(SB), Z15
-	VPCMPGTD     Z15, Z14, K1
-	VMOVUPS      Block_IdleTag+0(DI), Z14
-	VPBROADCASTD bits00000040<>+0(SB), Z15
-	VBLENDMPS    Z14, Z15, K1, Z6
-	VCMPPS       $0x1d, Z13, Z2, K1
+	VPBROADCASTD Pod_Count+0(CX), Z15
+	VPBROADCASTD bits00000000<>+0(SB), Z16
+	VPCMPGTD     Z16, Z15, K1
+	VMOVUPS      Block_IdleTag+0(DI), Z15
+	VPBROADCASTD bits00000040<>+0(SB), Z16
+	VBLENDMPS    Z15, Z16, K1, Z7
+	VCMPPS       $0x1d, Z14, Z2, K1
 	VCMPPS       $0x1d, Z1, Z2, K2
-	VPADDD       Z6, Z6, Z2
-	VPMOVM2D     K2, Z14
-	VPSUBD       Z14, Z2, Z2
-	VPBROADCASTD bits00000000<>+0(SB), Z14
-	VBLENDMPS    Z2, Z14, K1, Z7
+	VPADDD       Z7, Z7, Z2
+	VPMOVM2D     K2, Z15
+	VPSUBD       Z15, Z2, Z2
+	VPBROADCASTD bits00000000<>+0(SB), Z15
+	VBLENDMPS    Z2, Z15, K1, Z8
 	VPBROADCASTD Pod_Milli+0(CX), Z2
-	VPSLLD       $0x08, Z2, Z2
-	VPBROADCASTD bits00000001<>+0(SB), Z14
-	VPSUBD       Z14, Z2, Z2
+	VPSLLD       $0x14, Z2, Z2
+	VPBROADCASTD bits00000001<>+0(SB), Z15
+	VPSUBD       Z15, Z2, Z2
 	XORQ         R8, R8
 
 loop12:
-	VMOVUPS      Block_Parts+0(DI)(R8*1), Z14
-	VPCMPGTD     Z2, Z14, K1
+	VMOVUPS      Block_Parts+0(DI)(R8*1), Z15
+	VPCMPGTD     Z2, Z15, K1
 	KORTESTW     K1, K1
 	JZ           end11
-	VPBROADCASTD bits000000ff<>+0(SB), Z15
-	VANDPS       Z15, Z14, Z14
-	VMOVUPS      (SP)(R8*1), Z15
-	VCMPPS       $0x1d, Z13, Z15, K1
-	VCMPPS       $0x1d, Z1, Z15, K2
-	VPADDD       Z14, Z14, Z14
-	VPMOVM2D     K2, Z15
-	VPSUBD       Z15, Z14, Z14
-	VPBROADCASTD bits00000000<>+0(SB), Z15
-	VBLENDMPS    Z14, Z15, K1, Z8
-	VPMAXSD      Z8, Z7, Z7
+	VPBROADCASTD bits000000ff<>+0(SB), Z16
+	VANDPS       Z16, Z15, Z15
+	VMOVUPS      (SP)(R8*1), Z16
+	VCMPPS       $0x1d, Z14, Z16, K1
+	VCMPPS       $0x1d, Z1, Z16, K2
+	VPADDD       Z15, Z15, Z15
+	VPMOVM2D     K2, Z16
+	VPSUBD       Z16, Z15, Z15
+	VPBROADCASTD bits00000000<>+0(SB), Z16
+	VBLENDMPS    Z15, Z16, K1, Z9
+	VPMAXSD      Z9, Z8, Z8
 	ADDQ         $0x40, R8
 	JMP          loop12
 
@@ -611,14 +671,14 @@ end11:
 	VPBROADCASTD bits00000001<>+0(SB), Z1
 	VPADDD       Z1, Z0, Z0
 	VPSLLD       $0x08, Z0, Z0
-	VPSRLD       $0x01, Z7, Z1
+	VPSRLD       $0x01, Z8, Z1
 	VPADDD       Z1, Z0, Z0
 	VPBROADCASTD bits00000001<>+0(SB), Z1
-	VANDPS       Z1, Z7, Z1
+	VANDPS       Z1, Z8, Z1
 	VPBROADCASTD bits00000000<>+0(SB), Z2
 	VPCMPGTD     Z2, Z1, K1
 	VPBROADCASTD bitsffffffff<>+0(SB), Z1
-	VBLENDMPS    Z0, Z1, K1, Z9
+	VBLENDMPS    Z0, Z1, K1, Z10
 	CMPL         Pod_Count+0(CX), $0x00
 	JNE          end13
 	VMOVUPS      Block_Floor+0(DI), Z0
@@ -627,23 +687,23 @@ end11:
 	VPSUBD       Z2, Z1, Z1
 	VPCMPGTD     Z1, Z0, K1
 	VPBROADCASTD bits00003340<>+0(SB), Z0
-	VBLENDMPS    Z9, Z0, K1, Z10
-	VMOVUPS      Z10, Z9
+	VBLENDMPS    Z10, Z0, K1, Z11
+	VMOVUPS      Z11, Z10
 
 end13:
 	// Refuse where the CPU or the GPUs do not fit.
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Z0
 	VCMPPS       $0x1d, Z3, Z0, K1
 	VPBROADCASTD bits00000000<>+0(SB), Z0
-	VBLENDMPS    Z0, Z9, K1, Z11
+	VBLENDMPS    Z0, Z10, K1, Z12
 	VPBROADCASTD bits00000000<>+0(SB), Z0
 	VMOVUPS      Block_CPU+0(DI), Z1
 	VPBROADCASTD Pod_CPU+0(CX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VPCMPGTD     Z1, Z0, K1
 	VPBROADCASTD bits00000000<>+0(SB), Z0
-	VBLENDMPS    Z0, Z11, K1, Z12
-	VMOVUPS      Z12, (BX)
+	VBLENDMPS    Z0, Z12, K1, Z13
+	VMOVUPS      Z13, (BX)
 	ADDQ         $0x40, BX
 	ADDQ         $0x40, DI
 	SUBQ         $0x10, SI
@@ -662,9 +722,10 @@ end1:
 // Requires: AVX, AVX2, AVX512F
 TEXT ·fragmentationsAVX512(SB), $0-56
 	MOVQ         grid+48(FP), AX
-	MOVQ         Grid_Usable+0(AX), CX
+	MOVQ         Grid_Reach+0(AX), CX
 	VPBROADCASTD bits00000000<>+0(SB), Z1
 	VBROADCASTSD Grid_Weight+0(AX), Z0
+	VPBROADCASTD bits000003e8<>+0(SB), Y2
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         dst_len+8(FP), DX
 	MOVQ         blocks_base+24(FP), BX
@@ -672,32 +733,39 @@ TEXT ·fragmentationsAVX512(SB), $0-56
 loop2:
 	TESTQ      DX, DX
 	JZ         end1
-	VMOVUPS    Block_Idles+0(BX), Y2
-	VPADDD     Block_Row+0(BX), Y2, Y2
-	VMOVUPS    Z1, Z3
+	VPMULLD    Block_Idles+0(BX), Y2, Y3
+	VMOVUPS    Block_IdleLevel+0(BX), Y4
+	VCVTDQ2PD  Y3, Z3
+	VPADDD     Block_Row+0(BX), Y4, Y4
+	VMOVUPS    Z1, Z5
 	VPCMPEQD   Z1, Z1, K1
-	VGATHERDPD 8192(CX)(Y2*8), K1, Z3
+	VGATHERDPD (CX)(Y4*8), K1, Z5
+	VMULPD     Z5, Z3, Z5
 	XORQ       SI, SI
 
 loop4:
-	VMOVUPS    Block_Parts+0(BX)(SI*1), Y2
-	VPTEST     Y2, Y2
+	VMOVUPS    Block_Parts+0(BX)(SI*1), Y4
+	VPTEST     Y4, Y4
 	JZ         end3
-	VPSRLD     $0x08, Y2, Y2
-	VPADDD     Block_Row+0(BX), Y2, Y2
-	VMOVUPS    Z1, Z4
+	VPSRLD     $0x14, Y4, Y3
+	VPSLLD     $0x0c, Y4, Y4
+	VPSRLD     $0x14, Y4, Y4
+	VCVTDQ2PD  Y3, Z3
+	VPADDD     Block_Row+0(BX), Y4, Y4
+	VMOVUPS    Z1, Z6
 	VPCMPEQD   Z1, Z1, K1
-	VGATHERDPD (CX)(Y2*8), K1, Z4
-	VADDPD     Z4, Z3, Z3
+	VGATHERDPD (CX)(Y4*8), K1, Z6
+	VMULPD     Z6, Z3, Z3
+	VADDPD     Z3, Z5, Z5
 	ADDQ       $0x40, SI
 	JMP        loop4
 
 end3:
-	VCVTPS2PD Block_Total+0(BX), Z2
-	VMULPD    Z0, Z2, Z2
-	VSUBPD    Z3, Z2, Z2
-	VMAXPD    Z2, Z1, Z2
-	VMOVUPD   Z2, (AX)
+	VCVTPS2PD Block_Total+0(BX), Z3
+	VMULPD    Z0, Z3, Z3
+	VSUBPD    Z5, Z3, Z3
+	VMAXPD    Z3, Z1, Z3
+	VMOVUPD   Z3, (AX)
 	ADDQ      $0x40, AX
 	ADDQ      $0x20, BX
 	SUBQ      $0x08, DX

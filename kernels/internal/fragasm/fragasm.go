@@ -13,18 +13,11 @@ const (
 	MaxParts = 16
 )
 
-// A partly used GPU is its free thousandths above a byte for its tag.
-const FreeShift = 8
-
-// A Row holds what typical pods can use of a partly used GPU, by its free
-// thousandths, and from column IdlePool on, of so many idle GPUs.
-type Row [RowLen]float64
-
-// The shape of a [Grid].
+// A partly used GPU is packed into 32 bits: its free thousandths, its level, and
+// in the lowest byte its tag.
 const (
-	IdlePool   = 1024
-	RowLen     = IdlePool + 65
-	CPUBuckets = 2048
+	FreeShift  = 20
+	LevelShift = 8
 )
 
 // A placement is score+1 above a byte for the tag of its GPU. Of GPUs with equal
@@ -39,27 +32,35 @@ const (
 
 // A Block holds nodes field by field. The zero lane is a node without GPUs.
 type Block struct {
-	CPU     [Lanes]int32   // -1 or more
-	Floor   [Lanes]int32   // a pod that leaves less CPU moves the node to another row
-	Starts  [Lanes]int32   // where the buckets of its model begin in [Grid.Starts]
-	Row     [Lanes]int32   // its row, times RowLen
-	Idles   [Lanes]int32   // the number of idle GPUs
-	IdleTag [Lanes]int32   // the tag of the first
-	Total   [Lanes]float32 // free thousandths
-	Margin  [Lanes]float32 // bounds the error of a gain estimated in float32
+	CPU       [Lanes]int32   // -1 or more
+	Floor     [Lanes]int32   // a pod that leaves less CPU moves the node to another row
+	Starts    [Lanes]int32   // where the buckets of its model begin in [Grid.Starts]
+	Row       [Lanes]int32   // its row, times [Grid.Levels]
+	Idles     [Lanes]int32   // the number of idle GPUs
+	IdleLevel [Lanes]int32   // their level together
+	IdleTag   [Lanes]int32   // the tag of the first
+	Total     [Lanes]float32 // free thousandths
+	Margin    [Lanes]float32 // bounds the error of a gain estimated in float32
 
 	Parts [MaxParts + 1][Lanes]int32 // freest first; ends with 0
 }
 
+// CPUBuckets is the number of ranges of CPU by which a row is found.
+const CPUBuckets = 2048
+
 // A Grid is a compiled typical list, as package frag describes it.
 type Grid struct {
 	Weight   float64
-	Usable   []Row
-	Usable32 [][RowLen]float32
+	Reach    []float64 // by row and level
+	Reach32  []float32
+	Levels   int32
 	Floors   []int32             // by row; math.MinInt32 in the first of each model
 	Starts   [][CPUBuckets]int32 // by model and CPU bucket: the row from which to search down
 	CPUShift int32               // from CPU to bucket
 	Stairs   *Stairs
+
+	PartLevel [1000]int32 // by free thousandths
+	IdleLevel [65]int32   // by the number of idle GPUs
 }
 
 // The buckets of [Stairs], into which gains from -4640 to 4640 fall.
@@ -77,8 +78,10 @@ type Stairs struct {
 
 // A Pod is a request that is not for parts of several GPUs.
 type Pod struct {
-	CPU   int32
-	Count int32
-	Milli int32   // 1000 unless the pod is shared
-	Gain  float32 // its demand times the list's weight
+	CPU       int32
+	Count     int32
+	Milli     int32   // 1000 unless the pod is shared
+	Gain      float32 // its demand times the list's weight
+	Rest      float32 // the thousandths that it leaves of an idle GPU
+	RestLevel int32   // their level
 }

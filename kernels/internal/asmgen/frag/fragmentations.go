@@ -10,26 +10,33 @@ import (
 func fragmentations(m *machine) {
 	m.begin("fragmentations", "func(dst []float64, blocks []byte, grid *byte)")
 	grid := m.Load(m.Param("grid"), m.GP64())
-	cells := mem{Base: m.pointer(field(grid, "Grid_Usable"))}
-	weight, zero := m.vec(), m.ints(0)
+	reach := mem{Base: m.pointer(field(grid, "Grid_Reach"))}
+	weight, zero, thousand := m.vec(), m.ints(0), m.half()
 	m.VBROADCASTSD(field(grid, "Grid_Weight"), weight)
+	m.VPBROADCASTD(m.constant(1000), thousand)
 
 	m.eachVector(m.size()/8, 8, func(block reg.Register, dst mem) {
-		column, offset := m.half(), m.GP64()
-		usable := func(cells mem) vec {
-			m.VPADDD(field(block, "Block_Row"), column, column)
-			return m.gatherWith(m.VGATHERDPD, cells.Idx(column, 8), zero)
+		// usable returns size·reach[row+level], and overwrites level.
+		usable := func(size, level vec) vec {
+			wide := m.vec()
+			m.VCVTDQ2PD(size, wide)
+			m.VPADDD(field(block, "Block_Row"), level, level)
+			return m.apply(m.VMULPD, wide, m.gatherWith(m.VGATHERDPD, reach.Idx(level, 8), zero))
 		}
-		m.VMOVUPS(field(block, "Block_Idles"), column)
-		sum := usable(cells.Offset(8 * idlePool))
+		size, level, offset := m.half(), m.half(), m.GP64()
+		m.VPMULLD(field(block, "Block_Idles"), thousand, size)
+		m.VMOVUPS(field(block, "Block_IdleLevel"), level)
+		sum := usable(size, level)
 
 		m.XORQ(offset, offset)
 		m.loop(func(end operand.LabelRef) {
-			m.VMOVUPS(field(block, "Block_Parts").Idx(offset, 1), column)
-			m.VPTEST(column, column)
+			m.VMOVUPS(field(block, "Block_Parts").Idx(offset, 1), level)
+			m.VPTEST(level, level)
 			m.JZ(end)
-			m.VPSRLD(operand.U8(freeShift), column, column)
-			m.VADDPD(usable(cells), sum, sum)
+			m.VPSRLD(operand.U8(freeShift), level, size)
+			m.VPSLLD(operand.U8(32-freeShift), level, level)
+			m.VPSRLD(operand.U8(32-freeShift+levelShift), level, level)
+			m.VADDPD(usable(size, level), sum, sum)
 			m.ADDQ(operand.U8(planeSize), offset)
 		})
 

@@ -144,6 +144,12 @@ func (m *machine) left(a vec, n int) vec    { return m.apply(m.VPSLLD, a, operan
 func (m *machine) right(a vec, n int) vec   { return m.apply(m.VPSRLD, a, operand.U8(n)) }
 func (m *machine) and(a vec, b op) vec      { return m.apply(m.VANDPS, a, b) }
 
+func (m *machine) toFloat(a op) vec {
+	v := m.vec()
+	m.VCVTDQ2PS(a, v)
+	return v
+}
+
 func (m *machine) mask() mask {
 	if m.wide {
 		return m.K()

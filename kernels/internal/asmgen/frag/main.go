@@ -15,9 +15,8 @@ import (
 const (
 	blockLanes = 16
 	maxParts   = 16
-	freeShift  = 8
-	idlePool   = 1024
-	rowLen     = idlePool + 65
+	freeShift  = 20
+	levelShift = 8
 	cpuBuckets = 2048
 	scoreShift = 8
 	noGPU      = 64

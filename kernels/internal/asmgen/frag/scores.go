@@ -17,7 +17,7 @@ const (
 type scorer struct {
 	*machine
 	block, grid, pod reg.Register
-	cells            mem
+	reach            mem
 	gains            mem // on the stack: the gain on each partly used GPU
 }
 
@@ -25,7 +25,7 @@ func scores(m *machine) {
 	m.begin("scores", "func(dst []int32, blocks []byte, grid, pod *byte)")
 	s := scorer{machine: m, gains: m.AllocLocal(maxParts * planeSize)}
 	s.grid, s.pod = m.Load(m.Param("grid"), m.GP64()), m.Load(m.Param("pod"), m.GP64())
-	s.cells = s.table("Usable32")
+	s.reach = s.table("Reach32")
 	m.eachVector(m.size()/4, 4, func(block reg.Register, dst mem) {
 		s.block = block
 		m.VMOVUPS(s.placements(), dst)
@@ -36,13 +36,13 @@ func (s *scorer) node(name string) mem  { return field(s.block, "Block_"+name) }
 func (s *scorer) asked(name string) vec { return s.broadcast(field(s.pod, "Pod_"+name)) }
 func (s *scorer) table(name string) mem { return mem{Base: s.pointer(field(s.grid, "Grid_"+name))} }
 
-// usable returns what typical pods can use of a partly used GPU.
-func (s *scorer) usable(row vec, free op) vec { return s.gather(s.cells, s.add(row, free)) }
+func (s *scorer) reachAt(row vec, level op) vec { return s.gather(s.reach, s.add(row, level)) }
 
-// usableIdle returns what they can use of so many idle GPUs.
-func (s *scorer) usableIdle(row vec, idles op) vec {
-	return s.gather(s.cells.Offset(4*idlePool), s.add(row, idles))
+func (s *scorer) level(part vec) vec {
+	return s.right(s.left(part, 32-freeShift), 32-freeShift+levelShift)
 }
+
+func (s *scorer) idleSize(idles op) vec { return s.mulFloat(s.toFloat(idles), s.floats(1000)) }
 
 // cpuLeft returns the CPU that the pod leaves, which is negative if it does not fit.
 func (s *scorer) cpuLeft() vec { return s.sub(s.load(s.node("CPU")), s.asked("CPU")) }
@@ -71,8 +71,9 @@ func (s *scorer) placements() vec {
 	s.eachPart(s.asked("Milli"), func(part vec, enough mask, partGain mem) {
 		free := s.right(part, freeShift)
 		left := s.apply(s.VPMAXSD, s.sub(free, s.asked("Milli")), s.ints(0))
-		g := s.addFloat(s.subFloat(gain, s.usable(row, free)), s.usable(row, left))
-		g = s.choose(enough, g, s.floats(impossible))
+		before := s.mulFloat(s.toFloat(free), s.reachAt(row, s.level(part)))
+		after := s.mulFloat(s.toFloat(left), s.reachAt(row, s.gather(field(s.grid, "Grid_PartLevel"), left)))
+		g := s.choose(enough, s.addFloat(s.subFloat(gain, before), after), s.floats(impossible))
 		s.VMOVUPS(g, partGain)
 		s.VMAXPS(g, best, best)
 	})
@@ -92,13 +93,15 @@ func (s *scorer) takeCPU() (row, gain vec) {
 	row, gain = s.load(s.node("Row")), s.asked("Gain")
 	s.skippable(func(end operand.LabelRef) {
 		left := s.cpuLeft()
-		s.jumpIfNone(s.greater(s.load(s.node("Floor")), left), end)
-		lower := s.apply(s.VPMULLD, s.rowOf(left), s.ints(rowLen))
-		lose := func(before, after vec) { s.VSUBPS(s.subFloat(before, after), gain, gain) }
-		lose(s.usableIdle(row, s.node("Idles")), s.usableIdle(lower, s.node("Idles")))
-		s.eachPart(s.ints(1), func(part vec, _ mask, _ mem) {
-			free := s.right(part, freeShift)
-			lose(s.usable(row, free), s.usable(lower, free))
+		moves := s.greater(s.load(s.node("Floor")), left)
+		s.jumpIfNone(moves, end)
+		lower := s.apply(s.VPMULLD, s.rowOf(left), s.broadcast(field(s.grid, "Grid_Levels")))
+		lose := func(size vec, level op) {
+			s.VFNMADD231PS(s.subFloat(s.reachAt(row, level), s.reachAt(lower, level)), size, gain)
+		}
+		lose(s.idleSize(s.node("Idles")), s.node("IdleLevel"))
+		s.eachPart(s.choose(moves, s.ints(1), s.ints(1000)), func(part vec, _ mask, _ mem) {
+			lose(s.toFloat(s.right(part, freeShift)), s.level(part))
 		})
 		s.VMOVUPS(lower, row)
 	})
@@ -131,8 +134,10 @@ func (s *scorer) takeIdle(row, gain vec) vec {
 		s.jumpIfNone(enough, end)
 
 		left = s.apply(s.VPMAXSD, left, s.ints(0))
-		g := s.addFloat(s.subFloat(gain, s.usableIdle(row, s.node("Idles"))), s.usableIdle(row, left))
-		g = s.addFloat(g, s.usable(row, s.sub(s.ints(1000), s.asked("Milli"))))
+		g := s.load(gain)
+		s.VFNMADD231PS(s.idleSize(s.node("Idles")), s.reachAt(row, s.node("IdleLevel")), g)
+		s.VFMADD231PS(s.idleSize(left), s.reachAt(row, s.gather(field(s.grid, "Grid_IdleLevel"), left)), g)
+		s.VFMADD231PS(s.asked("Rest"), s.reachAt(row, s.asked("RestLevel")), g)
 		s.VMOVUPS(s.choose(enough, g, result), result)
 	})
 	return result
@@ -161,7 +166,7 @@ func (s *scorer) settle(score, step, idleGain vec) vec {
 	idleTag := s.choose(s.greater(s.asked("Count"), s.ints(0)), s.load(s.node("IdleTag")), s.ints(noGPU))
 	best := key(idleTag, idleGain)
 	s.eachPart(s.asked("Milli"), func(part vec, _ mask, gain mem) {
-		s.VPMAXSD(key(s.and(part, s.ints(1<<freeShift-1)), s.load(gain)), best, best)
+		s.VPMAXSD(key(s.and(part, s.ints(1<<levelShift-1)), s.load(gain)), best, best)
 	})
 	placement := s.add(s.left(s.add(score, s.ints(1)), scoreShift), s.right(best, 1))
 	return s.choose(s.greater(s.and(best, s.ints(1)), s.ints(0)), placement, s.ints(-1))
