@@ -28,7 +28,7 @@ type Bellman struct {
 	list     plainList
 	weight   float64
 	arrivals []arrival // by entry
-	requests []Pod     // the distinct requests for GPUs, by ascending milli
+	requests []request // the distinct requests for GPUs, by ascending milli
 	barred   []bool    // by entry: it asks for GPUs and does not accept the node
 	memo     memo
 	steps    int
@@ -49,15 +49,14 @@ type arrival struct {
 // NewBellman returns a search over the typical list of t.
 func NewBellman(t *Table) *Bellman {
 	b := &Bellman{list: t.list, barred: make([]bool, len(t.list))}
-	byRequest := func(p, q Pod) int { return compareRequests(&p, &q) }
 	for _, e := range t.list {
 		b.weight += e.Freq
-		b.requests = append(b.requests, Pod{milli: e.Pod.milli, count: e.Pod.count})
+		b.requests = append(b.requests, requestOf(&e.Pod))
 	}
-	slices.SortFunc(b.requests, byRequest)
-	b.requests = slices.CompactFunc(b.requests, func(p, q Pod) bool { return byRequest(p, q) == 0 })
+	slices.SortFunc(b.requests, request.compare)
+	b.requests = slices.Compact(b.requests)
 	for _, e := range t.list {
-		request, _ := slices.BinarySearchFunc(b.requests, Pod{milli: e.Pod.milli, count: e.Pod.count}, byRequest)
+		request, _ := slices.BinarySearchFunc(b.requests, requestOf(&e.Pod), request.compare)
 		b.arrivals = append(b.arrivals, arrival{e.Pod.cpu, hashCPU(e.Pod.cpu), e.Freq, request})
 	}
 	return b
@@ -112,7 +111,8 @@ func (b *Bellman) expand(s *state, probability float64) float64 {
 	value := float64(s.total)
 	if !b.isHopeless(s) {
 		top := len(b.moves)
-		b.moves = s.appendMoves(b.moves, b.requests)
+		b.moves = slices.Grow(b.moves, len(b.requests))[:top+len(b.requests)]
+		s.fillMoves(b.moves[top:], b.requests)
 		value = b.average(s, b.moves[top:], probability)
 		b.moves = b.moves[:top]
 	}
@@ -172,8 +172,9 @@ func (b *Bellman) addLeaves(sum float64, arrivals []arrival, s *state, moves []m
 // visit returns the value of s after an arrival that fits.
 func (b *Bellman) visit(s *state, a *arrival, m *move, probability float64) float64 {
 	top := len(b.shares)
-	b.shares = s.appendAfter(b.shares, &b.requests[a.request], m.first)
-	next := state{cpu: s.cpu - a.cpu, shares: b.shares[top:], total: int(m.total), hash: m.hash - a.cpuHash}
+	b.shares = s.appendAfter(b.shares, b.requests[a.request], m.first)
+	var next state // set field by field: a literal is copied, and the copy stalls
+	next.cpu, next.shares, next.total, next.hash = s.cpu-a.cpu, b.shares[top:], int(m.total), m.hash-a.cpuHash
 	value, known := b.memo.lookup(&next)
 	if !known && m.total*probability >= 1 {
 		value = b.expand(&next, probability)

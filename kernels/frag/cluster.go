@@ -169,15 +169,12 @@ func (c *Cluster) scoreBatch(dst []Placement, first int, p *Pod) []Placement {
 }
 
 func (c *Cluster) fragmentation(i int) float64 {
-	if g := c.table.grid; g != nil {
-		return g.fragmentation(&c.nodes[i], c.rows[i])
+	if r := c.rows[i]; r != nil {
+		return r.fragmentation(&c.nodes[i])
 	}
 	return c.table.Fragmentation(&c.nodes[i])
 }
 
 func (c *Cluster) score(i int, p *Pod) Placement {
-	if estimate := c.table.estimate(&c.nodes[i], c.rows[i], p); estimate.code != undecided {
-		return estimate
-	}
-	return c.table.settle(&c.nodes[i], p, new(math.NaN()))
+	return c.table.score(&c.nodes[i], c.rows[i], p, nil)
 }

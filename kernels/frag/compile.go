@@ -40,14 +40,13 @@ func compile(list plainList) *grid {
 	g.margin = marginFor(g.weight)
 	g.cpuShift = uint8(bits.Len64(uint64(mostCPU / cpuBuckets)))
 
-	kinds := g.sortOut(list)
-	for _, k := range kinds {
+	g.sortOut(list)
+	for _, k := range g.kinds {
 		if !g.addRows(k) {
 			return nil
 		}
 	}
-	g.kinds, g.unnamed = kinds[:len(g.names)], kinds[len(g.names)]
-	g.vector = g.forVectors(kinds)
+	g.vector = g.forVectors()
 	g.multiply()
 	return g
 }
@@ -71,12 +70,11 @@ func (g *grid) addNames(p *Pod) bool {
 	return true
 }
 
-// sortOut returns a kind for each name and one for all other models, each with
-// its entries in the order of the list.
-func (g *grid) sortOut(list plainList) []*kind {
-	kinds := make([]*kind, len(g.names)+1)
-	for i := range kinds {
-		kinds[i] = &kind{index: i}
+// sortOut makes the kinds, each with its entries in the order of the list.
+func (g *grid) sortOut(list plainList) {
+	g.kinds = []*kind{&g.unnamed}
+	for range g.names {
+		g.kinds = append(g.kinds, &kind{index: len(g.kinds)})
 	}
 	for i := range list {
 		p := &list[i].Pod
@@ -85,15 +83,14 @@ func (g *grid) sortOut(list plainList) []*kind {
 			g.cpuPods = append(g.cpuPods, t)
 			continue
 		}
-		for j, k := range kinds {
-			if len(p.names) == 0 && j == len(g.names) || j < len(g.names) && p.accepts(g.names[j]) {
+		for j, k := range g.kinds {
+			if j == 0 && len(p.names) == 0 || j > 0 && p.accepts(g.names[j-1]) {
 				k.gpuPods = append(k.gpuPods, t)
 			} else {
 				k.barred, k.denied = append(k.barred, t.freq), k.denied+t.freq
 			}
 		}
 	}
-	return kinds
 }
 
 // addRows adds a kind's rows, unless that makes too many: one for too little
@@ -131,31 +128,32 @@ func (g *grid) addRow(k *kind, lower *row, floor int64, byLevel []float64) *row 
 	return r
 }
 
-// multiply fills the rows with each pool's size times its reach.
+// multiply fills in the fragmentation of each pool in each row.
 func (g *grid) multiply() {
 	for _, r := range g.rows {
+		unusable := g.vector.Unusable[r.index*len(g.demands):]
 		for idles, level := range &g.vector.IdleLevel {
-			r.idle[idles] = float64(idles*Whole) * r.reach[level]
+			r.idle[idles] = float64(idles*Whole) * unusable[level]
 		}
 		for free, level := range &g.vector.PartLevel {
-			r.part[free] = float64(free) * r.reach[level]
+			r.part[free] = float64(free) * unusable[level]
 		}
 	}
 }
 
 // forVectors lays the grid out for the vector routines. They multiply for
-// themselves: the reaches alone stay in the cache, and a gather waits for every miss.
-func (g *grid) forVectors(kinds []*kind) fragasm.Grid {
-	v := fragasm.Grid{Weight: g.weight, Levels: int32(len(g.demands)), CPUShift: int32(g.cpuShift), Stairs: &vectorStairs}
+// themselves: the frequencies alone stay in the cache, and a gather waits for every miss.
+func (g *grid) forVectors() fragasm.Grid {
+	v := fragasm.Grid{Levels: int32(len(g.demands)), CPUShift: int32(g.cpuShift), Stairs: &vectorStairs}
 	for _, r := range g.rows {
-		v.Floors, v.Reach = append(v.Floors, narrow(r.floor)), append(v.Reach, r.reach...)
+		v.Floors = append(v.Floors, narrow(r.floor))
+		for _, reach := range r.reach {
+			unusable := max(g.weight-reach, 0)
+			v.Unusable, v.Unusable32 = append(v.Unusable, unusable), append(v.Unusable32, float32(unusable))
+		}
 	}
-	v.Reach32 = make([]float32, len(v.Reach))
-	for i, reach := range v.Reach {
-		v.Reach32[i] = float32(reach)
-	}
-	v.Starts = make([][cpuBuckets]int32, len(kinds))
-	for i, k := range kinds {
+	v.Starts = make([][cpuBuckets]int32, len(g.kinds))
+	for i, k := range g.kinds {
 		for bucket, r := range &k.starts {
 			v.Starts[i][bucket] = int32(r.index)
 		}

@@ -1,93 +1,96 @@
 package frag
 
-import "math"
+// impossible is the gain of a placement that does not exist.
+const impossible = -1e30
 
-// estimate scores p on n from the grid alone, or is undecided.
+// estimate scores a pod that n admits, from n's row alone, or is undecided.
 //
-// A placement gains the pod's demand times the list's weight, less what typical
-// pods could use before and cannot use after. That differs from the plain order's
-// gain by less than a margin. So the estimate takes the highest score that the
+// The grid gives what a placement gains, the fall in fragmentation, to within a
+// margin of the plain order. So the estimate takes the highest score that the
 // margin allows and the first GPU that might earn it, and stands if that GPU
 // earns it with the margin taken off.
 func (g *grid) estimate(n *Node, r *row, p *Pod) Placement {
-	if !n.Fits(p) || p.picky && !n.admits(p) {
-		return n.refusal(p)
-	}
-	gain := g.weight * float64(p.milli*p.count)
+	byCPU := 0.0
 	if left := n.cpu - p.cpu; left < r.floor && n.total > 0 {
-		gain -= r.usable(n)
+		byCPU = r.fragmentation(n)
 		r = g.rowOf(r.kind, left)
-		gain += r.usable(n)
+		byCPU -= r.fragmentation(n)
 	} else if p.count == 0 {
 		return placed(neutralScore, noGPU) // the plain order would sum the same terms twice
 	}
 
-	idle, second := noCandidate, noCandidate
-	if idles := int(n.idles); p.count == 0 {
-		idle = newCandidate(gain, noGPU)
-	} else if p.count <= idles {
-		idle = newCandidate(gain-r.idle[idles]+r.idle[idles-p.count]+r.part[Whole-p.milli], tag(n.firstIdle()))
-	}
-	best := idle
+	idle := r.onIdle(n, p)
+	best, second := idle, float64(impossible)
 	if p.count == 1 {
-		for _, part := range n.used() {
-			if part.free() < p.milli {
-				break
-			}
-			c := r.onPart(part, p.milli, gain)
-			best, second = max(best, c), max(second, min(best, c))
-		}
+		best, second = r.bestTwo(idle, n.used(), p.milli)
 	}
-
-	score := sigmoidStairs.score(best.gain() + g.margin)
-	step := sigmoidStairs.steps[score]
-	if second.gain() >= step-g.margin {
-		best = r.firstReaching(step-g.margin, idle, n, p.milli, gain)
+	score, step := stepBelow(best.gain, byCPU+g.margin)
+	step -= byCPU
+	if second >= step-g.margin {
+		best = r.firstReaching(step-g.margin, idle, n.used(), p.milli)
 	}
-	if best.gain() < step+g.margin {
+	if best.gain < step+g.margin {
 		return Placement{undecided}
 	}
-	return placed(score, best.tag())
+	return placed(score, best.tag)
 }
 
-// firstReaching returns, of the GPUs on which a shared pod gains at least so many
-// ticks, the one of lowest index.
-func (r *row) firstReaching(least int64, idle candidate, n *Node, milli int, gain float64) candidate {
-	first := noCandidate
-	if idle.gain() >= least {
-		first = idle
+// A candidate is a choice of GPUs, and what it gains once the CPU is taken.
+type candidate struct {
+	gain float64
+	tag  int
+}
+
+// onIdle is the candidate that takes idle GPUs, or none.
+func (r *row) onIdle(n *Node, p *Pod) candidate {
+	if p.count == 0 {
+		return candidate{0, noGPU}
 	}
-	for _, part := range n.used() {
-		if part.free() < milli {
+	if p.count > int(n.idles) {
+		return candidate{gain: impossible}
+	}
+	return candidate{r.idle[n.idles] - r.idle[int(n.idles)-p.count] - r.part[Whole-p.milli], tag(n.firstIdle())}
+}
+
+// bestTwo returns the best of a given candidate and those that take milli from
+// one of parts, and the gain of the runner-up.
+func (r *row) bestTwo(best candidate, parts []part, milli int) (_ candidate, second float64) {
+	second = impossible
+	for _, p := range parts {
+		free := int(p) >> tagBits
+		if free < milli {
 			break
 		}
-		if c := r.onPart(part, milli, gain); c.gain() >= least && c.tag() >= first.tag() {
-			first = c
+		if gain := r.part[free] - r.part[free-milli]; gain > best.gain {
+			best, second = candidate{gain, int(p) & lastGPU}, best.gain
+		} else if gain > second {
+			second = gain
+		}
+	}
+	return best, second
+}
+
+// firstReaching returns, of the same candidates, the one of lowest index that
+// gains at least so much.
+func (r *row) firstReaching(least float64, first candidate, parts []part, milli int) candidate {
+	if first.gain < least {
+		first.tag = -1
+	}
+	for _, p := range parts {
+		if p.free() < milli {
+			break
+		}
+		if gain := r.part[p.free()] - r.part[p.free()-milli]; gain >= least && p.tag() > first.tag {
+			first = candidate{gain, p.tag()}
 		}
 	}
 	return first
 }
 
-// A candidate is an estimated gain in ticks, above a byte for the GPU's tag.
-type candidate int64
-
-const noCandidate candidate = math.MinInt64
-
-func newCandidate(gain float64, tag int) candidate {
-	return candidate(gain*ticksPerUnit)<<8 | candidate(tag)
-}
-
-func (r *row) onPart(p part, milli int, gain float64) candidate {
-	return newCandidate(gain-r.part[p.free()]+r.part[p.free()-milli], p.tag())
-}
-
-func (c candidate) gain() int64 { return int64(c >> 8) }
-func (c candidate) tag() int    { return int(uint8(c)) }
-
-// marginFor returns, in ticks, how far an estimated gain can be from the plain
-// order's. Either is a difference of two sums that are within the tolerance on
-// the largest node. Rounding the gain and the step to ticks adds a tick each.
-func marginFor(weight float64) int64 {
+// marginFor returns how far an estimated gain can be from the plain order's.
+// Either is a difference of two sums that are within the tolerance on the largest
+// node, and the table of steps has an error of its own.
+func marginFor(weight float64) float64 {
 	const tolerance = 1e-12 * Whole * (lastGPU + 1)
-	return int64(4*tolerance*max(weight, 1)*ticksPerUnit) + 4
+	return float64(4*tolerance*max(weight, 1)) + stepError
 }

@@ -11,28 +11,27 @@ import (
 //
 // Call a pool either one partly used GPU or all the idle GPUs of a node
 // together. A pod for which the node has the CPU can use all of a pool that is
-// at least as large as its demand, and nothing of a smaller one. So the GPU that
-// a typical pod can use is, on average,
+// at least as large as its demand, and nothing of a smaller one. So
 //
-//	usable = Σ over the pools of size · reach(model, CPU, size)
+//	fragmentation = Σ over the pools of size · (weight - reach(model, CPU, size))
 //
 // where reach is the frequency of the pods that accept the model and ask for no
-// more than that CPU and that size. The fragmentation is the rest. The grid has
-// those products ready, in a row for each kind of model and each CPU request.
+// more than that CPU and that size. The grid has those products ready, in a row
+// for each kind of model and each CPU request.
 type grid struct {
 	weight   float64 // of all entries
-	margin   int64   // bounds the error of an estimated gain, in ticks
+	margin   float64 // bounds the error of an estimated gain
 	cpuShift uint8   // from CPU to its bucket
 
-	names   []model // that the list tells apart; the empty name is one, if there are any
-	kinds   []*kind // by name
-	unnamed *kind   // of every other model
+	names []model // that the list tells apart; the empty name is one, if there are any
+	kinds []*kind // unnamed, and then one for each name
 
 	demands []int  // by level: each distinct demand of the list, ascending from 0
 	cpuPods []term // the entries that ask for no GPU
 	rows    []*row // of all kinds
 
-	vector fragasm.Grid
+	vector  fragasm.Grid
+	unnamed kind // of the models that the list does not name; often the only one
 }
 
 const cpuBuckets = fragasm.CPUBuckets
@@ -58,23 +57,25 @@ type row struct {
 	reach   []float64 // by level
 	floor   int64     // the least CPU; math.MinInt64 if there is no lower row
 
-	// What typical pods can use of a pool.
+	// The fragmentation of a pool.
 	idle [kernels.MaxGPUs + 1]float64 // by the number of idle GPUs
 	part [1 << (16 - tagBits)]float64 // by the free thousandths of a partly used GPU
 }
 
-// kindOf compares every name, because an early exit would be mispredicted.
+// kindOf compares every name without a branch, which would be mispredicted.
 func (g *grid) kindOf(n *Node) *kind {
-	found := -1
+	if len(g.names) == 0 {
+		return &g.unnamed
+	}
+	index := 0
 	for i, name := range g.names {
+		match := 0
 		if name == n.model {
-			found = i
+			match = 1
 		}
+		index += match * (i + 1)
 	}
-	if found < 0 {
-		return g.unnamed
-	}
-	return g.kinds[found]
+	return g.kinds[index]
 }
 
 // rowOf returns the last row whose floor cpu reaches. Few buckets hold a floor,
@@ -87,16 +88,16 @@ func (g *grid) rowOf(k *kind, cpu int64) *row {
 	return r
 }
 
-func (r *row) usable(n *Node) float64 {
-	sum := r.idle[n.idles]
-	for _, p := range n.used() {
-		sum += r.part[p.free()]
+// fragmentation takes four parts at a time, since the unused ones add nothing.
+func (r *row) fragmentation(n *Node) float64 {
+	sum, i := r.idle[n.idles], uint8(0)
+	for {
+		p := (*[4]part)(n.parts[i&60:])
+		sum = sum + r.part[p[0]>>tagBits] + r.part[p[1]>>tagBits] + r.part[p[2]>>tagBits] + r.part[p[3]>>tagBits]
+		if i += 4; i >= n.partial {
+			return sum
+		}
 	}
-	return sum
-}
-
-func (g *grid) fragmentation(n *Node, r *row) float64 {
-	return atLeastZero(float64(g.weight*float64(n.total)) - r.usable(n))
 }
 
 func (g *grid) ratios(n *Node, cpuFits *row) Ratios {
@@ -104,7 +105,7 @@ func (g *grid) ratios(n *Node, cpuFits *row) Ratios {
 	gpusFit, anyGPUs := g.levelWithin(n.largestPool()), len(g.demands)-1
 	lackGPU := cpuFits.reach[anyGPUs] - cpuFits.reach[gpusFit]
 	return Ratios{
-		LackBoth:         atLeastZero(anyCPU.reach[anyGPUs] - anyCPU.reach[gpusFit] - lackGPU),
+		LackBoth:         max(anyCPU.reach[anyGPUs]-anyCPU.reach[gpusFit]-lackGPU, 0),
 		LackGPU:          lackGPU,
 		Satisfied:        cpuFits.reach[gpusFit],
 		LackCPU:          anyCPU.reach[gpusFit] - cpuFits.reach[gpusFit],
@@ -121,18 +122,13 @@ func (g *grid) levelWithin(size int) int {
 }
 
 func (g *grid) amounts(n *Node, r *row) Amounts {
-	ratios, usable := g.ratios(n, r), r.usable(n)
+	usable := float64(float64(int(n.idles)*Whole) * r.reach[g.vector.IdleLevel[n.idles]])
+	for _, p := range n.used() {
+		usable += float64(float64(p.free()) * r.reach[g.vector.PartLevel[p.free()]])
+	}
+	ratios := g.ratios(n, r)
 	a := ratios.Scaled(n.Total())
-	a[LackGPU] += atLeastZero(a[Satisfied] - usable)
+	a[LackGPU] += max(a[Satisfied]-usable, 0)
 	a[Satisfied] = usable
 	return a
-}
-
-// atLeastZero undoes the rounding that takes a difference of equal sums below
-// zero. It is cheaper than the built-in max, which must care for NaN.
-func atLeastZero(x float64) float64 {
-	if x < 0 {
-		return 0
-	}
-	return x
 }

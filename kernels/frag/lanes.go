@@ -37,7 +37,7 @@ func (l *lanes) set(i int, n *Node, r *row) {
 	b.CPU[lane], b.Floor[lane] = narrow(max(n.cpu, -1)), narrow(r.floor)
 	b.Starts[lane], b.Row[lane] = int32(r.kind.index*cpuBuckets), int32(r.index)*g.vector.Levels
 	b.Idles[lane], b.IdleLevel[lane], b.IdleTag[lane] = int32(n.idles), g.vector.IdleLevel[n.idles], int32(tag(n.firstIdle()))
-	b.Total[lane], b.Margin[lane] = float32(n.total), g.margin32(n)
+	b.Margin[lane], b.Open[lane] = g.margin32(n), 0
 	for j, p := range n.parts[:fragasm.MaxParts] {
 		b.Parts[j][lane] = 0
 		if p != 0 {
@@ -46,7 +46,7 @@ func (l *lanes) set(i int, n *Node, r *row) {
 	}
 	switch {
 	case n.cpu >= math.MaxInt32 || n.partial > fragasm.MaxParts:
-		b.Floor[lane], b.Total[lane], b.Margin[lane] = math.MaxInt32, float32(math.NaN()), boundless
+		b.Floor[lane], b.Open[lane], b.Margin[lane] = math.MaxInt32, float32(math.NaN()), boundless
 	case n.total == 0:
 		b.Floor[lane] = math.MinInt32 // with no GPU free, all rows are alike
 	}
@@ -60,7 +60,7 @@ func narrow(cpu int64) int32 { return int32(min(max(cpu, math.MinInt32), math.Ma
 // at most. There is one for each partly used GPU, and fewer than 32 others.
 func (g *grid) margin32(n *Node) float32 {
 	roundings := float64(n.partial) + 32
-	return float32(roundings*0x1p-24*g.weight*float64(n.total) + float64(g.margin)/ticksPerUnit)
+	return float32(roundings*0x1p-24*g.weight*float64(n.total) + g.margin)
 }
 
 // batchAt returns the blocks of the batch that starts at node first.
@@ -79,7 +79,6 @@ func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
 		CPU:   narrow(p.cpu),
 		Count: int32(min(p.count, kernels.MaxGPUs+1)),
 		Milli: Whole,
-		Gain:  float32(l.grid.weight * float64(p.demand())),
 	}
 	if p.Shared() {
 		rest := Whole - p.milli
@@ -99,11 +98,11 @@ func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
 }
 
 var vectorStairs = func() (v fragasm.Stairs) {
-	for score, step := range sigmoidStairs.steps {
-		v.Steps[score] = float32(step) / ticksPerUnit
+	for score, step := range steps {
+		v.Steps[score] = float32(step)
 	}
-	for b, score := range sigmoidStairs.base {
-		v.Base[b], v.Next[b] = int32(score), v.Steps[score+1]
+	for i, b := range buckets {
+		v.Base[i], v.Next[i] = int32(b.score), float32(b.next)
 	}
 	return v
 }()

@@ -6,19 +6,19 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// settle scores p on n by the definition itself. Before holds n's fragmentation
-// in the plain order from one call to the next, and is NaN until it is needed.
-func (t *Table) settle(n *Node, p *Pod, before *float64) Placement {
-	if !n.admits(p) {
-		return n.refusal(p)
+// settle scores a pod that n admits by the definition itself. Memo, unless nil,
+// keeps n's fragmentation from one call to the next, and starts as NaN.
+func (t *Table) settle(n *Node, p *Pod, memo *float64) Placement {
+	if memo == nil {
+		memo = new(math.NaN())
 	}
-	if math.IsNaN(*before) {
-		*before = t.plainFragmentation(n)
+	if math.IsNaN(*memo) {
+		*memo = t.plainFragmentation(n)
 	}
 	on := func(gpu int) int32 {
 		after := *n
 		after.take(p, gpu)
-		return placed(sigmoid(*before-t.plainFragmentation(&after)), tag(gpu)).code
+		return placed(sigmoid(*memo-t.plainFragmentation(&after)), tag(gpu)).code
 	}
 	if p.count == 0 {
 		return Placement{on(-1)}

@@ -16,57 +16,63 @@ func sigmoid(gain float64) int {
 	return int(1 / (1 + exactmath.Exp(-(gain / 1000))) * 100)
 }
 
-// Estimated gains are looked up in a table of the sigmoid's steps instead. They
-// are counted in ticks, because Go compares integers without a branch.
+// Estimated gains are looked up in a table of the sigmoid's steps instead.
 const (
-	tickBits     = 24
-	ticksPerUnit = 1 << tickBits
+	stepError = 0x1p-20 // how far a step of the table may lie above the true one
 
 	// Steps are at least 40 apart, so a bucket of 32 holds at most one. The
 	// buckets cover the steps to 1 through 99, which lie within ±4596. The step
 	// to 100, near 36737, counts as lying in the last.
-	bucketBits = fragasm.BucketBits
-	numBuckets = fragasm.Buckets
-	zeroBucket = numBuckets / 2
+	bucketWidth = 1 << fragasm.BucketBits
+	numBuckets  = fragasm.Buckets
+	zeroBucket  = numBuckets / 2
 )
 
-// A stairs is the sigmoid as a table. Each step is within a tick of the truth.
-type stairs struct {
-	steps [maxScore + 1]int64 // by score: the least gain that earns it
-	base  [numBuckets]uint8   // by bucket: the score at its lower end
-	next  [numBuckets]int64   // by bucket: the step up from that score
-}
-
-var sigmoidStairs = newStairs()
-
-func newStairs() (s stairs) {
-	s.steps[0] = -1 << (30 + tickBits) // below the gain of any compiled list
+// steps holds, by score, the least gain that earns it.
+var steps = func() (steps [maxScore + 1]float64) {
+	steps[0] = impossible / 2
 	for score := 1; score <= maxScore; score++ {
-		var below, reached int64 = -1 << (16 + tickBits), 1 << (16 + tickBits)
-		for reached-below > 1 {
-			if mid := (below + reached) >> 1; sigmoid(float64(mid)/ticksPerUnit) >= score {
-				reached = mid
-			} else {
-				below = mid
+		step := float64(1 << 16)
+		for stride := step; stride >= stepError; stride /= 2 {
+			if sigmoid(step-stride) >= score {
+				step -= stride
 			}
 		}
-		s.steps[score] = reached
+		steps[score] = step
 	}
-	score := 0
-	for b := range numBuckets {
-		if s.steps[score+1] <= int64(b-zeroBucket)<<(bucketBits+tickBits) {
-			score++
-		}
-		s.base[b], s.next[b] = uint8(score), s.steps[score+1]
-	}
-	return s
+	return steps
+}()
+
+// A bucket is the score at the lower end of a range of gains, with its own step
+// and the next.
+type bucket struct {
+	score      int
+	step, next float64
 }
 
-// score returns the score of a gain in ticks.
-func (s *stairs) score(gain int64) int {
-	b := gain>>(bucketBits+tickBits) + zeroBucket
-	if uint64(b) >= numBuckets {
-		b = min(max(b, 0), numBuckets-1)
+var buckets = func() (buckets [numBuckets]bucket) {
+	score := 0
+	for b := range buckets {
+		if steps[score+1] <= float64((b-zeroBucket)*bucketWidth) {
+			score++
+		}
+		buckets[b] = bucket{score, steps[score], steps[score+1]}
 	}
-	return int(s.base[b]) + 1 + int((gain-s.next[b])>>63)
+	return buckets
+}()
+
+// stepBelow returns the last step that gain+rest reaches, and its score. The sum
+// is left to it so that rest can be added in while gain is still being loaded.
+// A sum that rounds up into the next bucket may get a step too many, which an
+// estimate then fails to confirm.
+func stepBelow(gain, rest float64) (score int, step float64) {
+	i := int64(gain+(rest+zeroBucket*bucketWidth)) >> fragasm.BucketBits
+	if uint64(i) >= numBuckets {
+		i = min(max(i, 0), numBuckets-1)
+	}
+	b := &buckets[i]
+	if gain+rest >= b.next {
+		return b.score + 1, b.next
+	}
+	return b.score, b.step
 }

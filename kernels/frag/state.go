@@ -1,8 +1,11 @@
 package frag
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/schedkern/schedkern/kernels"
 )
 
 // A state of the Bellman search is a node without its device indices.
@@ -16,7 +19,7 @@ type state struct {
 	hash uint64
 }
 
-var shareHashes = func() (hashes [Whole + 1]uint64) {
+var shareHashes = func() (hashes [1024]uint64) {
 	random := rand.NewPCG(1, 2)
 	for free := range hashes {
 		hashes[free] = random.Uint64()
@@ -31,6 +34,17 @@ func (s *state) gpusFit(p *Pod) bool {
 	return p.count == 0 || i >= 0 && int(s.shares[i]) >= p.milli
 }
 
+// A request is what a pod asks of the GPUs.
+type request struct{ milli, count uint16 }
+
+func requestOf(p *Pod) request {
+	return request{uint16(p.milli), uint16(min(p.count, kernels.MaxGPUs+1))}
+}
+
+func (r request) compare(other request) int {
+	return cmp.Or(cmp.Compare(r.milli, other.milli), cmp.Compare(r.count, other.count))
+}
+
 // A move is what a request for GPUs does to a state, apart from its CPU.
 type move struct {
 	first int // the first of the shares that it takes, or -1 if it does not fit
@@ -38,38 +52,45 @@ type move struct {
 	hash  uint64
 }
 
-// appendMoves appends the move of each request, which must ascend by milli. A
-// request takes the smallest shares that are large enough.
-func (s *state) appendMoves(dst []move, requests []Pod) []move {
-	start := len(dst)
-	dst = slices.Grow(dst, len(requests))[:start+len(requests)]
-	moves, large := dst[start:], s.shares
-	for i := range moves {
-		milli, count := requests[i].milli, requests[i].count
-		for len(large) > 0 && int(large[0]) < milli {
-			large = large[1:]
+// fillMoves sets the move of each request, which must ascend by milli. A request
+// takes the smallest shares that are large enough.
+func (s *state) fillMoves(moves []move, requests []request) {
+	shares, first := s.shares, 0
+	for i, r := range requests {
+		for first < len(shares) && shares[first] < r.milli {
+			first++
 		}
-		if count > len(large) {
-			moves[i].first = -1
+		m := &moves[i]
+		if r.count == 1 && first < len(shares) { // the common case, without a loop
+			m.first, m.total, m.hash = first, float64(s.total-int(r.milli)), s.hash+hashTaking(shares[first], r.milli)
+			continue
+		}
+		if int(r.count) > len(shares)-first {
+			m.first = -1
 			continue
 		}
 		hash := s.hash
-		for j := range count {
-			free := int(large[j])
-			hash += shareHashes[free-milli] - shareHashes[free]
+		for j := first; j < first+int(r.count); j++ {
+			hash += hashTaking(shares[j], r.milli)
 		}
-		moves[i] = move{len(s.shares) - len(large), float64(s.total - milli*count), hash}
+		m.first, m.total, m.hash = first, float64(s.total-int(r.milli)*int(r.count)), hash
 	}
-	return dst
 }
 
-// appendAfter appends the shares that are left when p takes those from first on.
-func (s *state) appendAfter(dst []uint16, p *Pod, first int) []uint16 {
+// hashTaking returns what taking milli from a share adds to a state's hash. The
+// masks only spare the bounds checks.
+func hashTaking(free, milli uint16) uint64 {
+	const mask = uint16(len(shareHashes) - 1)
+	return shareHashes[(free-milli)&mask] - shareHashes[free&mask]
+}
+
+// appendAfter appends the shares that are left when r takes those from first on.
+func (s *state) appendAfter(dst []uint16, r request, first int) []uint16 {
 	start := len(dst)
 	dst = append(dst, s.shares...)
 	shares := dst[start:]
-	for i := first; i < first+p.count; i++ {
-		left, j := shares[i]-uint16(p.milli), i
+	for i := first; i < first+int(r.count); i++ {
+		left, j := shares[i]-r.milli, i
 		for ; j > 0 && shares[j-1] > left; j-- {
 			shares[j] = shares[j-1]
 		}

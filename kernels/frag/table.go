@@ -48,7 +48,7 @@ func (t *Table) Fragmentation(n *Node) float64 {
 	if g == nil {
 		return t.list.fragmentation(n)
 	}
-	return g.fragmentation(n, g.rowOf(g.kindOf(n), n.cpu))
+	return g.rowOf(g.kindOf(n), n.cpu).fragmentation(n)
 }
 
 // Ratios returns the frequency of each class of typical pod on n.
@@ -71,27 +71,35 @@ func (t *Table) Amounts(n *Node) Amounts {
 // Score returns the best placement of p on n: the one that lowers n's
 // fragmentation most, after rounding to a score. Of GPUs that earn the same
 // score, a shared pod takes the lowest index.
-func (t *Table) Score(n *Node, p *Pod) Placement {
-	if g := t.grid; g != nil {
-		if estimate := g.estimate(n, g.rowOf(g.kindOf(n), n.cpu), p); estimate.code != undecided {
-			return estimate
-		}
-	}
-	return t.settle(n, p, new(math.NaN()))
-}
+func (t *Table) Score(n *Node, p *Pod) Placement { return t.score(n, nil, p, nil) }
 
 // AppendScores appends [Table.Score] of each of pods on n, doing the work that
 // depends on the node alone only once.
 func (t *Table) AppendScores(dst []Placement, n *Node, pods []Pod) []Placement {
 	r, before := t.locate(n), math.NaN()
 	for i := range pods {
-		placement := t.estimate(n, r, &pods[i])
-		if placement.code == undecided {
-			placement = t.settle(n, &pods[i], &before)
-		}
-		dst = append(dst, placement)
+		dst = append(dst, t.score(n, r, &pods[i], &before))
 	}
 	return dst
+}
+
+// score takes n's row, if the caller knows it, and a memo for [Table.settle].
+func (t *Table) score(n *Node, r *row, p *Pod, memo *float64) Placement {
+	if !n.Fits(p) {
+		return n.refusal(p)
+	}
+	if p.picky && !n.admits(p) {
+		return n.refusal(p)
+	}
+	if g := t.grid; g != nil {
+		if r == nil {
+			r = g.rowOf(g.kindOf(n), n.cpu)
+		}
+		if estimate := g.estimate(n, r, p); estimate.code != undecided {
+			return estimate
+		}
+	}
+	return t.settle(n, p, memo)
 }
 
 // locate returns n's row, or nil if the list is not compiled.
@@ -100,11 +108,4 @@ func (t *Table) locate(n *Node) *row {
 		return nil
 	}
 	return t.grid.rowOf(t.grid.kindOf(n), n.cpu)
-}
-
-func (t *Table) estimate(n *Node, r *row, p *Pod) Placement {
-	if r == nil {
-		return Placement{undecided}
-	}
-	return t.grid.estimate(n, r, p)
 }

@@ -23,14 +23,20 @@ type stage struct {
 	cluster *frag.Cluster
 }
 
-func setup(load func() (scene, error), reference func(*scene) entry.Op, fast func(*scene, *stage) entry.Op) entry.Setup {
+// An operation is something to time on a scene, in both versions.
+type operation struct {
+	reference func(*scene) entry.Op
+	fast      func(*scene, *stage) entry.Op
+}
+
+func (o operation) on(load func() (scene, error)) entry.Setup {
 	return entry.Setup{
 		Reference: func() (entry.Op, error) {
 			s, err := load()
 			if err != nil {
 				return entry.Op{}, err
 			}
-			return reference(&s), nil
+			return o.reference(&s), nil
 		},
 		Fast: func(set isa.Set) (entry.Op, error) {
 			s, err := load()
@@ -42,7 +48,7 @@ func setup(load func() (scene, error), reference func(*scene) entry.Op, fast fun
 			if st.cluster = b.cluster(st.table, st.nodes, set); b.err != nil {
 				return entry.Op{}, b.err
 			}
-			return fast(&s, &st), nil
+			return o.fast(&s, &st), nil
 		},
 	}
 }
@@ -93,84 +99,92 @@ func (s *scene) checkRecorded(answers ...fragref.ScoreOut) error {
 }
 
 // measureEach times the fragmentation of one node, each in turn.
-func measureEach(load func() (scene, error)) entry.Setup {
-	return setup(load, func(s *scene) entry.Op {
-		return inTurn(len(s.nodes), func(i int) entry.Op {
-			return unchecked(func() error { _, err := s.measure(i); return err })
-		})
-	}, func(s *scene, st *stage) entry.Op {
-		var got float64
-		return inTurn(len(s.nodes), func(i int) entry.Op {
-			table, node := st.table, &st.nodes[i]
-			return checked(
-				func() error { got = table.Fragmentation(node); return nil },
-				func() error { return s.checkMeasure(i, got) })
-		})
+var measureEach = operation{measureEachPlainly, measureEachFast}
+
+func measureEachPlainly(s *scene) entry.Op {
+	return inTurn(len(s.nodes), func(i int) entry.Op {
+		return unchecked(func() error { _, err := s.measure(i); return err })
+	})
+}
+
+func measureEachFast(s *scene, st *stage) entry.Op {
+	var got float64
+	return inTurn(len(s.nodes), func(i int) entry.Op {
+		table, node := st.table, &st.nodes[i]
+		return checked(
+			func() error { got = table.Fragmentation(node); return nil },
+			func() error { return s.checkMeasure(i, got) })
 	})
 }
 
 // measureAll times the fragmentation of every node.
-func measureAll(load func() (scene, error)) entry.Setup {
-	return setup(load, func(s *scene) entry.Op {
-		return unchecked(func() (err error) {
-			for i := 0; i < len(s.nodes) && err == nil; i++ {
-				_, err = s.measure(i)
+var measureAll = operation{measureAllPlainly, measureAllFast}
+
+func measureAllPlainly(s *scene) entry.Op {
+	return unchecked(func() (err error) {
+		for i := 0; i < len(s.nodes) && err == nil; i++ {
+			_, err = s.measure(i)
+		}
+		return err
+	})
+}
+
+func measureAllFast(s *scene, st *stage) entry.Op {
+	var got []float64
+	return checked(
+		func() error { got = st.cluster.AppendFragmentations(got[:0]); return nil },
+		func() (err error) {
+			for i := range s.nodes {
+				err = cmp.Or(err, s.checkMeasure(i, got[i]))
 			}
 			return err
 		})
-	}, func(s *scene, st *stage) entry.Op {
-		var got []float64
+}
+
+// scoreEach times the score of pod i on node i, each in turn.
+var scoreEach = operation{scoreEachPlainly, scoreEachFast}
+
+func scoreEachPlainly(s *scene) entry.Op {
+	var got fragref.ScoreOut
+	return inTurn(len(s.nodes), func(i int) entry.Op {
+		return s.ifRecorded(func() error { got = s.score(i, i); return nil }, func() error { return s.checkRecorded(got) })
+	})
+}
+
+func scoreEachFast(s *scene, st *stage) entry.Op {
+	var got frag.Placement
+	return inTurn(len(s.nodes), func(i int) entry.Op {
+		table, node, pod := st.table, &st.nodes[i], &st.pods[i]
 		return checked(
-			func() error { got = st.cluster.AppendFragmentations(got[:0]); return nil },
-			func() (err error) {
-				for i := range s.nodes {
-					err = cmp.Or(err, s.checkMeasure(i, got[i]))
-				}
-				return err
+			func() error { got = table.Score(node, pod); return nil },
+			func() error {
+				answer := caseScore(node, pod, got)
+				return cmp.Or(sameScore(answer, s.score(i, i)), s.checkRecorded(answer))
 			})
 	})
 }
 
-// scoreEach times the score of pod i on node i, each in turn.
-func scoreEach(load func() (scene, error)) entry.Setup {
-	return setup(load, func(s *scene) entry.Op {
-		var got fragref.ScoreOut
-		return inTurn(len(s.nodes), func(i int) entry.Op {
-			return s.ifRecorded(func() error { got = s.score(i, i); return nil }, func() error { return s.checkRecorded(got) })
-		})
-	}, func(s *scene, st *stage) entry.Op {
-		var got frag.Placement
-		return inTurn(len(s.nodes), func(i int) entry.Op {
-			table, node, pod := st.table, &st.nodes[i], &st.pods[i]
-			return checked(
-				func() error { got = table.Score(node, pod); return nil },
-				func() error {
-					answer := caseScore(node, pod, got)
-					return cmp.Or(sameScore(answer, s.score(i, i)), s.checkRecorded(answer))
-				})
-		})
+// scoreAll times the scores of one pod, each in turn, on every node.
+var scoreAll = operation{scoreAllPlainly, scoreAllFast}
+
+func scoreAllPlainly(s *scene) entry.Op {
+	got := make([]fragref.ScoreOut, len(s.nodes))
+	return inTurn(len(s.pods), func(pod int) entry.Op {
+		return s.ifRecorded(func() error {
+			for i := range got {
+				got[i] = s.score(i, pod)
+			}
+			return nil
+		}, func() error { return s.checkRecorded(got...) })
 	})
 }
 
-// scoreAll times the scores of one pod, each in turn, on every node.
-func scoreAll(load func() (scene, error)) entry.Setup {
-	return setup(load, func(s *scene) entry.Op {
-		got := make([]fragref.ScoreOut, len(s.nodes))
-		return inTurn(len(s.pods), func(pod int) entry.Op {
-			return s.ifRecorded(func() error {
-				for i := range got {
-					got[i] = s.score(i, pod)
-				}
-				return nil
-			}, func() error { return s.checkRecorded(got...) })
-		})
-	}, func(s *scene, st *stage) entry.Op {
-		var got []frag.Placement
-		return inTurn(len(s.pods), func(pod int) entry.Op {
-			return checked(
-				func() error { got = st.cluster.AppendScores(got[:0], &st.pods[pod]); return nil },
-				func() error { return s.checkScores(st, pod, got) })
-		})
+func scoreAllFast(s *scene, st *stage) entry.Op {
+	var got []frag.Placement
+	return inTurn(len(s.pods), func(pod int) entry.Op {
+		return checked(
+			func() error { got = st.cluster.AppendScores(got[:0], &st.pods[pod]); return nil },
+			func() error { return s.checkScores(st, pod, got) })
 	})
 }
 

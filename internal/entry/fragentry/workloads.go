@@ -22,23 +22,23 @@ var (
 var workloads = []entry.Workload{
 	{
 		Name: "frag-amount", Summary: "the fragmentation of one 8-GPU node, 35 typical pods",
-		Elements: 1, Setup: measureEach(recordedNode),
+		Elements: 1, Setup: measureEach.on(recordedNode),
 	},
 	{
 		Name: "frag-score-1", Summary: "the score of a shared pod on that node",
-		Elements: 1, Setup: scoreEach(recordedPair),
+		Elements: 1, Setup: scoreEach.on(recordedPair),
 	},
 	{
 		Name: "frag-score-1213-eight", Summary: "the scores of a shared pod on 1,213 nodes of 8 GPUs",
-		Elements: traceNodes, Vector: true, Cost: scoreCost, Setup: scoreAll(recordedCluster("frag-score-1213-eight", 69141, 0)),
+		Elements: traceNodes, Vector: true, Cost: scoreCost, Setup: scoreAll.on(recordedCluster("frag-score-1213-eight", 69141, 0)),
 	},
 	{
 		Name: "frag-score-1213-trace", Summary: "the scores of a shared pod on a production cluster's 1,213 nodes",
-		Elements: traceNodes, Vector: true, Setup: scoreAll(recordedCluster("frag-score-1213-trace", 62106, 72)),
+		Elements: traceNodes, Vector: true, Setup: scoreAll.on(recordedCluster("frag-score-1213-trace", 62106, 72)),
 	},
 	{
 		Name: "frag-amount-1213", Summary: "the fragmentation of each of 1,213 nodes of 8 GPUs",
-		Elements: traceNodes, Vector: true, Cost: measureCost, Setup: measureAll(recordedCluster("frag-score-1213-eight", 69141, 0)),
+		Elements: traceNodes, Vector: true, Cost: measureCost, Setup: measureAll.on(recordedCluster("frag-score-1213-eight", 69141, 0)),
 	},
 	{
 		Name: "frag-bellman-cold", Summary: "the look-ahead value of one 8-GPU node, from an empty table",
@@ -46,15 +46,15 @@ var workloads = []entry.Workload{
 	},
 	{
 		Name: "frag-hard-amount", Summary: "the fragmentation of one of 4,096 distinct nodes, 127 typical pods with models and several GPUs",
-		Elements: 1, TwinOf: "frag-amount", Setup: measureEach(synthetic(rotation, 1)),
+		Elements: 1, TwinOf: "frag-amount", Setup: measureEach.on(synthetic(rotation, 1)),
 	},
 	{
 		Name: "frag-hard-score-1", Summary: "the score of one of 4,096 pods of every kind on such a node",
-		Elements: 1, TwinOf: "frag-score-1", Setup: scoreEach(synthetic(rotation, rotation)),
+		Elements: 1, TwinOf: "frag-score-1", Setup: scoreEach.on(synthetic(rotation, rotation)),
 	},
 	{
 		Name: "frag-hard-score-1213", Summary: "the scores of one of 32 pods of every kind on 1,213 such nodes",
-		Elements: traceNodes, Vector: true, TwinOf: "frag-score-1213-eight", Setup: scoreAll(synthetic(traceNodes, 32)),
+		Elements: traceNodes, Vector: true, TwinOf: "frag-score-1213-eight", Setup: scoreAll.on(synthetic(traceNodes, 32)),
 	},
 	{
 		Name: "frag-hard-bellman", Summary: "the look-ahead value of one of 16 such nodes",
@@ -63,7 +63,7 @@ var workloads = []entry.Workload{
 }
 
 var curves = []entry.Curve{
-	{Name: "frag-score", Unit: "nodes", Growth: "n", At: func(n int) entry.Setup { return scoreAll(synthetic(n, 8)) }},
+	{Name: "frag-score", Unit: "nodes", Growth: "n", At: func(n int) entry.Setup { return scoreAll.on(synthetic(n, 8)) }},
 	{Name: "frag-typical", Unit: "pods", Growth: "n log n", At: func(n int) entry.Setup {
 		return typical.Rotating(1, func(int) fragref.TypicalIn { return syntheticHistory(n) })
 	}},

@@ -17,11 +17,11 @@ func Scores(set isa.Set, dst []int32, blocks []Block, g *Grid, p *Pod) {
 
 // Fragmentations sets dst, as for [Scores], to each lane's
 //
-//	usable := 1000·Idles · Reach[Row+IdleLevel]
+//	sum := 1000·Idles · Unusable[Row+IdleLevel]
 //	for each of Parts {
-//		usable += free · Reach[Row+level]
+//		sum += free · Unusable[Row+level]
 //	}
-//	max(Weight·Total - usable, 0)
+//	sum + Open
 func Fragmentations(set isa.Set, dst []float64, blocks []Block, g *Grid) {
 	dst = dst[:len(blocks)*Lanes]
 	if set == isa.AVX512 {

@@ -10,7 +10,7 @@
 TEXT ·scoresAVX2(SB), $1024-64
 	MOVQ grid+48(FP), AX
 	MOVQ pod+56(FP), CX
-	MOVQ Grid_Reach32+0(AX), DX
+	MOVQ Grid_Unusable32+0(AX), DX
 	MOVQ dst_base+0(FP), BX
 	MOVQ dst_len+8(FP), SI
 	MOVQ blocks_base+24(FP), DI
@@ -21,7 +21,7 @@ loop2:
 
 	// Take the CPU.
 	VMOVUPS      Block_Row+0(DI), Y0
-	VPBROADCASTD Pod_Gain+0(CX), Y1
+	VPBROADCASTD bits00000000<>+0(SB), Y1
 	VMOVUPS      Block_CPU+0(DI), Y2
 	VPBROADCASTD Pod_CPU+0(CX), Y3
 	VPSUBD       Y3, Y2, Y2
@@ -67,7 +67,7 @@ end4:
 	VPCMPEQD     Y5, Y5, Y8
 	VPGATHERDD   Y8, (DX)(Y5*4), Y7
 	VSUBPS       Y7, Y6, Y5
-	VFNMADD231PS Y5, Y4, Y1
+	VFMADD231PS  Y5, Y4, Y1
 	VPBROADCASTD bits00000001<>+0(SB), Y4
 	VPBROADCASTD bits000003e8<>+0(SB), Y5
 	VBLENDVPS    Y3, Y4, Y5, Y3
@@ -77,26 +77,26 @@ end4:
 	XORQ         R8, R8
 
 loop7:
-	VMOVUPS      Block_Parts+0(DI)(R8*1), Y4
-	VPCMPGTD     Y3, Y4, Y5
-	VTESTPS      Y5, Y5
-	JZ           end6
-	VPSRLD       $0x14, Y4, Y5
-	VCVTDQ2PS    Y5, Y5
-	VPSLLD       $0x0c, Y4, Y4
-	VPSRLD       $0x14, Y4, Y4
-	VPADDD       Y4, Y0, Y6
-	VMOVUPS      Y6, Y7
-	VPCMPEQD     Y6, Y6, Y8
-	VPGATHERDD   Y8, (DX)(Y6*4), Y7
-	VPADDD       Y4, Y2, Y4
-	VMOVUPS      Y4, Y6
-	VPCMPEQD     Y4, Y4, Y8
-	VPGATHERDD   Y8, (DX)(Y4*4), Y6
-	VSUBPS       Y6, Y7, Y4
-	VFNMADD231PS Y4, Y5, Y1
-	ADDQ         $0x40, R8
-	JMP          loop7
+	VMOVUPS     Block_Parts+0(DI)(R8*1), Y4
+	VPCMPGTD    Y3, Y4, Y5
+	VTESTPS     Y5, Y5
+	JZ          end6
+	VPSRLD      $0x14, Y4, Y5
+	VCVTDQ2PS   Y5, Y5
+	VPSLLD      $0x0c, Y4, Y4
+	VPSRLD      $0x14, Y4, Y4
+	VPADDD      Y4, Y0, Y6
+	VMOVUPS     Y6, Y7
+	VPCMPEQD    Y6, Y6, Y8
+	VPGATHERDD  Y8, (DX)(Y6*4), Y7
+	VPADDD      Y4, Y2, Y4
+	VMOVUPS     Y4, Y6
+	VPCMPEQD    Y4, Y4, Y8
+	VPGATHERDD  Y8, (DX)(Y4*4), Y6
+	VSUBPS      Y6, Y7, Y4
+	VFMADD231PS Y4, Y5, Y1
+	ADDQ        $0x40, R8
+	JMP         loop7
 
 end6:
 	VMOVUPS Y2, Y0
@@ -125,7 +125,7 @@ end3:
 	VMOVUPS      Y7, Y8
 	VPCMPEQD     Y7, Y7, Y9
 	VPGATHERDD   Y9, (DX)(Y7*4), Y8
-	VFNMADD231PS Y6, Y8, Y5
+	VFMADD231PS  Y6, Y8, Y5
 	VCVTDQ2PS    Y3, Y6
 	VPBROADCASTD bits447a0000<>+0(SB), Y7
 	VMULPS       Y7, Y6, Y6
@@ -136,14 +136,14 @@ end3:
 	VMOVUPS      Y3, Y7
 	VPCMPEQD     Y3, Y3, Y8
 	VPGATHERDD   Y8, (DX)(Y3*4), Y7
-	VFMADD231PS  Y6, Y7, Y5
+	VFNMADD231PS Y6, Y7, Y5
 	VPBROADCASTD Pod_Rest+0(CX), Y3
 	VPBROADCASTD Pod_RestLevel+0(CX), Y6
 	VPADDD       Y6, Y0, Y6
 	VMOVUPS      Y6, Y7
 	VPCMPEQD     Y6, Y6, Y8
 	VPGATHERDD   Y8, (DX)(Y6*4), Y7
-	VFMADD231PS  Y3, Y7, Y5
+	VFNMADD231PS Y3, Y7, Y5
 	VBLENDVPS    Y4, Y5, Y2, Y2
 	VMOVUPS      Y2, Y2
 
@@ -184,8 +184,8 @@ loop10:
 	VPCMPEQD     Y8, Y8, Y10
 	VPGATHERDD   Y10, (DX)(Y8*4), Y9
 	VMULPS       Y9, Y7, Y7
-	VSUBPS       Y5, Y1, Y5
-	VADDPS       Y7, Y5, Y5
+	VADDPS       Y5, Y1, Y5
+	VSUBPS       Y7, Y5, Y5
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Y7
 	VBLENDVPS    Y6, Y5, Y7, Y5
 	VMOVUPS      Y5, (SP)(R8*1)
@@ -352,51 +352,48 @@ GLOBL bits00003340<>(SB), RODATA|NOPTR, $4
 // Requires: AVX, AVX2
 TEXT ·fragmentationsAVX2(SB), $0-56
 	MOVQ         grid+48(FP), AX
-	MOVQ         Grid_Reach+0(AX), CX
-	VPBROADCASTD bits00000000<>+0(SB), Y1
-	VBROADCASTSD Grid_Weight+0(AX), Y0
-	VPBROADCASTD bits000003e8<>+0(SB), X2
-	MOVQ         dst_base+0(FP), AX
+	MOVQ         Grid_Unusable+0(AX), AX
+	VPBROADCASTD bits00000000<>+0(SB), Y0
+	VPBROADCASTD bits000003e8<>+0(SB), X1
+	MOVQ         dst_base+0(FP), CX
 	MOVQ         dst_len+8(FP), DX
 	MOVQ         blocks_base+24(FP), BX
 
 loop2:
 	TESTQ      DX, DX
 	JZ         end1
-	VPMULLD    Block_Idles+0(BX), X2, X3
-	VMOVUPS    Block_IdleLevel+0(BX), X4
-	VCVTDQ2PD  X3, Y3
-	VPADDD     Block_Row+0(BX), X4, X4
-	VMOVUPS    Y1, Y5
-	VPCMPEQD   Y1, Y1, Y6
-	VGATHERDPD Y6, (CX)(X4*8), Y5
-	VMULPD     Y5, Y3, Y5
+	VPMULLD    Block_Idles+0(BX), X1, X2
+	VMOVUPS    Block_IdleLevel+0(BX), X3
+	VCVTDQ2PD  X2, Y2
+	VPADDD     Block_Row+0(BX), X3, X3
+	VMOVUPS    Y0, Y4
+	VPCMPEQD   Y0, Y0, Y5
+	VGATHERDPD Y5, (AX)(X3*8), Y4
+	VMULPD     Y4, Y2, Y4
 	XORQ       SI, SI
 
 loop4:
-	VMOVUPS    Block_Parts+0(BX)(SI*1), X4
-	VPTEST     X4, X4
+	VMOVUPS    Block_Parts+0(BX)(SI*1), X3
+	VPTEST     X3, X3
 	JZ         end3
-	VPSRLD     $0x14, X4, X3
-	VPSLLD     $0x0c, X4, X4
-	VPSRLD     $0x14, X4, X4
-	VCVTDQ2PD  X3, Y3
-	VPADDD     Block_Row+0(BX), X4, X4
-	VMOVUPS    Y1, Y6
-	VPCMPEQD   Y1, Y1, Y7
-	VGATHERDPD Y7, (CX)(X4*8), Y6
-	VMULPD     Y6, Y3, Y3
-	VADDPD     Y3, Y5, Y5
+	VPSRLD     $0x14, X3, X2
+	VPSLLD     $0x0c, X3, X3
+	VPSRLD     $0x14, X3, X3
+	VCVTDQ2PD  X2, Y2
+	VPADDD     Block_Row+0(BX), X3, X3
+	VMOVUPS    Y0, Y5
+	VPCMPEQD   Y0, Y0, Y6
+	VGATHERDPD Y6, (AX)(X3*8), Y5
+	VMULPD     Y5, Y2, Y2
+	VADDPD     Y2, Y4, Y4
 	ADDQ       $0x40, SI
 	JMP        loop4
 
 end3:
-	VCVTPS2PD Block_Total+0(BX), Y3
-	VMULPD    Y0, Y3, Y3
-	VSUBPD    Y5, Y3, Y3
-	VMAXPD    Y3, Y1, Y3
-	VMOVUPD   Y3, (AX)
-	ADDQ      $0x20, AX
+	VCVTPS2PD Block_Open+0(BX), Y2
+	VADDPD    Y2, Y4, Y2
+	VMOVUPD   Y2, (CX)
+	ADDQ      $0x20, CX
 	ADDQ      $0x10, BX
 	SUBQ      $0x04, DX
 	TESTQ     $0x0000000f, DX
@@ -415,7 +412,7 @@ end1:
 TEXT ·scoresAVX512(SB), $1024-64
 	MOVQ grid+48(FP), AX
 	MOVQ pod+56(FP), CX
-	MOVQ Grid_Reach32+0(AX), DX
+	MOVQ Grid_Unusable32+0(AX), DX
 	MOVQ dst_base+0(FP), BX
 	MOVQ dst_len+8(FP), SI
 	MOVQ blocks_base+24(FP), DI
@@ -426,7 +423,7 @@ loop2:
 
 	// Take the CPU.
 	VMOVUPS      Block_Row+0(DI), Z0
-	VPBROADCASTD Pod_Gain+0(CX), Z1
+	VPBROADCASTD bits00000000<>+0(SB), Z1
 	VMOVUPS      Block_CPU+0(DI), Z2
 	VPBROADCASTD Pod_CPU+0(CX), Z3
 	VPSUBD       Z3, Z2, Z2
@@ -473,7 +470,7 @@ end4:
 	VPCMPEQD     Z14, Z14, K2
 	VPGATHERDD   (DX)(Z14*4), K2, Z16
 	VSUBPS       Z16, Z15, Z14
-	VFNMADD231PS Z14, Z3, Z1
+	VFMADD231PS  Z14, Z3, Z1
 	VPBROADCASTD bits00000001<>+0(SB), Z3
 	VPBROADCASTD bits000003e8<>+0(SB), Z14
 	VBLENDMPS    Z3, Z14, K1, Z4
@@ -483,26 +480,26 @@ end4:
 	XORQ         R8, R8
 
 loop7:
-	VMOVUPS      Block_Parts+0(DI)(R8*1), Z14
-	VPCMPGTD     Z3, Z14, K1
-	KORTESTW     K1, K1
-	JZ           end6
-	VPSRLD       $0x14, Z14, Z15
-	VCVTDQ2PS    Z15, Z15
-	VPSLLD       $0x0c, Z14, Z14
-	VPSRLD       $0x14, Z14, Z14
-	VPADDD       Z14, Z0, Z16
-	VMOVUPS      Z16, Z17
-	VPCMPEQD     Z16, Z16, K1
-	VPGATHERDD   (DX)(Z16*4), K1, Z17
-	VPADDD       Z14, Z2, Z14
-	VMOVUPS      Z14, Z16
-	VPCMPEQD     Z14, Z14, K1
-	VPGATHERDD   (DX)(Z14*4), K1, Z16
-	VSUBPS       Z16, Z17, Z14
-	VFNMADD231PS Z14, Z15, Z1
-	ADDQ         $0x40, R8
-	JMP          loop7
+	VMOVUPS     Block_Parts+0(DI)(R8*1), Z14
+	VPCMPGTD    Z3, Z14, K1
+	KORTESTW    K1, K1
+	JZ          end6
+	VPSRLD      $0x14, Z14, Z15
+	VCVTDQ2PS   Z15, Z15
+	VPSLLD      $0x0c, Z14, Z14
+	VPSRLD      $0x14, Z14, Z14
+	VPADDD      Z14, Z0, Z16
+	VMOVUPS     Z16, Z17
+	VPCMPEQD    Z16, Z16, K1
+	VPGATHERDD  (DX)(Z16*4), K1, Z17
+	VPADDD      Z14, Z2, Z14
+	VMOVUPS     Z14, Z16
+	VPCMPEQD    Z14, Z14, K1
+	VPGATHERDD  (DX)(Z14*4), K1, Z16
+	VSUBPS      Z16, Z17, Z14
+	VFMADD231PS Z14, Z15, Z1
+	ADDQ        $0x40, R8
+	JMP         loop7
 
 end6:
 	VMOVUPS Z2, Z0
@@ -531,7 +528,7 @@ end3:
 	VMOVUPS      Z16, Z17
 	VPCMPEQD     Z16, Z16, K2
 	VPGATHERDD   (DX)(Z16*4), K2, Z17
-	VFNMADD231PS Z15, Z17, Z14
+	VFMADD231PS  Z15, Z17, Z14
 	VCVTDQ2PS    Z3, Z15
 	VPBROADCASTD bits447a0000<>+0(SB), Z16
 	VMULPS       Z16, Z15, Z15
@@ -542,14 +539,14 @@ end3:
 	VMOVUPS      Z3, Z16
 	VPCMPEQD     Z3, Z3, K2
 	VPGATHERDD   (DX)(Z3*4), K2, Z16
-	VFMADD231PS  Z15, Z16, Z14
+	VFNMADD231PS Z15, Z16, Z14
 	VPBROADCASTD Pod_Rest+0(CX), Z3
 	VPBROADCASTD Pod_RestLevel+0(CX), Z15
 	VPADDD       Z15, Z0, Z15
 	VMOVUPS      Z15, Z16
 	VPCMPEQD     Z15, Z15, K2
 	VPGATHERDD   (DX)(Z15*4), K2, Z16
-	VFMADD231PS  Z3, Z16, Z14
+	VFNMADD231PS Z3, Z16, Z14
 	VBLENDMPS    Z14, Z2, K1, Z5
 	VMOVUPS      Z5, Z2
 
@@ -590,8 +587,8 @@ loop10:
 	VPCMPEQD     Z17, Z17, K2
 	VPGATHERDD   (DX)(Z17*4), K2, Z18
 	VMULPS       Z18, Z16, Z16
-	VSUBPS       Z15, Z1, Z15
-	VADDPS       Z16, Z15, Z15
+	VADDPS       Z15, Z1, Z15
+	VSUBPS       Z16, Z15, Z15
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Z16
 	VBLENDMPS    Z15, Z16, K1, Z6
 	VMOVUPS      Z6, (SP)(R8*1)
@@ -722,51 +719,48 @@ end1:
 // Requires: AVX, AVX2, AVX512F
 TEXT ·fragmentationsAVX512(SB), $0-56
 	MOVQ         grid+48(FP), AX
-	MOVQ         Grid_Reach+0(AX), CX
-	VPBROADCASTD bits00000000<>+0(SB), Z1
-	VBROADCASTSD Grid_Weight+0(AX), Z0
-	VPBROADCASTD bits000003e8<>+0(SB), Y2
-	MOVQ         dst_base+0(FP), AX
+	MOVQ         Grid_Unusable+0(AX), AX
+	VPBROADCASTD bits00000000<>+0(SB), Z0
+	VPBROADCASTD bits000003e8<>+0(SB), Y1
+	MOVQ         dst_base+0(FP), CX
 	MOVQ         dst_len+8(FP), DX
 	MOVQ         blocks_base+24(FP), BX
 
 loop2:
 	TESTQ      DX, DX
 	JZ         end1
-	VPMULLD    Block_Idles+0(BX), Y2, Y3
-	VMOVUPS    Block_IdleLevel+0(BX), Y4
-	VCVTDQ2PD  Y3, Z3
-	VPADDD     Block_Row+0(BX), Y4, Y4
-	VMOVUPS    Z1, Z5
-	VPCMPEQD   Z1, Z1, K1
-	VGATHERDPD (CX)(Y4*8), K1, Z5
-	VMULPD     Z5, Z3, Z5
+	VPMULLD    Block_Idles+0(BX), Y1, Y2
+	VMOVUPS    Block_IdleLevel+0(BX), Y3
+	VCVTDQ2PD  Y2, Z2
+	VPADDD     Block_Row+0(BX), Y3, Y3
+	VMOVUPS    Z0, Z4
+	VPCMPEQD   Z0, Z0, K1
+	VGATHERDPD (AX)(Y3*8), K1, Z4
+	VMULPD     Z4, Z2, Z4
 	XORQ       SI, SI
 
 loop4:
-	VMOVUPS    Block_Parts+0(BX)(SI*1), Y4
-	VPTEST     Y4, Y4
+	VMOVUPS    Block_Parts+0(BX)(SI*1), Y3
+	VPTEST     Y3, Y3
 	JZ         end3
-	VPSRLD     $0x14, Y4, Y3
-	VPSLLD     $0x0c, Y4, Y4
-	VPSRLD     $0x14, Y4, Y4
-	VCVTDQ2PD  Y3, Z3
-	VPADDD     Block_Row+0(BX), Y4, Y4
-	VMOVUPS    Z1, Z6
-	VPCMPEQD   Z1, Z1, K1
-	VGATHERDPD (CX)(Y4*8), K1, Z6
-	VMULPD     Z6, Z3, Z3
-	VADDPD     Z3, Z5, Z5
+	VPSRLD     $0x14, Y3, Y2
+	VPSLLD     $0x0c, Y3, Y3
+	VPSRLD     $0x14, Y3, Y3
+	VCVTDQ2PD  Y2, Z2
+	VPADDD     Block_Row+0(BX), Y3, Y3
+	VMOVUPS    Z0, Z5
+	VPCMPEQD   Z0, Z0, K1
+	VGATHERDPD (AX)(Y3*8), K1, Z5
+	VMULPD     Z5, Z2, Z2
+	VADDPD     Z2, Z4, Z4
 	ADDQ       $0x40, SI
 	JMP        loop4
 
 end3:
-	VCVTPS2PD Block_Total+0(BX), Z3
-	VMULPD    Z0, Z3, Z3
-	VSUBPD    Z5, Z3, Z3
-	VMAXPD    Z3, Z1, Z3
-	VMOVUPD   Z3, (AX)
-	ADDQ      $0x40, AX
+	VCVTPS2PD Block_Open+0(BX), Z2
+	VADDPD    Z2, Z4, Z2
+	VMOVUPD   Z2, (CX)
+	ADDQ      $0x40, CX
 	ADDQ      $0x20, BX
 	SUBQ      $0x08, DX
 	TESTQ     $0x0000000f, DX

@@ -39,7 +39,7 @@ type Block struct {
 	Idles     [Lanes]int32   // the number of idle GPUs
 	IdleLevel [Lanes]int32   // their level together
 	IdleTag   [Lanes]int32   // the tag of the first
-	Total     [Lanes]float32 // free thousandths
+	Open      [Lanes]float32 // 0, or NaN to leave the fragmentation to the caller
 	Margin    [Lanes]float32 // bounds the error of a gain estimated in float32
 
 	Parts [MaxParts + 1][Lanes]int32 // freest first; ends with 0
@@ -50,14 +50,13 @@ const CPUBuckets = 2048
 
 // A Grid is a compiled typical list, as package frag describes it.
 type Grid struct {
-	Weight   float64
-	Reach    []float64 // by row and level
-	Reach32  []float32
-	Levels   int32
-	Floors   []int32             // by row; math.MinInt32 in the first of each model
-	Starts   [][CPUBuckets]int32 // by model and CPU bucket: the row from which to search down
-	CPUShift int32               // from CPU to bucket
-	Stairs   *Stairs
+	Unusable   []float64 // by row and level: the frequency of the pods that cannot use such a pool
+	Unusable32 []float32
+	Levels     int32
+	Floors     []int32             // by row; math.MinInt32 in the first of each model
+	Starts     [][CPUBuckets]int32 // by model and CPU bucket: the row from which to search down
+	CPUShift   int32               // from CPU to bucket
+	Stairs     *Stairs
 
 	PartLevel [1000]int32 // by free thousandths
 	IdleLevel [65]int32   // by the number of idle GPUs
@@ -81,7 +80,6 @@ type Pod struct {
 	CPU       int32
 	Count     int32
 	Milli     int32   // 1000 unless the pod is shared
-	Gain      float32 // its demand times the list's weight
 	Rest      float32 // the thousandths that it leaves of an idle GPU
 	RestLevel int32   // their level
 }

@@ -10,23 +10,22 @@ import (
 func fragmentations(m *machine) {
 	m.begin("fragmentations", "func(dst []float64, blocks []byte, grid *byte)")
 	grid := m.Load(m.Param("grid"), m.GP64())
-	reach := mem{Base: m.pointer(field(grid, "Grid_Reach"))}
-	weight, zero, thousand := m.vec(), m.ints(0), m.half()
-	m.VBROADCASTSD(field(grid, "Grid_Weight"), weight)
+	unusable := mem{Base: m.pointer(field(grid, "Grid_Unusable"))}
+	zero, thousand := m.ints(0), m.half()
 	m.VPBROADCASTD(m.constant(1000), thousand)
 
 	m.eachVector(m.size()/8, 8, func(block reg.Register, dst mem) {
-		// usable returns size·reach[row+level], and overwrites level.
-		usable := func(size, level vec) vec {
+		// wasted returns size·unusable[row+level], and overwrites level.
+		wasted := func(size, level vec) vec {
 			wide := m.vec()
 			m.VCVTDQ2PD(size, wide)
 			m.VPADDD(field(block, "Block_Row"), level, level)
-			return m.apply(m.VMULPD, wide, m.gatherWith(m.VGATHERDPD, reach.Idx(level, 8), zero))
+			return m.apply(m.VMULPD, wide, m.gatherWith(m.VGATHERDPD, unusable.Idx(level, 8), zero))
 		}
 		size, level, offset := m.half(), m.half(), m.GP64()
 		m.VPMULLD(field(block, "Block_Idles"), thousand, size)
 		m.VMOVUPS(field(block, "Block_IdleLevel"), level)
-		sum := usable(size, level)
+		sum := wasted(size, level)
 
 		m.XORQ(offset, offset)
 		m.loop(func(end operand.LabelRef) {
@@ -36,14 +35,13 @@ func fragmentations(m *machine) {
 			m.VPSRLD(operand.U8(freeShift), level, size)
 			m.VPSLLD(operand.U8(32-freeShift), level, level)
 			m.VPSRLD(operand.U8(32-freeShift+levelShift), level, level)
-			m.VADDPD(usable(size, level), sum, sum)
+			m.VADDPD(wasted(size, level), sum, sum)
 			m.ADDQ(operand.U8(planeSize), offset)
 		})
 
-		total := m.vec()
-		m.VCVTPS2PD(field(block, "Block_Total"), total)
-		rest := m.apply(m.VSUBPD, m.apply(m.VMULPD, total, weight), sum)
-		m.VMOVUPD(m.apply(m.VMAXPD, zero, rest), dst) // in this order, a NaN passes
+		open := m.vec()
+		m.VCVTPS2PD(field(block, "Block_Open"), open)
+		m.VMOVUPD(m.apply(m.VADDPD, sum, open), dst)
 	})
 }
 

@@ -17,7 +17,7 @@ const (
 type scorer struct {
 	*machine
 	block, grid, pod reg.Register
-	reach            mem
+	unusable         mem
 	gains            mem // on the stack: the gain on each partly used GPU
 }
 
@@ -25,7 +25,7 @@ func scores(m *machine) {
 	m.begin("scores", "func(dst []int32, blocks []byte, grid, pod *byte)")
 	s := scorer{machine: m, gains: m.AllocLocal(maxParts * planeSize)}
 	s.grid, s.pod = m.Load(m.Param("grid"), m.GP64()), m.Load(m.Param("pod"), m.GP64())
-	s.reach = s.table("Reach32")
+	s.unusable = s.table("Unusable32")
 	m.eachVector(m.size()/4, 4, func(block reg.Register, dst mem) {
 		s.block = block
 		m.VMOVUPS(s.placements(), dst)
@@ -36,7 +36,7 @@ func (s *scorer) node(name string) mem  { return field(s.block, "Block_"+name) }
 func (s *scorer) asked(name string) vec { return s.broadcast(field(s.pod, "Pod_"+name)) }
 func (s *scorer) table(name string) mem { return mem{Base: s.pointer(field(s.grid, "Grid_"+name))} }
 
-func (s *scorer) reachAt(row vec, level op) vec { return s.gather(s.reach, s.add(row, level)) }
+func (s *scorer) unusableAt(row vec, level op) vec { return s.gather(s.unusable, s.add(row, level)) }
 
 func (s *scorer) level(part vec) vec {
 	return s.right(s.left(part, 32-freeShift), 32-freeShift+levelShift)
@@ -71,9 +71,9 @@ func (s *scorer) placements() vec {
 	s.eachPart(s.asked("Milli"), func(part vec, enough mask, partGain mem) {
 		free := s.right(part, freeShift)
 		left := s.apply(s.VPMAXSD, s.sub(free, s.asked("Milli")), s.ints(0))
-		before := s.mulFloat(s.toFloat(free), s.reachAt(row, s.level(part)))
-		after := s.mulFloat(s.toFloat(left), s.reachAt(row, s.gather(field(s.grid, "Grid_PartLevel"), left)))
-		g := s.choose(enough, s.addFloat(s.subFloat(gain, before), after), s.floats(impossible))
+		before := s.mulFloat(s.toFloat(free), s.unusableAt(row, s.level(part)))
+		after := s.mulFloat(s.toFloat(left), s.unusableAt(row, s.gather(field(s.grid, "Grid_PartLevel"), left)))
+		g := s.choose(enough, s.subFloat(s.addFloat(gain, before), after), s.floats(impossible))
 		s.VMOVUPS(g, partGain)
 		s.VMAXPS(g, best, best)
 	})
@@ -90,18 +90,18 @@ func (s *scorer) placements() vec {
 // takeCPU returns each node's row once the pod has its CPU, and the gain so far.
 func (s *scorer) takeCPU() (row, gain vec) {
 	s.Comment("Take the CPU.")
-	row, gain = s.load(s.node("Row")), s.asked("Gain")
+	row, gain = s.load(s.node("Row")), s.floats(0)
 	s.skippable(func(end operand.LabelRef) {
 		left := s.cpuLeft()
 		moves := s.greater(s.load(s.node("Floor")), left)
 		s.jumpIfNone(moves, end)
 		lower := s.apply(s.VPMULLD, s.rowOf(left), s.broadcast(field(s.grid, "Grid_Levels")))
-		lose := func(size vec, level op) {
-			s.VFNMADD231PS(s.subFloat(s.reachAt(row, level), s.reachAt(lower, level)), size, gain)
+		move := func(size vec, level op) {
+			s.VFMADD231PS(s.subFloat(s.unusableAt(row, level), s.unusableAt(lower, level)), size, gain)
 		}
-		lose(s.idleSize(s.node("Idles")), s.node("IdleLevel"))
+		move(s.idleSize(s.node("Idles")), s.node("IdleLevel"))
 		s.eachPart(s.choose(moves, s.ints(1), s.ints(1000)), func(part vec, _ mask, _ mem) {
-			lose(s.toFloat(s.right(part, freeShift)), s.level(part))
+			move(s.toFloat(s.right(part, freeShift)), s.level(part))
 		})
 		s.VMOVUPS(lower, row)
 	})
@@ -135,9 +135,9 @@ func (s *scorer) takeIdle(row, gain vec) vec {
 
 		left = s.apply(s.VPMAXSD, left, s.ints(0))
 		g := s.load(gain)
-		s.VFNMADD231PS(s.idleSize(s.node("Idles")), s.reachAt(row, s.node("IdleLevel")), g)
-		s.VFMADD231PS(s.idleSize(left), s.reachAt(row, s.gather(field(s.grid, "Grid_IdleLevel"), left)), g)
-		s.VFMADD231PS(s.asked("Rest"), s.reachAt(row, s.asked("RestLevel")), g)
+		s.VFMADD231PS(s.idleSize(s.node("Idles")), s.unusableAt(row, s.node("IdleLevel")), g)
+		s.VFNMADD231PS(s.idleSize(left), s.unusableAt(row, s.gather(field(s.grid, "Grid_IdleLevel"), left)), g)
+		s.VFNMADD231PS(s.asked("Rest"), s.unusableAt(row, s.asked("RestLevel")), g)
 		s.VMOVUPS(s.choose(enough, g, result), result)
 	})
 	return result
