@@ -92,7 +92,9 @@ func (q *Queue) Add(i int) error {
 		h.shares[lane] = share
 		q.members++
 		q.challenge(h, n, share)
-	} else if h.shares[lane] == vacant {
+		return nil
+	}
+	if h.shares[lane] == vacant {
 		return ErrUnknownApp
 	}
 	return nil

@@ -74,14 +74,21 @@ func drawRival(s *draw.Source, a yarnref.App) yarnref.App {
 	return rival
 }
 
+// delicateBases are small numbers whose logarithm a fused log1p, or a log of
+// 1 + demand, rounds the other way. Chance would seldom find one.
+var delicateBases = []int64{176, 1524, 2993, 4498, 5856}
+
 // drawTiedOnPaper gives applications weighted shares that are equal in exact
 // arithmetic, so that rounding alone orders them: holding k·j of a demand of
 // mʲ - 1 makes a share of k / log₂ m, whatever j is.
 func drawTiedOnPaper(s *draw.Source, apps ...*yarnref.App) {
 	m := 2 + int64(s.Index(200))
+	if s.Bool() {
+		m = draw.OneOf(s, delicateBases...)
+	}
 	k := s.Int64(1, m-1)
 	for _, app := range apps {
-		j, power := 1+int64(s.Index(8)), int64(1)
+		j, power := draw.OneOf[int64](s, 1, 1, 2, 3, 4), int64(1)
 		for range j {
 			power *= m
 		}

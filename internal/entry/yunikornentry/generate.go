@@ -21,7 +21,8 @@ func drawCluster(s *draw.Source) cluster {
 	c := cluster{Source: s, resources: s.Names(1, kernels.MaxResources, "vcore", "memory", "gpu", "pods")}
 	c.hi = draw.OneOf[int64](s, math.MaxInt64, 100, 3)
 	if s.Chance(0.3) {
-		c.lo = -c.hi - 1
+		// Negative shares decide only when few positive ones come before them.
+		c.lo, c.hi = -c.hi-1, draw.OneOf(s, c.hi, c.hi, 0)
 	}
 	return c
 }
@@ -125,7 +126,7 @@ func drawApps(s *draw.Source) ref.SortAppsIn {
 func drawQueues(s *draw.Source) ref.SortQueuesIn {
 	c := drawCluster(s)
 	pending := c
-	pending.lo = 0
+	pending.lo, pending.hi = 0, max(c.hi, 3)
 	fresh := func() ref.Queue {
 		return ref.Queue{Allocated: c.vector(), Guaranteed: c.vector(), FairMax: c.vector(), Pending: pending.vector(), Priority: c.priority()}
 	}
