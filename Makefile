@@ -5,11 +5,12 @@ FUZZ     ?= .
 FUZZTIME ?= 30s
 BASE     ?= main
 VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
 # NVML's header marks many of its own functions as deprecated.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: help bench test lint fuzz generate bin/schedkern
+.PHONY: help bench test lint fuzz generate cross apidiff dist bin/schedkern
 
 bench: bin/schedkern ## describe the machine, check the kernels and time them
 	@bin/schedkern bench
@@ -33,3 +34,12 @@ fuzz: ## run each native fuzz target that matches FUZZ, for FUZZTIME
 
 generate: ## write the assembly and the fuzz targets afresh
 	$(GO) generate ./...
+
+cross: ## show that other processors and builds give the same bits (needs qemu-user)
+	@GO='$(GO)' scripts/cross.sh
+
+apidiff: ## fail if the Go API of the revision BASE is broken
+	@GO='$(GO)' scripts/apidiff.sh '$(BASE)'
+
+dist: ## pack the program for each of PLATFORMS into dist/
+	@GO='$(GO)' scripts/dist.sh '$(VERSION)' $(PLATFORMS)
