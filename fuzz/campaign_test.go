@@ -86,3 +86,15 @@ func TestBadCampaigns(t *testing.T) {
 		}
 	}
 }
+
+// Findings that users have stored must open in every later release.
+func TestStoredFindingOpens(t *testing.T) {
+	text, err := os.ReadFile("testdata/finding-v1.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := fuzz.Check(t.Context(), fuzz.Options{Kernels: "drf.share"}, fuzz.File{Name: "f", Text: strings.NewReader(string(text))})
+	if err != nil || len(report.Findings) > 0 || report.Kernels[0].Recorded != strings.Count(string(text), "\n") {
+		t.Errorf("%+v, %v", report, err)
+	}
+}

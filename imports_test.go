@@ -1,0 +1,104 @@
+package schedkern_test
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/schedkern/schedkern/"
+
+// layers runs from the bottom up. A package may import its own layer and those
+// below. It belongs to the longest prefix that it has.
+var layers = [][]string{
+	{"kernels", "internal/exactmath"},
+	{"props", "corpora", "hwprofile", "internal"},
+	{"props/catalog", "results", "internal/entry", "internal/figures"},
+	{"bench", "fuzz"},
+	{"cmd", "examples"},
+}
+
+func layerOf(path string) (layer int) {
+	longest := ""
+	for i, prefixes := range layers {
+		for _, prefix := range prefixes {
+			if under(path, prefix) && len(prefix) > len(longest) {
+				layer, longest = i, prefix
+			}
+		}
+	}
+	return layer
+}
+
+func under(path, prefix string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(path, module)+"/", prefix+"/")
+}
+
+type goPackage struct {
+	ImportPath    string
+	Imports, Deps []string
+}
+
+func packages(t *testing.T) (all []goPackage) {
+	out, err := exec.Command("go", "list", "-json=ImportPath,Imports,Deps", "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for decoder := json.NewDecoder(strings.NewReader(string(out))); ; {
+		var p goPackage
+		if err := decoder.Decode(&p); errors.Is(err, io.EOF) {
+			return all
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, p)
+	}
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	for _, p := range packages(t) {
+		for _, imported := range p.Imports {
+			if strings.HasPrefix(imported, module) && layerOf(imported) > layerOf(p.ImportPath) {
+				t.Errorf("%s imports %s, which is above it", p.ImportPath, imported)
+			}
+		}
+	}
+}
+
+// What a scheduler imports must bring in no cgo, plotting or command-line code.
+func TestLibrariesStayLight(t *testing.T) {
+	allowed := map[string][]string{
+		"kernels": {"golang.org/x/sys"},
+		"props":   {"golang.org/x/sys", "github.com/leanovate/gopter", "github.com/google/gofuzz"},
+	}
+	for _, p := range packages(t) {
+		top, _, _ := strings.Cut(strings.TrimPrefix(p.ImportPath, module), "/")
+		if allowed[top] == nil || under(p.ImportPath, "props/catalog") {
+			continue
+		}
+		for _, dep := range p.Deps {
+			host, _, _ := strings.Cut(dep, "/")
+			foreign := strings.Contains(host, ".") && !strings.HasPrefix(dep, module)
+			if dep == "runtime/cgo" || (foreign && !slices.ContainsFunc(allowed[top], func(prefix string) bool { return under(dep, prefix) })) {
+				t.Errorf("%s brings in %s", p.ImportPath, dep)
+			}
+		}
+	}
+}
+
+// A reference that used its fast version, or the reverse, would prove nothing.
+func TestReferencesStandApart(t *testing.T) {
+	isReference := func(path string) bool { return under(path, "kernels") && strings.HasSuffix(path, "ref") }
+	for _, p := range packages(t) {
+		for _, dep := range p.Deps {
+			shared := dep == module+"kernels" || !under(dep, "kernels")
+			if under(p.ImportPath, "kernels") && !shared && (isReference(p.ImportPath) || isReference(dep)) {
+				t.Errorf("%s depends on %s", p.ImportPath, dep)
+			}
+		}
+	}
+}
