@@ -30,7 +30,7 @@ type liveApp struct {
 // The standings are the part of a heat that depends on who is a member.
 type standings struct {
 	bar    uint64 // a share below it calls for an election; 0 if one is due already
-	leader uint8  // its lane at the last election
+	leader uint8  // the lane that won the last one
 	states [lanes]state
 	shares [lanes]uint64 // the bits of a share, or of a floor under it; or else absent or vacant
 }

@@ -61,6 +61,20 @@ func TestRefusedUpdateLeavesNoMark(t *testing.T) {
 	}
 }
 
+func TestMarkDoesNotOutliveMembership(t *testing.T) {
+	for name, leave := range map[string]func(*yarn.Queue){
+		"Reset":  (*yarn.Queue).Reset,
+		"Remove": func(q *yarn.Queue) { _ = q.Remove(0) },
+	} {
+		q := fullQueue(t, 2)
+		err := q.Mark(0)
+		leave(q)
+		if err := errors.Join(err, q.Add(0), q.Add(1), q.Set(0, 9, 0)); err != nil || q.Head() != 0 {
+			t.Errorf("after %s: head %d, error %v", name, q.Head(), err)
+		}
+	}
+}
+
 func TestRegister(t *testing.T) {
 	q := fullQueue(t, 2)
 	for app, want := range map[yarn.App]error{{Seq: 1}: yarn.ErrDuplicateApp, {Seq: -1}: kernels.ErrOutOfRange} {
