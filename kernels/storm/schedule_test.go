@@ -97,11 +97,13 @@ func TestComponentsShareShortlists(t *testing.T) {
 		id := strconv.Itoa(1e6 + i)
 		racks[i] = storm.Rack{ID: id, Nodes: []storm.Node{{ID: id, Capacity: []float64{0}}}}
 	}
-	racks[0].Nodes[0].Capacity[0], racks[1].Nodes[0].Capacity[0] = 1, 1000
-
-	// Those that ask for 2 strike off node 0, which the last one needs.
-	requests := append(slices.Repeat([]float64{2}, 500), 1)
-	want := append(slices.Repeat([]int{1}, 500), 0)
+	// The first component strikes off the 500 small nodes, which the others need.
+	requests, want := []float64{2}, []int{500}
+	racks[500].Nodes[0].Capacity[0] = 2
+	for node := range 500 {
+		racks[node].Nodes[0].Capacity[0] = 1
+		requests, want = append(requests, 1), append(want, node)
+	}
 	c := must(storm.NewCluster(must(storm.NewResources("cpu")), racks))
 	wantNodes(t, c, spouts("cpu", requests...), storm.Situation{}, want...)
 }

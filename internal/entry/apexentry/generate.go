@@ -14,13 +14,23 @@ import (
 type drawer struct {
 	*draw.Source
 	most       int64 // of any amount
+	churn      bool  // few hosts and containers, so that requests meet and cohorts move
 	hosts      map[string]bool
 	known      []string // hosts that have been named
 	containers []string
 }
 
 func newDrawer(s *draw.Source) *drawer {
-	return &drawer{Source: s, most: draw.OneOf[int64](s, 4, 4, 40, 5000, math.MaxInt32), hosts: map[string]bool{}}
+	return &drawer{Source: s, most: draw.OneOf[int64](s, 4, 4, 40, 5000, math.MaxInt32), churn: s.Chance(0.4), hosts: map[string]bool{}}
+}
+
+// list draws up to most items, or with churn, from few to twice as many.
+func list[T any](d *drawer, few, most int, item func(int) T) []T {
+	least := draw.OneOf(d.Source, 0, few, few, few)
+	if d.churn {
+		least, most = few, 2*few
+	}
+	return draw.List(d.Source, least, most, item)
 }
 
 func (d *drawer) vector(most int64) apexref.Vector {
@@ -38,7 +48,7 @@ func (d *drawer) host(known float64) string {
 
 func (d *drawer) node(known float64) apexref.Node {
 	n := apexref.Node{Host: d.host(known), Capacity: d.vector(d.most)}
-	if d.Bool() {
+	if d.Bool() || d.churn {
 		n.Capacity = apexref.Vector{Memory: d.most, VCores: d.most}
 	}
 	if d.Chance(0.3) {
@@ -50,15 +60,24 @@ func (d *drawer) node(known float64) apexref.Node {
 	return n
 }
 
+// news draws a report that comes between requests.
+func (d *drawer) news() *apexref.Node {
+	n := d.node(0.85)
+	if d.Chance(0.3) {
+		n.State = new("lost")
+	}
+	return &n
+}
+
 func (d *drawer) container() string { return draw.OneOf(d.Source, d.containers...) }
 
 func (d *drawer) model() (m apexref.Model) {
-	m.Nodes = slices.Concat(d.fullNodes(), draw.List(d.Source, draw.OneOf(d.Source, 0, 1, 2, 3), 140, func(int) apexref.Node { return d.node(0.1) }))
-	ids, groups := map[string]bool{}, d.Names(0, 20, "g", "k")
+	m.Nodes = slices.Concat(d.fullNodes(), list(d, 2, 140, func(int) apexref.Node { return d.node(0.1) }))
+	ids, groups := map[string]bool{}, list(d, 1, 20, func(int) string { return d.Name() })
 	mostNeeded := max(d.most/draw.OneOf[int64](d.Source, 1, 2, 8), 1)
-	m.Containers = draw.List(d.Source, draw.OneOf(d.Source, 0, 2, 3, 4), 70, func(int) apexref.Container {
+	m.Containers = list(d, 3, 70, func(int) apexref.Container {
 		c := apexref.Container{ID: d.UniqueName(ids), Need: d.vector(mostNeeded)}
-		for len(groups) > 0 && len(c.Groups) < 4 && d.Chance(0.4) {
+		for len(groups) > 0 && len(c.Groups) < 4 && d.Chance(0.45) {
 			c.Groups = append(c.Groups, draw.OneOf(d.Source, groups...))
 		}
 		d.containers = append(d.containers, c.ID)
@@ -89,8 +108,8 @@ func (d *drawer) peers() [][]string {
 	if !d.Chance(0.7) {
 		return nil
 	}
-	return draw.List(d.Source, 1, 20, func(int) []string {
-		return draw.List(d.Source, draw.OneOf(d.Source, 0, 2, 3, 3), 70, func(int) string { return d.container() })
+	return list(d, 2, 20, func(int) []string {
+		return list(d, 2, 70, func(int) string { return d.container() })
 	})
 }
 
@@ -127,13 +146,18 @@ func dropConflicts(m *apexref.Model) {
 	}
 }
 
+// steps draws a history. Its least length is a choice of its own, which shrinks.
+func steps[Step any](d *drawer, step func(int) Step) []Step {
+	return draw.List(d.Source, draw.OneOf(d.Source, 0, 4, 12, 30), 200, step)
+}
+
 func drawPlace(s *draw.Source) apexref.PlaceIn {
 	d := newDrawer(s)
 	in := apexref.PlaceIn{Model: d.model()}
-	if s.Chance(0.6) {
-		in.Steps = draw.List(s, draw.OneOf(s, 0, 3, 6), 200, func(int) apexref.PlaceStep {
+	if s.Chance(0.4) || d.churn {
+		in.Steps = steps(d, func(int) apexref.PlaceStep {
 			if s.Chance(0.25) || len(d.containers) == 0 {
-				return apexref.PlaceStep{Report: new(d.node(0.8))}
+				return apexref.PlaceStep{Report: d.news()}
 			}
 			return apexref.PlaceStep{Place: new(d.container())}
 		})
@@ -149,7 +173,7 @@ func drawReissue(s *draw.Source) apexref.ReissueIn {
 		now = min(max(now+draw.OneOf(s, steps...), 0), math.MaxInt32)
 		return new(now)
 	}
-	steps := draw.List(s, draw.OneOf(s, 0, 4, 8), 200, func(int) apexref.ReissueStep {
+	in.Steps = steps(d, func(int) apexref.ReissueStep {
 		switch kind := s.Index(10); {
 		case kind < 5 && len(d.containers) > 0:
 			return apexref.ReissueStep{Place: new(d.container()), At: advance(0, 0, 0, 1, -1)}
@@ -158,10 +182,10 @@ func drawReissue(s *draw.Source) apexref.ReissueIn {
 		case kind == 8 && len(d.containers) > 0:
 			return apexref.ReissueStep{Granted: new(d.container())}
 		}
-		return apexref.ReissueStep{Report: new(d.node(0.8))}
+		return apexref.ReissueStep{Report: d.news()}
 	})
-	if len(steps) > 0 {
-		in.Steps = steps
+	if len(in.Steps) == 0 && s.Bool() {
+		in.Steps = nil
 	}
 	return in
 }

@@ -56,50 +56,61 @@ func drawRank(s *draw.Source) stormref.RankIn {
 	}
 }
 
-// drawComponents draws a topology in which no executor is placed yet.
-func drawComponents(s *draw.Source) []stormref.Component {
-	ids, systemShare := map[string]bool{}, draw.OneOf(s, 0, 0.1, 0.4)
-	var ordinary []string
-	components := draw.List(s, 1, 70, func(i int) stormref.Component {
-		c := stormref.Component{ID: s.UniqueName(ids), Kind: stormref.Bolt, Executors: s.Int64(0, draw.OneOf[int64](s, 3, 9))}
+// drawComponents draws a topology. All of a component is drawn together, so that
+// shrinking can remove it: more may add executors that already run, and a request.
+func drawComponents(s *draw.Source, more func(*stormref.ScheduleComponent)) []stormref.ScheduleComponent {
+	ids, systemShare, systems := map[string]bool{}, draw.OneOf(s, 0, 0.1, 0.4), 0
+	var components []stormref.ScheduleComponent
+	draw.List(s, 1, 70, func(i int) struct{} {
+		c := stormref.ScheduleComponent{ID: s.UniqueName(ids), Kind: stormref.Bolt, Executors: s.Int64(0, draw.OneOf[int64](s, 2, 3, 9))}
 		if (i == 0) != s.Chance(0.1) {
 			c.Kind = stormref.Spout
 		}
 		// Few system executors keep the search of permitsSchedule short.
-		if s.Chance(systemShare) && i > 0 && i-len(ordinary) < 3 {
-			c.ID, c.Executors = "__"+c.ID, min(c.Executors, 4)
-			return c
+		if prefix := draw.OneOf(s, "", "", "", "", "_", "_x__"); s.Chance(systemShare) && i > 0 && systems < 3 {
+			c.ID, c.Executors, systems = "__"+c.ID, min(c.Executors, 4), systems+1
+		} else {
+			c.ID = prefix + c.ID
 		}
-		c.ID = draw.OneOf(s, "", "", "", "", "_", "_x__") + c.ID
-		ordinary = append(ordinary, c.ID)
-		return c
+		more(&c)
+		components = append(components, c)
+		drawEdges(s, components)
+		return struct{}{}
 	})
-	for i, c := range components {
-		if !system(c.ID) {
-			components[i].Inputs = draw.List(s, 0, 20, func(int) string { return draw.OneOf(s, ordinary...) })
+	return components
+}
+
+// drawEdges joins the last component to some others or itself, either way round.
+func drawEdges(s *draw.Source, components []stormref.ScheduleComponent) {
+	draw.List(s, 0, 20, func(int) struct{} {
+		reader, input := &components[len(components)-1], &components[s.Index(len(components))]
+		if s.Chance(0.3) {
+			reader, input = input, reader
 		}
-	}
-	return draw.Shuffled(s, components)
+		if !system(reader.ID) && !system(input.ID) {
+			reader.Inputs = append(reader.Inputs, input.ID)
+		}
+		return struct{}{}
+	})
 }
 
-// drawPlaced draws a number of executors that already run. Large ones make
-// weights pass 32 and 64 bits, while the count stays one that Java can hold.
-func drawPlaced(s *draw.Source, c stormref.Component) int64 {
-	return s.Int64(0, min(draw.OneOf[int64](s, 0, 2, 3, 70_000, math.MaxInt32), math.MaxInt32-c.Executors))
+// addPlaced gives a component some executors that already run. Many make weights
+// pass 32 and 64 bits, while the count stays one that Java can hold.
+func addPlaced(s *draw.Source, c *stormref.ScheduleComponent, most int64) int64 {
+	n := min(s.Int64(0, most), math.MaxInt32-c.Executors)
+	c.Executors += n
+	return n
 }
 
-func drawExecutorOrder(s *draw.Source) stormref.ExecutorOrderIn {
+func drawExecutorOrder(s *draw.Source) (in stormref.ExecutorOrderIn) {
 	if s.Chance(0.01) {
-		return stormref.ExecutorOrderIn{}
+		return in
 	}
-	components := drawComponents(s)
-	if s.Bool() {
-		for i, c := range components {
-			components[i].Placed = drawPlaced(s, c)
-			components[i].Executors += components[i].Placed
-		}
+	placed, most := map[string]int64{}, draw.OneOf[int64](s, 0, 0, 2, 3, 70_000, math.MaxInt32)
+	for _, c := range drawComponents(s, func(c *stormref.ScheduleComponent) { placed[c.ID] = addPlaced(s, c, most) }) {
+		in.Components = append(in.Components, withPlaced(c, placed[c.ID]))
 	}
-	return stormref.ExecutorOrderIn{Components: components}
+	return in
 }
 
 func drawSchedule(s *draw.Source) stormref.ScheduleIn {
@@ -108,21 +119,19 @@ func drawSchedule(s *draw.Source) stormref.ScheduleIn {
 	in := stormref.ScheduleIn{Racks: drawRacks(s, names, most)}
 	nodes := nodesOf(in)
 	mostAsked := max(most/draw.OneOf[int64](s, 4, 16, 1), 1)
-	for _, c := range drawComponents(s) {
+	mostRunning := draw.OneOf[int64](s, 1, 3, 3, math.MaxInt32)
+	in.Components = drawComponents(s, func(c *stormref.ScheduleComponent) {
 		for len(nodes) > 0 && s.Chance(0.25) {
-			n := drawPlaced(s, c)
-			draw.OneOf(s, nodes...).Running[c.ID] += n
-			c.Executors += n
+			node := draw.OneOf(s, nodes...)
+			node.Running[c.ID] += addPlaced(s, c, mostRunning)
 		}
-		component := withoutRequest(c)
-		component.Request = draw.Map(s, names, func(name string) float64 {
+		c.Request = draw.Map(s, names, func(name string) float64 {
 			if generic(name) && !s.Chance(1/float64(len(names))) {
 				return 0
 			}
 			return float64(s.Int64(0, mostAsked))
 		})
-		in.Components = append(in.Components, component)
-	}
+	})
 	in.Favoured, in.Unfavoured = drawPreferences(s, nodes), drawPreferences(s, nodes)
 	return in
 }

@@ -70,9 +70,11 @@ func componentsOf(in stormref.ScheduleIn) []stormref.Component {
 			placed[id] += n
 		}
 	}
-	return mapped(in.Components, func(c stormref.ScheduleComponent) stormref.Component {
-		return stormref.Component{ID: c.ID, Kind: c.Kind, Executors: c.Executors, Placed: placed[c.ID], Inputs: c.Inputs}
-	})
+	return mapped(in.Components, func(c stormref.ScheduleComponent) stormref.Component { return withPlaced(c, placed[c.ID]) })
+}
+
+func withPlaced(c stormref.ScheduleComponent, placed int64) stormref.Component {
+	return stormref.Component{ID: c.ID, Kind: c.Kind, Executors: c.Executors, Placed: placed, Inputs: c.Inputs}
 }
 
 // pendingSystem returns the system components that have executors pending. If
