@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,7 +32,23 @@ type Result struct {
 
 	// Complete is false if the run was cut short.
 	Complete bool
+
+	// took and onCore add up the samples that allocated nothing. In the others,
+	// the collector's threads would count as time on a core.
+	took, onCore time.Duration
 }
+
+// CoreShare returns the fraction of their time in which the timed loops had a
+// core. Well under 1, other processes or a CPU quota stretched the times.
+func (r *Result) CoreShare() hwprofile.Fact[float64] {
+	if r.took == 0 || r.onCore == 0 {
+		return hwprofile.Fact[float64]{}
+	}
+	return hwprofile.Known(min(float64(r.onCore)/float64(r.took), 1))
+}
+
+// busyBelow is the core share under which the text warns.
+const busyBelow = 0.9
 
 // header returns the same lines that "go test -bench" prints for this package,
 // so that benchstat compares the files of either.
@@ -50,6 +67,10 @@ func (r *runner) record(name string, s *series) *results.Benchmark {
 	}
 	for _, taken := range s.samples {
 		n := uint64(taken.iterations)
+		if taken.objects < n {
+			r.result.took += taken.took
+			r.result.onCore += taken.onCore
+		}
 		b.Runs = append(b.Runs, results.Run{Iterations: taken.iterations, Values: map[string]float64{
 			results.SecPerOp:    rounded(taken.ns()) / 1e9,
 			results.BytesPerOp:  float64(taken.bytes / n),
@@ -79,6 +100,10 @@ func (r *Result) WriteText(w io.Writer) error {
 		parts = append(parts, fmt.Sprintf("%d workloads: %s the reference's speed (geometric mean; %s to %s), %d without allocating.\n",
 			o.Workloads, figures.Times(o.Mean), figures.Times(o.Least), figures.Times(o.Most), o.FreeOfAllocations))
 	}
+	if share := r.CoreShare(); share.Known && share.Value < busyBelow {
+		parts = append(parts, fmt.Sprintf("The machine was busy: the timed loops had a core for only %s of their time.\n"+
+			"Times read long and shares of the ceilings low; ratios suffer less.\n", figures.Percent(100*share.Value)))
+	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n"))
 	return err
 }
@@ -88,12 +113,13 @@ func (r *Result) WriteJSON(w io.Writer) error {
 	set := figures.Of(r.File)
 	out := jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return json.MarshalEncode(out, struct {
-		Version   int                 `json:"version"`
-		Complete  bool                `json:"complete"`
-		Go        string              `json:"go"`
-		Machine   *hwprofile.Profile  `json:"machine"`
-		Workloads []*figures.Workload `json:"workloads"`
-		Curves    []*figures.Curve    `json:"curves"`
-		Refused   []string            `json:"refused"`
-	}{jsonVersion, r.Complete, runtime.Version(), r.Machine, set.Workloads, set.Curves, r.Refused})
+		Version   int                     `json:"version"`
+		Complete  bool                    `json:"complete"`
+		CoreShare hwprofile.Fact[float64] `json:"core_share"`
+		Go        string                  `json:"go"`
+		Machine   *hwprofile.Profile      `json:"machine"`
+		Workloads []*figures.Workload     `json:"workloads"`
+		Curves    []*figures.Curve        `json:"curves"`
+		Refused   []string                `json:"refused"`
+	}{jsonVersion, r.Complete, r.CoreShare(), runtime.Version(), r.Machine, set.Workloads, set.Curves, r.Refused})
 }

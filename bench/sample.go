@@ -20,7 +20,7 @@ type series struct {
 // A sample is one timed loop.
 type sample struct {
 	iterations     int
-	took           time.Duration
+	took, onCore   time.Duration
 	bytes, objects uint64 // allocated
 }
 
@@ -50,18 +50,18 @@ func (s *series) measure(n int) (sample, error) {
 	var before, after runtime.MemStats
 	run := s.run
 	runtime.ReadMemStats(&before)
-	start := time.Now()
+	cpuStart, start := cpuTime(), time.Now()
 	for range n {
 		if err := run(); err != nil {
 			return sample{}, fmt.Errorf("%s, while timed: %w: %w", s.impl, ErrWrong, err)
 		}
 	}
-	took := time.Since(start)
+	took, onCore := time.Since(start), cpuTime()-cpuStart
 	runtime.ReadMemStats(&after)
 	if after.Mallocs != before.Mallocs {
 		runtime.GC() // or the next series would pay for this one's garbage
 	}
-	return sample{n, took, after.TotalAlloc - before.TotalAlloc, after.Mallocs - before.Mallocs}, nil
+	return sample{n, took, onCore, after.TotalAlloc - before.TotalAlloc, after.Mallocs - before.Mallocs}, nil
 }
 
 // calibrate finds how many iterations last about as long as target, which also

@@ -132,6 +132,20 @@ func TestDriftCancels(t *testing.T) {
 	}
 }
 
+func TestBusyMachineIsReported(t *testing.T) {
+	for onCore, want := range map[time.Duration]bool{0: false, 40: true, 89: true, 90: false, 120: false} {
+		r := newRunner(t.Context(), Options{Machine: toyMachine})
+		r.record("BenchmarkToy", &series{samples: []sample{
+			{iterations: 1, took: 100, onCore: onCore},
+			{iterations: 1, took: 100, onCore: 900, objects: 1},
+		}})
+		var text strings.Builder
+		if err := r.result.WriteText(&text); err != nil || strings.Contains(text.String(), "was busy") != want {
+			t.Errorf("on a core for %d%% of the time: %q, %v", onCore, text.String(), err)
+		}
+	}
+}
+
 var escaped []byte
 
 func TestAllocationsAreCounted(t *testing.T) {
