@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/entry/orderlaw"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -32,8 +33,7 @@ var namespaceSides = sides[drfref.NamespaceOrderIn]{
 
 func (s sides[In]) laws() []entry.Law[In, drfref.OrderOut] {
 	return []entry.Law[In, drfref.OrderOut]{
-		{Name: "drf.order_antisymmetric", Says: "The order is -1, 0 or 1, and swapping the sides negates it.", Check: s.antisymmetric},
-		{Name: "drf.order_transitive", Says: "The order is transitive, ties included.", Check: s.transitive},
+		{Name: "drf.weak_order", Says: "The order is antisymmetric and transitive, ties included.", Check: s.isWeak},
 		zeroPadding[In, drfref.OrderOut](func(In) bool { return true }, s.names, s.pad),
 	}
 }
@@ -49,26 +49,9 @@ func (s sides[In]) pad(in In, pad func(resources) resources) In {
 	return s.join(pair)
 }
 
-func (s sides[In]) ask(t *entry.Trial[In, drfref.OrderOut], left, right drfref.Namespace) (int, error) {
-	out, err := t.Ask(s.join(drfref.NamespaceOrderIn{Total: s.split(t.In).Total, Left: left, Right: right}))
-	return out.Order, err
-}
-
-func (s sides[In]) antisymmetric(t *entry.Trial[In, drfref.OrderOut]) error {
-	if t.Out.Order < -1 || t.Out.Order > 1 {
-		return fmt.Errorf("the order is %d", t.Out.Order)
-	}
-	pair := s.split(t.In)
-	swapped, err := s.ask(t, pair.Right, pair.Left)
-	if err == nil && swapped != -t.Out.Order {
-		return fmt.Errorf("with the sides swapped, the order is %d", swapped)
-	}
-	return err
-}
-
-// transitive tries a third holding that continues the step from left to right,
-// which is what exposes a tolerance, or else one that mixes the two.
-func (s sides[In]) transitive(t *entry.Trial[In, drfref.OrderOut]) error {
+// isWeak tries a third holding that continues the step from left to right, which
+// is what exposes a tolerance, or else one that mixes the two.
+func (s sides[In]) isWeak(t *entry.Trial[In, drfref.OrderOut]) error {
 	pair := s.split(t.In)
 	third := drfref.Namespace{Allocated: resources{}, Weight: pair.Right.Weight}
 	continues := t.Draw().Bool()
@@ -78,16 +61,10 @@ func (s sides[In]) transitive(t *entry.Trial[In, drfref.OrderOut]) error {
 			third.Allocated[name] = min(max(right+(right-left), 0), math.MaxFloat64)
 		}
 	}
-	second, err := s.ask(t, pair.Right, third)
-	if err != nil {
-		return err
-	}
-	across, err := s.ask(t, pair.Left, third)
-	first := t.Out.Order
-	if err == nil && first*second >= 0 && across != min(max(first+second, -1), 1) {
-		return fmt.Errorf("right against %v is %d, but left against that is %d", third.Allocated, second, across)
-	}
-	return err
+	return orderlaw.Weak(pair.Left, pair.Right, third, t.Out.Order, func(left, right drfref.Namespace) (int, error) {
+		out, err := t.Ask(s.join(drfref.NamespaceOrderIn{Total: pair.Total, Left: left, Right: right}))
+		return out.Order, err
+	})
 }
 
 var weightLaw = entry.Law[drfref.NamespaceOrderIn, drfref.OrderOut]{
