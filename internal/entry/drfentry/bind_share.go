@@ -52,8 +52,12 @@ func bindJobOrder(in drfref.JobOrderIn, set isa.Set) (call entry.Call[drfref.Ord
 	}
 	pool, left, right := b.pool, b.jobs[0].Held, b.jobs[1].Held
 	order := pool.Compare(left, right)
-	if compared, sorted := b.ledger.CompareJobs(0, 1), b.ledger.AppendJobOrder(nil); compared != order || sorted[0] != max(order, 0) {
-		return call, fmt.Errorf("the order is %d, but a ledger says %d and sorts the jobs as %v", order, compared, sorted)
+	if compared := b.ledger.CompareJobs(0, 1); compared != order {
+		return call, fmt.Errorf("the order is %d, but a ledger says %d", order, compared)
+	}
+	sorted := drfref.JobsByShare(drfref.Shares(in.Total, []resources{in.Left, in.Right}))
+	if err := entry.Same("a ledger's order of the jobs", b.ledger.AppendJobOrder(nil), sorted); err != nil {
+		return call, err
 	}
 	call.Run = func() error {
 		order = pool.Compare(left, right)

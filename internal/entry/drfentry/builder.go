@@ -3,11 +3,13 @@ package drfentry
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf"
 	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/resource"
 )
 
 // A builder turns the names of a case into the indices of package drf. It keeps
@@ -32,9 +34,7 @@ func newBuilder(set isa.Set, total resources, others ...resources) (*builder, er
 			full[name] = math.Inf(1)
 		}
 	}
-	for name, amount := range total {
-		full[name] = amount
-	}
+	maps.Copy(full, total)
 	pool, err := drf.NewPool(full, set)
 	if err != nil {
 		return nil, err
@@ -48,6 +48,13 @@ func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
 
 func (b *builder) vector(amounts resources) []float64 {
 	vector, err := b.pool.Vector(amounts)
+	b.fail(err)
+	return vector
+}
+
+// unchecked returns a vector for a constructor, which must refuse a bad one itself.
+func (b *builder) unchecked(amounts resources) []float64 {
+	vector, err := resource.Append(nil, b.pool.Columns(), amounts)
 	b.fail(err)
 	return vector
 }
@@ -82,7 +89,7 @@ func (b *builder) addJob(id, namespace string, held resources) {
 		b.namespaces = append(b.namespaces, namespace)
 	}
 	b.jobIndex[id] = len(b.jobs)
-	b.jobs = append(b.jobs, drf.Job{Namespace: b.namespaceIndex[namespace], Held: b.vector(held)})
+	b.jobs = append(b.jobs, drf.Job{Namespace: b.namespaceIndex[namespace], Held: b.unchecked(held)})
 }
 
 // open makes the ledger of the jobs that were added, and returns the first error.
@@ -102,12 +109,14 @@ func (b *builder) open(trackNamespaces bool, weights map[string]int64) error {
 // task returns a task and its job's index, or the zero task and -1 for a job
 // that is not known.
 func (b *builder) task(id string, request resources) (drf.Task, int) {
-	vector := b.vector(request)
 	job, known := b.jobIndex[id]
 	if !known {
-		return drf.Task{}, -1
+		job = -1
 	}
-	task, err := b.ledger.NewTask(job, vector)
+	task, err := b.ledger.NewTask(job, b.unchecked(request))
+	if !known {
+		_, err = b.pool.Vector(request) // only its request can be at fault
+	}
 	b.fail(err)
 	return task, job
 }

@@ -1,6 +1,7 @@
 package drfentry
 
 import (
+	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -55,7 +56,11 @@ func drawLedger(s *draw.Source) drfref.LedgerIn {
 	events := eventDrawer{world: w, taken: map[string]bool{}, mayOverdraw: s.Chance(0.4)}
 	// Upstream sums anew in each cycle, perhaps in another order.
 	events.mayReopen = !w.rounded || lengths == sumLengths{2, 2, 2}
-	in.Jobs = draw.List(s, 0, lengths.jobs, func(int) drfref.LedgerJob {
+	fewest := 0
+	if s.Chance(0.1) && !w.rounded && len(w.names) < kernels.MaxResources {
+		events.debt, fewest = draw.OneOf(s, cpu, memory), 2
+	}
+	in.Jobs = draw.List(s, fewest, lengths.jobs, func(int) drfref.LedgerJob {
 		job := drfref.LedgerJob{ID: s.UniqueName(events.taken), Namespace: drawNamespace(s)}
 		job.Tasks = draw.List(s, 0, lengths.tasks, func(int) drfref.Task {
 			return drfref.Task{Status: draw.OneOf(s, statuses...), Request: w.vector()}
@@ -64,7 +69,7 @@ func drawLedger(s *draw.Source) drfref.LedgerIn {
 		return job
 	})
 	events.reopen(in.Jobs)
-	in.Events = draw.List(s, 0, 200, func(int) drfref.Event { return events.next(in.Jobs) })
+	in.Events = draw.List(s, 2*fewest, 200, func(int) drfref.Event { return events.next(in.Jobs) })
 	return in
 }
 
@@ -75,6 +80,10 @@ type eventDrawer struct {
 	taken                  map[string]bool
 	held                   []resources
 	mayOverdraw, mayReopen bool
+
+	// debt, if set, is a resource of which every event takes as much as its job
+	// may lose. It takes several such debts to overdraw a namespace.
+	debt string
 }
 
 func (d *eventDrawer) reopen(jobs []drfref.LedgerJob) {
@@ -94,6 +103,10 @@ func (d *eventDrawer) next(jobs []drfref.LedgerJob) drfref.Event {
 	switch {
 	case job < 0:
 		event.Request = d.vector()
+	case d.debt != "":
+		event.Op = drfref.Deallocate
+		event.Request = resources{d.debt: d.held[job][d.debt] + map[string]float64{cpu: 10, memory: 10 << 20}[d.debt] - 1}
+		add(d.held[job], event.Request, -1)
 	case event.Op == drfref.Allocate:
 		event.Request = d.vector()
 		add(d.held[job], event.Request, 1)
@@ -120,7 +133,10 @@ func (d *eventDrawer) partOf(held resources) resources {
 func drawVictims(s *draw.Source) drfref.VictimsIn {
 	w := drawWorld(s)
 	in := drfref.VictimsIn{NamespaceOrder: s.Chance(0.7), Total: w.total(), Weights: map[string]int64{}}
-	if s.Chance(0.6) {
+	if s.Chance(0.2) { // one unit is δ, and all differences are a few units
+		w = world{Source: s, names: w.names[:1], largest: 2}
+		in.Total = resources{w.names[0]: 1 / delta}
+	} else if s.Chance(0.7) {
 		in.Weights = draw.Map(s, []string{"x", "y", "z", "a", "", "unused"}, func(string) int64 { return drawWeight(s) })
 	}
 	jobs := 40

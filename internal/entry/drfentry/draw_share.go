@@ -1,6 +1,7 @@
 package drfentry
 
 import (
+	"maps"
 	"math"
 
 	"github.com/schedkern/schedkern/kernels"
@@ -83,9 +84,7 @@ func drawShare(s *draw.Source) drfref.ShareIn {
 	in := drfref.ShareIn{Total: w.total(), Allocated: w.vector()}
 	if s.Chance(0.3) { // resources that tie
 		fraction := draw.OneOf(s, 1, 0.5, 2, 1.0/3)
-		for name, amount := range draw.Map(s, w.names, func(name string) float64 { return in.Total[name] * fraction }) {
-			in.Allocated[name] = amount
-		}
+		maps.Copy(in.Allocated, draw.Map(s, w.names, func(name string) float64 { return in.Total[name] * fraction }))
 	}
 	return in
 }

@@ -116,7 +116,7 @@ func ledgerConserves(t *ledgerTrial) error {
 		return entry.ErrSkip
 	}
 	if t.Refusal != "" {
-		return fmt.Errorf("no holding goes below zero, but it is refused as %s", t.Refusal)
+		return fmt.Errorf("no holding goes below zero, but it is refused as %w", t.Refusal)
 	}
 	return entry.Same("out", t.Out, want)
 }

@@ -76,7 +76,7 @@ func victimsAreAnswered(t *victimsTrial) error {
 		return entry.ErrSkip
 	}
 	if t.Refusal != "" {
-		return fmt.Errorf("no remainder goes below zero, but it is refused as %s", t.Refusal)
+		return fmt.Errorf("no remainder goes below zero, but it is refused as %w", t.Refusal)
 	}
 	return nil
 }

@@ -103,21 +103,29 @@ func bindVictims(in kuberef.VictimsIn, _ isa.Set) (call entry.Call[kuberef.Victi
 	if err := call.Run(); err != nil {
 		return call, fmt.Errorf("%w: a pod names a budget that is not listed", err)
 	}
-	return call, checkPlan(preemptor, node, call.Out())
+	return call, b.checkPlan(preemptor, in)
 }
 
-// checkPlan holds the call for a whole cluster to the answer for one node, so
-// that every case checks both. Of two equal nodes, it must choose the first.
-func checkPlan(preemptor *kube.Preemptor, node *kube.Node, want kuberef.VictimsOut) error {
-	victims, plan, err := preemptor.AppendPlan(nil, []*kube.Node{{}, node, node})
-	wantPlan := kube.Plan{Node: 1, Violations: want.Violations}
-	if len(want.Victims) == 0 {
-		wantPlan.Node = -1
+// checkPlan holds the call for a whole cluster, which has no cases of its own, to
+// the reference. Its cluster is variants of a case's node, if that is a small one.
+func (b *builder) checkPlan(preemptor *kube.Preemptor, in kuberef.VictimsIn) error {
+	n := len(in.Pods)
+	if n == 0 || n > 16 {
+		return nil
 	}
-	if err == nil && (plan != wantPlan || !slices.Equal(victims, want.Victims)) {
-		return fmt.Errorf("the answer is %+v, but in a cluster the plan is %+v with victims %v", want, plan, victims)
+	var cluster []kuberef.VictimsIn
+	var nodes []*kube.Node
+	for _, pods := range [][]kuberef.Pod{in.Pods, in.Pods[1:], in.Pods[:n-1], in.Pods} {
+		in.Pods = pods
+		cluster, nodes = append(cluster, in), append(nodes, b.node(in))
 	}
-	return err
+	want, wantErr := kuberef.Preempt(slices.Values(cluster))
+	victims, plan, err := preemptor.AppendPlan(nil, nodes)
+	return cmp.Or(wantErr, err, samePlan(victims, plan, want))
+}
+
+func samePlan(victims []int, plan kube.Plan, want kuberef.Plan) error {
+	return entry.Same("the plan for a cluster", kuberef.Plan{Node: plan.Node, Victims: victims, Violations: plan.Violations}, want)
 }
 
 func bindPickNode(in kuberef.PickNodeIn, _ isa.Set) (call entry.Call[kuberef.PickNodeOut], err error) {

@@ -93,21 +93,29 @@ func drawVictims(s *draw.Source) kuberef.VictimsIn {
 func drawPickNode(s *draw.Source) kuberef.PickNodeIn {
 	priorities, times := drawPriorities(s), drawTimes(s)
 	violations := draw.OneOf[int64](s, 0, 0, 1, 3, math.MaxInt64)
-	var earlier []kuberef.Victim
-	return kuberef.PickNodeIn{Candidates: draw.List(s, 0, 200, func(int) kuberef.Candidate {
-		victims := draw.List(s, 1, 40, func(int) kuberef.Victim {
-			return kuberef.Victim{Priority: priorities.draw(s), Start: drawStart(s, times)}
-		})
-		// The later keys matter only between candidates that are much alike.
-		if alike := draw.OneOf(s, 0, 1, math.MaxInt); alike > 0 && earlier != nil {
-			for i := range victims {
-				if victims[i].Priority = min(victims[i].Priority, earlier[0].Priority); i < min(alike, len(earlier)) {
-					victims[i].Priority = earlier[i].Priority
-				}
+	drawVictim := func(int) kuberef.Victim {
+		return kuberef.Victim{Priority: priorities.draw(s), Start: drawStart(s, times)}
+	}
+	// The later keys matter only between candidates that are much alike, so
+	// candidates may take the first or all of their priorities from a model.
+	model := byPriority(draw.List(s, draw.OneOf(s, 1, 2, 3), 4, drawVictim))
+	shared := draw.OneOf(s, 0, 1, len(model), len(model))
+	mostExtra := draw.OneOf(s, 0, 2, 40)
+	return kuberef.PickNodeIn{Candidates: draw.List(s, draw.OneOf(s, 0, 2), 200, func(int) kuberef.Candidate {
+		victims := draw.List(s, max(1-shared, 0), max(1-shared, mostExtra), drawVictim)
+		for i := range victims {
+			if shared > 0 {
+				victims[i].Priority = min(victims[i].Priority, model[0].Priority)
 			}
 		}
-		slices.SortStableFunc(victims, func(a, b kuberef.Victim) int { return cmp.Compare(b.Priority, a.Priority) })
-		earlier = victims
-		return kuberef.Candidate{Violations: s.Int64(0, violations), Victims: victims}
+		for _, victim := range model[:shared] {
+			victims = append(victims, kuberef.Victim{Priority: victim.Priority, Start: drawStart(s, times)})
+		}
+		return kuberef.Candidate{Violations: s.Int64(0, violations), Victims: byPriority(victims)}
 	})}
+}
+
+func byPriority(victims []kuberef.Victim) []kuberef.Victim {
+	slices.SortStableFunc(victims, func(a, b kuberef.Victim) int { return cmp.Compare(b.Priority, a.Priority) })
+	return victims
 }

@@ -137,6 +137,6 @@ func fastPlan(n int, nodeAt func(int) kuberef.VictimsIn) (entry.Op, error) {
 		if err := run(); err != nil {
 			return err
 		}
-		return entry.Same("the plan", kuberef.Plan{Node: plan.Node, Victims: victims, Violations: plan.Violations}, want)
+		return samePlan(victims, plan, want)
 	}}, b.err
 }
