@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
@@ -97,5 +98,25 @@ func TestCorrectionDoesNotAllocate(t *testing.T) {
 	})
 	if allocs != 0 {
 		t.Errorf("%v allocations", allocs)
+	}
+}
+
+// Weights 2³⁰ apart make the level very sensitive: an error far below the
+// tolerance for a light queue is millions for a heavy one.
+func TestCorrectionWithExtremeWeights(t *testing.T) {
+	const total = volcano.MaxDividerAmount
+	for seed := range uint64(20_000) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		rest := 1 + rng.Int64N(1<<rng.IntN(45))
+		in := volcanoref.DeservedIn{Total: cpu(total), Queues: []volcanoref.Claim{{Guarantee: cpu(total - rest)}}}
+		for range 2 + rng.IntN(3) {
+			guarantee := rest / 4 * rng.Int64N(2)
+			in.Queues = append(in.Queues, volcanoref.Claim{
+				Weight:    1 + rng.Int64N(2)*rng.Int64N(1<<29),
+				Request:   cpu(rest - rest/4*rng.Int64N(4)),
+				Guarantee: cpu(guarantee),
+			})
+		}
+		expect(t, "seed "+strconv.FormatUint(seed, 10), volcanoentry.Deserved, in, answered)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
-	"github.com/schedkern/schedkern/props/draw"
 )
 
 type (
@@ -101,50 +100,6 @@ func bindHDRF(in hdrfIn, set isa.Set) (entry.Call[hdrfOut], error) {
 			return out
 		},
 	}, nil
-}
-
-func drawHDRF(s *draw.Source) hdrfIn {
-	const most = volcano.MaxHierarchyAmount
-	total, resources := drawTotal(s, most)
-	in := hdrfIn{Total: total}
-	deep := s.Chance(0.2)
-	below := draw.List(s, 0, 300, func(i int) volcanoref.Queue {
-		parent := s.Index(i + 1)
-		if s.Chance(0.8) && deep {
-			parent = i
-		}
-		return volcanoref.Queue{Parent: parent, Weight: drawWeight(s)}
-	})
-	in.Queues = append([]volcanoref.Queue{{Parent: -1, Weight: drawWeight(s)}}, below...)
-
-	hungry := s.Bool() // otherwise most jobs with several resources are saturated
-	in.Jobs = draw.List(s, 1, longest(resources), func(int) volcanoref.Job {
-		job := volcanoref.Job{Queue: s.Index(len(in.Queues))}
-		job.Allocated = draw.Map(s, resources, func(string) int64 { return s.Int64(0, most) })
-		job.Request = draw.Map(s, resources, func(r string) int64 {
-			wanted := s.Int64(0, most)
-			if s.Chance(0.95) && hungry {
-				return min(job.Allocated[r]+1+wanted, most)
-			}
-			return wanted
-		})
-		return job
-	})
-	in.Pairs = draw.List(s, 0, 300, func(int) [2]int { return [2]int{drawPresent(s, in), drawPresent(s, in)} })
-	return in
-}
-
-func drawWeight(s *draw.Source) float64 {
-	return s.Float(0, draw.OneOf(s, 1, 4, 4, 100, math.MaxFloat64))
-}
-
-// drawPresent draws the queue of a job, or one above it.
-func drawPresent(s *draw.Source, in hdrfIn) int {
-	q := in.Jobs[s.Index(len(in.Jobs))].Queue
-	for up := draw.OneOf(s, 0, 0, 0, 1, 2); up > 0 && in.Queues[q].Parent > 0; up-- {
-		q = in.Queues[q].Parent
-	}
-	return q
 }
 
 // near reports whether a and b, neither negative, are within a relative tolerance.

@@ -194,14 +194,16 @@ func (p *pool) relevel(queues []Claim) {
 	slices.Sort(bends)
 	// The level lies between the last bend at which the sum fits and the next.
 	next, _ := slices.BinarySearchFunc(bends, p.total, func(bend, total float64) int {
-		if fixed, slope := p.lineAbove(bend, queues); fixed+float64(slope*bend) <= total {
+		if fixed, slope := p.lineAbove(bend, queues); slope*bend <= total-fixed {
 			return -1
 		}
 		return 1
 	})
 	level := bends[next-1]
 	if fixed, slope := p.lineAbove(level, queues); slope > 0 {
-		level = (p.total - fixed) / slope
+		// Rounding must not carry the level past a bend, where the slope may be
+		// a billion times steeper. A rising queue has a bend ahead.
+		level = max(level, min((p.total-fixed)/slope, bends[next]))
 	}
 	for i, q := range queues {
 		if s := &p.stakes[i]; !q.Idle {
