@@ -133,20 +133,22 @@ func (l *Ledger) Deallocate(task Task) error { return l.post(task.task, take) }
 
 // post moves the holdings of a task's job and namespace, or of neither.
 func (l *Ledger) post(t drfasm.Task, direction float64) error {
+	if t.Books == l.books && l.vector && l.isChanged[t.Job] && drfasm.Post(t, direction) {
+		return nil
+	}
+	return l.postCarefully(t, direction)
+}
+
+// postCarefully handles all that the shortcut in post does not: a stranger's task,
+// a job's first event, an overdraft, and the portable path.
+func (l *Ledger) postCarefully(t drfasm.Task, direction float64) error {
 	if t.Books != l.books {
 		return nil
 	}
 	if !l.isChanged[t.Job] {
 		l.isChanged[t.Job], l.changed = true, append(l.changed, t.Job)
+		return l.post(t, direction)
 	}
-	if l.vector && drfasm.Post(t, direction) {
-		return nil
-	}
-	return l.postPortable(t, direction)
-}
-
-// postPortable also takes the overdrafts of the vector paths.
-func (l *Ledger) postPortable(t drfasm.Task, direction float64) error {
 	request := t.Request()
 	mayTake := func(account int32) bool { return l.pool.mayTake(l.row(l.books.Held, account), request) }
 	if direction == take && (!mayTake(t.Job) || !mayTake(t.Namespace)) {

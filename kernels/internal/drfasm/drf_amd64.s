@@ -59,53 +59,38 @@ TEXT ·postAVX2(SB), NOSPLIT, $0-41
 	MOVQ         request+8(FP), CX
 	MOVQ         a+16(FP), DX
 	MOVQ         b+24(FP), BX
-	MOVQ         96(AX), SI
-	MOVQ         (AX), DI
+	VBROADCASTSD direction+32(FP), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	MOVQ         1120(AX), SI
+	MOVQ         1024(AX), DI
 	MOVQ         DX, R8
 	IMULQ        SI, R8
 	LEAQ         (DI)(R8*8), R8
 	MOVQ         BX, R9
 	IMULQ        SI, R9
 	LEAQ         (DI)(R9*8), R9
-	VBROADCASTSD direction+32(FP), Y0
+	CMPQ         SI, $0x04
+	JNE          wide
 
-	// Leave before any store if an amount would turn negative.
-	XORL DI, DI
-
-check:
-	VMULPD  (CX)(DI*8), Y0, Y1
-	VADDPD  (R8)(DI*8), Y1, Y2
-	VADDPD  (R9)(DI*8), Y1, Y1
-	VORPD   Y2, Y1, Y2
-	VTESTPD Y2, Y2
-	JNZ     end
-	ADDQ    $0x04, DI
-	CMPQ    DI, SI
-	JNE     check
-
-	// Both holdings are read before either is written, so they may be one.
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	XORL   DI, DI
-
-move:
-	VMULPD       (CX)(DI*8), Y0, Y3
-	VADDPD       (R8)(DI*8), Y3, Y4
-	VADDPD       (R9)(DI*8), Y3, Y3
-	VMOVUPD      Y4, (R8)(DI*8)
-	VMOVUPD      Y3, (R9)(DI*8)
-	VMOVUPD      616(AX)(DI*8), Y5
-	VDIVPD       104(AX)(DI*8), Y4, Y4
-	VMINPD       Y4, Y5, Y4
-	VMAXPD       Y1, Y4, Y1
-	VMOVUPD      616(AX)(DI*8), Y4
-	VDIVPD       104(AX)(DI*8), Y3, Y3
+	// One vector of resources stays in registers between check and store.
+	VMULPD       (CX), Y0, Y0
+	VADDPD       (R8), Y0, Y3
+	VADDPD       (R9), Y0, Y0
+	VORPD        Y3, Y0, Y4
+	VTESTPD      Y4, Y4
+	JNZ          refuse
+	VMOVUPD      Y3, (R8)
+	VMOVUPD      Y0, (R9)
+	VMOVUPD      512(AX), Y4
+	VDIVPD       (AX), Y3, Y3
 	VMINPD       Y3, Y4, Y3
-	VMAXPD       Y2, Y3, Y2
-	ADDQ         $0x04, DI
-	CMPQ         DI, SI
-	JNE          move
-	MOVQ         48(AX), AX
+	VMAXPD       Y1, Y3, Y1
+	VMOVUPD      512(AX), Y3
+	VDIVPD       (AX), Y0, Y0
+	VMINPD       Y0, Y3, Y0
+	VMAXPD       Y2, Y0, Y2
+	MOVQ         1072(AX), AX
 	VUNPCKLPD    Y2, Y1, Y0
 	VUNPCKHPD    Y2, Y1, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -113,9 +98,55 @@ move:
 	VMAXPD       X1, X0, X0
 	VMOVLPD      X0, (AX)(DX*8)
 	VMOVHPD      X0, (AX)(BX*8)
+	SETEQ        done+40(FP)
+	VZEROUPPER
+	RET
 
-	// The zero flag is set only if the second loop ran to its end.
-end:
+wide:
+	XORL DI, DI
+
+check:
+	VMULPD  (CX)(DI*8), Y0, Y3
+	VADDPD  (R8)(DI*8), Y3, Y4
+	VADDPD  (R9)(DI*8), Y3, Y3
+	VORPD   Y4, Y3, Y3
+	VTESTPD Y3, Y3
+	JNZ     refuse
+	ADDQ    $0x04, DI
+	CMPQ    DI, SI
+	JNE     check
+	XORL    DI, DI
+
+move:
+	VMULPD       (CX)(DI*8), Y0, Y3
+	VADDPD       (R8)(DI*8), Y3, Y4
+	VADDPD       (R9)(DI*8), Y3, Y3
+	VMOVUPD      Y4, (R8)(DI*8)
+	VMOVUPD      Y3, (R9)(DI*8)
+	VMOVUPD      512(AX)(DI*8), Y5
+	VDIVPD       (AX)(DI*8), Y4, Y4
+	VMINPD       Y4, Y5, Y4
+	VMAXPD       Y1, Y4, Y1
+	VMOVUPD      512(AX)(DI*8), Y4
+	VDIVPD       (AX)(DI*8), Y3, Y3
+	VMINPD       Y3, Y4, Y3
+	VMAXPD       Y2, Y3, Y2
+	ADDQ         $0x04, DI
+	CMPQ         DI, SI
+	JNE          move
+	MOVQ         1072(AX), AX
+	VUNPCKLPD    Y2, Y1, Y0
+	VUNPCKHPD    Y2, Y1, Y1
+	VMAXPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VMOVLPD      X0, (AX)(DX*8)
+	VMOVHPD      X0, (AX)(BX*8)
+	SETEQ        done+40(FP)
+	VZEROUPPER
+	RET
+
+refuse:
 	SETEQ done+40(FP)
 	VZEROUPPER
 	RET
@@ -129,9 +160,9 @@ TEXT ·lowerAVX2(SB), NOSPLIT, $0-57
 	MOVQ    kept_len+24(FP), BX
 	MOVQ    level+40(FP), SI
 	MOVLQSX exempt+48(FP), DI
-	MOVQ    96(AX), R8
-	MOVQ    24(AX), R9
-	MOVQ    72(AX), R10
+	MOVQ    1120(AX), R8
+	MOVQ    1048(AX), R9
+	MOVQ    1096(AX), R10
 	VXORPD  Y0, Y0, Y0
 
 task:
@@ -152,8 +183,8 @@ take:
 	VSUBPD       (R13)(R14*8), Y2, Y2
 	VMOVUPD      Y2, (R12)(R14*8)
 	VORPD        Y2, Y0, Y0
-	VMOVUPD      616(AX)(R14*8), Y3
-	VDIVPD       104(AX)(R14*8), Y2, Y2
+	VMOVUPD      512(AX)(R14*8), Y3
+	VDIVPD       (AX)(R14*8), Y2, Y2
 	VMINPD       Y2, Y3, Y2
 	VMAXPD       Y1, Y2, Y1
 	ADDQ         $0x04, R14

@@ -19,12 +19,12 @@ const lanes = 4
 // Books are the tables of a ledger. Each has an element or a row for every
 // account, which is a job or a namespace. The generator knows this layout.
 type Books struct {
+	total   [kernels.MaxResources]float64
+	ceiling [kernels.MaxResources]float64 // on a ratio: 1 where the total is 0
+
 	Held, Remainders []float64 // rows of Stride amounts
 	Shares, Weights  []float64
 	Stride           int // the resources, padded with free ones to whole vectors
-
-	total   [kernels.MaxResources]float64
-	ceiling [kernels.MaxResources]float64 // on a ratio: 1 where the total is 0
 }
 
 // NewBooks returns tables of zeros for a pool with the given totals, of which

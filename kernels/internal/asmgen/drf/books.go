@@ -10,13 +10,13 @@ import (
 
 // The layout of drfasm.Books, in bytes.
 const (
-	booksHeld       = 0
-	booksRemainders = 24
-	booksShares     = 48
-	booksWeights    = 72
-	booksStride     = 96
-	booksTotal      = 104
-	booksCeiling    = booksTotal + 64*floatSize
+	booksTotal      = 0
+	booksCeiling    = 512
+	booksHeld       = 1024
+	booksRemainders = booksHeld + 24
+	booksShares     = booksHeld + 48
+	booksWeights    = booksHeld + 72
+	booksStride     = booksHeld + 96
 )
 
 // The layout of drfasm.Task, in bytes.
@@ -29,45 +29,71 @@ const (
 
 // The signatures say *byte for *Books and *Task, which this module cannot name.
 
+// A posting is the registers of postAVX2.
+type posting struct {
+	books, request, a, b, heldA, heldB reg.Register
+	direction, shareA, shareB          reg.VecVirtual
+}
+
 func post() {
 	TEXT("postAVX2", NOSPLIT, "func(books *byte, request *float64, a, b int, direction float64) (done bool)")
-	books, request := Load(Param("books"), GP64()), Load(Param("request"), GP64())
-	a, b := Load(Param("a"), GP64()), Load(Param("b"), GP64())
-	stride, held := field(books, booksStride), field(books, booksHeld)
-	heldA, heldB := row(held, a, stride), row(held, b, stride)
-	direction := broadcast("direction", YMM())
-	moved := func(at func(reg.Register) Mem) (newA, newB reg.VecVirtual) {
-		change, newA, newB := YMM(), YMM(), YMM()
-		VMULPD(at(request), direction, change)
-		VADDPD(at(heldA), change, newA)
-		VADDPD(at(heldB), change, newB)
-		return newA, newB
+	p := posting{
+		books: Load(Param("books"), GP64()), request: Load(Param("request"), GP64()),
+		a: Load(Param("a"), GP64()), b: Load(Param("b"), GP64()),
+		direction: broadcast("direction", YMM()), shareA: zero(), shareB: zero(),
 	}
+	stride, held := field(p.books, booksStride), field(p.books, booksHeld)
+	p.heldA, p.heldB = row(held, p.a, stride), row(held, p.b, stride)
+	CMPQ(stride, U8(p.direction.Size()/floatSize))
+	JNE(LabelRef("wide"))
 
-	Comment("Leave before any store if an amount would turn negative.")
-	eachVector("check", stride, direction.Size(), func(at func(reg.Register) Mem) {
-		newA, newB := moved(at)
-		VORPD(newA, newB, newA)
-		VTESTPD(newA, newA)
-		JNZ(LabelRef("end"))
+	Comment("One vector of resources stays in registers between check and store.")
+	first := func(base reg.Register) Mem { return Mem{Base: base} }
+	newA, newB := p.moved(first)
+	refuseNegative(newA, newB)
+	p.store(first, newA, newB)
+	p.finish()
+
+	Label("wide")
+	eachVector("check", stride, p.direction.Size(), func(at func(reg.Register) Mem) { refuseNegative(p.moved(at)) })
+	eachVector("move", stride, p.direction.Size(), func(at func(reg.Register) Mem) {
+		newA, newB := p.moved(at)
+		p.store(at, newA, newB)
 	})
+	p.finish()
 
-	Comment("Both holdings are read before either is written, so they may be one.")
-	shareA, shareB := zero(), zero()
-	eachVector("move", stride, direction.Size(), func(at func(reg.Register) Mem) {
-		newA, newB := moved(at)
-		VMOVUPD(newA, at(heldA))
-		VMOVUPD(newB, at(heldB))
-		raiseShare(shareA, newA, at(books))
-		raiseShare(shareB, newB, at(books))
-	})
-	shares := field(books, booksShares)
-	both := largestOfEach(shareA, shareB)
-	VMOVLPD(both, element(shares, a))
-	VMOVHPD(both, element(shares, b))
+	Label("refuse")
+	returnZeroFlag()
+}
 
-	Comment("The zero flag is set only if the second loop ran to its end.")
-	Label("end")
+// moved reads both holdings before either is written, so they may be one.
+func (p posting) moved(at func(reg.Register) Mem) (newA, newB reg.VecVirtual) {
+	change, newA, newB := YMM(), YMM(), YMM()
+	VMULPD(at(p.request), p.direction, change)
+	VADDPD(at(p.heldA), change, newA)
+	VADDPD(at(p.heldB), change, newB)
+	return newA, newB
+}
+
+func refuseNegative(a, b reg.VecVirtual) {
+	signs := YMM()
+	VORPD(a, b, signs)
+	VTESTPD(signs, signs)
+	JNZ(LabelRef("refuse"))
+}
+
+func (p posting) store(at func(reg.Register) Mem, newA, newB reg.VecVirtual) {
+	VMOVUPD(newA, at(p.heldA))
+	VMOVUPD(newB, at(p.heldB))
+	raiseShare(p.shareA, newA, at(p.books))
+	raiseShare(p.shareB, newB, at(p.books))
+}
+
+// finish sets the shares. The check or the loop before it left the zero flag set.
+func (p posting) finish() {
+	shares, both := field(p.books, booksShares), largestOfEach(p.shareA, p.shareB)
+	VMOVLPD(both, element(shares, p.a))
+	VMOVHPD(both, element(shares, p.b))
 	returnZeroFlag()
 }
 
