@@ -16,10 +16,10 @@ package kueue
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/kueueasm"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -173,13 +173,13 @@ func (t *Tree) layOutSlots(flavors []int) {
 			slots = append(slots, kueueasm.Slot{Resource: int64(r), Carry: -int64(min(flavor, 1))})
 		}
 	}
-	t.resources, t.tables.Slots, t.nothing = len(flavors), slots, zeroed(t.nothing, len(slots))
+	t.resources, t.tables.Slots, t.nothing = len(flavors), slots, scratch.Zeroed(t.nothing, len(slots))
 }
 
 // layOutNodes records the shape of the tree and sizes its tables.
 func (t *Tree) layOutNodes(nodes []Node) {
-	t.nodes, t.cohorts = zeroed(t.nodes, len(nodes)), t.cohorts[:0]
-	t.tables.Groups = zeroed(t.tables.Groups, (len(nodes)+lanes-1)/lanes)
+	t.nodes, t.cohorts = scratch.Zeroed(t.nodes, len(nodes)), t.cohorts[:0]
+	t.tables.Groups = scratch.Zeroed(t.tables.Groups, (len(nodes)+lanes-1)/lanes)
 	for i := range nodes {
 		n, group := &nodes[i], &t.tables.Groups[i/lanes]
 		t.nodes[i] = place{parent: int32(n.Parent), row: -1}
@@ -192,17 +192,10 @@ func (t *Tree) layOutNodes(nodes []Node) {
 			group.Lendable[i%lanes] = int(t.nodes[n.Parent].row) * t.resources
 		}
 	}
-	t.accounts = zeroed(t.accounts, len(nodes)*t.slots())
-	t.potential = zeroed(t.potential, len(t.cohorts)*t.slots())
-	t.tables.Gauges = zeroed(t.tables.Gauges, len(t.tables.Groups)*t.slots())
-	t.tables.Lendable = zeroed(t.tables.Lendable, len(t.cohorts)*t.resources)
+	t.accounts = scratch.Zeroed(t.accounts, len(nodes)*t.slots())
+	t.potential = scratch.Zeroed(t.potential, len(t.cohorts)*t.slots())
+	t.tables.Gauges = scratch.Zeroed(t.tables.Gauges, len(t.tables.Groups)*t.slots())
+	t.tables.Lendable = scratch.Zeroed(t.tables.Lendable, len(t.cohorts)*t.resources)
 }
 
 func (t *Tree) slots() int { return len(t.tables.Slots) }
-
-// zeroed returns n zero values, in the memory of s if that is large enough.
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // NoLimit is the capability of a queue that has none in some resource.
@@ -36,8 +37,8 @@ func (d *Divider) Reset(claims []Claim) error {
 		return err
 	}
 	cells := (len(d.pools) + 3) / 4 * len(claims)
-	d.stakes, d.limits = zeroed(d.stakes, cells), zeroed(d.limits, cells)
-	d.weights, d.active = resized(d.weights, len(claims)), resized(d.active, len(claims))[:0]
+	d.stakes, d.limits = scratch.Zeroed(d.stakes, cells), scratch.Zeroed(d.limits, cells)
+	d.weights, d.active = scratch.Resized(d.weights, len(claims)), scratch.Resized(d.active, len(claims))[:0]
 	for i := range claims {
 		c := &claims[i]
 		d.weights[i] = float64(c.Weight)

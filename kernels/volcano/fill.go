@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
 )
 
@@ -48,11 +49,11 @@ func (d *Divider) weightOf(queues []int32) (sum float64) {
 // reweigh gives each open queue its part of their weights.
 func (d *Divider) reweigh(sum float64) {
 	round, open := &d.round, d.round.Open
-	parts, weights := resized(round.Parts, len(open)), d.weights
+	parts, weights := scratch.Resized(round.Parts, len(open)), d.weights
 	for j, i := range open {
 		parts[j] = weights[i] / sum
 	}
-	round.Parts, round.Moved, round.Wanting = parts, resized(round.Moved, len(open)), resized(round.Wanting, len(open))
+	round.Parts, round.Moved, round.Wanting = parts, scratch.Resized(round.Moved, len(open)), scratch.Resized(round.Wanting, len(open))
 }
 
 // pour is one round. It reports whether filling stops here: nothing that counts

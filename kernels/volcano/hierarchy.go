@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
@@ -105,7 +106,7 @@ func checkHierarchy(total []int64, queues []Queue, jobs []Job) error {
 // countChildren records the tree, and how many jobs and present queues lie
 // directly under each queue.
 func (h *Hierarchy) countChildren(queues []Queue, jobs []Job) {
-	branches := resized(h.tree.Branches, len(queues))
+	branches := scratch.Resized(h.tree.Branches, len(queues))
 	for i, q := range queues {
 		branches[i] = volcanoasm.Branch{Weight: max(q.Weight, 1), Parent: int32(q.Parent)}
 		if i > 0 {
@@ -131,7 +132,7 @@ func (h *Hierarchy) placeNodes(jobs []Job) {
 		end += branches[i].Children
 		branches[i].First = end
 	}
-	h.tree.Nodes, h.jobs = resized(h.tree.Nodes, int(end)), resized(h.jobs, len(jobs))
+	h.tree.Nodes, h.jobs = scratch.Resized(h.tree.Nodes, int(end)), scratch.Resized(h.jobs, len(jobs))
 	for j, job := range slices.Backward(jobs) {
 		branches[job.Queue].First--
 		h.jobs[j] = leaf{queue: int32(job.Queue), node: branches[job.Queue].First}
@@ -146,19 +147,19 @@ func (h *Hierarchy) placeNodes(jobs []Job) {
 
 func (h *Hierarchy) loadAmounts(total []int64, jobs []Job) {
 	width := len(total)
-	divisors := resized(h.tree.Divisors, max((width+3)/4, 1))
+	divisors := scratch.Resized(h.tree.Divisors, max((width+3)/4, 1))
 	for r := range 4 * len(divisors) {
 		divisors[r/4][r%4] = math.Inf(1)
 		if amount := amountAt(total, r); amount > 0 {
 			divisors[r/4][r%4] = float64(amount)
 		}
 	}
-	h.tree.Divisors, h.tree.Vectors = divisors, zeroed(h.tree.Vectors, len(h.tree.Nodes)*len(divisors))
-	h.supply = zeroed(h.supply, width)
+	h.tree.Divisors, h.tree.Vectors = divisors, scratch.Zeroed(h.tree.Vectors, len(h.tree.Nodes)*len(divisors))
+	h.supply = scratch.Zeroed(h.supply, width)
 	for r, amount := range total {
 		h.supply[r].add(-amount)
 	}
-	h.holdings = resized(h.holdings, len(jobs)*width)
+	h.holdings = scratch.Resized(h.holdings, len(jobs)*width)
 	for j, job := range jobs {
 		for r := range width {
 			held := holding{amountAt(job.Allocated, r), amountAt(job.Request, r)}

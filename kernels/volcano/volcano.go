@@ -14,7 +14,6 @@ package volcano
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -79,14 +78,4 @@ func amountAt(v []int64, r int) int64 {
 		return v[r]
 	}
 	return 0
-}
-
-// resized returns n values, whatever they are, in the memory of s if that is large enough.
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
-// zeroed returns n zero values, in the memory of s if that is large enough.
-func zeroed[T any](s []T, n int) []T {
-	s = resized(s, n)
-	clear(s)
-	return s
 }
