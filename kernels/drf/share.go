@@ -2,6 +2,7 @@ package drf
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
@@ -95,8 +96,13 @@ func (p *Pool) raise(shares, held []float64, total float64) {
 		return
 	}
 	for job := drfasm.Raise(p.set, shares, held, total); job < len(shares); job++ {
-		if fraction := held[job] / total; fraction > shares[job] {
-			shares[job] = fraction
+		// Choosing between bits compiles to a conditional move. A branch would be
+		// mispredicted whenever jobs differ in their dominant resource.
+		share, fraction := shares[job], held[job]/total
+		larger, candidate := math.Float64bits(share), math.Float64bits(fraction)
+		if fraction > share {
+			larger = candidate
 		}
+		shares[job] = math.Float64frombits(larger)
 	}
 }
