@@ -60,6 +60,9 @@ type MultiDivision[In any, N Number] struct {
 	Describe func(In) Pools
 }
 
+// scale is what the rounding errors of float parts are relative to.
+func (p Pool) scale() float64 { return max(float64(p.Capacity), 1) }
+
 // stepBudget allows for bisecting a float64 to its last bit, a queue at a time.
 func (p Pool) stepBudget() int { return 2000 * (len(p.Queues) + 1) }
 
@@ -74,6 +77,7 @@ func (d Division[In, N]) plan() (*plan, error) {
 			parts, err := d.Divide(in, t.stepper(cmp.Or(d.MaxSteps, p.stepBudget())))
 			return slices.Clone(parts), err
 		},
+		margin: func(p Pool, tolerance float64) float64 { return d.Slack + tolerance*p.scale() },
 		byName: func(p Pool, parts []N) *inspect.Value { return inspect.Take(partsByName(p, parts)) },
 	}
 	return f.plan(divisionLaws(func(t *trial, a answer[Pool, []N], check func(split) error) error {
@@ -88,6 +92,12 @@ func (d MultiDivision[In, N]) plan() (*plan, error) {
 	f := function[Pools, In, map[string][]N]{
 		inputs: inputs[Pools, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe},
 		name:   "multi-division", generate: Shape.Pools, call: d.call,
+		margin: func(pools Pools, tolerance float64) (margin float64) {
+			for _, pool := range pools {
+				margin = max(margin, d.Slack+tolerance*pool.scale())
+			}
+			return margin
+		},
 		byName: func(pools Pools, parts map[string][]N) *inspect.Value {
 			named := map[string]map[string]N{}
 			for resource, pool := range pools {

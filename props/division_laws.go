@@ -18,7 +18,7 @@ type split struct {
 
 func newSplit[N Number](t *trial, p Pool, parts []N, err error, slack float64) split {
 	s := split{Pool: p, parts: make([]float64, len(parts)), err: err, slack: slack}
-	scale := max(float64(p.Capacity), 1)
+	scale := p.scale()
 	for i, part := range parts {
 		if s.parts[i] = float64(part); finite(s.parts[i]) {
 			scale = max(scale, s.parts[i])
@@ -39,11 +39,13 @@ func (s split) answered() bool {
 }
 
 func (s split) guaranteesFit() bool {
-	var sum int64
+	left := s.Capacity
 	for _, q := range s.Queues {
-		sum = add(sum, q.Guarantee)
+		if left -= q.Guarantee; left < 0 {
+			return false
+		}
 	}
-	return sum <= s.Capacity
+	return true
 }
 
 func (s split) possible() bool {

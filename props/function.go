@@ -49,6 +49,9 @@ type function[M model[M], In, Out any] struct {
 	// vary, if set, gives some cases a second input like the first.
 	vary func(Shape, *draw.Source, M) M
 
+	// margin, if set, is the trial's margin for answers to a model.
+	margin func(m M, tolerance float64) float64
+
 	// byName, if set, is an answer in a form that does not depend on the order of lists.
 	byName func(M, Out) *inspect.Value
 }
@@ -136,6 +139,9 @@ func (f *function[M, In, Out]) plan(laws ...lawOf[M, Out]) (*plan, error) {
 func (f *function[M, In, Out]) draw(t *trial, s *draw.Source) *functionCase[M, In, Out] {
 	c := &functionCase[M, In, Out]{function: f, judgement: judgement[M, Out]{trial: t}}
 	c.addDrawn(s)
+	if f.margin != nil {
+		t.margin = f.margin(c.answers[0].model, t.tolerance)
+	}
 	first := s.Choices
 	switch {
 	case f.vary == nil || !s.Chance(0.8):

@@ -151,6 +151,7 @@ func (sc Score[In]) plan() (*plan, error) {
 	f := function[Offer, In, float64]{
 		inputs: inputs[Offer, In]{sc.Shape, sc.Adjust, sc.Build, sc.Gen, sc.Describe},
 		name:   "score", generate: Shape.Offer, call: sc.call,
+		margin: func(_ Offer, tolerance float64) float64 { return tolerance },
 		vary: func(shape Shape, s *draw.Source, o Offer) Offer {
 			room := Node{Capacity: o.Node.Capacity, Used: o.Request}.Free()
 			o.Node.Used = shape.raised(s, o.Node.Used, room)
@@ -175,10 +176,10 @@ func (sc Score[In]) call(_ *trial, o Offer, in In) (float64, error) {
 
 func (sc Score[In]) inRange(t *trial, o Offer, score float64) error {
 	var fault string
-	switch margin := func(end float64) float64 { return t.tolerance * max(math.Abs(end), 1) }; {
+	switch {
 	case !finite(score):
 		fault = "the score is not finite"
-	case (sc.Min != 0 || sc.Max != 0) && (score < sc.Min-margin(sc.Min) || score > sc.Max+margin(sc.Max)):
+	case (sc.Min != 0 || sc.Max != 0) && (t.below(score, sc.Min) || t.below(sc.Max, score)):
 		fault = fmt.Sprintf("the score is not from %v to %v", sc.Min, sc.Max)
 	default:
 		return nil

@@ -68,10 +68,12 @@ func isGuard(law Law) bool { return law == CallNoPanic || law == CallEnds }
 // A trial is one case being run.
 type trial struct {
 	tolerance float64
+	margin float64 // answers this near are equal, even around zero, where a relative tolerance is no help
 	repeats   int // how often a call is repeated to see whether its answer varies
 	pulse     *atomic.Uint64
 
 	inputs   []shownInput
+	called bool
 	panicked error
 	overran  error
 }
@@ -96,6 +98,17 @@ func (t *trial) describe() (text string, size int) {
 	return strings.Join(lines, "\n"), size
 }
 
+// guard is the verdict on a law for which isGuard holds.
+func (t *trial) guard(law Law) error {
+	switch {
+	case !t.called:
+		return ErrNotExercised
+	case law == CallNoPanic:
+		return t.panicked
+	}
+	return t.overran
+}
+
 // A crash is a call that panicked or ran out of steps.
 type crash struct{ error }
 
@@ -107,6 +120,7 @@ func crashed(err error) bool {
 // call runs code under test. It returns that code's error, or a crash.
 func (t *trial) call(f func() error) (refusal error) {
 	t.pulse.Add(1)
+	t.called = true
 	overran := t.overran
 	panicked := search.Protect(func() error {
 		refusal = f()
@@ -143,10 +157,10 @@ func (t *trial) stepper(budget int) func() {
 	}
 }
 
-func (t *trial) likeness() inspect.Likeness { return inspect.Likeness{Tolerance: t.tolerance} }
+func (t *trial) likeness() inspect.Likeness { return inspect.Likeness{Tolerance: t.tolerance, Margin: t.margin} }
 
-// below reports whether a is less than b by more than the tolerance.
-func (t *trial) below(a, b float64) bool { return a < b && !inspect.Close(a, b, t.tolerance) }
+// below reports whether a is less than b by more than the tolerance and the margin.
+func (t *trial) below(a, b float64) bool { return a < b-t.margin && !inspect.Close(a, b, t.tolerance) }
 
 // exercisedIf is the verdict of a rule that found nothing wrong.
 func exercisedIf(exercised bool) error {

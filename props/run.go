@@ -159,11 +159,8 @@ func (r *runner) judge(s *draw.Source, from origin, laws []Law, repeats int) (ve
 		return nil, fmt.Errorf("the generator or adapter failed: %w", err)
 	}
 	for i, law := range laws {
-		switch law {
-		case CallNoPanic:
-			verdicts[i] = t.panicked
-		case CallEnds:
-			verdicts[i] = t.overran
+		if isGuard(law) {
+			verdicts[i] = t.guard(law)
 		}
 	}
 	return verdicts, nil

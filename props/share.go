@@ -166,7 +166,7 @@ func (sh Share[In]) ordered(t *trial, low, high shareAnswer, strict bool) error 
 	near := !t.below(x, y) || y-x <= sh.Resolution*(1+t.tolerance)
 	switch {
 	case t.below(high.out, low.out) && (t.below(x, y) || sh.Resolution == 0):
-		return fmt.Errorf("the exact ratios are %v and %v, but the shares are %v and %v", x, y, low.out, high.out)
+		return fmt.Errorf("the exact ratios are %v and %v, but the shares are %v and %v. If the share stands for another quantity, set the suite's Ratio", x, y, low.out, high.out)
 	case strict && !near && low.out >= high.out:
 		return fmt.Errorf("the exact ratios are %v and %v, but both shares are %v. If that is meant, set the suite's Resolution or Cap", x, y, low.out)
 	}

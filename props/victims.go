@@ -18,8 +18,8 @@ import (
 // claim [VictimsSufficient], [VictimsNeeded], [VictimsMinimal],
 // [VictimsComplete], [VictimsLowest] and [CallAnyOrder].
 type Victims[In any] struct {
-	// Select returns the names of the victims. If no set will do, it may return
-	// none, or an error.
+	// Select returns the names of the victims, in any order. If no set will do, it
+	// may return none, or an error.
 	Select func(In) ([]string, error)
 
 	// Eligible says whether the preemptor may evict a task. By default it may evict any.
@@ -45,11 +45,9 @@ func (v Victims[In]) plan() (*plan, error) {
 		name:   "victims", generate: Shape.Preemption,
 		call: func(_ *trial, _ Preemption, in In) ([]string, error) {
 			victims, err := v.Select(in)
-			return slices.Clone(victims), err
+			return slices.Sorted(slices.Values(victims)), err
 		},
-		byName: func(_ Preemption, victims []string) *inspect.Value {
-			return inspect.Take(slices.Sorted(slices.Values(victims)))
-		},
+		byName: func(_ Preemption, victims []string) *inspect.Value { return inspect.Take(victims) },
 	}
 	return f.plan(
 		onAnswers(VictimsDistinct, victimsDistinct),

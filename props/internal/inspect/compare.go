@@ -11,6 +11,7 @@ import (
 // NaN equals NaN.
 type Likeness struct {
 	Tolerance    float64  // relative, for floats
+	Margin float64 // absolute, for floats
 	ZeroIsAbsent bool     // a map's entry of zero equals no entry
 	Ignore       []string // names of fields
 }
@@ -48,7 +49,7 @@ func (c *comparison) diff(a, b *Value) *Difference {
 	case a.form == table:
 		return c.diffEntries(a, b)
 	case a.form == float:
-		if Close(math.Float64frombits(a.bits), math.Float64frombits(b.bits), c.Tolerance) {
+		if x, y := math.Float64frombits(a.bits), math.Float64frombits(b.bits); Close(x, y, c.Tolerance) || math.Abs(x-y) <= c.Margin {
 			return nil
 		}
 	case a.text == b.text && (a.bits == b.bits || a.form == printed) && len(a.parts) == len(b.parts):

@@ -1,0 +1,121 @@
+package draw_test
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	fuzz "github.com/google/gofuzz"
+
+	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type priority int32
+
+type selfFilling struct{ n int }
+
+func (s *selfFilling) Fuzz(c fuzz.Continue) { s.n = 100 + c.Intn(3) }
+
+type queue struct {
+	Name     string
+	priority priority
+	weight   float64
+	bytes    uint64
+	limit    *int8
+	children []*queue
+	used     map[string][2]bool
+	created  time.Time
+	own      selfFilling
+	lock     sync.Mutex
+}
+
+// smallest returns the shrunk value that fault describes, or "" if there is none.
+func smallest[T any](t *testing.T, gen func(*draw.Source) T, fault func(T) (string, bool)) string {
+	t.Helper()
+	result := search.Run(t.Context(), search.Cases{Count: 300}, func(s *draw.Source) error {
+		if text, found := fault(gen(s)); found {
+			return fmt.Errorf("%s", text)
+		}
+		return nil
+	})
+	if result.Failure == nil {
+		return ""
+	}
+	return result.Failure.Err.Error()
+}
+
+func TestFillReachesEdgesAndShrinks(t *testing.T) {
+	gen := draw.Fill[*queue]()
+	for want, fault := range map[string]func(*queue) (string, bool){
+		"-2147483648":                   func(q *queue) (string, bool) { return fmt.Sprint(q.priority), q.priority == math.MinInt32 },
+		"-1":                            func(q *queue) (string, bool) { return fmt.Sprint(q.weight), q.weight <= -1 },
+		"true":                          func(q *queue) (string, bool) { return "true", q.bytes > math.MaxInt64 },
+		"127":                           func(q *queue) (string, bool) { return "127", q.limit != nil && *q.limit == math.MaxInt8 },
+		"2":                             func(q *queue) (string, bool) { return fmt.Sprint(len(q.children)), len(q.children) > 1 },
+		"map[b:[false true]]":           func(q *queue) (string, bool) { return fmt.Sprint(q.used), q.used["b"][1] },
+		"2020-01-01 00:00:01 +0000 UTC": func(q *queue) (string, bool) { return q.created.String(), q.created.Second() > 0 },
+		"102":                           func(q *queue) (string, bool) { return fmt.Sprint(q.own.n), q.own.n > 101 },
+		"": func(q *queue) (string, bool) {
+			return "a nil item or a held lock", (len(q.children) > 0 && q.children[0] == nil) || !q.lock.TryLock()
+		},
+	} {
+		if got := smallest(t, gen, fault); got != want {
+			t.Errorf("shrank to %q, want %q", got, want)
+		}
+	}
+}
+
+type plugged struct {
+	Out    io.Reader
+	Done   chan bool
+	Weight priority
+	Count  uint8
+	Limit  *int64
+}
+
+func TestFillRules(t *testing.T) {
+	gen := draw.Fill[plugged](
+		draw.Type(func(*draw.Source) io.Reader { return strings.NewReader("") }),
+		draw.Field("plugged.Weight", func(s *draw.Source) int32 { return int32(s.Int(-2, -1)) }),
+		draw.Leave("Done"), draw.Within(3, 300), draw.NoNil())
+	if got := smallest(t, gen, func(p plugged) (string, bool) {
+		return fmt.Sprint(p), p.Out == nil || p.Done != nil || p.Weight >= 0 || p.Count < 3 || *p.Limit < 3 || *p.Limit > 300
+	}); got != "" {
+		t.Errorf("the rules allowed %s", got)
+	}
+}
+
+func TestFillRefusesClearly(t *testing.T) {
+	type opaque struct{ Amounts []big.Int }
+	s := draw.NewSource(1)
+	for want, fill := range map[string]func(){
+		"draw_test.plugged.Out, a io.Reader":      func() { draw.Fill[plugged]()(s) },
+		"draw_test.plugged.Done, a chan bool":     func() { draw.Fill[plugged](draw.Leave("Out"))(s) },
+		"draw_test.opaque.Amounts[i], a big.Int":  func() { draw.Fill[opaque]()(s) },
+		`has no field "Wieght"`:                   func() { draw.Fill[queue](draw.Leave("Wieght"))(s) },
+		"has no int16":                            func() { draw.Fill[queue](draw.Type(func(*draw.Source) int16 { return 0 }))(s) },
+		"is a float64, but its rule draws a bool": func() { draw.Fill[queue](draw.Field("weight", (*draw.Source).Bool))(s) },
+	} {
+		if err := search.Protect(func() error { fill(); return nil }); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func ExampleFill() {
+	type job struct {
+		name   string
+		weight int
+		done   chan bool
+	}
+	gen := draw.Fill[job](draw.Within(1, 10), draw.Leave("done"))
+	j := gen(draw.NewSource(1))
+	fmt.Println(j.weight >= 1 && j.weight <= 10, j.done == nil, len(j.name) < 5)
+	// Output: true true true
+}

@@ -1,0 +1,55 @@
+package faults_test
+
+import (
+	"testing"
+
+	"github.com/schedkern/schedkern/props"
+	"github.com/schedkern/schedkern/props/faults"
+)
+
+// firstCatch tries a short run first. That is the start of the full one, and is usually enough.
+func firstCatch(t *testing.T, f faults.Fault, law props.Law, seed uint64) *props.Failure {
+	t.Helper()
+	options := []props.Option{props.Only(law), props.Seed(seed)}
+	for _, cases := range []int{20, 200} {
+		if failure := props.Run(t.Context(), f.Faulty, append(options, props.Cases(cases))...).Failure(law); failure != nil {
+			return failure
+		}
+	}
+	return props.Run(t.Context(), f.Faulty, options...).Failure(law)
+}
+
+func TestEveryFaultIsCaughtAndShrunk(t *testing.T) {
+	const largest = 16 // three queues, each an item with three numbers, and a little more
+	if n := len(faults.All()); n != 22 {
+		t.Errorf("there are %d faults", n)
+	}
+	for _, f := range faults.All() {
+		for _, law := range f.Laws {
+			for seed := uint64(1); seed <= 20; seed++ {
+				if failure := firstCatch(t, f, law, seed); failure == nil || failure.Size > largest {
+					t.Errorf("%s, %s, seed %d: %+v", f.Name, law, seed, failure)
+				}
+			}
+		}
+	}
+}
+
+func TestTwinsPass(t *testing.T) {
+	for _, f := range faults.All() {
+		if result := props.Run(t.Context(), f.Mended, props.Claim(f.Claims...)); !result.OK() {
+			t.Errorf("%s:\n%v", f.Name, result)
+		}
+	}
+}
+
+func TestMeasureCountsMissesAndFalseAlarms(t *testing.T) {
+	f := faults.All()[1]
+	if m, err := f.Measure(t.Context(), 2, 1); err != nil || !m.OK() || m.Caught != 2 || m.Cases == 0 || m.Size == 0 {
+		t.Errorf("%+v, %v", m, err)
+	}
+	f.Faulty, f.Mended = f.Mended, f.Faulty
+	if m, err := f.Measure(t.Context(), 1, 2); err != nil || m.OK() || m.Caught != 0 || m.FalseAlarms != 2 {
+		t.Errorf("with the twins swapped: %+v, %v", m, err)
+	}
+}
