@@ -49,7 +49,7 @@ func (c Comparator[T]) plan() (*plan, error) {
 	}
 	items := itemsOf(c.Gen, c.ID, maxCompared)
 	gen := func(t *trial, s *draw.Source) *ordering[T] {
-		o := &ordering[T]{probe[[]T, signs]{trial: t, f: c.compareAll}, c}
+		o := &ordering[T]{probe[[]T, signs]{trial: t, f: unrefusing(c.compareAll)}, c}
 		o.in, o.fresh = drawInput(s, items)
 		for i, item := range o.in {
 			show(t, letter(i), item)
@@ -92,7 +92,7 @@ func itemsOf[T any](gen func(*draw.Source) T, id func(T) string, most int) func(
 
 func letter(i int) string { return string(rune('a' + i)) }
 
-func (c Comparator[T]) compareAll(items []T) (s signs, _ error) {
+func (c Comparator[T]) compareAll(items []T) (s signs) {
 	for i, a := range items {
 		for j, b := range items {
 			switch {
@@ -105,7 +105,7 @@ func (c Comparator[T]) compareAll(items []T) (s signs, _ error) {
 			}
 		}
 	}
-	return s, nil
+	return s
 }
 
 // says writes how item i compares with item j.

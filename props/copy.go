@@ -41,7 +41,7 @@ func (c Copy[T]) plan() (*plan, error) {
 	}
 	c.Gen = generatorOf(c.Gen)
 	gen := func(t *trial, s *draw.Source) *copying[T] {
-		cp := &copying[T]{probe: probe[T, T]{trial: t, f: func(v T) (T, error) { return c.Clone(v), nil }}, suite: c}
+		cp := &copying[T]{probe: probe[T, T]{trial: t, f: unrefusing(c.Clone)}, suite: c}
 		cp.in, cp.fresh = drawInput(s, c.Gen)
 		if c.Change != nil {
 			seed := uint64(s.Index(math.MaxInt32))

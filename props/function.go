@@ -176,7 +176,7 @@ func (c *functionCase[M, In, Out]) addDrawn(s *draw.Source) {
 		return
 	}
 	in, fresh := drawInput(s, c.gen)
-	c.add(mustBeValid("Describe", c.function.describe(in).arranged(asListed)), in, fresh)
+	c.add(mustBeValid("Describe", c.describe(in).arranged(asListed)), in, fresh)
 }
 
 func (c *functionCase[M, In, Out]) addModel(m M) {

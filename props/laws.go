@@ -114,7 +114,7 @@ var lawTexts = map[Law]lawText{
 	ChoiceValid:              {says: "The choice is one of the items given."},
 	ChoiceBest:               {says: "No item is better than the chosen one under the stated keys.", needs: "two items whose keys differ"},
 
-	ShareValid:       {says: "A share is never NaN or negative, and a zero total gives the stated value, if one is stated."},
+	ShareValid:       {says: "A share is never NaN or negative, and a zero total gives the stated value, if one is stated.", needs: "any usage or, with ZeroTotal, one of resources whose total is 0"},
 	ShareIdle:        {says: "Using nothing is a share of 0.", needs: "a usage of nothing, out of totals above 0"},
 	ShareMonotone:    {says: "More usage never lowers a share.", needs: "two usages of one total, one above the other"},
 	ShareFaithful:    {says: "Shares are in the order of the exact ratios, and differ where those differ by more than the tolerance.", needs: "two usages with different ratios and no zero divisor"},

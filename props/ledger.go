@@ -39,6 +39,10 @@ type Ledger[S, R any] struct {
 	// Ignore names fields that need not be restored, such as a generation.
 	Ignore []string
 
+	// View, if set, returns what is compared in place of the state: for one that
+	// has caches, or several ways to hold the same amounts.
+	View func(S) any
+
 	// The first state is Gen's or, without Gen, a generated node after Build.
 	Shape Shape
 	Build func(Node) S
@@ -124,9 +128,9 @@ func (l Ledger[S, R]) draw(t *trial, s *draw.Source) *bookkeeping[S, R] {
 }
 
 func (b *bookkeeping[S, R]) run() {
-	first, changes := inspect.Take(b.state), false
+	first, changes := b.snapshot(), false
 	for _, op := range b.operations {
-		before := inspect.Take(b.state)
+		before := b.snapshot()
 		allocated, ok := b.allocate(op, before)
 		changes = changes || (allocated && b.changeSince(before) != nil)
 		if !ok || (op.release > 0 && op.release <= len(b.held) && !b.release(len(b.held)-op.release)) {
@@ -224,9 +228,16 @@ func (b *bookkeeping[S, R]) checkInvariant() (ok bool) {
 	return !crashed(err)
 }
 
+func (b *bookkeeping[S, R]) snapshot() *inspect.Value {
+	if b.suite.View != nil {
+		return inspect.Take(b.suite.View(b.state))
+	}
+	return inspect.Take(b.state)
+}
+
 func (b *bookkeeping[S, R]) changeSince(before *inspect.Value) error {
 	likeness := inspect.Likeness{Tolerance: b.tolerance, ZeroIsAbsent: true, Ignore: b.suite.Ignore}
-	return changed("state", likeness.Diff(before, inspect.Take(b.state)))
+	return changed("state", likeness.Diff(before, b.snapshot()))
 }
 
 // judge keeps the first fault of each law.

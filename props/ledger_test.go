@@ -69,6 +69,7 @@ func TestLedger(t *testing.T) {
 		slip{props.CallNoPanic, ledgerWith(func(l *ledger) { l.Release = func(*books, props.Task) { panic("lost") } }), "release r0:\npanic: lost"},
 	)
 	mustPass(t, ledgerWith(func(*ledger) {}), props.Claim(props.LedgerWithinCapacity), props.Cases(300))
+	mustPass(t, ledgerWith(func(l *ledger) { l.Ignore, l.View = nil, func(b *books) any { return b.free } }), props.Cases(100))
 	mustPass(t, ledgerWith(func(l *ledger) { l.Allocate, l.Add = nil, (*books).add }), props.Cases(300))
 }
 

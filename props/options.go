@@ -87,7 +87,8 @@ func Timeout(d time.Duration) Option {
 
 // SaveIn sets the folder in which failures are saved, and from which they are
 // tried first. The empty name turns both off. The default is a folder under
-// testdata/schedkern for [Test], and none for [Run] and [Fuzz].
+// testdata/schedkern for [Test], and none for [Run]. [Fuzz] only reads the
+// folder, to start from the failures in it.
 func SaveIn(dir string) Option {
 	return func(s *settings) { s.dir = dir }
 }

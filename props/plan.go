@@ -68,12 +68,12 @@ func isGuard(law Law) bool { return law == CallNoPanic || law == CallEnds }
 // A trial is one case being run.
 type trial struct {
 	tolerance float64
-	margin float64 // answers this near are equal, even around zero, where a relative tolerance is no help
-	repeats   int // how often a call is repeated to see whether its answer varies
+	margin    float64 // answers this near are equal, even around zero, where a relative tolerance is no help
+	repeats   int     // how often a call is repeated to see whether its answer varies
 	pulse     *atomic.Uint64
 
 	inputs   []shownInput
-	called bool
+	called   bool
 	panicked error
 	overran  error
 }
@@ -88,8 +88,8 @@ func show[T any](t *trial, label string, v T) {
 	t.inputs = append(t.inputs, shownInput{label, func() *inspect.Value { return inspect.Take(v) }})
 }
 
-// describe prints the inputs. It is for a trial that has been drawn and not run.
-func (t *trial) describe() (text string, size int) {
+// printInputs is for a trial that has been drawn and not run.
+func (t *trial) printInputs() (text string, size int) {
 	lines := make([]string, len(t.inputs))
 	for i, input := range t.inputs {
 		value := input.take()
@@ -116,6 +116,9 @@ func crashed(err error) bool {
 	_, ok := err.(crash) //nolint:errorlint // a user's error may wrap anything
 	return ok
 }
+
+// refused reports whether the function turned its input down, which is its right.
+func refused(err error) bool { return err != nil && !crashed(err) }
 
 // call runs code under test. It returns that code's error, or a crash.
 func (t *trial) call(f func() error) (refusal error) {
@@ -157,7 +160,9 @@ func (t *trial) stepper(budget int) func() {
 	}
 }
 
-func (t *trial) likeness() inspect.Likeness { return inspect.Likeness{Tolerance: t.tolerance, Margin: t.margin} }
+func (t *trial) likeness() inspect.Likeness {
+	return inspect.Likeness{Tolerance: t.tolerance, Margin: t.margin}
+}
 
 // below reports whether a is less than b by more than the tolerance and the margin.
 func (t *trial) below(a, b float64) bool { return a < b-t.margin && !inspect.Close(a, b, t.tolerance) }

@@ -21,6 +21,10 @@ type probe[In, Out any] struct {
 	changed error
 }
 
+func unrefusing[In, Out any](f func(In) Out) func(In) (Out, error) {
+	return func(in In) (Out, error) { return f(in), nil }
+}
+
 // drawInput draws a value, and returns the function that draws it again.
 func drawInput[T any](s *draw.Source, gen func(*draw.Source) T) (v T, fresh func() T) {
 	start := len(s.Choices)

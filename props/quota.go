@@ -96,7 +96,7 @@ func quotaNoWrap(t *trial, a answer[Admission, bool]) error {
 	switch {
 	case a.model.largest() < huge || crashed(a.err):
 		return ErrNotExercised
-	case a.err != nil:
+	case refused(a.err):
 		return nil
 	}
 	if err := quotaWithinLimit(t, a.model, a.out); !errors.Is(err, ErrNotExercised) {

@@ -207,7 +207,7 @@ func (r *runner) describe(choices []uint64) (input string, size int) {
 	err := search.Protect(func() error {
 		t := &trial{tolerance: r.tolerance, pulse: new(atomic.Uint64)}
 		r.plan.draw(t, search.Replay(choices))
-		input, size = t.describe()
+		input, size = t.printInputs()
 		return nil
 	})
 	if err != nil {

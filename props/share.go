@@ -186,7 +186,7 @@ func (sh Share[In]) noWrap(j judgement[Usage, float64]) error {
 		switch {
 		case max(a.model.largest(), other.model.largest()) < huge || crashed(a.err):
 			return ErrNotExercised
-		case a.err != nil:
+		case refused(a.err):
 			return nil
 		case a.out < 0 && a.model.largest() >= huge:
 			return fmt.Errorf("the share is %v", a.out)

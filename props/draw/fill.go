@@ -1,10 +1,10 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"sync"
 	"time"
 
@@ -190,18 +190,19 @@ func (f *filler) structMethod(t reflect.Type, path string) func(reflect.Value) {
 	if t == reflect.TypeFor[time.Time]() {
 		return f.fillTime
 	}
+	if t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic" {
+		return func(reflect.Value) {}
+	}
 	var steps []func(reflect.Value)
 	for field := range t.Fields() {
-		if f.home == "" {
-			f.home = t.PkgPath()
-		}
+		f.home = cmp.Or(f.home, t.PkgPath(), field.PkgPath)
 		if fill := f.fieldMethod(t, field, path+"."+field.Name); fill != nil {
 			steps = append(steps, func(v reflect.Value) {
 				fill(reflect.NewAt(field.Type, v.Field(field.Index[0]).Addr().UnsafePointer()).Elem())
 			})
 		}
 	}
-	if len(steps) == 0 && t.Size() > 0 && !slices.Contains([]string{f.home, "sync", "sync/atomic"}, t.PkgPath()) {
+	if len(steps) == 0 && t.Size() > 0 && t.PkgPath() != f.home {
 		panic(cannotFill(t, path))
 	}
 	return func(v reflect.Value) {

@@ -81,24 +81,24 @@ func podCount(least int64) props.Suite {
 }
 
 type gpu struct {
-	memory     int
-	partitions []partition
+	Memory     int
+	Partitions []partition
 }
 
 type partition struct {
-	profile string
-	used    []int
+	Profile string
+	Used    []int
 }
 
 func shallowClone(g gpu) gpu {
-	g.partitions = slices.Clone(g.partitions)
+	g.Partitions = slices.Clone(g.Partitions)
 	return g
 }
 
 func deepClone(g gpu) gpu {
 	g = shallowClone(g)
-	for i := range g.partitions {
-		g.partitions[i].used = slices.Clone(g.partitions[i].used)
+	for i := range g.Partitions {
+		g.Partitions[i].Used = slices.Clone(g.Partitions[i].Used)
 	}
 	return g
 }

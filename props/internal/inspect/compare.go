@@ -11,7 +11,7 @@ import (
 // NaN equals NaN.
 type Likeness struct {
 	Tolerance    float64  // relative, for floats
-	Margin float64 // absolute, for floats
+	Margin       float64  // absolute, for floats
 	ZeroIsAbsent bool     // a map's entry of zero equals no entry
 	Ignore       []string // names of fields
 }

@@ -3,6 +3,7 @@ package inspect
 import (
 	"math"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -47,13 +48,13 @@ func (p *printer) print(v *Value, typed bool) string {
 		return v.text
 	case pointer:
 		if p.seen[v.target] && v.target.form >= record {
-			return "&(the " + v.target.typ.String() + " above)"
+			return "&(the " + typeName(v.target.typ) + " above)"
 		}
 		p.seen[v.target] = true
 		return "&" + p.print(v.target, typed || v.boxed)
 	default:
 		if (typed || v.boxed) && (v.form != record || v.typ.Name() != "") {
-			return v.typ.String() + p.printParts(v)
+			return typeName(v.typ) + p.printParts(v)
 		}
 		return p.printParts(v)
 	}
@@ -65,9 +66,11 @@ func (p *printer) printParts(v *Value) string {
 		switch part := &v.parts[i]; {
 		case v.form == list:
 			parts = append(parts, p.print(part, false))
+		case v.form == table && part.typ == v.typ.Key() && part.form == pointer && v.typ.Elem().Size() == 0:
+			parts = append(parts, p.print(part, false))
 		case v.form == table:
 			parts = append(parts, v.key(i)+": "+p.print(part, false))
-		case len(v.parts) <= smallStruct || !part.isZero():
+		case !part.isZero() || (len(v.parts) <= smallStruct && part.form != record):
 			parts = append(parts, part.label+": "+p.print(part, false))
 		}
 	}
@@ -76,6 +79,11 @@ func (p *printer) printParts(v *Value) string {
 	}
 	return "{\n  " + strings.ReplaceAll(strings.Join(parts, ",\n"), "\n", "\n  ") + ",\n}"
 }
+
+var importPath = regexp.MustCompile(`[\w.~-]+/`)
+
+// typeName drops the import paths that reflect writes in type arguments.
+func typeName(t reflect.Type) string { return importPath.ReplaceAllString(t.String(), "") }
 
 func (v *Value) key(i int) string {
 	if v.typ.Key().Kind() == reflect.String {

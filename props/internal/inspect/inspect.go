@@ -55,7 +55,8 @@ type address struct {
 
 // A walker visits what a pointer points to once, so cycles stay cycles.
 type walker struct {
-	seen map[address]*Value
+	seen    map[address]*Value
+	shallow bool // it follows one pointer, and enters no map or slice
 }
 
 func (w *walker) walk(dst *Value, v reflect.Value) {
@@ -77,6 +78,7 @@ func (w *walker) walk(dst *Value, v reflect.Value) {
 		dst.form, dst.text = text, v.String()
 	case kind == reflect.Struct:
 		w.walkStruct(dst, addressable(v))
+	case w.shallow && (kind == reflect.Map || kind == reflect.Slice || (kind == reflect.Pointer && len(w.seen) > 0)):
 	case kind == reflect.Slice, kind == reflect.Array:
 		w.walkList(dst, v)
 	case kind == reflect.Map:
@@ -137,14 +139,12 @@ func (w *walker) walkList(dst *Value, v reflect.Value) {
 func (w *walker) walkMap(dst *Value, v reflect.Value) {
 	dst.form, dst.memory, dst.parts = table, v.Pointer(), make([]Value, v.Len())
 	for i, entries := 0, v.MapRange(); entries.Next(); i++ {
-		if key := entries.Key(); key.Kind() == reflect.String {
-			dst.parts[i].label = key.String()
-		} else {
-			var snapshot Value
-			new(walker).walk(&snapshot, key)
-			dst.parts[i].label = snapshot.Brief()
+		key, value := entries.Key(), entries.Value()
+		if key.Kind() == reflect.Pointer && value.Type().Size() == 0 {
+			value = key // the members of a set of pointers are part of the state
 		}
-		w.walk(&dst.parts[i], entries.Value())
+		dst.parts[i].label = labelOf(key)
+		w.walk(&dst.parts[i], value)
 	}
 	slices.SortFunc(dst.parts, func(a, b Value) int {
 		if a.label != b.label {
@@ -152,6 +152,17 @@ func (w *walker) walkMap(dst *Value, v reflect.Value) {
 		}
 		return cmp.Compare(a.Brief(), b.Brief()) // pointers to equal keys
 	})
+}
+
+// labelOf names a map's entry. It looks only a little way into a key that is a
+// pointer, which may well lead back to the map.
+func labelOf(key reflect.Value) string {
+	if key.Kind() == reflect.String {
+		return key.String()
+	}
+	var snapshot Value
+	(&walker{shallow: true}).walk(&snapshot, key)
+	return snapshot.Brief()
 }
 
 func (w *walker) walkPointer(dst *Value, v reflect.Value) {

@@ -18,13 +18,13 @@ type node struct {
 }
 
 func TestString(t *testing.T) {
-	loop := &node{name: "a\n", used: map[string]float64{"b": 0.5, "a": math.NaN()}}
+	loop := &node{extra: nil, name: "a\n", used: map[string]float64{"b": 0.5, "a": math.NaN()}}
 	loop.parent = loop
-	type wide struct{ a, b, c, d, e, f, g int }
+	type wide struct{ A, B, C, D, E, F, G int }
 	type pair struct{ x, y int }
 	for want, value := range map[string]*Value{
 		`&inspect.node{name: "a\n", parent: &(the inspect.node above), used: {"a": NaN, "b": 0.5}, extra: nil}`: Take(loop),
-		"inspect.wide{c: 3}":                                   Take(wide{c: 3}),
+		"inspect.wide{C: 3}":                                   Take(wide{C: 3}),
 		"map[inspect.pair][]uint8{{x: 1, y: 2}: {3}}":          Take(map[pair][]byte{{1, 2}: {3}}),
 		"{at: 1970-01-01 00:00:00 +0000 UTC, n: &12}":          Take(struct{ at, n any }{time.Unix(0, 0).UTC(), big.NewInt(12)}),
 		"[]interface {}{inspect.pair{x: 0, y: 0}, (1+2i)}":     Take([]any{pair{}, 1 + 2i}),
@@ -72,6 +72,24 @@ func TestDiff(t *testing.T) {
 		if strict, lenient := text(Likeness{}), text(loose); strict != c.strict || lenient != c.loose {
 			t.Errorf("%v and %v: got %q and %q, want %q and %q", c.a, c.b, strict, lenient, c.strict, c.loose)
 		}
+	}
+}
+
+func TestSetOfPointersThatLeadBack(t *testing.T) {
+	type member struct {
+		name   string
+		used   []int
+		others map[*member]struct{}
+	}
+	a := &member{name: "a", used: []int{1}}
+	a.others = map[*member]struct{}{a: {}}
+	before := Take(a.others)
+	if want := `{&{name: "a", used: {1}, others: {&(the inspect.member above)}}}`; before.Brief() != want {
+		t.Errorf("got %s, want %s", before.Brief(), want)
+	}
+	a.used[0]++
+	if d := (Likeness{}).Diff(before, Take(a.others)); d == nil || d.B != "2" {
+		t.Errorf("a change within a member shows as %+v", d)
 	}
 }
 
