@@ -36,6 +36,7 @@ bad usage, bad input or a run that could not be done.`,
 	root.AddCommand(newCheckCommand())
 	root.AddCommand(newFuzzCommand())
 	root.AddCommand(newReplayCommand())
+	root.AddCommand(newFaultsCommand())
 	root.AddCommand(newBenchCommand())
 	root.AddCommand(newHWCommand())
 	root.AddCommand(newReportCommand())
