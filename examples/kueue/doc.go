@@ -1,0 +1,4 @@
+// Package kueue points schedkern's law suites at exported functions of Kueue.
+// It has only tests, and is a module of its own so that schedkern does not
+// depend on Kubernetes.
+package kueue
