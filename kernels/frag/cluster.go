@@ -28,7 +28,7 @@ func NewCluster(t *Table, nodes []Node, set isa.Set) (*Cluster, error) {
 	}
 	c := &Cluster{table: t}
 	if set != isa.Portable && t.grid != nil {
-		c.lanes = &lanes{isa: set, grid: t.grid}
+		c.lanes = &lanes{isa: set, grid: t.grid, vector: t.grid.vector()}
 	}
 	if err := c.Reset(nodes); err != nil {
 		return nil, err

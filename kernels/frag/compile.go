@@ -5,8 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"sync"
 )
 
 const (
@@ -46,7 +45,7 @@ func compile(list plainList) *grid {
 			return nil
 		}
 	}
-	g.vector = g.forVectors()
+	g.vector = sync.OnceValue(g.forVectors)
 	g.multiply()
 	return g
 }
@@ -130,39 +129,25 @@ func (g *grid) addRow(k *kind, lower *row, floor int64, byLevel []float64) *row 
 
 // multiply fills in the fragmentation of each pool in each row.
 func (g *grid) multiply() {
+	for idles := range g.idleLevel {
+		g.idleLevel[idles] = uint16(g.levelWithin(idles * Whole))
+	}
+	for free := range g.partLevel {
+		g.partLevel[free] = uint16(g.levelWithin(free))
+	}
+	unusable := make([]float64, len(g.demands))
 	for _, r := range g.rows {
-		unusable := g.vector.Unusable[r.index*len(g.demands):]
-		for idles, level := range &g.vector.IdleLevel {
+		for level := range unusable {
+			unusable[level] = g.unusable(r, uint16(level))
+		}
+		for idles, level := range &g.idleLevel {
 			r.idle[idles] = float64(idles*Whole) * unusable[level]
 		}
-		for free, level := range &g.vector.PartLevel {
+		for free, level := range &g.partLevel {
 			r.part[free] = float64(free) * unusable[level]
 		}
 	}
 }
 
-// forVectors lays the grid out for the vector routines. They multiply for
-// themselves: the frequencies alone stay in the cache, and a gather waits for every miss.
-func (g *grid) forVectors() fragasm.Grid {
-	v := fragasm.Grid{Levels: int32(len(g.demands)), CPUShift: int32(g.cpuShift), Stairs: &vectorStairs}
-	for _, r := range g.rows {
-		v.Floors = append(v.Floors, narrow(r.floor))
-		for _, reach := range r.reach {
-			unusable := max(g.weight-reach, 0)
-			v.Unusable, v.Unusable32 = append(v.Unusable, unusable), append(v.Unusable32, float32(unusable))
-		}
-	}
-	v.Starts = make([][cpuBuckets]int32, len(g.kinds))
-	for i, k := range g.kinds {
-		for bucket, r := range &k.starts {
-			v.Starts[i][bucket] = int32(r.index)
-		}
-	}
-	for idles := range v.IdleLevel {
-		v.IdleLevel[idles] = int32(g.levelWithin(idles * Whole))
-	}
-	for free := range v.PartLevel {
-		v.PartLevel[free] = int32(g.levelWithin(free))
-	}
-	return v
-}
+// unusable returns the frequency of the pods that cannot use a pool of a level.
+func (g *grid) unusable(r *row, level uint16) float64 { return max(g.weight-r.reach[level], 0) }

@@ -30,8 +30,11 @@ type grid struct {
 	cpuPods []term // the entries that ask for no GPU
 	rows    []*row // of all kinds
 
-	vector  fragasm.Grid
-	unnamed kind // of the models that the list does not name; often the only one
+	idleLevel [kernels.MaxGPUs + 1]uint16 // by the number of idle GPUs
+	partLevel [Whole]uint16               // by free thousandths
+
+	vector  func() *fragasm.Grid // built when a cluster first needs it
+	unnamed kind                 // of the models that the list does not name; often the only one
 }
 
 const cpuBuckets = fragasm.CPUBuckets
@@ -122,9 +125,9 @@ func (g *grid) levelWithin(size int) int {
 }
 
 func (g *grid) amounts(n *Node, r *row) Amounts {
-	usable := float64(float64(int(n.idles)*Whole) * r.reach[g.vector.IdleLevel[n.idles]])
+	usable := float64(float64(int(n.idles)*Whole) * r.reach[g.idleLevel[n.idles]])
 	for _, p := range n.used() {
-		usable += float64(float64(p.free()) * r.reach[g.vector.PartLevel[p.free()]])
+		usable += float64(float64(p.free()) * r.reach[g.partLevel[p.free()]])
 	}
 	ratios := g.ratios(n, r)
 	a := ratios.Scaled(n.Total())

@@ -17,6 +17,7 @@ import (
 type lanes struct {
 	isa    isa.Set
 	grid   *grid
+	vector *fragasm.Grid
 	blocks []fragasm.Block
 	models []model
 }
@@ -32,16 +33,16 @@ func (l *lanes) resize(nodes int) {
 }
 
 func (l *lanes) set(i int, n *Node, r *row) {
-	g, b, lane := l.grid, &l.blocks[i/fragasm.Lanes], i%fragasm.Lanes
+	b, lane := &l.blocks[i/fragasm.Lanes], i%fragasm.Lanes
 	l.models[i] = n.model
 	b.CPU[lane], b.Floor[lane] = narrow(max(n.cpu, -1)), narrow(r.floor)
-	b.Starts[lane], b.Row[lane] = int32(r.kind.index*cpuBuckets), int32(r.index)*g.vector.Levels
-	b.Idles[lane], b.IdleLevel[lane], b.IdleTag[lane] = int32(n.idles), g.vector.IdleLevel[n.idles], int32(tag(n.firstIdle()))
-	b.Margin[lane], b.Open[lane] = g.margin32(n), 0
+	b.Starts[lane], b.Row[lane] = int32(r.kind.index*cpuBuckets), int32(r.index)*l.vector.Columns
+	b.Idles[lane], b.IdleTag[lane] = int32(n.idles), int32(tag(n.firstIdle()))
+	b.Margin[lane], b.Open[lane] = l.grid.margin32(n), 0
 	for j, p := range n.parts[:fragasm.MaxParts] {
 		b.Parts[j][lane] = 0
 		if p != 0 {
-			b.Parts[j][lane] = int32(p.free()<<fragasm.FreeShift|p.tag()) | g.vector.PartLevel[p.free()]<<fragasm.LevelShift
+			b.Parts[j][lane] = int32(p.free()<<fragasm.FreeShift|p.tag()) | l.vector.PartColumn[p.free()]<<fragasm.ColumnShift
 		}
 	}
 	switch {
@@ -51,9 +52,6 @@ func (l *lanes) set(i int, n *Node, r *row) {
 		b.Floor[lane] = math.MinInt32 // with no GPU free, all rows are alike
 	}
 }
-
-// narrow keeps the order between CPU amounts, unless both are beyond 32 bits.
-func narrow(cpu int64) int32 { return int32(min(max(cpu, math.MinInt32), math.MaxInt32)) }
 
 // margin32 bounds the error of a gain on n in float32. No term is larger than
 // the list's weight times n's free GPU, and each rounding errs by 2⁻²⁴ of that
@@ -70,7 +68,7 @@ func (l *lanes) batchAt(first int) []fragasm.Block {
 
 // fragmentations answers for a batch, with NaN where it leaves the answer open.
 func (l *lanes) fragmentations(dst *[batch]float64, first int) {
-	fragasm.Fragmentations(l.isa, dst[:], l.batchAt(first), &l.grid.vector)
+	fragasm.Fragmentations(l.isa, dst[:], l.batchAt(first), l.vector)
 }
 
 // estimate gives the codes of p's placements on a batch.
@@ -82,9 +80,9 @@ func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
 	}
 	if p.Shared() {
 		rest := Whole - p.milli
-		request.Milli, request.Rest, request.RestLevel = int32(p.milli), float32(rest), l.grid.vector.PartLevel[rest]
+		request.Milli, request.Rest, request.RestColumn = int32(p.milli), float32(rest), l.vector.PartColumn[rest]
 	}
-	fragasm.Scores(l.isa, dst[:], l.batchAt(first), &l.grid.vector, &request)
+	fragasm.Scores(l.isa, dst[:], l.batchAt(first), l.vector, &request)
 	if p.models == "" {
 		return
 	}
@@ -96,13 +94,3 @@ func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
 		dst[i] = code
 	}
 }
-
-var vectorStairs = func() (v fragasm.Stairs) {
-	for score, step := range steps {
-		v.Steps[score] = float32(step)
-	}
-	for i, b := range buckets {
-		v.Base[i], v.Next[i] = int32(b.score), float32(b.next)
-	}
-	return v
-}()

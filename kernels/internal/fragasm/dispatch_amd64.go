@@ -17,9 +17,9 @@ func Scores(set isa.Set, dst []int32, blocks []Block, g *Grid, p *Pod) {
 
 // Fragmentations sets dst, as for [Scores], to each lane's
 //
-//	sum := 1000·Idles · Unusable[Row+IdleLevel]
+//	sum := 1000·Idles · Unusable[Row+Idles]
 //	for each of Parts {
-//		sum += free · Unusable[Row+level]
+//		sum += free · Unusable[Row+IdleColumns+column]
 //	}
 //	sum + Open
 func Fragmentations(set isa.Set, dst []float64, blocks []Block, g *Grid) {

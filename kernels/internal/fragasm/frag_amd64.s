@@ -53,16 +53,16 @@ loop5:
 	JMP        loop5
 
 end4:
-	VPBROADCASTD Grid_Levels+0(AX), Y2
+	VPBROADCASTD Grid_Columns+0(AX), Y2
 	VPMULLD      Y2, Y5, Y2
 	VCVTDQ2PS    Block_Idles+0(DI), Y4
 	VPBROADCASTD bits447a0000<>+0(SB), Y5
 	VMULPS       Y5, Y4, Y4
-	VPADDD       Block_IdleLevel+0(DI), Y0, Y5
+	VPADDD       Block_Idles+0(DI), Y0, Y5
 	VMOVUPS      Y5, Y6
 	VPCMPEQD     Y5, Y5, Y7
 	VPGATHERDD   Y7, (DX)(Y5*4), Y6
-	VPADDD       Block_IdleLevel+0(DI), Y2, Y5
+	VPADDD       Block_Idles+0(DI), Y2, Y5
 	VMOVUPS      Y5, Y7
 	VPCMPEQD     Y5, Y5, Y8
 	VPGATHERDD   Y8, (DX)(Y5*4), Y7
@@ -88,11 +88,11 @@ loop7:
 	VPADDD      Y4, Y0, Y6
 	VMOVUPS     Y6, Y7
 	VPCMPEQD    Y6, Y6, Y8
-	VPGATHERDD  Y8, (DX)(Y6*4), Y7
+	VPGATHERDD  Y8, 260(DX)(Y6*4), Y7
 	VPADDD      Y4, Y2, Y4
 	VMOVUPS     Y4, Y6
 	VPCMPEQD    Y4, Y4, Y8
-	VPGATHERDD  Y8, (DX)(Y4*4), Y6
+	VPGATHERDD  Y8, 260(DX)(Y4*4), Y6
 	VSUBPS      Y6, Y7, Y4
 	VFMADD231PS Y4, Y5, Y1
 	ADDQ        $0x40, R8
@@ -121,7 +121,7 @@ end3:
 	VCVTDQ2PS    Block_Idles+0(DI), Y6
 	VPBROADCASTD bits447a0000<>+0(SB), Y7
 	VMULPS       Y7, Y6, Y6
-	VPADDD       Block_IdleLevel+0(DI), Y0, Y7
+	VPADDD       Block_Idles+0(DI), Y0, Y7
 	VMOVUPS      Y7, Y8
 	VPCMPEQD     Y7, Y7, Y9
 	VPGATHERDD   Y9, (DX)(Y7*4), Y8
@@ -129,20 +129,17 @@ end3:
 	VCVTDQ2PS    Y3, Y6
 	VPBROADCASTD bits447a0000<>+0(SB), Y7
 	VMULPS       Y7, Y6, Y6
-	VMOVUPS      Y3, Y7
-	VPCMPEQD     Y3, Y3, Y8
-	VPGATHERDD   Y8, Grid_IdleLevel+0(AX)(Y3*4), Y7
-	VPADDD       Y7, Y0, Y3
+	VPADDD       Y3, Y0, Y3
 	VMOVUPS      Y3, Y7
 	VPCMPEQD     Y3, Y3, Y8
 	VPGATHERDD   Y8, (DX)(Y3*4), Y7
 	VFNMADD231PS Y6, Y7, Y5
 	VPBROADCASTD Pod_Rest+0(CX), Y3
-	VPBROADCASTD Pod_RestLevel+0(CX), Y6
+	VPBROADCASTD Pod_RestColumn+0(CX), Y6
 	VPADDD       Y6, Y0, Y6
 	VMOVUPS      Y6, Y7
 	VPCMPEQD     Y6, Y6, Y8
-	VPGATHERDD   Y8, (DX)(Y6*4), Y7
+	VPGATHERDD   Y8, 260(DX)(Y6*4), Y7
 	VFNMADD231PS Y3, Y7, Y5
 	VBLENDVPS    Y4, Y5, Y2, Y2
 	VMOVUPS      Y2, Y2
@@ -173,16 +170,22 @@ loop10:
 	VPADDD       Y5, Y0, Y5
 	VMOVUPS      Y5, Y9
 	VPCMPEQD     Y5, Y5, Y10
-	VPGATHERDD   Y10, (DX)(Y5*4), Y9
+	VPGATHERDD   Y10, 260(DX)(Y5*4), Y9
 	VMULPS       Y9, Y7, Y5
 	VCVTDQ2PS    Y8, Y7
 	VMOVUPS      Y8, Y9
+	CMPB         Grid_Wide+0(AX), $0x00
+	JNE          end11
+	VMOVUPS      Y8, Y9
 	VPCMPEQD     Y8, Y8, Y10
-	VPGATHERDD   Y10, Grid_PartLevel+0(AX)(Y8*4), Y9
+	VPGATHERDD   Y10, Grid_PartColumn+0(AX)(Y8*4), Y9
+	VMOVUPS      Y9, Y9
+
+end11:
 	VPADDD       Y9, Y0, Y8
 	VMOVUPS      Y8, Y9
 	VPCMPEQD     Y8, Y8, Y10
-	VPGATHERDD   Y10, (DX)(Y8*4), Y9
+	VPGATHERDD   Y10, 260(DX)(Y8*4), Y9
 	VMULPS       Y9, Y7, Y7
 	VADDPS       Y5, Y1, Y5
 	VSUBPS       Y7, Y5, Y5
@@ -198,23 +201,24 @@ end9:
 
 	// Look up the highest score that the best gain might earn.
 	MOVQ         Grid_Stairs+0(AX), R8
-	VPBROADCASTD bits3d000000<>+0(SB), Y1
-	VMULPS       Y1, Y0, Y1
-	VPBROADCASTD bits43110000<>+0(SB), Y4
-	VADDPS       Y4, Y1, Y1
-	VPBROADCASTD bits00000000<>+0(SB), Y4
-	VMAXPS       Y4, Y1, Y1
-	VPBROADCASTD bits43908000<>+0(SB), Y4
+	VPBROADCASTD bitsc5910000<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y1
+	VPBROADCASTD bits4590f800<>+0(SB), Y4
 	VMINPS       Y4, Y1, Y1
+	VPBROADCASTD bits45910000<>+0(SB), Y4
+	VADDPS       Y4, Y1, Y1
+	VPBROADCASTD bits45800000<>+0(SB), Y4
+	VMULPS       Y4, Y1, Y1
 	VCVTTPS2DQ   Y1, Y1
-	VMOVUPS      Y1, Y4
-	VPCMPEQD     Y1, Y1, Y5
-	VPGATHERDD   Y5, Stairs_Next+0(R8)(Y1*4), Y4
+	VPSRLD       $0x11, Y1, Y4
+	VMOVUPS      Y4, Y5
+	VPCMPEQD     Y4, Y4, Y6
+	VPGATHERDD   Y6, Stairs_Offsets+0(R8)(Y4*4), Y5
+	VPBROADCASTD Stairs_Steps+400(R8), Y4
 	VCMPPS       $0x1d, Y4, Y0, Y0
-	VMOVUPS      Y1, Y4
-	VPCMPEQD     Y1, Y1, Y5
-	VPGATHERDD   Y5, Stairs_Base+0(R8)(Y1*4), Y4
-	VPSUBD       Y0, Y4, Y0
+	VPADDD       Y5, Y1, Y1
+	VPSRLD       $0x11, Y1, Y1
+	VPSUBD       Y0, Y1, Y0
 	VMOVUPS      Y0, Y1
 	VPCMPEQD     Y0, Y0, Y4
 	VPGATHERDD   Y4, Stairs_Steps+0(R8)(Y0*4), Y1
@@ -240,11 +244,11 @@ end9:
 	VPSUBD       Y6, Y5, Y5
 	XORQ         R8, R8
 
-loop12:
+loop13:
 	VMOVUPS      Block_Parts+0(DI)(R8*1), Y6
 	VPCMPGTD     Y5, Y6, Y7
 	VTESTPS      Y7, Y7
-	JZ           end11
+	JZ           end12
 	VPBROADCASTD bits000000ff<>+0(SB), Y7
 	VANDPS       Y7, Y6, Y6
 	VMOVUPS      (SP)(R8*1), Y7
@@ -256,9 +260,9 @@ loop12:
 	VBLENDVPS    Y8, Y6, Y7, Y6
 	VPMAXSD      Y6, Y2, Y2
 	ADDQ         $0x40, R8
-	JMP          loop12
+	JMP          loop13
 
-end11:
+end12:
 	VPBROADCASTD bits00000001<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VPSLLD       $0x08, Y0, Y0
@@ -271,7 +275,7 @@ end11:
 	VPBROADCASTD bitsffffffff<>+0(SB), Y2
 	VBLENDVPS    Y1, Y0, Y2, Y0
 	CMPL         Pod_Count+0(CX), $0x00
-	JNE          end13
+	JNE          end14
 	VMOVUPS      Block_Floor+0(DI), Y1
 	VMOVUPS      Block_CPU+0(DI), Y2
 	VPBROADCASTD Pod_CPU+0(CX), Y4
@@ -281,7 +285,7 @@ end11:
 	VBLENDVPS    Y1, Y0, Y2, Y0
 	VMOVUPS      Y0, Y0
 
-end13:
+end14:
 	// Refuse where the CPU or the GPUs do not fit.
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Y1
 	VCMPPS       $0x1d, Y3, Y1, Y1
@@ -299,10 +303,10 @@ end13:
 	ADDQ         $0x20, DI
 	SUBQ         $0x08, SI
 	TESTQ        $0x0000000f, SI
-	JNZ          end14
+	JNZ          end15
 	LEAQ         Block__size-64(DI), DI
 
-end14:
+end15:
 	JMP loop2
 
 end1:
@@ -330,14 +334,17 @@ GLOBL bitsffffffff<>(SB), RODATA|NOPTR, $4
 DATA bitsf149f2ca<>+0(SB)/4, $0xf149f2ca
 GLOBL bitsf149f2ca<>(SB), RODATA|NOPTR, $4
 
-DATA bits3d000000<>+0(SB)/4, $0x3d000000
-GLOBL bits3d000000<>(SB), RODATA|NOPTR, $4
+DATA bitsc5910000<>+0(SB)/4, $0xc5910000
+GLOBL bitsc5910000<>(SB), RODATA|NOPTR, $4
 
-DATA bits43110000<>+0(SB)/4, $0x43110000
-GLOBL bits43110000<>(SB), RODATA|NOPTR, $4
+DATA bits4590f800<>+0(SB)/4, $0x4590f800
+GLOBL bits4590f800<>(SB), RODATA|NOPTR, $4
 
-DATA bits43908000<>+0(SB)/4, $0x43908000
-GLOBL bits43908000<>(SB), RODATA|NOPTR, $4
+DATA bits45910000<>+0(SB)/4, $0x45910000
+GLOBL bits45910000<>(SB), RODATA|NOPTR, $4
+
+DATA bits45800000<>+0(SB)/4, $0x45800000
+GLOBL bits45800000<>(SB), RODATA|NOPTR, $4
 
 DATA bits00000040<>+0(SB)/4, $0x00000040
 GLOBL bits00000040<>(SB), RODATA|NOPTR, $4
@@ -363,7 +370,7 @@ loop2:
 	TESTQ      DX, DX
 	JZ         end1
 	VPMULLD    Block_Idles+0(BX), X1, X2
-	VMOVUPS    Block_IdleLevel+0(BX), X3
+	VMOVUPS    Block_Idles+0(BX), X3
 	VCVTDQ2PD  X2, Y2
 	VPADDD     Block_Row+0(BX), X3, X3
 	VMOVUPS    Y0, Y4
@@ -383,7 +390,7 @@ loop4:
 	VPADDD     Block_Row+0(BX), X3, X3
 	VMOVUPS    Y0, Y5
 	VPCMPEQD   Y0, Y0, Y6
-	VGATHERDPD Y6, (AX)(X3*8), Y5
+	VGATHERDPD Y6, 520(AX)(X3*8), Y5
 	VMULPD     Y5, Y2, Y2
 	VADDPD     Y2, Y4, Y4
 	ADDQ       $0x40, SI
@@ -456,16 +463,16 @@ loop5:
 	JMP        loop5
 
 end4:
-	VPBROADCASTD Grid_Levels+0(AX), Z2
+	VPBROADCASTD Grid_Columns+0(AX), Z2
 	VPMULLD      Z2, Z14, Z2
 	VCVTDQ2PS    Block_Idles+0(DI), Z3
 	VPBROADCASTD bits447a0000<>+0(SB), Z14
 	VMULPS       Z14, Z3, Z3
-	VPADDD       Block_IdleLevel+0(DI), Z0, Z14
+	VPADDD       Block_Idles+0(DI), Z0, Z14
 	VMOVUPS      Z14, Z15
 	VPCMPEQD     Z14, Z14, K2
 	VPGATHERDD   (DX)(Z14*4), K2, Z15
-	VPADDD       Block_IdleLevel+0(DI), Z2, Z14
+	VPADDD       Block_Idles+0(DI), Z2, Z14
 	VMOVUPS      Z14, Z16
 	VPCMPEQD     Z14, Z14, K2
 	VPGATHERDD   (DX)(Z14*4), K2, Z16
@@ -491,11 +498,11 @@ loop7:
 	VPADDD      Z14, Z0, Z16
 	VMOVUPS     Z16, Z17
 	VPCMPEQD    Z16, Z16, K1
-	VPGATHERDD  (DX)(Z16*4), K1, Z17
+	VPGATHERDD  260(DX)(Z16*4), K1, Z17
 	VPADDD      Z14, Z2, Z14
 	VMOVUPS     Z14, Z16
 	VPCMPEQD    Z14, Z14, K1
-	VPGATHERDD  (DX)(Z14*4), K1, Z16
+	VPGATHERDD  260(DX)(Z14*4), K1, Z16
 	VSUBPS      Z16, Z17, Z14
 	VFMADD231PS Z14, Z15, Z1
 	ADDQ        $0x40, R8
@@ -524,7 +531,7 @@ end3:
 	VCVTDQ2PS    Block_Idles+0(DI), Z15
 	VPBROADCASTD bits447a0000<>+0(SB), Z16
 	VMULPS       Z16, Z15, Z15
-	VPADDD       Block_IdleLevel+0(DI), Z0, Z16
+	VPADDD       Block_Idles+0(DI), Z0, Z16
 	VMOVUPS      Z16, Z17
 	VPCMPEQD     Z16, Z16, K2
 	VPGATHERDD   (DX)(Z16*4), K2, Z17
@@ -532,20 +539,17 @@ end3:
 	VCVTDQ2PS    Z3, Z15
 	VPBROADCASTD bits447a0000<>+0(SB), Z16
 	VMULPS       Z16, Z15, Z15
-	VMOVUPS      Z3, Z16
-	VPCMPEQD     Z3, Z3, K2
-	VPGATHERDD   Grid_IdleLevel+0(AX)(Z3*4), K2, Z16
-	VPADDD       Z16, Z0, Z3
+	VPADDD       Z3, Z0, Z3
 	VMOVUPS      Z3, Z16
 	VPCMPEQD     Z3, Z3, K2
 	VPGATHERDD   (DX)(Z3*4), K2, Z16
 	VFNMADD231PS Z15, Z16, Z14
 	VPBROADCASTD Pod_Rest+0(CX), Z3
-	VPBROADCASTD Pod_RestLevel+0(CX), Z15
+	VPBROADCASTD Pod_RestColumn+0(CX), Z15
 	VPADDD       Z15, Z0, Z15
 	VMOVUPS      Z15, Z16
 	VPCMPEQD     Z15, Z15, K2
-	VPGATHERDD   (DX)(Z15*4), K2, Z16
+	VPGATHERDD   260(DX)(Z15*4), K2, Z16
 	VFNMADD231PS Z3, Z16, Z14
 	VBLENDMPS    Z14, Z2, K1, Z5
 	VMOVUPS      Z5, Z2
@@ -576,16 +580,22 @@ loop10:
 	VPADDD       Z15, Z0, Z15
 	VMOVUPS      Z15, Z18
 	VPCMPEQD     Z15, Z15, K2
-	VPGATHERDD   (DX)(Z15*4), K2, Z18
+	VPGATHERDD   260(DX)(Z15*4), K2, Z18
 	VMULPS       Z18, Z16, Z15
 	VCVTDQ2PS    Z17, Z16
 	VMOVUPS      Z17, Z18
+	CMPB         Grid_Wide+0(AX), $0x00
+	JNE          end11
+	VMOVUPS      Z17, Z18
 	VPCMPEQD     Z17, Z17, K2
-	VPGATHERDD   Grid_PartLevel+0(AX)(Z17*4), K2, Z18
+	VPGATHERDD   Grid_PartColumn+0(AX)(Z17*4), K2, Z18
+	VMOVUPS      Z18, Z18
+
+end11:
 	VPADDD       Z18, Z0, Z17
 	VMOVUPS      Z17, Z18
 	VPCMPEQD     Z17, Z17, K2
-	VPGATHERDD   (DX)(Z17*4), K2, Z18
+	VPGATHERDD   260(DX)(Z17*4), K2, Z18
 	VMULPS       Z18, Z16, Z16
 	VADDPS       Z15, Z1, Z15
 	VSUBPS       Z16, Z15, Z15
@@ -601,22 +611,23 @@ end9:
 
 	// Look up the highest score that the best gain might earn.
 	MOVQ         Grid_Stairs+0(AX), R8
-	VPBROADCASTD bits3d000000<>+0(SB), Z1
-	VMULPS       Z1, Z0, Z1
-	VPBROADCASTD bits43110000<>+0(SB), Z14
-	VADDPS       Z14, Z1, Z1
-	VPBROADCASTD bits00000000<>+0(SB), Z14
-	VMAXPS       Z14, Z1, Z1
-	VPBROADCASTD bits43908000<>+0(SB), Z14
+	VPBROADCASTD bitsc5910000<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z1
+	VPBROADCASTD bits4590f800<>+0(SB), Z14
 	VMINPS       Z14, Z1, Z1
+	VPBROADCASTD bits45910000<>+0(SB), Z14
+	VADDPS       Z14, Z1, Z1
+	VPBROADCASTD bits45800000<>+0(SB), Z14
+	VMULPS       Z14, Z1, Z1
 	VCVTTPS2DQ   Z1, Z1
-	VMOVUPS      Z1, Z14
-	VPCMPEQD     Z1, Z1, K1
-	VPGATHERDD   Stairs_Next+0(R8)(Z1*4), K1, Z14
+	VPSRLD       $0x11, Z1, Z14
+	VMOVUPS      Z14, Z15
+	VPCMPEQD     Z14, Z14, K1
+	VPGATHERDD   Stairs_Offsets+0(R8)(Z14*4), K1, Z15
+	VPBROADCASTD Stairs_Steps+400(R8), Z14
 	VCMPPS       $0x1d, Z14, Z0, K1
-	VMOVUPS      Z1, Z0
-	VPCMPEQD     Z1, Z1, K2
-	VPGATHERDD   Stairs_Base+0(R8)(Z1*4), K2, Z0
+	VPADDD       Z15, Z1, Z0
+	VPSRLD       $0x11, Z0, Z0
 	VPMOVM2D     K1, Z1
 	VPSUBD       Z1, Z0, Z0
 	VMOVUPS      Z0, Z1
@@ -645,11 +656,11 @@ end9:
 	VPSUBD       Z15, Z2, Z2
 	XORQ         R8, R8
 
-loop12:
+loop13:
 	VMOVUPS      Block_Parts+0(DI)(R8*1), Z15
 	VPCMPGTD     Z2, Z15, K1
 	KORTESTW     K1, K1
-	JZ           end11
+	JZ           end12
 	VPBROADCASTD bits000000ff<>+0(SB), Z16
 	VANDPS       Z16, Z15, Z15
 	VMOVUPS      (SP)(R8*1), Z16
@@ -662,9 +673,9 @@ loop12:
 	VBLENDMPS    Z15, Z16, K1, Z9
 	VPMAXSD      Z9, Z8, Z8
 	ADDQ         $0x40, R8
-	JMP          loop12
+	JMP          loop13
 
-end11:
+end12:
 	VPBROADCASTD bits00000001<>+0(SB), Z1
 	VPADDD       Z1, Z0, Z0
 	VPSLLD       $0x08, Z0, Z0
@@ -677,7 +688,7 @@ end11:
 	VPBROADCASTD bitsffffffff<>+0(SB), Z1
 	VBLENDMPS    Z0, Z1, K1, Z10
 	CMPL         Pod_Count+0(CX), $0x00
-	JNE          end13
+	JNE          end14
 	VMOVUPS      Block_Floor+0(DI), Z0
 	VMOVUPS      Block_CPU+0(DI), Z1
 	VPBROADCASTD Pod_CPU+0(CX), Z2
@@ -687,7 +698,7 @@ end11:
 	VBLENDMPS    Z10, Z0, K1, Z11
 	VMOVUPS      Z11, Z10
 
-end13:
+end14:
 	// Refuse where the CPU or the GPUs do not fit.
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Z0
 	VCMPPS       $0x1d, Z3, Z0, K1
@@ -705,10 +716,10 @@ end13:
 	ADDQ         $0x40, DI
 	SUBQ         $0x10, SI
 	TESTQ        $0x0000000f, SI
-	JNZ          end14
+	JNZ          end15
 	LEAQ         Block__size-64(DI), DI
 
-end14:
+end15:
 	JMP loop2
 
 end1:
@@ -730,7 +741,7 @@ loop2:
 	TESTQ      DX, DX
 	JZ         end1
 	VPMULLD    Block_Idles+0(BX), Y1, Y2
-	VMOVUPS    Block_IdleLevel+0(BX), Y3
+	VMOVUPS    Block_Idles+0(BX), Y3
 	VCVTDQ2PD  Y2, Z2
 	VPADDD     Block_Row+0(BX), Y3, Y3
 	VMOVUPS    Z0, Z4
@@ -750,7 +761,7 @@ loop4:
 	VPADDD     Block_Row+0(BX), Y3, Y3
 	VMOVUPS    Z0, Z5
 	VPCMPEQD   Z0, Z0, K1
-	VGATHERDPD (AX)(Y3*8), K1, Z5
+	VGATHERDPD 520(AX)(Y3*8), K1, Z5
 	VMULPD     Z5, Z2, Z2
 	VADDPD     Z2, Z4, Z4
 	ADDQ       $0x40, SI

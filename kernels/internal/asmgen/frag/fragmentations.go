@@ -15,27 +15,27 @@ func fragmentations(m *machine) {
 	m.VPBROADCASTD(m.constant(1000), thousand)
 
 	m.eachVector(m.size()/8, 8, func(block reg.Register, dst mem) {
-		// wasted returns size·unusable[row+level], and overwrites level.
-		wasted := func(size, level vec) vec {
+		// wasted returns size·table[row+column], and overwrites column.
+		wasted := func(size, column vec, table mem) vec {
 			wide := m.vec()
 			m.VCVTDQ2PD(size, wide)
-			m.VPADDD(field(block, "Block_Row"), level, level)
-			return m.apply(m.VMULPD, wide, m.gatherWith(m.VGATHERDPD, unusable.Idx(level, 8), zero))
+			m.VPADDD(field(block, "Block_Row"), column, column)
+			return m.apply(m.VMULPD, wide, m.gatherWith(m.VGATHERDPD, table.Idx(column, 8), zero))
 		}
-		size, level, offset := m.half(), m.half(), m.GP64()
+		size, column, offset := m.half(), m.half(), m.GP64()
 		m.VPMULLD(field(block, "Block_Idles"), thousand, size)
-		m.VMOVUPS(field(block, "Block_IdleLevel"), level)
-		sum := wasted(size, level)
+		m.VMOVUPS(field(block, "Block_Idles"), column)
+		sum := wasted(size, column, unusable)
 
 		m.XORQ(offset, offset)
 		m.loop(func(end operand.LabelRef) {
-			m.VMOVUPS(field(block, "Block_Parts").Idx(offset, 1), level)
-			m.VPTEST(level, level)
+			m.VMOVUPS(field(block, "Block_Parts").Idx(offset, 1), column)
+			m.VPTEST(column, column)
 			m.JZ(end)
-			m.VPSRLD(operand.U8(freeShift), level, size)
-			m.VPSLLD(operand.U8(32-freeShift), level, level)
-			m.VPSRLD(operand.U8(32-freeShift+levelShift), level, level)
-			m.VADDPD(wasted(size, level), sum, sum)
+			m.VPSRLD(operand.U8(freeShift), column, size)
+			m.VPSLLD(operand.U8(32-freeShift), column, column)
+			m.VPSRLD(operand.U8(32-freeShift+columnShift), column, column)
+			m.VADDPD(wasted(size, column, unusable.Offset(8*idleColumns)), sum, sum)
 			m.ADDQ(operand.U8(planeSize), offset)
 		})
 

@@ -13,15 +13,17 @@ import (
 
 // These match the constants of package fragasm that decide the shape of the code.
 const (
-	blockLanes = 16
-	maxParts   = 16
-	freeShift  = 20
-	levelShift = 8
-	cpuBuckets = 2048
-	scoreShift = 8
-	noGPU      = 64
-	bucketBits = 5
-	buckets    = 290
+	blockLanes  = 16
+	maxParts    = 16
+	freeShift   = 20
+	columnShift = 8
+	idleColumns = 65
+	tickBits    = 12
+	cpuBuckets  = 2048
+	scoreShift  = 8
+	noGPU       = 64
+	bucketBits  = 5
+	buckets     = 290
 )
 
 func main() {

@@ -36,10 +36,27 @@ func (s *scorer) node(name string) mem  { return field(s.block, "Block_"+name) }
 func (s *scorer) asked(name string) vec { return s.broadcast(field(s.pod, "Pod_"+name)) }
 func (s *scorer) table(name string) mem { return mem{Base: s.pointer(field(s.grid, "Grid_"+name))} }
 
-func (s *scorer) unusableAt(row vec, level op) vec { return s.gather(s.unusable, s.add(row, level)) }
+// unusableIdle and unusablePart gather the frequency of the pods that cannot use
+// so many idle GPUs, and a partly used one.
+func (s *scorer) unusableIdle(row vec, idles op) vec { return s.gather(s.unusable, s.add(row, idles)) }
 
-func (s *scorer) level(part vec) vec {
-	return s.right(s.left(part, 32-freeShift), 32-freeShift+levelShift)
+func (s *scorer) unusablePart(row vec, column op) vec {
+	return s.gather(s.unusable.Offset(4*idleColumns), s.add(row, column))
+}
+
+func (s *scorer) column(part vec) vec {
+	return s.right(s.left(part, 32-freeShift), 32-freeShift+columnShift)
+}
+
+// columnFor returns the column of a GPU with so much free.
+func (s *scorer) columnFor(free vec) vec {
+	column := s.load(free)
+	s.skippable(func(end operand.LabelRef) {
+		s.CMPB(field(s.grid, "Grid_Wide"), operand.U8(0))
+		s.JNE(end)
+		s.VMOVUPS(s.gather(field(s.grid, "Grid_PartColumn"), free), column)
+	})
+	return column
 }
 
 func (s *scorer) idleSize(idles op) vec { return s.mulFloat(s.toFloat(idles), s.floats(1000)) }
@@ -71,8 +88,8 @@ func (s *scorer) placements() vec {
 	s.eachPart(s.asked("Milli"), func(part vec, enough mask, partGain mem) {
 		free := s.right(part, freeShift)
 		left := s.apply(s.VPMAXSD, s.sub(free, s.asked("Milli")), s.ints(0))
-		before := s.mulFloat(s.toFloat(free), s.unusableAt(row, s.level(part)))
-		after := s.mulFloat(s.toFloat(left), s.unusableAt(row, s.gather(field(s.grid, "Grid_PartLevel"), left)))
+		before := s.mulFloat(s.toFloat(free), s.unusablePart(row, s.column(part)))
+		after := s.mulFloat(s.toFloat(left), s.unusablePart(row, s.columnFor(left)))
 		g := s.choose(enough, s.subFloat(s.addFloat(gain, before), after), s.floats(impossible))
 		s.VMOVUPS(g, partGain)
 		s.VMAXPS(g, best, best)
@@ -95,13 +112,13 @@ func (s *scorer) takeCPU() (row, gain vec) {
 		left := s.cpuLeft()
 		moves := s.greater(s.load(s.node("Floor")), left)
 		s.jumpIfNone(moves, end)
-		lower := s.apply(s.VPMULLD, s.rowOf(left), s.broadcast(field(s.grid, "Grid_Levels")))
-		move := func(size vec, level op) {
-			s.VFMADD231PS(s.subFloat(s.unusableAt(row, level), s.unusableAt(lower, level)), size, gain)
+		lower := s.apply(s.VPMULLD, s.rowOf(left), s.broadcast(field(s.grid, "Grid_Columns")))
+		move := func(size vec, unusable func(vec, op) vec, column op) {
+			s.VFMADD231PS(s.subFloat(unusable(row, column), unusable(lower, column)), size, gain)
 		}
-		move(s.idleSize(s.node("Idles")), s.node("IdleLevel"))
+		move(s.idleSize(s.node("Idles")), s.unusableIdle, s.node("Idles"))
 		s.eachPart(s.choose(moves, s.ints(1), s.ints(1000)), func(part vec, _ mask, _ mem) {
-			move(s.toFloat(s.right(part, freeShift)), s.level(part))
+			move(s.toFloat(s.right(part, freeShift)), s.unusablePart, s.column(part))
 		})
 		s.VMOVUPS(lower, row)
 	})
@@ -135,9 +152,9 @@ func (s *scorer) takeIdle(row, gain vec) vec {
 
 		left = s.apply(s.VPMAXSD, left, s.ints(0))
 		g := s.load(gain)
-		s.VFMADD231PS(s.idleSize(s.node("Idles")), s.unusableAt(row, s.node("IdleLevel")), g)
-		s.VFNMADD231PS(s.idleSize(left), s.unusableAt(row, s.gather(field(s.grid, "Grid_IdleLevel"), left)), g)
-		s.VFNMADD231PS(s.asked("Rest"), s.unusableAt(row, s.asked("RestLevel")), g)
+		s.VFMADD231PS(s.idleSize(s.node("Idles")), s.unusableIdle(row, s.node("Idles")), g)
+		s.VFNMADD231PS(s.idleSize(left), s.unusableIdle(row, left), g)
+		s.VFNMADD231PS(s.asked("Rest"), s.unusablePart(row, s.asked("RestColumn")), g)
 		s.VMOVUPS(s.choose(enough, g, result), result)
 	})
 	return result
@@ -147,11 +164,13 @@ func (s *scorer) takeIdle(row, gain vec) vec {
 func (s *scorer) sigmoid(gain vec) (score, step vec) {
 	s.Comment("Look up the highest score that the best gain might earn.")
 	stairs := s.pointer(field(s.grid, "Grid_Stairs"))
-	bucket := s.addFloat(s.mulFloat(gain, s.floats(1.0/(1<<bucketBits))), s.floats(buckets/2))
-	bucket = s.apply(s.VMINPS, s.apply(s.VMAXPS, bucket, s.floats(0)), s.floats(buckets-1))
-	s.VCVTTPS2DQ(bucket, bucket)
-	up := s.reaches(gain, s.gather(field(stairs, "Stairs_Next"), bucket))
-	score = s.plusOneIf(up, s.gather(field(stairs, "Stairs_Base"), bucket))
+	const half = buckets / 2 << bucketBits
+	clamped := s.apply(s.VMINPS, s.apply(s.VMAXPS, gain, s.floats(-half)), s.floats(half-1))
+	ticks := s.mulFloat(s.addFloat(clamped, s.floats(half)), s.floats(1<<tickBits))
+	s.VCVTTPS2DQ(ticks, ticks)
+	offset := s.gather(field(stairs, "Stairs_Offsets"), s.right(ticks, bucketBits+tickBits))
+	perfect := s.reaches(gain, s.broadcast(field(stairs, "Stairs_Steps").Offset(4*100)))
+	score = s.plusOneIf(perfect, s.right(s.add(ticks, offset), bucketBits+tickBits))
 	return score, s.gather(field(stairs, "Stairs_Steps"), score)
 }
 
@@ -166,7 +185,7 @@ func (s *scorer) settle(score, step, idleGain vec) vec {
 	idleTag := s.choose(s.greater(s.asked("Count"), s.ints(0)), s.load(s.node("IdleTag")), s.ints(noGPU))
 	best := key(idleTag, idleGain)
 	s.eachPart(s.asked("Milli"), func(part vec, _ mask, gain mem) {
-		s.VPMAXSD(key(s.and(part, s.ints(1<<levelShift-1)), s.load(gain)), best, best)
+		s.VPMAXSD(key(s.and(part, s.ints(1<<columnShift-1)), s.load(gain)), best, best)
 	})
 	placement := s.add(s.left(s.add(score, s.ints(1)), scoreShift), s.right(best, 1))
 	return s.choose(s.greater(s.and(best, s.ints(1)), s.ints(0)), placement, s.ints(-1))
