@@ -8,199 +8,204 @@
 // func scoresAVX2(dst []int32, blocks []byte, grid *byte, pod *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·scoresAVX2(SB), $1024-64
-	MOVQ grid+48(FP), AX
-	MOVQ pod+56(FP), CX
-	MOVQ Grid_Unusable32+0(AX), DX
-	MOVQ dst_base+0(FP), BX
-	MOVQ dst_len+8(FP), SI
-	MOVQ blocks_base+24(FP), DI
+	MOVQ grid+48(FP), CX
+	MOVQ pod+56(FP), DX
+	MOVQ Grid_Unusable32+0(CX), BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ dst_len+8(FP), DI
+	MOVQ blocks_base+24(FP), R8
 
 loop2:
-	TESTQ SI, SI
+	TESTQ DI, DI
 	JZ    end1
 
 	// Take the CPU.
-	VMOVUPS      Block_Row+0(DI), Y0
+	VMOVUPS      Block_Row+0(R8), Y0
 	VPBROADCASTD bits00000000<>+0(SB), Y1
-	VMOVUPS      Block_CPU+0(DI), Y2
-	VPBROADCASTD Pod_CPU+0(CX), Y3
-	VPSUBD       Y3, Y2, Y2
-	VMOVUPS      Block_Floor+0(DI), Y3
-	VPCMPGTD     Y2, Y3, Y3
-	VTESTPS      Y3, Y3
+	VPADDD       Block_Idles+0(R8), Y0, Y2
+	VMOVUPS      Y2, Y3
+	VPCMPEQD     Y2, Y2, Y4
+	VPGATHERDD   Y4, (BX)(Y2*4), Y3
+	XORQ         AX, AX
+	VMOVUPS      Block_CPU+0(R8), Y2
+	VPBROADCASTD Pod_CPU+0(DX), Y4
+	VPSUBD       Y4, Y2, Y2
+	VMOVUPS      Block_Floor+0(R8), Y4
+	VPCMPGTD     Y2, Y4, Y4
+	VTESTPS      Y4, Y4
 	JZ           end3
-	VPBROADCASTD bits00000000<>+0(SB), Y4
-	VPMAXSD      Y4, Y2, Y4
-	VPBROADCASTD Grid_CPUShift+0(AX), Y5
-	VPSRLVD      Y5, Y4, Y4
-	VPBROADCASTD bits000007ff<>+0(SB), Y5
-	VPMINSD      Y5, Y4, Y4
-	MOVQ         Grid_Starts+0(AX), R8
-	VPADDD       Block_Starts+0(DI), Y4, Y4
-	VMOVUPS      Y4, Y5
-	VPCMPEQD     Y4, Y4, Y6
-	VPGATHERDD   Y6, (R8)(Y4*4), Y5
+	VPBROADCASTD bits00000000<>+0(SB), Y5
+	VPMAXSD      Y5, Y2, Y5
+	VPBROADCASTD Grid_CPUShift+0(CX), Y6
+	VPSRLVD      Y6, Y5, Y5
+	VPBROADCASTD bits000007ff<>+0(SB), Y6
+	VPMINSD      Y6, Y5, Y5
+	MOVQ         Grid_Starts+0(CX), AX
+	VPADDD       Block_Starts+0(R8), Y5, Y5
+	VMOVUPS      Y5, Y6
+	VPCMPEQD     Y5, Y5, Y7
+	VPGATHERDD   Y7, (AX)(Y5*4), Y6
 
 loop5:
-	MOVQ       Grid_Floors+0(AX), R8
-	VMOVUPS    Y5, Y4
-	VPCMPEQD   Y5, Y5, Y6
-	VPGATHERDD Y6, (R8)(Y5*4), Y4
-	VPCMPGTD   Y2, Y4, Y4
-	VTESTPS    Y4, Y4
+	MOVQ       Grid_Floors+0(CX), AX
+	VMOVUPS    Y6, Y5
+	VPCMPEQD   Y6, Y6, Y7
+	VPGATHERDD Y7, (AX)(Y6*4), Y5
+	VPCMPGTD   Y2, Y5, Y5
+	VTESTPS    Y5, Y5
 	JZ         end4
-	VPADDD     Y4, Y5, Y5
+	VPADDD     Y5, Y6, Y6
 	JMP        loop5
 
 end4:
-	VPBROADCASTD Grid_Columns+0(AX), Y2
-	VPMULLD      Y2, Y5, Y2
-	VCVTDQ2PS    Block_Idles+0(DI), Y4
-	VPBROADCASTD bits447a0000<>+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VPADDD       Block_Idles+0(DI), Y0, Y5
+	VPBROADCASTD Grid_Columns+0(CX), Y2
+	VPMULLD      Y2, Y6, Y2
+	VPADDD       Block_Idles+0(R8), Y2, Y5
 	VMOVUPS      Y5, Y6
 	VPCMPEQD     Y5, Y5, Y7
-	VPGATHERDD   Y7, (DX)(Y5*4), Y6
-	VPADDD       Block_Idles+0(DI), Y2, Y5
-	VMOVUPS      Y5, Y7
-	VPCMPEQD     Y5, Y5, Y8
-	VPGATHERDD   Y8, (DX)(Y5*4), Y7
-	VSUBPS       Y7, Y6, Y5
-	VFMADD231PS  Y5, Y4, Y1
-	VPBROADCASTD bits00000001<>+0(SB), Y4
+	VPGATHERDD   Y7, (BX)(Y5*4), Y6
+	VSUBPS       Y6, Y3, Y3
+	VCVTDQ2PS    Block_Idles+0(R8), Y5
+	VPBROADCASTD bits447a0000<>+0(SB), Y7
+	VMULPS       Y7, Y5, Y5
+	VFMADD231PS  Y3, Y5, Y1
+	VPBROADCASTD bits00000001<>+0(SB), Y3
 	VPBROADCASTD bits000003e8<>+0(SB), Y5
-	VBLENDVPS    Y3, Y4, Y5, Y3
+	VBLENDVPS    Y4, Y3, Y5, Y3
 	VPSLLD       $0x14, Y3, Y3
 	VPBROADCASTD bits00000001<>+0(SB), Y4
 	VPSUBD       Y4, Y3, Y3
-	XORQ         R8, R8
+	XORQ         AX, AX
 
 loop7:
-	VMOVUPS     Block_Parts+0(DI)(R8*1), Y4
+	VMOVUPS     Block_Parts+0(R8)(AX*1), Y4
 	VPCMPGTD    Y3, Y4, Y5
 	VTESTPS     Y5, Y5
 	JZ          end6
-	VPSRLD      $0x14, Y4, Y5
-	VCVTDQ2PS   Y5, Y5
-	VPSLLD      $0x0c, Y4, Y4
+	VPSLLD      $0x0c, Y4, Y5
+	VPSRLD      $0x14, Y5, Y5
+	VPADDD      Y5, Y0, Y5
+	VMOVUPS     Y5, Y7
+	VPCMPEQD    Y5, Y5, Y8
+	VPGATHERDD  Y8, 260(BX)(Y5*4), Y7
+	VPSLLD      $0x0c, Y4, Y5
+	VPSRLD      $0x14, Y5, Y5
+	VPADDD      Y5, Y2, Y5
+	VMOVUPS     Y5, Y8
+	VPCMPEQD    Y5, Y5, Y9
+	VPGATHERDD  Y9, 260(BX)(Y5*4), Y8
+	VSUBPS      Y8, Y7, Y5
 	VPSRLD      $0x14, Y4, Y4
-	VPADDD      Y4, Y0, Y6
-	VMOVUPS     Y6, Y7
-	VPCMPEQD    Y6, Y6, Y8
-	VPGATHERDD  Y8, 260(DX)(Y6*4), Y7
-	VPADDD      Y4, Y2, Y4
-	VMOVUPS     Y4, Y6
-	VPCMPEQD    Y4, Y4, Y8
-	VPGATHERDD  Y8, 260(DX)(Y4*4), Y6
-	VSUBPS      Y6, Y7, Y4
-	VFMADD231PS Y4, Y5, Y1
-	ADDQ        $0x40, R8
+	VCVTDQ2PS   Y4, Y4
+	VFMADD231PS Y5, Y4, Y1
+	VMOVUPS     Y8, (SP)(AX*1)
+	ADDQ        $0x40, AX
 	JMP         loop7
 
 end6:
 	VMOVUPS Y2, Y0
+	VMOVUPS Y6, Y3
 
 end3:
 	// Try the idle GPUs.
 	VMOVUPS      Y1, Y2
-	CMPL         Pod_Count+0(CX), $0x00
+	CMPL         Pod_Count+0(DX), $0x00
 	JEQ          end8
-	VMOVUPS      Block_Idles+0(DI), Y2
-	VPBROADCASTD Pod_Count+0(CX), Y3
-	VPSUBD       Y3, Y2, Y3
+	VMOVUPS      Block_Idles+0(R8), Y2
+	VPBROADCASTD Pod_Count+0(DX), Y4
+	VPSUBD       Y4, Y2, Y4
 	VPBROADCASTD bitsffffffff<>+0(SB), Y2
-	VPCMPGTD     Y2, Y3, Y4
+	VPCMPGTD     Y2, Y4, Y5
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Y2
 	VMOVUPS      Y2, Y2
-	VTESTPS      Y4, Y4
+	VTESTPS      Y5, Y5
 	JZ           end8
-	VPBROADCASTD bits00000000<>+0(SB), Y5
-	VPMAXSD      Y5, Y3, Y3
-	VMOVUPS      Y1, Y5
-	VCVTDQ2PS    Block_Idles+0(DI), Y6
+	VPBROADCASTD bits00000000<>+0(SB), Y6
+	VPMAXSD      Y6, Y4, Y4
+	VMOVUPS      Y1, Y6
+	VCVTDQ2PS    Block_Idles+0(R8), Y7
+	VPBROADCASTD bits447a0000<>+0(SB), Y8
+	VMULPS       Y8, Y7, Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VCVTDQ2PS    Y4, Y3
 	VPBROADCASTD bits447a0000<>+0(SB), Y7
-	VMULPS       Y7, Y6, Y6
-	VPADDD       Block_Idles+0(DI), Y0, Y7
-	VMOVUPS      Y7, Y8
-	VPCMPEQD     Y7, Y7, Y9
-	VPGATHERDD   Y9, (DX)(Y7*4), Y8
-	VFMADD231PS  Y6, Y8, Y5
-	VCVTDQ2PS    Y3, Y6
-	VPBROADCASTD bits447a0000<>+0(SB), Y7
-	VMULPS       Y7, Y6, Y6
-	VPADDD       Y3, Y0, Y3
-	VMOVUPS      Y3, Y7
-	VPCMPEQD     Y3, Y3, Y8
-	VPGATHERDD   Y8, (DX)(Y3*4), Y7
-	VFNMADD231PS Y6, Y7, Y5
-	VPBROADCASTD Pod_Rest+0(CX), Y3
-	VPBROADCASTD Pod_RestColumn+0(CX), Y6
-	VPADDD       Y6, Y0, Y6
-	VMOVUPS      Y6, Y7
-	VPCMPEQD     Y6, Y6, Y8
-	VPGATHERDD   Y8, 260(DX)(Y6*4), Y7
-	VFNMADD231PS Y3, Y7, Y5
-	VBLENDVPS    Y4, Y5, Y2, Y2
+	VMULPS       Y7, Y3, Y3
+	VPADDD       Y4, Y0, Y4
+	VMOVUPS      Y4, Y7
+	VPCMPEQD     Y4, Y4, Y8
+	VPGATHERDD   Y8, (BX)(Y4*4), Y7
+	VFNMADD231PS Y3, Y7, Y6
+	VPBROADCASTD Pod_Rest+0(DX), Y3
+	VPBROADCASTD Pod_RestColumn+0(DX), Y4
+	VPADDD       Y4, Y0, Y4
+	VMOVUPS      Y4, Y7
+	VPCMPEQD     Y4, Y4, Y8
+	VPGATHERDD   Y8, 260(BX)(Y4*4), Y7
+	VFNMADD231PS Y3, Y7, Y6
+	VBLENDVPS    Y5, Y6, Y2, Y2
 	VMOVUPS      Y2, Y2
 
 end8:
-	VMOVUPS Y2, Y3
-
 	// Try each partly used GPU.
-	VPBROADCASTD Pod_Milli+0(CX), Y4
+	VMOVUPS      Y2, Y3
+	VPBROADCASTD Pod_Milli+0(DX), Y4
 	VPSLLD       $0x14, Y4, Y4
 	VPBROADCASTD bits00000001<>+0(SB), Y5
 	VPSUBD       Y5, Y4, Y4
-	XORQ         R8, R8
+	XORQ         R9, R9
 
 loop10:
-	VMOVUPS      Block_Parts+0(DI)(R8*1), Y5
-	VPCMPGTD     Y4, Y5, Y6
-	VTESTPS      Y6, Y6
-	JZ           end9
-	VPSRLD       $0x14, Y5, Y7
-	VPBROADCASTD Pod_Milli+0(CX), Y8
-	VPSUBD       Y8, Y7, Y8
-	VPBROADCASTD bits00000000<>+0(SB), Y9
-	VPMAXSD      Y9, Y8, Y8
-	VCVTDQ2PS    Y7, Y7
-	VPSLLD       $0x0c, Y5, Y5
-	VPSRLD       $0x14, Y5, Y5
-	VPADDD       Y5, Y0, Y5
-	VMOVUPS      Y5, Y9
-	VPCMPEQD     Y5, Y5, Y10
-	VPGATHERDD   Y10, 260(DX)(Y5*4), Y9
-	VMULPS       Y9, Y7, Y5
-	VCVTDQ2PS    Y8, Y7
-	VMOVUPS      Y8, Y9
-	CMPB         Grid_Wide+0(AX), $0x00
-	JNE          end11
-	VMOVUPS      Y8, Y9
-	VPCMPEQD     Y8, Y8, Y10
-	VPGATHERDD   Y10, Grid_PartColumn+0(AX)(Y8*4), Y9
-	VMOVUPS      Y9, Y9
+	VMOVUPS    Block_Parts+0(R8)(R9*1), Y5
+	VPCMPGTD   Y4, Y5, Y6
+	VTESTPS    Y6, Y6
+	JZ         end9
+	CMPQ       R9, AX
+	JLT        end11
+	VPSLLD     $0x0c, Y5, Y7
+	VPSRLD     $0x14, Y7, Y7
+	VPADDD     Y7, Y0, Y7
+	VMOVUPS    Y7, Y8
+	VPCMPEQD   Y7, Y7, Y9
+	VPGATHERDD Y9, 260(BX)(Y7*4), Y8
+	VMOVUPS    Y8, (SP)(R9*1)
 
 end11:
-	VPADDD       Y9, Y0, Y8
-	VMOVUPS      Y8, Y9
-	VPCMPEQD     Y8, Y8, Y10
-	VPGATHERDD   Y10, 260(DX)(Y8*4), Y9
-	VMULPS       Y9, Y7, Y7
+	VPSRLD       $0x14, Y5, Y5
+	VPBROADCASTD Pod_Milli+0(DX), Y7
+	VPSUBD       Y7, Y5, Y7
+	VPBROADCASTD bits00000000<>+0(SB), Y8
+	VPMAXSD      Y8, Y7, Y7
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       (SP)(R9*1), Y5, Y5
+	VCVTDQ2PS    Y7, Y8
+	VMOVUPS      Y7, Y9
+	CMPB         Grid_Wide+0(CX), $0x00
+	JNE          end12
+	VMOVUPS      Y7, Y9
+	VPCMPEQD     Y7, Y7, Y10
+	VPGATHERDD   Y10, Grid_PartColumn+0(CX)(Y7*4), Y9
+	VMOVUPS      Y9, Y9
+
+end12:
+	VPADDD       Y9, Y0, Y7
+	VMOVUPS      Y7, Y9
+	VPCMPEQD     Y7, Y7, Y10
+	VPGATHERDD   Y10, 260(BX)(Y7*4), Y9
+	VMULPS       Y9, Y8, Y7
 	VADDPS       Y5, Y1, Y5
 	VSUBPS       Y7, Y5, Y5
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Y7
 	VBLENDVPS    Y6, Y5, Y7, Y5
-	VMOVUPS      Y5, (SP)(R8*1)
+	VMOVUPS      Y5, (SP)(R9*1)
 	VMAXPS       Y5, Y3, Y3
-	ADDQ         $0x40, R8
+	ADDQ         $0x40, R9
 	JMP          loop10
 
 end9:
-	VADDPS Block_Margin+0(DI), Y3, Y0
+	VADDPS Block_Margin+0(R8), Y3, Y0
 
 	// Look up the highest score that the best gain might earn.
-	MOVQ         Grid_Stairs+0(AX), R8
+	MOVQ         Grid_Stairs+0(CX), AX
 	VPBROADCASTD bitsc5910000<>+0(SB), Y1
 	VMAXPS       Y1, Y0, Y1
 	VPBROADCASTD bits4590f800<>+0(SB), Y4
@@ -213,23 +218,23 @@ end9:
 	VPSRLD       $0x11, Y1, Y4
 	VMOVUPS      Y4, Y5
 	VPCMPEQD     Y4, Y4, Y6
-	VPGATHERDD   Y6, Stairs_Offsets+0(R8)(Y4*4), Y5
-	VPBROADCASTD Stairs_Steps+400(R8), Y4
+	VPGATHERDD   Y6, Stairs_Offsets+0(AX)(Y4*4), Y5
+	VPBROADCASTD Stairs_Steps+400(AX), Y4
 	VCMPPS       $0x1d, Y4, Y0, Y0
 	VPADDD       Y5, Y1, Y1
 	VPSRLD       $0x11, Y1, Y1
 	VPSUBD       Y0, Y1, Y0
 	VMOVUPS      Y0, Y1
 	VPCMPEQD     Y0, Y0, Y4
-	VPGATHERDD   Y4, Stairs_Steps+0(R8)(Y0*4), Y1
+	VPGATHERDD   Y4, Stairs_Steps+0(AX)(Y0*4), Y1
 
 	// Find the first GPU that might earn it. Bit 0 says that it surely does.
-	VSUBPS       Block_Margin+0(DI), Y1, Y4
-	VADDPS       Block_Margin+0(DI), Y1, Y1
-	VPBROADCASTD Pod_Count+0(CX), Y5
+	VSUBPS       Block_Margin+0(R8), Y1, Y4
+	VADDPS       Block_Margin+0(R8), Y1, Y1
+	VPBROADCASTD Pod_Count+0(DX), Y5
 	VPBROADCASTD bits00000000<>+0(SB), Y6
 	VPCMPGTD     Y6, Y5, Y5
-	VMOVUPS      Block_IdleTag+0(DI), Y6
+	VMOVUPS      Block_IdleTag+0(R8), Y6
 	VPBROADCASTD bits00000040<>+0(SB), Y7
 	VBLENDVPS    Y5, Y6, Y7, Y5
 	VCMPPS       $0x1d, Y4, Y2, Y6
@@ -238,20 +243,20 @@ end9:
 	VPSUBD       Y2, Y5, Y2
 	VPBROADCASTD bits00000000<>+0(SB), Y5
 	VBLENDVPS    Y6, Y2, Y5, Y2
-	VPBROADCASTD Pod_Milli+0(CX), Y5
+	VPBROADCASTD Pod_Milli+0(DX), Y5
 	VPSLLD       $0x14, Y5, Y5
 	VPBROADCASTD bits00000001<>+0(SB), Y6
 	VPSUBD       Y6, Y5, Y5
-	XORQ         R8, R8
+	XORQ         AX, AX
 
-loop13:
-	VMOVUPS      Block_Parts+0(DI)(R8*1), Y6
+loop14:
+	VMOVUPS      Block_Parts+0(R8)(AX*1), Y6
 	VPCMPGTD     Y5, Y6, Y7
 	VTESTPS      Y7, Y7
-	JZ           end12
+	JZ           end13
 	VPBROADCASTD bits000000ff<>+0(SB), Y7
 	VANDPS       Y7, Y6, Y6
-	VMOVUPS      (SP)(R8*1), Y7
+	VMOVUPS      (SP)(AX*1), Y7
 	VCMPPS       $0x1d, Y4, Y7, Y8
 	VCMPPS       $0x1d, Y1, Y7, Y7
 	VPADDD       Y6, Y6, Y6
@@ -259,10 +264,10 @@ loop13:
 	VPBROADCASTD bits00000000<>+0(SB), Y7
 	VBLENDVPS    Y8, Y6, Y7, Y6
 	VPMAXSD      Y6, Y2, Y2
-	ADDQ         $0x40, R8
-	JMP          loop13
+	ADDQ         $0x40, AX
+	JMP          loop14
 
-end12:
+end13:
 	VPBROADCASTD bits00000001<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VPSLLD       $0x08, Y0, Y0
@@ -274,39 +279,39 @@ end12:
 	VPCMPGTD     Y2, Y1, Y1
 	VPBROADCASTD bitsffffffff<>+0(SB), Y2
 	VBLENDVPS    Y1, Y0, Y2, Y0
-	CMPL         Pod_Count+0(CX), $0x00
-	JNE          end14
-	VMOVUPS      Block_Floor+0(DI), Y1
-	VMOVUPS      Block_CPU+0(DI), Y2
-	VPBROADCASTD Pod_CPU+0(CX), Y4
+	CMPL         Pod_Count+0(DX), $0x00
+	JNE          end15
+	VMOVUPS      Block_Floor+0(R8), Y1
+	VMOVUPS      Block_CPU+0(R8), Y2
+	VPBROADCASTD Pod_CPU+0(DX), Y4
 	VPSUBD       Y4, Y2, Y2
 	VPCMPGTD     Y2, Y1, Y1
 	VPBROADCASTD bits00003340<>+0(SB), Y2
 	VBLENDVPS    Y1, Y0, Y2, Y0
 	VMOVUPS      Y0, Y0
 
-end14:
+end15:
 	// Refuse where the CPU or the GPUs do not fit.
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Y1
 	VCMPPS       $0x1d, Y3, Y1, Y1
 	VPBROADCASTD bits00000000<>+0(SB), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VPBROADCASTD bits00000000<>+0(SB), Y1
-	VMOVUPS      Block_CPU+0(DI), Y2
-	VPBROADCASTD Pod_CPU+0(CX), Y3
+	VMOVUPS      Block_CPU+0(R8), Y2
+	VPBROADCASTD Pod_CPU+0(DX), Y3
 	VPSUBD       Y3, Y2, Y2
 	VPCMPGTD     Y2, Y1, Y1
 	VPBROADCASTD bits00000000<>+0(SB), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         $0x20, BX
-	ADDQ         $0x20, DI
-	SUBQ         $0x08, SI
-	TESTQ        $0x0000000f, SI
-	JNZ          end15
-	LEAQ         Block__size-64(DI), DI
+	VMOVUPS      Y0, (SI)
+	ADDQ         $0x20, SI
+	ADDQ         $0x20, R8
+	SUBQ         $0x08, DI
+	TESTQ        $0x0000000f, DI
+	JNZ          end16
+	LEAQ         Block__size-64(R8), R8
 
-end15:
+end16:
 	JMP loop2
 
 end1:
@@ -417,200 +422,205 @@ end1:
 // func scoresAVX512(dst []int32, blocks []byte, grid *byte, pod *byte)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·scoresAVX512(SB), $1024-64
-	MOVQ grid+48(FP), AX
-	MOVQ pod+56(FP), CX
-	MOVQ Grid_Unusable32+0(AX), DX
-	MOVQ dst_base+0(FP), BX
-	MOVQ dst_len+8(FP), SI
-	MOVQ blocks_base+24(FP), DI
+	MOVQ grid+48(FP), CX
+	MOVQ pod+56(FP), DX
+	MOVQ Grid_Unusable32+0(CX), BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ dst_len+8(FP), DI
+	MOVQ blocks_base+24(FP), R8
 
 loop2:
-	TESTQ SI, SI
+	TESTQ DI, DI
 	JZ    end1
 
 	// Take the CPU.
-	VMOVUPS      Block_Row+0(DI), Z0
+	VMOVUPS      Block_Row+0(R8), Z0
 	VPBROADCASTD bits00000000<>+0(SB), Z1
-	VMOVUPS      Block_CPU+0(DI), Z2
-	VPBROADCASTD Pod_CPU+0(CX), Z3
-	VPSUBD       Z3, Z2, Z2
-	VMOVUPS      Block_Floor+0(DI), Z3
-	VPCMPGTD     Z2, Z3, K1
+	VPADDD       Block_Idles+0(R8), Z0, Z2
+	VMOVUPS      Z2, Z3
+	VPCMPEQD     Z2, Z2, K1
+	VPGATHERDD   (BX)(Z2*4), K1, Z3
+	XORQ         AX, AX
+	VMOVUPS      Block_CPU+0(R8), Z2
+	VPBROADCASTD Pod_CPU+0(DX), Z14
+	VPSUBD       Z14, Z2, Z2
+	VMOVUPS      Block_Floor+0(R8), Z14
+	VPCMPGTD     Z2, Z14, K1
 	KORTESTW     K1, K1
 	JZ           end3
-	VPBROADCASTD bits00000000<>+0(SB), Z3
-	VPMAXSD      Z3, Z2, Z3
-	VPBROADCASTD Grid_CPUShift+0(AX), Z14
-	VPSRLVD      Z14, Z3, Z3
-	VPBROADCASTD bits000007ff<>+0(SB), Z14
-	VPMINSD      Z14, Z3, Z3
-	MOVQ         Grid_Starts+0(AX), R8
-	VPADDD       Block_Starts+0(DI), Z3, Z3
-	VMOVUPS      Z3, Z14
-	VPCMPEQD     Z3, Z3, K2
-	VPGATHERDD   (R8)(Z3*4), K2, Z14
+	VPBROADCASTD bits00000000<>+0(SB), Z14
+	VPMAXSD      Z14, Z2, Z14
+	VPBROADCASTD Grid_CPUShift+0(CX), Z15
+	VPSRLVD      Z15, Z14, Z14
+	VPBROADCASTD bits000007ff<>+0(SB), Z15
+	VPMINSD      Z15, Z14, Z14
+	MOVQ         Grid_Starts+0(CX), AX
+	VPADDD       Block_Starts+0(R8), Z14, Z14
+	VMOVUPS      Z14, Z15
+	VPCMPEQD     Z14, Z14, K2
+	VPGATHERDD   (AX)(Z14*4), K2, Z15
 
 loop5:
-	MOVQ       Grid_Floors+0(AX), R8
-	VMOVUPS    Z14, Z3
-	VPCMPEQD   Z14, Z14, K2
-	VPGATHERDD (R8)(Z14*4), K2, Z3
-	VPCMPGTD   Z2, Z3, K2
+	MOVQ       Grid_Floors+0(CX), AX
+	VMOVUPS    Z15, Z14
+	VPCMPEQD   Z15, Z15, K2
+	VPGATHERDD (AX)(Z15*4), K2, Z14
+	VPCMPGTD   Z2, Z14, K2
 	KORTESTW   K2, K2
 	JZ         end4
-	VPMOVM2D   K2, Z3
-	VPADDD     Z3, Z14, Z14
+	VPMOVM2D   K2, Z14
+	VPADDD     Z14, Z15, Z15
 	JMP        loop5
 
 end4:
-	VPBROADCASTD Grid_Columns+0(AX), Z2
-	VPMULLD      Z2, Z14, Z2
-	VCVTDQ2PS    Block_Idles+0(DI), Z3
-	VPBROADCASTD bits447a0000<>+0(SB), Z14
-	VMULPS       Z14, Z3, Z3
-	VPADDD       Block_Idles+0(DI), Z0, Z14
+	VPBROADCASTD Grid_Columns+0(CX), Z2
+	VPMULLD      Z2, Z15, Z2
+	VPADDD       Block_Idles+0(R8), Z2, Z14
 	VMOVUPS      Z14, Z15
 	VPCMPEQD     Z14, Z14, K2
-	VPGATHERDD   (DX)(Z14*4), K2, Z15
-	VPADDD       Block_Idles+0(DI), Z2, Z14
-	VMOVUPS      Z14, Z16
-	VPCMPEQD     Z14, Z14, K2
-	VPGATHERDD   (DX)(Z14*4), K2, Z16
-	VSUBPS       Z16, Z15, Z14
-	VFMADD231PS  Z14, Z3, Z1
+	VPGATHERDD   (BX)(Z14*4), K2, Z15
+	VSUBPS       Z15, Z3, Z3
+	VCVTDQ2PS    Block_Idles+0(R8), Z14
+	VPBROADCASTD bits447a0000<>+0(SB), Z16
+	VMULPS       Z16, Z14, Z14
+	VFMADD231PS  Z3, Z14, Z1
 	VPBROADCASTD bits00000001<>+0(SB), Z3
 	VPBROADCASTD bits000003e8<>+0(SB), Z14
 	VBLENDMPS    Z3, Z14, K1, Z4
 	VPSLLD       $0x14, Z4, Z3
 	VPBROADCASTD bits00000001<>+0(SB), Z14
 	VPSUBD       Z14, Z3, Z3
-	XORQ         R8, R8
+	XORQ         AX, AX
 
 loop7:
-	VMOVUPS     Block_Parts+0(DI)(R8*1), Z14
+	VMOVUPS     Block_Parts+0(R8)(AX*1), Z14
 	VPCMPGTD    Z3, Z14, K1
 	KORTESTW    K1, K1
 	JZ          end6
-	VPSRLD      $0x14, Z14, Z15
-	VCVTDQ2PS   Z15, Z15
-	VPSLLD      $0x0c, Z14, Z14
-	VPSRLD      $0x14, Z14, Z14
-	VPADDD      Z14, Z0, Z16
+	VPSLLD      $0x0c, Z14, Z16
+	VPSRLD      $0x14, Z16, Z16
+	VPADDD      Z16, Z0, Z16
 	VMOVUPS     Z16, Z17
 	VPCMPEQD    Z16, Z16, K1
-	VPGATHERDD  260(DX)(Z16*4), K1, Z17
-	VPADDD      Z14, Z2, Z14
-	VMOVUPS     Z14, Z16
-	VPCMPEQD    Z14, Z14, K1
-	VPGATHERDD  260(DX)(Z14*4), K1, Z16
-	VSUBPS      Z16, Z17, Z14
-	VFMADD231PS Z14, Z15, Z1
-	ADDQ        $0x40, R8
+	VPGATHERDD  260(BX)(Z16*4), K1, Z17
+	VPSLLD      $0x0c, Z14, Z16
+	VPSRLD      $0x14, Z16, Z16
+	VPADDD      Z16, Z2, Z16
+	VMOVUPS     Z16, Z18
+	VPCMPEQD    Z16, Z16, K1
+	VPGATHERDD  260(BX)(Z16*4), K1, Z18
+	VSUBPS      Z18, Z17, Z16
+	VPSRLD      $0x14, Z14, Z14
+	VCVTDQ2PS   Z14, Z14
+	VFMADD231PS Z16, Z14, Z1
+	VMOVUPS     Z18, (SP)(AX*1)
+	ADDQ        $0x40, AX
 	JMP         loop7
 
 end6:
 	VMOVUPS Z2, Z0
+	VMOVUPS Z15, Z3
 
 end3:
 	// Try the idle GPUs.
 	VMOVUPS      Z1, Z2
-	CMPL         Pod_Count+0(CX), $0x00
+	CMPL         Pod_Count+0(DX), $0x00
 	JEQ          end8
-	VMOVUPS      Block_Idles+0(DI), Z2
-	VPBROADCASTD Pod_Count+0(CX), Z3
-	VPSUBD       Z3, Z2, Z3
+	VMOVUPS      Block_Idles+0(R8), Z2
+	VPBROADCASTD Pod_Count+0(DX), Z14
+	VPSUBD       Z14, Z2, Z14
 	VPBROADCASTD bitsffffffff<>+0(SB), Z2
-	VPCMPGTD     Z2, Z3, K1
+	VPCMPGTD     Z2, Z14, K1
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Z2
 	VMOVUPS      Z2, Z2
 	KORTESTW     K1, K1
 	JZ           end8
-	VPBROADCASTD bits00000000<>+0(SB), Z14
-	VPMAXSD      Z14, Z3, Z3
-	VMOVUPS      Z1, Z14
-	VCVTDQ2PS    Block_Idles+0(DI), Z15
+	VPBROADCASTD bits00000000<>+0(SB), Z15
+	VPMAXSD      Z15, Z14, Z14
+	VMOVUPS      Z1, Z15
+	VCVTDQ2PS    Block_Idles+0(R8), Z16
+	VPBROADCASTD bits447a0000<>+0(SB), Z17
+	VMULPS       Z17, Z16, Z16
+	VFMADD231PS  Z16, Z3, Z15
+	VCVTDQ2PS    Z14, Z3
 	VPBROADCASTD bits447a0000<>+0(SB), Z16
-	VMULPS       Z16, Z15, Z15
-	VPADDD       Block_Idles+0(DI), Z0, Z16
-	VMOVUPS      Z16, Z17
-	VPCMPEQD     Z16, Z16, K2
-	VPGATHERDD   (DX)(Z16*4), K2, Z17
-	VFMADD231PS  Z15, Z17, Z14
-	VCVTDQ2PS    Z3, Z15
-	VPBROADCASTD bits447a0000<>+0(SB), Z16
-	VMULPS       Z16, Z15, Z15
-	VPADDD       Z3, Z0, Z3
-	VMOVUPS      Z3, Z16
-	VPCMPEQD     Z3, Z3, K2
-	VPGATHERDD   (DX)(Z3*4), K2, Z16
-	VFNMADD231PS Z15, Z16, Z14
-	VPBROADCASTD Pod_Rest+0(CX), Z3
-	VPBROADCASTD Pod_RestColumn+0(CX), Z15
-	VPADDD       Z15, Z0, Z15
-	VMOVUPS      Z15, Z16
-	VPCMPEQD     Z15, Z15, K2
-	VPGATHERDD   260(DX)(Z15*4), K2, Z16
-	VFNMADD231PS Z3, Z16, Z14
-	VBLENDMPS    Z14, Z2, K1, Z5
+	VMULPS       Z16, Z3, Z3
+	VPADDD       Z14, Z0, Z14
+	VMOVUPS      Z14, Z16
+	VPCMPEQD     Z14, Z14, K2
+	VPGATHERDD   (BX)(Z14*4), K2, Z16
+	VFNMADD231PS Z3, Z16, Z15
+	VPBROADCASTD Pod_Rest+0(DX), Z3
+	VPBROADCASTD Pod_RestColumn+0(DX), Z14
+	VPADDD       Z14, Z0, Z14
+	VMOVUPS      Z14, Z16
+	VPCMPEQD     Z14, Z14, K2
+	VPGATHERDD   260(BX)(Z14*4), K2, Z16
+	VFNMADD231PS Z3, Z16, Z15
+	VBLENDMPS    Z15, Z2, K1, Z5
 	VMOVUPS      Z5, Z2
 
 end8:
-	VMOVUPS Z2, Z3
-
 	// Try each partly used GPU.
-	VPBROADCASTD Pod_Milli+0(CX), Z14
+	VMOVUPS      Z2, Z3
+	VPBROADCASTD Pod_Milli+0(DX), Z14
 	VPSLLD       $0x14, Z14, Z14
 	VPBROADCASTD bits00000001<>+0(SB), Z15
 	VPSUBD       Z15, Z14, Z14
-	XORQ         R8, R8
+	XORQ         R9, R9
 
 loop10:
-	VMOVUPS      Block_Parts+0(DI)(R8*1), Z15
-	VPCMPGTD     Z14, Z15, K1
-	KORTESTW     K1, K1
-	JZ           end9
-	VPSRLD       $0x14, Z15, Z16
-	VPBROADCASTD Pod_Milli+0(CX), Z17
-	VPSUBD       Z17, Z16, Z17
-	VPBROADCASTD bits00000000<>+0(SB), Z18
-	VPMAXSD      Z18, Z17, Z17
-	VCVTDQ2PS    Z16, Z16
-	VPSLLD       $0x0c, Z15, Z15
-	VPSRLD       $0x14, Z15, Z15
-	VPADDD       Z15, Z0, Z15
-	VMOVUPS      Z15, Z18
-	VPCMPEQD     Z15, Z15, K2
-	VPGATHERDD   260(DX)(Z15*4), K2, Z18
-	VMULPS       Z18, Z16, Z15
-	VCVTDQ2PS    Z17, Z16
-	VMOVUPS      Z17, Z18
-	CMPB         Grid_Wide+0(AX), $0x00
-	JNE          end11
-	VMOVUPS      Z17, Z18
-	VPCMPEQD     Z17, Z17, K2
-	VPGATHERDD   Grid_PartColumn+0(AX)(Z17*4), K2, Z18
-	VMOVUPS      Z18, Z18
+	VMOVUPS    Block_Parts+0(R8)(R9*1), Z15
+	VPCMPGTD   Z14, Z15, K1
+	KORTESTW   K1, K1
+	JZ         end9
+	CMPQ       R9, AX
+	JLT        end11
+	VPSLLD     $0x0c, Z15, Z16
+	VPSRLD     $0x14, Z16, Z16
+	VPADDD     Z16, Z0, Z16
+	VMOVUPS    Z16, Z17
+	VPCMPEQD   Z16, Z16, K2
+	VPGATHERDD 260(BX)(Z16*4), K2, Z17
+	VMOVUPS    Z17, (SP)(R9*1)
 
 end11:
-	VPADDD       Z18, Z0, Z17
-	VMOVUPS      Z17, Z18
-	VPCMPEQD     Z17, Z17, K2
-	VPGATHERDD   260(DX)(Z17*4), K2, Z18
-	VMULPS       Z18, Z16, Z16
+	VPSRLD       $0x14, Z15, Z15
+	VPBROADCASTD Pod_Milli+0(DX), Z16
+	VPSUBD       Z16, Z15, Z16
+	VPBROADCASTD bits00000000<>+0(SB), Z17
+	VPMAXSD      Z17, Z16, Z16
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       (SP)(R9*1), Z15, Z15
+	VCVTDQ2PS    Z16, Z17
+	VMOVUPS      Z16, Z18
+	CMPB         Grid_Wide+0(CX), $0x00
+	JNE          end12
+	VMOVUPS      Z16, Z18
+	VPCMPEQD     Z16, Z16, K2
+	VPGATHERDD   Grid_PartColumn+0(CX)(Z16*4), K2, Z18
+	VMOVUPS      Z18, Z18
+
+end12:
+	VPADDD       Z18, Z0, Z16
+	VMOVUPS      Z16, Z18
+	VPCMPEQD     Z16, Z16, K2
+	VPGATHERDD   260(BX)(Z16*4), K2, Z18
+	VMULPS       Z18, Z17, Z16
 	VADDPS       Z15, Z1, Z15
 	VSUBPS       Z16, Z15, Z15
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Z16
 	VBLENDMPS    Z15, Z16, K1, Z6
-	VMOVUPS      Z6, (SP)(R8*1)
+	VMOVUPS      Z6, (SP)(R9*1)
 	VMAXPS       Z6, Z3, Z3
-	ADDQ         $0x40, R8
+	ADDQ         $0x40, R9
 	JMP          loop10
 
 end9:
-	VADDPS Block_Margin+0(DI), Z3, Z0
+	VADDPS Block_Margin+0(R8), Z3, Z0
 
 	// Look up the highest score that the best gain might earn.
-	MOVQ         Grid_Stairs+0(AX), R8
+	MOVQ         Grid_Stairs+0(CX), AX
 	VPBROADCASTD bitsc5910000<>+0(SB), Z1
 	VMAXPS       Z1, Z0, Z1
 	VPBROADCASTD bits4590f800<>+0(SB), Z14
@@ -623,8 +633,8 @@ end9:
 	VPSRLD       $0x11, Z1, Z14
 	VMOVUPS      Z14, Z15
 	VPCMPEQD     Z14, Z14, K1
-	VPGATHERDD   Stairs_Offsets+0(R8)(Z14*4), K1, Z15
-	VPBROADCASTD Stairs_Steps+400(R8), Z14
+	VPGATHERDD   Stairs_Offsets+0(AX)(Z14*4), K1, Z15
+	VPBROADCASTD Stairs_Steps+400(AX), Z14
 	VCMPPS       $0x1d, Z14, Z0, K1
 	VPADDD       Z15, Z1, Z0
 	VPSRLD       $0x11, Z0, Z0
@@ -632,15 +642,15 @@ end9:
 	VPSUBD       Z1, Z0, Z0
 	VMOVUPS      Z0, Z1
 	VPCMPEQD     Z0, Z0, K1
-	VPGATHERDD   Stairs_Steps+0(R8)(Z0*4), K1, Z1
+	VPGATHERDD   Stairs_Steps+0(AX)(Z0*4), K1, Z1
 
 	// Find the first GPU that might earn it. Bit 0 says that it surely does.
-	VSUBPS       Block_Margin+0(DI), Z1, Z14
-	VADDPS       Block_Margin+0(DI), Z1, Z1
-	VPBROADCASTD Pod_Count+0(CX), Z15
+	VSUBPS       Block_Margin+0(R8), Z1, Z14
+	VADDPS       Block_Margin+0(R8), Z1, Z1
+	VPBROADCASTD Pod_Count+0(DX), Z15
 	VPBROADCASTD bits00000000<>+0(SB), Z16
 	VPCMPGTD     Z16, Z15, K1
-	VMOVUPS      Block_IdleTag+0(DI), Z15
+	VMOVUPS      Block_IdleTag+0(R8), Z15
 	VPBROADCASTD bits00000040<>+0(SB), Z16
 	VBLENDMPS    Z15, Z16, K1, Z7
 	VCMPPS       $0x1d, Z14, Z2, K1
@@ -650,20 +660,20 @@ end9:
 	VPSUBD       Z15, Z2, Z2
 	VPBROADCASTD bits00000000<>+0(SB), Z15
 	VBLENDMPS    Z2, Z15, K1, Z8
-	VPBROADCASTD Pod_Milli+0(CX), Z2
+	VPBROADCASTD Pod_Milli+0(DX), Z2
 	VPSLLD       $0x14, Z2, Z2
 	VPBROADCASTD bits00000001<>+0(SB), Z15
 	VPSUBD       Z15, Z2, Z2
-	XORQ         R8, R8
+	XORQ         AX, AX
 
-loop13:
-	VMOVUPS      Block_Parts+0(DI)(R8*1), Z15
+loop14:
+	VMOVUPS      Block_Parts+0(R8)(AX*1), Z15
 	VPCMPGTD     Z2, Z15, K1
 	KORTESTW     K1, K1
-	JZ           end12
+	JZ           end13
 	VPBROADCASTD bits000000ff<>+0(SB), Z16
 	VANDPS       Z16, Z15, Z15
-	VMOVUPS      (SP)(R8*1), Z16
+	VMOVUPS      (SP)(AX*1), Z16
 	VCMPPS       $0x1d, Z14, Z16, K1
 	VCMPPS       $0x1d, Z1, Z16, K2
 	VPADDD       Z15, Z15, Z15
@@ -672,10 +682,10 @@ loop13:
 	VPBROADCASTD bits00000000<>+0(SB), Z16
 	VBLENDMPS    Z15, Z16, K1, Z9
 	VPMAXSD      Z9, Z8, Z8
-	ADDQ         $0x40, R8
-	JMP          loop13
+	ADDQ         $0x40, AX
+	JMP          loop14
 
-end12:
+end13:
 	VPBROADCASTD bits00000001<>+0(SB), Z1
 	VPADDD       Z1, Z0, Z0
 	VPSLLD       $0x08, Z0, Z0
@@ -687,39 +697,39 @@ end12:
 	VPCMPGTD     Z2, Z1, K1
 	VPBROADCASTD bitsffffffff<>+0(SB), Z1
 	VBLENDMPS    Z0, Z1, K1, Z10
-	CMPL         Pod_Count+0(CX), $0x00
-	JNE          end14
-	VMOVUPS      Block_Floor+0(DI), Z0
-	VMOVUPS      Block_CPU+0(DI), Z1
-	VPBROADCASTD Pod_CPU+0(CX), Z2
+	CMPL         Pod_Count+0(DX), $0x00
+	JNE          end15
+	VMOVUPS      Block_Floor+0(R8), Z0
+	VMOVUPS      Block_CPU+0(R8), Z1
+	VPBROADCASTD Pod_CPU+0(DX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VPCMPGTD     Z1, Z0, K1
 	VPBROADCASTD bits00003340<>+0(SB), Z0
 	VBLENDMPS    Z10, Z0, K1, Z11
 	VMOVUPS      Z11, Z10
 
-end14:
+end15:
 	// Refuse where the CPU or the GPUs do not fit.
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Z0
 	VCMPPS       $0x1d, Z3, Z0, K1
 	VPBROADCASTD bits00000000<>+0(SB), Z0
 	VBLENDMPS    Z0, Z10, K1, Z12
 	VPBROADCASTD bits00000000<>+0(SB), Z0
-	VMOVUPS      Block_CPU+0(DI), Z1
-	VPBROADCASTD Pod_CPU+0(CX), Z2
+	VMOVUPS      Block_CPU+0(R8), Z1
+	VPBROADCASTD Pod_CPU+0(DX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VPCMPGTD     Z1, Z0, K1
 	VPBROADCASTD bits00000000<>+0(SB), Z0
 	VBLENDMPS    Z0, Z12, K1, Z13
-	VMOVUPS      Z13, (BX)
-	ADDQ         $0x40, BX
-	ADDQ         $0x40, DI
-	SUBQ         $0x10, SI
-	TESTQ        $0x0000000f, SI
-	JNZ          end15
-	LEAQ         Block__size-64(DI), DI
+	VMOVUPS      Z13, (SI)
+	ADDQ         $0x40, SI
+	ADDQ         $0x40, R8
+	SUBQ         $0x10, DI
+	TESTQ        $0x0000000f, DI
+	JNZ          end16
+	LEAQ         Block__size-64(R8), R8
 
-end15:
+end16:
 	JMP loop2
 
 end1:

@@ -18,12 +18,16 @@ type scorer struct {
 	*machine
 	block, grid, pod reg.Register
 	unusable         mem
-	gains            mem // on the stack: the gain on each partly used GPU
+
+	// The stack has a slot for each partly used GPU. takeCPU leaves what it gathered
+	// in those below the offset gathered, and takeParts then leaves the gains.
+	slots    mem
+	gathered reg.GPVirtual
 }
 
 func scores(m *machine) {
 	m.begin("scores", "func(dst []int32, blocks []byte, grid, pod *byte)")
-	s := scorer{machine: m, gains: m.AllocLocal(maxParts * planeSize)}
+	s := scorer{machine: m, slots: m.AllocLocal(maxParts * planeSize), gathered: m.GP64()}
 	s.grid, s.pod = m.Load(m.Param("grid"), m.GP64()), m.Load(m.Param("pod"), m.GP64())
 	s.unusable = s.table("Unusable32")
 	m.eachVector(m.size()/4, 4, func(block reg.Register, dst mem) {
@@ -65,8 +69,9 @@ func (s *scorer) idleSize(idles op) vec { return s.mulFloat(s.toFloat(idles), s.
 func (s *scorer) cpuLeft() vec { return s.sub(s.load(s.node("CPU")), s.asked("CPU")) }
 
 // eachPart runs body for the partly used GPUs of all lanes, freest first, while
-// some lane's has at least the given thousandths free.
-func (s *scorer) eachPart(least vec, body func(part vec, enough mask, gain mem)) {
+// some lane's has at least the given thousandths free. It returns the offset of
+// the first slot that it did not reach.
+func (s *scorer) eachPart(least vec, body func(part vec, enough mask, slot mem)) reg.Register {
 	below := s.sub(s.left(least, freeShift), s.ints(1))
 	offset := s.GP64()
 	s.XORQ(offset, offset)
@@ -74,27 +79,16 @@ func (s *scorer) eachPart(least vec, body func(part vec, enough mask, gain mem))
 		part := s.load(s.node("Parts").Idx(offset, 1))
 		enough := s.greater(part, below)
 		s.jumpIfNone(enough, end)
-		body(part, enough, s.gains.Idx(offset, 1))
+		body(part, enough, s.slots.Idx(offset, 1))
 		s.ADDQ(operand.U8(planeSize), offset)
 	})
+	return offset
 }
 
 func (s *scorer) placements() vec {
-	row, gain := s.takeCPU()
-	idleGain := s.takeIdle(row, gain)
-	best := s.load(idleGain)
-
-	s.Comment("Try each partly used GPU.")
-	s.eachPart(s.asked("Milli"), func(part vec, enough mask, partGain mem) {
-		free := s.right(part, freeShift)
-		left := s.apply(s.VPMAXSD, s.sub(free, s.asked("Milli")), s.ints(0))
-		before := s.mulFloat(s.toFloat(free), s.unusablePart(row, s.column(part)))
-		after := s.mulFloat(s.toFloat(left), s.unusablePart(row, s.columnFor(left)))
-		g := s.choose(enough, s.subFloat(s.addFloat(gain, before), after), s.floats(impossible))
-		s.VMOVUPS(g, partGain)
-		s.VMAXPS(g, best, best)
-	})
-
+	row, idle, gain := s.takeCPU()
+	idleGain := s.takeIdle(row, idle, gain)
+	best := s.takeParts(row, gain, idleGain)
 	score, step := s.sigmoid(s.addFloat(best, s.node("Margin")))
 	placement := s.settle(score, step, idleGain)
 	s.keepNeutral(placement)
@@ -104,25 +98,30 @@ func (s *scorer) placements() vec {
 	return s.choose(s.greater(s.ints(0), s.cpuLeft()), s.ints(0), placement)
 }
 
-// takeCPU returns each node's row once the pod has its CPU, and the gain so far.
-func (s *scorer) takeCPU() (row, gain vec) {
+// takeCPU returns each node's row once the pod has its CPU, what that row says
+// of the idle GPUs, and the gain so far.
+func (s *scorer) takeCPU() (row, idle, gain vec) {
 	s.Comment("Take the CPU.")
 	row, gain = s.load(s.node("Row")), s.floats(0)
+	idle = s.unusableIdle(row, s.node("Idles"))
+	s.XORQ(s.gathered, s.gathered)
 	s.skippable(func(end operand.LabelRef) {
 		left := s.cpuLeft()
 		moves := s.greater(s.load(s.node("Floor")), left)
 		s.jumpIfNone(moves, end)
 		lower := s.apply(s.VPMULLD, s.rowOf(left), s.broadcast(field(s.grid, "Grid_Columns")))
-		move := func(size vec, unusable func(vec, op) vec, column op) {
-			s.VFMADD231PS(s.subFloat(unusable(row, column), unusable(lower, column)), size, gain)
-		}
-		move(s.idleSize(s.node("Idles")), s.unusableIdle, s.node("Idles"))
-		s.eachPart(s.choose(moves, s.ints(1), s.ints(1000)), func(part vec, _ mask, _ mem) {
-			move(s.toFloat(s.right(part, freeShift)), s.unusablePart, s.column(part))
+		lowerIdle := s.unusableIdle(lower, s.node("Idles"))
+		s.VFMADD231PS(s.subFloat(idle, lowerIdle), s.idleSize(s.node("Idles")), gain)
+		reached := s.eachPart(s.choose(moves, s.ints(1), s.ints(1000)), func(part vec, _ mask, slot mem) {
+			before, after := s.unusablePart(row, s.column(part)), s.unusablePart(lower, s.column(part))
+			s.VFMADD231PS(s.subFloat(before, after), s.toFloat(s.right(part, freeShift)), gain)
+			s.VMOVUPS(after, slot)
 		})
+		s.MOVQ(reached, s.gathered)
 		s.VMOVUPS(lower, row)
+		s.VMOVUPS(lowerIdle, idle)
 	})
-	return row, gain
+	return row, idle, gain
 }
 
 // rowOf returns the last row of each node's model whose floor cpu reaches.
@@ -139,7 +138,7 @@ func (s *scorer) rowOf(cpu vec) vec {
 }
 
 // takeIdle returns the gain if the pod goes on idle GPUs, or needs none.
-func (s *scorer) takeIdle(row, gain vec) vec {
+func (s *scorer) takeIdle(row, idle, gain vec) vec {
 	s.Comment("Try the idle GPUs.")
 	result := s.load(gain)
 	s.skippable(func(end operand.LabelRef) {
@@ -152,12 +151,34 @@ func (s *scorer) takeIdle(row, gain vec) vec {
 
 		left = s.apply(s.VPMAXSD, left, s.ints(0))
 		g := s.load(gain)
-		s.VFMADD231PS(s.idleSize(s.node("Idles")), s.unusableIdle(row, s.node("Idles")), g)
+		s.VFMADD231PS(s.idleSize(s.node("Idles")), idle, g)
 		s.VFNMADD231PS(s.idleSize(left), s.unusableIdle(row, left), g)
 		s.VFNMADD231PS(s.asked("Rest"), s.unusablePart(row, s.asked("RestColumn")), g)
 		s.VMOVUPS(s.choose(enough, g, result), result)
 	})
 	return result
+}
+
+// takeParts works out the gain on each partly used GPU, and returns the best of
+// those and of the idle ones.
+func (s *scorer) takeParts(row, gain, idleGain vec) vec {
+	s.Comment("Try each partly used GPU.")
+	best := s.load(idleGain)
+	s.eachPart(s.asked("Milli"), func(part vec, enough mask, slot mem) {
+		s.skippable(func(end operand.LabelRef) {
+			s.CMPQ(slot.Index, s.gathered)
+			s.JLT(end)
+			s.VMOVUPS(s.unusablePart(row, s.column(part)), slot)
+		})
+		free := s.right(part, freeShift)
+		left := s.apply(s.VPMAXSD, s.sub(free, s.asked("Milli")), s.ints(0))
+		before := s.mulFloat(s.toFloat(free), slot)
+		after := s.mulFloat(s.toFloat(left), s.unusablePart(row, s.columnFor(left)))
+		g := s.choose(enough, s.subFloat(s.addFloat(gain, before), after), s.floats(impossible))
+		s.VMOVUPS(g, slot)
+		s.VMAXPS(g, best, best)
+	})
+	return best
 }
 
 // sigmoid returns the score of a gain, and the least gain that earns it.
