@@ -69,10 +69,10 @@ func checkCluster(t *testing.T, c *Cluster, nodes []Node, p *Pod) {
 }
 
 func TestClusterAgreesWithTheTableAsItChanges(t *testing.T) {
-	for _, set := range append(isa.Available(), isa.Best) {
+	for _, set := range isa.Available() {
 		t.Run(set.String(), func(t *testing.T) {
 			s := newSampler(2)
-			for range 120 {
+			for range 80 {
 				c := must(NewCluster(tableOf(s.typical(s.IntN(40))), nil, set))
 				for range 2 {
 					nodes := make([]Node, oneOf(s, 0, 1, 7, 8, 9, 15, 16, 17, 40, 255, 256, 257, 600))

@@ -1,10 +1,18 @@
 package frag_test
 
 import (
+	"runtime"
+	"runtime/debug"
 	"testing"
 
 	"github.com/schedkern/schedkern/internal/entry/entrytest"
 	"github.com/schedkern/schedkern/internal/entry/fragentry"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, fragentry.Family) }
+func TestFamily(t *testing.T) {
+	// Every case builds a few tables, and the heap is otherwise so small that
+	// collecting them would take most of the time.
+	runtime.GC()
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
+	entrytest.Run(t, fragentry.Family)
+}

@@ -62,6 +62,7 @@ func bindAmount(in fragref.MeasureIn, set isa.Set) (entry.Call[fragref.AmountOut
 			return nil
 		},
 		Out: func() fragref.AmountOut {
+			agree("Table.Fragmentation", table.Fragmentation(node), fragmentations[0])
 			amounts := amounts
 			return fragref.AmountOut{Amount: amounts[:], Score: fragmentations[0], Lacking: lacking}
 		},
@@ -70,15 +71,18 @@ func bindAmount(in fragref.MeasureIn, set isa.Set) (entry.Call[fragref.AmountOut
 
 func bindScore(in fragref.ScoreIn, set isa.Set) (entry.Call[fragref.ScoreOut], error) {
 	var b builder
-	node, pod := b.node(in.Node), b.pod(in.Pod)
-	cluster := b.cluster(b.table(in.Typical), []frag.Node{*node}, set)
+	node, pod, table := b.node(in.Node), b.pod(in.Pod), b.table(in.Typical)
+	cluster := b.cluster(table, []frag.Node{*node}, set)
 	var placements []frag.Placement
 	return entry.Call[fragref.ScoreOut]{
 		Run: func() error {
 			placements = cluster.AppendScores(placements[:0], pod)
 			return placements[0].Err()
 		},
-		Out: func() fragref.ScoreOut { return caseScore(node, pod, placements[0]) },
+		Out: func() fragref.ScoreOut {
+			crossCheckScore(table, cluster, pod, placements[0])
+			return caseScore(node, pod, placements[0])
+		},
 	}, b.err
 }
 

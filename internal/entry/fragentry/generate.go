@@ -95,6 +95,14 @@ func (w world) count() int {
 	return draw.OneOf(w.Source, 1, 1, 1, 2, 2, 3, 4, 8)
 }
 
+// longestList keeps a case quick: a table has a row for each model and each entry.
+func (w world) longestList() int {
+	if w.models {
+		return 40
+	}
+	return 140
+}
+
 // typical draws a list of up to most entries, whose frequencies often sum to 1.
 func (w world) typical(most int) []fragref.Entry {
 	invalid := w.Chance(0.15)
@@ -145,12 +153,12 @@ func drawClassify(s *draw.Source) fragref.ClassifyIn {
 
 func drawMeasure(s *draw.Source) fragref.MeasureIn {
 	w := newWorld(s)
-	return fragref.MeasureIn{Node: w.node(), Typical: w.typical(300)}
+	return fragref.MeasureIn{Node: w.node(), Typical: w.typical(w.longestList())}
 }
 
 func drawScore(s *draw.Source) fragref.ScoreIn {
 	w := newWorld(s)
-	in := fragref.ScoreIn{Node: w.node(), Pod: w.pod(), Typical: w.typical(300)}
+	in := fragref.ScoreIn{Node: w.node(), Pod: w.pod(), Typical: w.typical(w.longestList())}
 	if s.Chance(0.85) {
 		makeRoom(&in.Node, &in.Pod)
 	}

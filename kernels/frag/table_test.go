@@ -1,0 +1,184 @@
+package frag
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// checkScore holds the table, and each path of a cluster, against the reference.
+func checkScore(t *testing.T, in fragref.ScoreIn) {
+	t.Helper()
+	table, nodes, p := tableOf(in.Typical), []Node{nodeOf(in.Node)}, podOf(in.Pod)
+	got, want := table.Score(&nodes[0], &p), must(fragref.Score(in))
+	if got.Score() != want.Score || got.GPU() != want.GPUs[0] {
+		t.Fatalf("%+v: got %d on GPU %d, want %+v", in, got.Score(), got.GPU(), want)
+	}
+	for _, set := range isa.Available() {
+		checkCluster(t, must(NewCluster(table, nodes, set)), nodes, &p)
+	}
+}
+
+func TestScoresOnBothSidesOfEveryStep(t *testing.T) {
+	for score := 1; score <= maxScore; score++ {
+		for _, off := range []float64{-0.1, -1e-4, -1e-6, -1e-9, 0, 1e-9, 1e-4, 0.1} {
+			gain := steps[score] + off
+			in := fragref.ScoreIn{Node: fragref.Node{CPU: 1, GPUs: slices.Repeat([]int{Whole}, 64)}}
+			if gain > 0 { // all that the pod takes was wasted
+				in.Pod = fragref.Pod{Milli: Whole, Count: 64}
+				in.Typical = []fragref.Entry{{Freq: fragref.Number(gain / 64000)}}
+			} else { // the pod takes the CPU that 63 GPUs need
+				in.Pod = fragref.Pod{CPU: 1, Milli: Whole, Count: 1}
+				in.Typical = []fragref.Entry{{Pod: in.Pod, Freq: fragref.Number(-gain / 63000)}}
+			}
+			checkScore(t, in)
+		}
+	}
+}
+
+// The GPU of lowest index gains less than the other, and only just reaches the
+// same score or only just misses it.
+func TestTheFirstGPUOnBothSidesOfAStep(t *testing.T) {
+	for _, first := range []int{900, Whole} {
+		for _, off := range []float64{-1e-4, -1e-9, 0, 1e-9, 1e-4} {
+			checkScore(t, fragref.ScoreIn{
+				Node: fragref.Node{GPUs: []int{first, 400}},
+				Pod:  fragref.Pod{Milli: 300, Count: 1},
+				Typical: []fragref.Entry{
+					{Freq: fragref.Number((steps[55] + off) / 300)},
+					{Pod: fragref.Pod{Milli: 500, Count: 1}, Freq: 0.01},
+				},
+			})
+		}
+	}
+}
+
+func TestSettlingHasTheBitsOfThePlainOrder(t *testing.T) {
+	s := newSampler(6)
+	for range 100 {
+		typical := s.typical(s.IntN(40))
+		table := tableOf(typical)
+		for range 20 {
+			in := fragref.MeasureIn{Node: s.node(), Typical: typical}
+			if got, want := table.grid.plainFragmentation(new(nodeOf(in.Node))), must(fragref.Amount(in)).Score; got != want {
+				t.Fatalf("%+v: %v, want %v", in, got, want)
+			}
+		}
+	}
+}
+
+func TestWhichListsAreCompiled(t *testing.T) {
+	entries := func(n int, p func(i int) fragref.Pod) (list []fragref.Entry) {
+		for i := range n {
+			list = append(list, fragref.Entry{Pod: p(i), Freq: 1 / fragref.Number(n)})
+		}
+		return list
+	}
+	alike := func(int) fragref.Pod { return fragref.Pod{Milli: 500, Count: 1} }
+	ownModel := func(i int) fragref.Pod { return fragref.Pod{Milli: 500, Count: 1, Model: fmt.Sprint(i)} }
+	// Both kinds, with and without a model, get a row for too little CPU and one
+	// for each request, but only one of them gets rows for the first two.
+	ownCPU := func(i int) fragref.Pod {
+		return fragref.Pod{CPU: int64(i), Milli: 500, Count: 1, Model: strings.Repeat("|", max(2-i, 0))}
+	}
+	for _, c := range []struct {
+		name string
+		most int
+		pod  func(int) fragref.Pod
+	}{
+		{"entries", maxCompiled, alike},
+		{"models", maxModels, ownModel},
+		{"rows", maxRows / 2, ownCPU},
+	} {
+		for n := c.most; n <= c.most+1; n++ {
+			in := fragref.ScoreIn{Node: fragref.Node{CPU: 1000, GPUs: []int{600, 400}, Model: "7"}, Pod: fragref.Pod{CPU: 300, Milli: 300, Count: 1}}
+			in.Typical = entries(n, c.pod)
+			if compiled := tableOf(in.Typical).grid != nil; compiled != (n == c.most) {
+				t.Errorf("%s: with %d entries, compiled = %v", c.name, n, compiled)
+			}
+			checkScore(t, in)
+		}
+	}
+}
+
+func TestTheZeroTableIsTheEmptyList(t *testing.T) {
+	var table Table
+	if got := table.Score(node(0, 500), pod(0, 100, 1)); got.Score() != 50 || table.Fragmentation(node(0, 500)) != 0 {
+		t.Errorf("score %d", got.Score())
+	}
+}
+
+func TestPlacements(t *testing.T) {
+	table := must(NewTable(nil))
+	pods := []Pod{*pod(0, 0, 0), *pod(0, Whole, 2), *pod(1, 0, 0), *pod(1, 1, 2), must(NewPod(1, 0, 0, "B"))}
+	var got []string
+	for _, p := range table.AppendScores([]Placement{{}}, node(0, 999, Whole, Whole), pods) {
+		got = append(got, fmt.Sprintf("%d %d %v", p.Score(), p.GPU(), p.Err()))
+	}
+	want := []string{"-1 -1 no fit", "50 -1 <nil>", "50 1 <nil>", "-1 -1 no fit", "-1 -1 bad pod", "-1 -1 no access"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestListLimits(t *testing.T) {
+	if _, err := NewTable(make([]Entry, kernels.MaxItems+1)); !errors.Is(err, kernels.ErrTooLarge) {
+		t.Errorf("NewTable: %v", err)
+	}
+	pods := make([]Pod, kernels.MaxItems+1)
+	if _, err := NewSkyline(pods); !errors.Is(err, kernels.ErrTooLarge) {
+		t.Errorf("NewSkyline: %v", err)
+	}
+	if _, err := NewSkyline(pods[1:]); err != nil {
+		t.Errorf("NewSkyline at the limit: %v", err)
+	}
+}
+
+func TestCensusRefusesAndStaysAsItWas(t *testing.T) {
+	if _, err := NewCensus(Recipe{GPUWeight: math.NaN()}); !errors.Is(err, kernels.ErrOutOfRange) {
+		t.Errorf("NaN weight: %v", err)
+	}
+	c := must(NewCensus(Recipe{GPUWeight: math.MaxFloat64}))
+	for i, step := range []struct {
+		pod    *Pod
+		copies int
+		want   error
+	}{
+		{pod(0, 1, 1), 0, kernels.ErrOutOfRange},
+		{pod(0, Whole, 1), 2, kernels.ErrOutOfRange},
+		{pod(0, 0, 0), kernels.MaxItems - 1, nil}, // left out of the list, but not of the limit
+		{pod(0, 1, 1), 2, kernels.ErrTooLarge},
+		{pod(0, 1, 1), 1, nil},
+	} {
+		if err := c.Add(step.pod, step.copies); !errors.Is(err, step.want) {
+			t.Errorf("add %d: %v, want %v", i, err, step.want)
+		}
+	}
+	list := c.AppendTypical([]Entry{{Freq: 0.5}})
+	if len(list) != 2 || list[0].Freq != 0.5 || list[1].Freq != 1 || c.Categories() != (Categories{1: 1}) {
+		t.Errorf("typical %+v, categories %v", list, c.Categories())
+	}
+}
+
+func TestRefusedAddsChangeNothing(t *testing.T) {
+	a := Amounts{1, 6: math.MaxFloat64}
+	before := a
+	for _, err := range []error{a.Add(NoAccess, math.MaxFloat64), a.AddScaled(&before, 1)} {
+		if !errors.Is(err, kernels.ErrOutOfRange) || a != before {
+			t.Errorf("%v, leaving %v", err, a)
+		}
+	}
+}
+
+func TestClassNames(t *testing.T) {
+	if class, err := ParseClass("q5"); !errors.Is(err, ErrBadClass) || class.String() != "frag.Class(7)" {
+		t.Errorf("ParseClass = %v, %v", class, err)
+	}
+}
