@@ -7,6 +7,7 @@ import (
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -42,7 +43,7 @@ func (c *Cluster) Reset(nodes []Node) error {
 		return fmt.Errorf("%w: %d nodes, MaxNodes is %d", kernels.ErrTooLarge, len(nodes), kernels.MaxNodes)
 	}
 	c.nodes = append(c.nodes[:0], nodes...)
-	c.rows = slices.Grow(c.rows[:0], len(nodes))[:len(nodes)]
+	c.rows = scratch.Resized(c.rows, len(nodes))
 	if c.lanes != nil {
 		c.lanes.resize(len(nodes))
 	}

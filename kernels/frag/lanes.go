@@ -2,10 +2,10 @@ package frag
 
 import (
 	"math"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -27,8 +27,8 @@ const boundless = 1e20
 
 func (l *lanes) resize(nodes int) {
 	blocks := (nodes + fragasm.Lanes - 1) / fragasm.Lanes
-	l.blocks = slices.Grow(l.blocks[:0], blocks)[:blocks]
-	l.models = slices.Grow(l.models[:0], nodes)[:nodes]
+	l.blocks = scratch.Resized(l.blocks, blocks)
+	l.models = scratch.Resized(l.models, nodes)
 	clear(l.blocks)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // A state of the Bellman search is a node without its device indices.
@@ -131,7 +132,7 @@ func (m *memo) reset() {
 
 func (m *memo) rehash(shift uint) {
 	size := 1 << (64 - shift)
-	m.slots, m.shift = slices.Grow(m.slots[:0], size)[:size], shift
+	m.slots, m.shift = scratch.Resized(m.slots, size), shift
 	clear(m.slots)
 	for i, r := range m.records {
 		slot := r.hash >> shift
