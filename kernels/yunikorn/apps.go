@@ -3,6 +3,8 @@ package yunikorn
 import (
 	"cmp"
 	"slices"
+
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // An App is an application that waits to be served.
@@ -19,10 +21,10 @@ func (s *Sorter) AppendApps(dst []int, policy Policy, apps []App, total *Total) 
 	if err := checkCount(n); err != nil || n == 0 {
 		return dst, err
 	}
-	s.keys, s.leads, s.priorities = resized(s.keys, n), resized(s.leads, n), resized(s.priorities, n)
+	s.keys, s.leads, s.priorities = scratch.Resized(s.keys, n), scratch.Resized(s.leads, n), scratch.Resized(s.priorities, n)
 	width := s.putLeads(apps, total)
 	// Room for the worst case, so that more ties in a later call allocate nothing.
-	s.tied, s.lists = resized(s.tied, n), resized(s.lists, n*width)
+	s.tied, s.lists = scratch.Resized(s.tied, n), scratch.Resized(s.lists, n*width)
 
 	dst = s.radix.AppendSorted(dst, s.keys)
 	sorted := dst[len(dst)-n:]

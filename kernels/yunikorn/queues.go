@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // MaxTieMoves limits how often, in one sort, a queue may move past another by
@@ -44,7 +45,7 @@ func (s *Sorter) AppendQueues(dst []int, policy Policy, queues []Queue) ([]int, 
 	if err := checkCount(n); err != nil {
 		return dst, err
 	}
-	s.keys, s.priorities = resized(s.keys, n), resized(s.priorities, n)
+	s.keys, s.priorities = scratch.Resized(s.keys, n), scratch.Resized(s.priorities, n)
 	keys, priorities := s.keys[:n], s.priorities[:n]
 	for i := range queues {
 		q := &queues[i]

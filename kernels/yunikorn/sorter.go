@@ -2,7 +2,6 @@ package yunikorn
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -54,6 +53,3 @@ const longTie = 12
 
 // priorityKey returns a key that puts the higher priority first.
 func priorityKey(priority int32) uint64 { return ^order.IntKey(int64(priority)) }
-
-// resized returns scratch of length n, with any contents.
-func resized[T any](scratch []T, n int) []T { return slices.Grow(scratch[:0], n)[:n] }
