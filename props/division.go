@@ -73,7 +73,7 @@ func (d Division[In, N]) plan() (*plan, error) {
 	f := function[Pool, In, []N]{
 		inputs: inputs[Pool, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe},
 		name:   "division", generate: Shape.Pool,
-		call: func(t *trial, p Pool, in In) ([]N, error) {
+		invoke: func(t *trial, p Pool, in In) ([]N, error) {
 			parts, err := d.Divide(in, t.stepper(cmp.Or(d.MaxSteps, p.stepBudget())))
 			return slices.Clone(parts), err
 		},
@@ -91,7 +91,7 @@ func (d MultiDivision[In, N]) plan() (*plan, error) {
 	}
 	f := function[Pools, In, map[string][]N]{
 		inputs: inputs[Pools, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe},
-		name:   "multi-division", generate: Shape.Pools, call: d.call,
+		name:   "multi-division", generate: Shape.Pools, invoke: d.call,
 		margin: func(pools Pools, tolerance float64) (margin float64) {
 			for _, pool := range pools {
 				margin = max(margin, d.Slack+tolerance*pool.scale())

@@ -44,7 +44,7 @@ type function[M model[M], In, Out any] struct {
 	inputs[M, In]
 	name     string
 	generate func(Shape, *draw.Source) M
-	call     func(*trial, M, In) (Out, error)
+	invoke   func(*trial, M, In) (Out, error)
 
 	// vary, if set, gives some cases a second input like the first.
 	vary func(Shape, *draw.Source, M) M
@@ -202,7 +202,7 @@ func (c *functionCase[M, In, Out]) add(m M, in In, fresh func() In) {
 }
 
 func (c *functionCase[M, In, Out]) newProbe(m M, in In, fresh func() In) *probe[In, Out] {
-	call := func(in In) (Out, error) { return c.function.call(c.trial, m, in) }
+	call := func(in In) (Out, error) { return c.invoke(c.trial, m, in) }
 	return &probe[In, Out]{trial: c.trial, f: call, in: in, fresh: fresh}
 }
 

@@ -74,7 +74,7 @@ func (fi Filter[In]) plan() (*plan, error) {
 	}
 	f := function[Offer, In, bool]{
 		inputs: inputs[Offer, In]{fi.Shape, fi.Adjust, fi.Build, fi.Gen, fi.Describe},
-		name:   "filter", generate: Shape.Offer, call: plain[Offer](fi.Fits),
+		name:   "filter", generate: Shape.Offer, invoke: plain[Offer](fi.Fits),
 	}
 	return f.plan(onAnswers(FilterSound, filterSound), onAnswers(FilterComplete, filterComplete))
 }
@@ -103,7 +103,7 @@ func (c Count[In]) plan() (*plan, error) {
 	}
 	f := function[Offer, In, int64]{
 		inputs: inputs[Offer, In]{c.Shape, c.Adjust, c.Build, c.Gen, c.Describe},
-		name:   "count", generate: Shape.Offer, call: plain[Offer](c.Count),
+		name:   "count", generate: Shape.Offer, invoke: plain[Offer](c.Count),
 	}
 	return f.plan(onAnswers(CountFits, countFits), onAnswers(CountMaximal, c.maximal))
 }
@@ -150,7 +150,7 @@ func (sc Score[In]) plan() (*plan, error) {
 	}
 	f := function[Offer, In, float64]{
 		inputs: inputs[Offer, In]{sc.Shape, sc.Adjust, sc.Build, sc.Gen, sc.Describe},
-		name:   "score", generate: Shape.Offer, call: sc.call,
+		name:   "score", generate: Shape.Offer, invoke: sc.call,
 		margin: func(_ Offer, tolerance float64) float64 { return tolerance },
 		vary: func(shape Shape, s *draw.Source, o Offer) Offer {
 			room := Node{Capacity: o.Node.Capacity, Used: o.Request}.Free()

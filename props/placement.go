@@ -37,7 +37,7 @@ func (p Placement[In]) plan() (*plan, error) {
 	f := function[Batch, In, nodeOfPod]{
 		inputs: inputs[Batch, In]{p.Shape, p.Adjust, p.Build, p.Gen, p.Describe},
 		name:   "placement", generate: Shape.Batch,
-		call: func(_ *trial, b Batch, in In) (nodeOfPod, error) {
+		invoke: func(_ *trial, b Batch, in In) (nodeOfPod, error) {
 			placed, err := p.Place(in)
 			placed = maps.Clone(placed)
 			if indexOf(b.Nodes, "") < 0 {

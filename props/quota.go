@@ -31,7 +31,7 @@ func (q Quota[In]) plan() (*plan, error) {
 	}
 	f := function[Admission, In, bool]{
 		inputs: inputs[Admission, In]{q.Shape, q.Adjust, q.Build, q.Gen, q.Describe},
-		name:   "quota", generate: Shape.Admission, call: plain[Admission](q.Admit),
+		name:   "quota", generate: Shape.Admission, invoke: plain[Admission](q.Admit),
 	}
 	return f.plan(
 		onAnswers(QuotaWithinLimit, ordinarily(quotaWithinLimit)),

@@ -53,7 +53,7 @@ func (sh Share[In]) plan() (*plan, error) {
 	}
 	f := function[Usage, In, float64]{
 		inputs: inputs[Usage, In]{sh.Shape, sh.Adjust, sh.Build, sh.Gen, sh.Describe},
-		name:   "share", generate: Shape.Usage, call: plain[Usage](sh.Share),
+		name:   "share", generate: Shape.Usage, invoke: plain[Usage](sh.Share),
 		vary: func(shape Shape, s *draw.Source, u Usage) Usage {
 			return Usage{shape.raised(s, u.Used, u.Total), u.Total, u.Weight}
 		},

@@ -43,7 +43,7 @@ func (v Victims[In]) plan() (*plan, error) {
 	f := function[Preemption, In, []string]{
 		inputs: inputs[Preemption, In]{v.Shape, v.Adjust, v.Build, v.Gen, v.Describe},
 		name:   "victims", generate: Shape.Preemption,
-		call: func(_ *trial, _ Preemption, in In) ([]string, error) {
+		invoke: func(_ *trial, _ Preemption, in In) ([]string, error) {
 			victims, err := v.Select(in)
 			return slices.Sorted(slices.Values(victims)), err
 		},
