@@ -148,7 +148,11 @@ func (w world) runs() []fragref.Run {
 
 func drawClassify(s *draw.Source) fragref.ClassifyIn {
 	w := newWorld(s)
-	return fragref.ClassifyIn{Node: w.node(), Pod: w.pod()}
+	in := fragref.ClassifyIn{Node: w.node(), Pod: w.pod()}
+	if s.Chance(0.3) {
+		in.Node.CPU = in.Pod.CPU - int64(s.Index(2)) // just enough, or just too little
+	}
+	return in
 }
 
 func drawMeasure(s *draw.Source) fragref.MeasureIn {

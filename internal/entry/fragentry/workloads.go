@@ -12,11 +12,11 @@ const (
 	rotation   = 4096 // single calls that a twin rotates through
 )
 
-// What a batch costs for each node with four partly used GPUs, as those of the
+// About what a batch costs for each node with four partly used GPUs, as those of the
 // eight-GPU workload have: its lanes, the cells that it gathers and its answer.
 var (
-	scoreCost   = entry.Cost{Bytes: traceNodes * 4 * (12 + 19 + 1), Operations: traceNodes * 110}
-	measureCost = entry.Cost{Bytes: traceNodes * (4*9 + 8*5 + 8), Operations: traceNodes * 35}
+	scoreCost   = entry.Cost{Bytes: traceNodes * 4 * (11 + 13 + 1), Operations: traceNodes * 110}
+	measureCost = entry.Cost{Bytes: traceNodes * (4*8 + 8*5 + 8), Operations: traceNodes * 35}
 )
 
 var workloads = []entry.Workload{
