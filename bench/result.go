@@ -102,7 +102,7 @@ func (r *Result) WriteText(w io.Writer) error {
 	}
 	if share := r.CoreShare(); share.Known && share.Value < busyBelow {
 		parts = append(parts, fmt.Sprintf("The machine was busy: the timed loops had a core for only %s of their time.\n"+
-			"Times read long and shares of the ceilings low; ratios suffer less.\n", figures.Percent(100*share.Value)))
+			"Times read long, growth steep and shares of the ceilings low; speed-ups suffer less.\n", figures.Percent(100*share.Value)))
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n"))
 	return err
