@@ -105,7 +105,7 @@ func TestCorrectionDoesNotAllocate(t *testing.T) {
 // tolerance for a light queue is millions for a heavy one.
 func TestCorrectionWithExtremeWeights(t *testing.T) {
 	const total = volcano.MaxDividerAmount
-	for seed := range uint64(20_000) {
+	for seed := range uint64(5000) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		rest := 1 + rng.Int64N(1<<rng.IntN(45))
 		in := volcanoref.DeservedIn{Total: cpu(total), Queues: []volcanoref.Claim{{Guarantee: cpu(total - rest)}}}

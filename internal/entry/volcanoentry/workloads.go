@@ -41,7 +41,8 @@ var workloads = []entry.Workload{
 }
 
 var curves = []entry.Curve{
-	{Name: "volcano-deserved", Unit: "queues", Growth: "n", At: func(n int) entry.Setup {
+	// A round takes n steps, and the rounds grow with the logarithm of the total.
+	{Name: "volcano-deserved", Unit: "queues", Growth: "n log n", At: func(n int) entry.Setup {
 		return Deserved.Rotating(1, func(int) deservedIn { return randomClaims(seeded(n), n, 4) })
 	}},
 	{Name: "volcano-event", Unit: "jobs", Growth: "log n", At: func(n int) entry.Setup {
