@@ -1,16 +1,19 @@
 # Run `make help` for the targets.
 
-GO       ?= go
-FUZZ     ?= .
-FUZZTIME ?= 30s
-BASE     ?= main
-VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+GO        ?= go
+FUZZ      ?= .
+FUZZTIME  ?= 30s
+BASE      ?= main
+WORKLOAD  ?= .
+MACHINE   ?= current
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
+OUT        = results/$(MACHINE)
 
 # NVML's header marks many of its own functions as deprecated.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: help bench test lint fuzz generate cross apidiff dist bin/schedkern
+.PHONY: help bench test lint fuzz gate results generate cross apidiff dist bin/schedkern
 
 bench: bin/schedkern ## describe the machine, check the kernels and time them
 	@bin/schedkern bench
@@ -31,6 +34,14 @@ lint: ## run go vet and golangci-lint, on the assembly generator too
 
 fuzz: ## run each native fuzz target that matches FUZZ, for FUZZTIME
 	@GO='$(GO)' scripts/fuzz.sh '$(FUZZ)' '$(FUZZTIME)'
+
+gate: bin/schedkern ## fail if a WORKLOAD's fast version is slower than at the revision BASE
+	bin/schedkern gate --base '$(BASE)' --bench 'Kernel/$(WORKLOAD)/impl=fast' ./bench
+
+results: bin/schedkern ## renew this machine's results, in results/MACHINE, and the README's chart
+	bin/schedkern bench --out $(OUT)/bench.txt --hw-out $(OUT)/machine.json
+	bin/schedkern bench --scale --out $(OUT)/scale.txt
+	bin/schedkern report $(OUT)/machine.json $(OUT)/bench.txt $(OUT)/scale.txt --out $(OUT)/report.html --chart results/speedups.svg
 
 generate: ## write the assembly and the fuzz targets afresh
 	$(GO) generate ./...
