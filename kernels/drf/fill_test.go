@@ -45,7 +45,7 @@ func TestFillerAgreesWithTheReference(t *testing.T) {
 		want, filler := must(drfref.Fill(in, drfref.JobOrder)), must(drf.NewFiller(pool, demands))
 		dst := slices.Repeat([]int{-1}, 9)
 		for stop, want := range map[drf.Stop][]int{drf.WhenAllRetire: want.AtEnd, drf.WhenOneRetires: want.AtFirstRetirement} {
-			allocs := testing.AllocsPerRun(1, func() { dst = must(filler.AppendCounts(dst[:1], stop)) })
+			allocs := testing.AllocsPerRun(5, func() { dst = must(filler.AppendCounts(dst[:1], stop)) })
 			if !slices.Equal(dst, append([]int{-1}, want...)) || allocs > 0 {
 				t.Fatalf("%v, stop %v: %v with %v allocations, want %v", in, stop, dst[1:], allocs, want)
 			}

@@ -185,7 +185,7 @@ func TestResetDoesNotAllocate(t *testing.T) {
 	var node kube.Node
 	var p kube.Preemptor
 	pods, amounts := []kube.Pod{pod(1, 1, 1, 0), pod(2, 1, 1)}, []int64{1, 2}
-	if allocs := testing.AllocsPerRun(2, func() { _, _ = node.Reset(amounts, 9, pods), p.Reset(9, amounts, amounts) }); allocs > 0 {
+	if allocs := testing.AllocsPerRun(5, func() { _, _ = node.Reset(amounts, 9, pods), p.Reset(9, amounts, amounts) }); allocs > 0 {
 		t.Errorf("%v allocations", allocs)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // A Pod is what preemption needs to know of a pod on a node.
@@ -29,7 +30,7 @@ type Node struct {
 	draws   []draw // by budget, then by pod
 	budgets []span // the part of draws for each budget that has any
 	named   int    // one more than the highest budget that a pod names
-	scratch []int
+	spare   []int
 }
 
 // A draw says that a pod's eviction counts against a budget.
@@ -68,7 +69,7 @@ func (n *Node) Reset(allocatable []int64, maxPods int64, pods []Pod) error {
 	}
 
 	n.maxPods = maxPods
-	n.allocatable = zeros(n.allocatable, columns)
+	n.allocatable = scratch.Zeroed(n.allocatable, columns)
 	copy(n.allocatable, allocatable)
 	n.requested = append(n.requested[:0], sums[:columns]...)
 	n.setRanks(pods)
@@ -86,7 +87,7 @@ func (n *Node) rank(pod int) rank { return rank{n.class[pod], n.start[pod]} }
 func (n *Node) column(r int) []int64 { return n.requests[r*n.pods():][:n.pods()] }
 
 func (n *Node) setRanks(pods []Pod) {
-	n.class, n.start = zeros(n.class, len(pods)), zeros(n.start, len(pods))
+	n.class, n.start = scratch.Zeroed(n.class, len(pods)), scratch.Zeroed(n.start, len(pods))
 	n.bottom = 0
 	for i := range pods {
 		r := pods[i].rank()
@@ -96,7 +97,7 @@ func (n *Node) setRanks(pods []Pod) {
 }
 
 func (n *Node) setRequests(pods []Pod) {
-	n.requests = zeros(n.requests, (len(n.allocatable)+1)*len(pods))
+	n.requests = scratch.Zeroed(n.requests, (len(n.allocatable)+1)*len(pods))
 	for i := range pods {
 		for r, amount := range pods[i].Request {
 			n.column(r)[i] = amount
@@ -130,9 +131,9 @@ func (n *Node) setDraws(pods []Pod) {
 
 // sorted returns a sorted copy of budgets, valid until the next call.
 func (n *Node) sorted(budgets []int) []int {
-	n.scratch = append(n.scratch[:0], budgets...)
-	slices.Sort(n.scratch)
-	return n.scratch
+	n.spare = append(n.spare[:0], budgets...)
+	slices.Sort(n.spare)
+	return n.spare
 }
 
 func (n *Node) checkBudgets(pod *Pod) error {
@@ -159,11 +160,4 @@ func addRequest(sums *[kernels.MaxResources]int64, request []int64) error {
 		}
 	}
 	return nil
-}
-
-// zeros returns n zeros, in the memory of s if that is large enough.
-func zeros[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
 }

@@ -3,6 +3,8 @@ package kube
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // The definition evicts every candidate, ranks them all, and takes back one by
@@ -95,7 +97,7 @@ func (p *Preemptor) fits() bool {
 // markProtected sets p.tier. Of the candidates that draw on a budget, it allows
 // the most important and protects the others.
 func (p *Preemptor) markProtected(n *Node) {
-	p.tier = zeros(p.tier, n.pods())
+	p.tier = scratch.Zeroed(p.tier, n.pods())
 	tier, class, depth := p.tier, n.class, depthOf(p.priority)
 	for _, s := range n.budgets {
 		draws := n.draws[s.start:s.end]

@@ -81,13 +81,17 @@ func TestSorterAllocatesByLengthAlone(t *testing.T) {
 	const n = 5000
 	r := rand.New(rand.NewPCG(2, 2))
 	for _, shape := range shapes {
-		var s order.Sorter
-		dst := make([]int, 0, n)
-		// AllocsPerRun warms up on the first list, and counts on the second.
-		lists := [][]uint64{make([]uint64, n), makeKeys(r, n, shape.key)}
-		allocs := testing.AllocsPerRun(1, func() {
-			s.AppendSorted(dst, lists[0])
-			lists = lists[1:]
+		// Each run has a sorter that has seen only equal keys. There are several
+		// runs, so that a stray allocation by the runtime rounds down to none.
+		const runs = 5
+		sorters, dst := make([]order.Sorter, runs+1), make([]int, 0, n)
+		for i := range sorters {
+			sorters[i].AppendSorted(dst, make([]uint64, n))
+		}
+		keys := makeKeys(r, n, shape.key)
+		allocs := testing.AllocsPerRun(runs, func() {
+			sorters[0].AppendSorted(dst, keys)
+			sorters = sorters[1:]
 		})
 		if allocs != 0 {
 			t.Errorf("%s keys: %v allocations", shape.name, allocs)
