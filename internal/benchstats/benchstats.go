@@ -20,7 +20,13 @@ type Estimate struct {
 }
 
 // Paired estimates a ratio from at least two independent logarithms of it.
+// Those of a busy machine have heavy tails, so where there are enough to spare, a
+// fifth is trimmed from each end.
 func Paired(logRatios []float64) Estimate {
+	const enough = 16
+	if len(logRatios) >= enough {
+		return trim(slices.Clone(logRatios))
+	}
 	n := float64(len(logRatios))
 	mean, deviation := stat.MeanStdDev(logRatios, nil)
 	return Estimate{mean, stat.StdErr(deviation, n), n - 1}
@@ -31,7 +37,7 @@ func Paired(logRatios []float64) Estimate {
 // Like a rank test it shrugs off a disturbed run. Unlike one, it can reach
 // the small error rate that each of many benchmarks is allowed from few runs.
 func Unpaired(before, after []float64) Estimate {
-	a, b := trim(before), trim(after)
+	a, b := trim(logarithms(before)), trim(logarithms(after))
 	va, vb := a.stdErr*a.stdErr, b.stdErr*b.stdErr
 	e := Estimate{b.mean - a.mean, math.Sqrt(va + vb), min(a.freedom, b.freedom)}
 	if e.stdErr > 0 {
@@ -40,12 +46,17 @@ func Unpaired(before, after []float64) Estimate {
 	return e
 }
 
-// trim estimates the trimmed mean of the values' logarithms.
-func trim(values []float64) Estimate {
-	logs := slices.Sorted(slices.Values(values))
-	for i, v := range logs {
+func logarithms(values []float64) []float64 {
+	logs := make([]float64, len(values))
+	for i, v := range values {
 		logs[i] = math.Log(v)
 	}
+	return logs
+}
+
+// trim estimates the trimmed mean of logs, which it overwrites.
+func trim(logs []float64) Estimate {
+	slices.Sort(logs)
 	n := len(logs)
 	kept := logs[n/5 : n-n/5]
 	for i, v := range logs { // the error comes from the ends pulled in, not dropped

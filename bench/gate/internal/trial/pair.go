@@ -58,7 +58,7 @@ func (t *trial) runPair(ctx context.Context, layout, iterations int) (pair, erro
 // account books a pair's time, and gives the next pair as many runs in each
 // process as leave the budget enough pairs.
 func (t *trial) account(iterations int, wall time.Duration) {
-	const enoughPairs, maxRepeats = 40, 6
+	const enoughPairs, maxRepeats = 40, 3
 	t.spent += wall
 	cost := max(wall/time.Duration(t.repeats), 1)
 	if known, ok := t.cost[iterations]; ok {

@@ -3,6 +3,7 @@ package trial
 import (
 	"context"
 	"math"
+	"time"
 )
 
 const (
@@ -52,12 +53,11 @@ func (t *trial) outlastSetUp(ctx context.Context, first pair) (pair, error) {
 		if err != nil {
 			return p, err
 		}
-		if p.iterations == first.iterations { // most benchmarks have no such cost
-			if sure, err := t.surelyFades(ctx, first, grown); !sure {
-				return first, err
-			}
-		} else if !fades(p, grown) {
-			return grown, nil
+		fades, err := t.fades(ctx, p, grown)
+		if !fades && p.iterations == first.iterations { // most benchmarks have no such cost
+			return first, err
+		} else if !fades {
+			return grown, err
 		}
 		p = grown
 	}
@@ -69,14 +69,22 @@ func (t *trial) canGrow(p pair) bool {
 		t.cost[p.iterations]+(longer-1)*p.timed() <= t.Budget/20
 }
 
-func fades(short, long pair) bool { return long.slowest() < 0.85*short.slowest() }
-
-// surelyFades runs the short pair twice more, in case it was only disturbed.
-func (t *trial) surelyFades(ctx context.Context, short, long pair) (_ bool, err error) {
-	for tries := 0; tries < 2 && fades(short, long); tries++ {
+// fades reports whether the operation looks faster in the long pair, and does
+// so again each time that both are repeated. A busy sibling thread can slow a
+// core by half for many pairs on end, so only neighbours in time are compared.
+func (t *trial) fades(ctx context.Context, short, long pair) (_ bool, err error) {
+	const repeats = 4
+	for try := 0; long.slowest() < 0.85*short.slowest(); try++ {
+		// Where pairs are dear, fewer repeats must do.
+		if try == repeats || (try > 0 && time.Duration(try)*t.cost[long.iterations] > t.Budget/50) {
+			return true, nil
+		}
 		if short, err = t.runPair(ctx, 0, short.iterations); err != nil {
 			return false, err
 		}
+		if long, err = t.runPair(ctx, 0, long.iterations); err != nil {
+			return false, err
+		}
 	}
-	return fades(short, long), nil
+	return false, nil
 }

@@ -28,7 +28,7 @@ type Side interface {
 // The defaults of [Settings].
 const (
 	DefaultBudget    = 10 * time.Second
-	DefaultBenchtime = 500 * time.Microsecond
+	DefaultBenchtime = 200 * time.Microsecond
 	DefaultLayouts   = 64
 )
 
@@ -197,6 +197,11 @@ func (t *trial) look(e benchstats.Estimate, alpha float64) results.Row {
 // lastLook also says what it would take to settle an inconclusive verdict.
 func (t *trial) lastLook(e benchstats.Estimate, alpha float64) results.Row {
 	row := t.look(e, alpha)
+	// No more data is coming. A ratio past the threshold that is surely past half
+	// of it is no false alarm, and is worth more to the user than a shrug.
+	if row.Verdict == results.Inconclusive && row.Time.Ratio > 1+t.Threshold && row.Time.Low > 1+t.Threshold/2 {
+		row.Verdict = results.Slower
+	}
 	if row.Verdict != results.Inconclusive {
 		return row
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/schedkern/schedkern/internal/benchstats"
 	"github.com/schedkern/schedkern/results"
 )
 
@@ -86,7 +87,7 @@ func TestErrorRates(t *testing.T) {
 		layoutSD, noiseSD float64
 	}{
 		{"lucky layouts on a silent machine", 1, 0, 0, 0.05, 0},
-		{"at the threshold, where early looks could add up", 1.03, 0, trials * 25 / 1000, 0.03, 0.03},
+		{"at half the threshold, where early looks could add up", 1.015, 0, trials * 25 / 1000, 0.03, 0.03},
 		{"10% slower", 1.1, trials * 98 / 100, trials, 0.05, 0.05},
 	} {
 		slower := 0
@@ -177,7 +178,7 @@ func TestAHiccupDoesNotChangeThePlan(t *testing.T) {
 			return 1
 		}}
 		got := run(t, settings(1), m, m)
-		if n := got.Work.Runs[0].Iterations; got.Row.Verdict != results.Same || n < 300 || n > 1000 {
+		if n := got.Work.Runs[0].Iterations; got.Row.Verdict != results.Same || n < 150 || n > 1000 {
 			t.Errorf("after a hiccup in process %d: %v, with %d iterations", hiccupAt, got, n)
 		}
 	}
@@ -217,5 +218,22 @@ func TestAFailureEndsTheTrial(t *testing.T) {
 	_, err := Run(t.Context(), "BenchmarkX", &model{seconds: 1, random: fork(s.Order)}, &model{err: broken, random: fork(s.Order)}, s)
 	if !errors.Is(err, broken) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyTheLastLookSettlesForHalfTheThreshold(t *testing.T) {
+	trial := &trial{Settings: settings(1)}
+	for _, tc := range []struct {
+		logRatios []float64
+		last      results.Verdict
+	}{
+		{[]float64{0.024, 0.032, 0.04, 0.048, 0.056, 0.02, 0.06}, results.Slower},
+		{[]float64{0.012, 0.02, 0.028, 0.036, 0.044, 0.028, 0.028}, results.Inconclusive}, // the ratio is within it
+		{[]float64{-0.01, 0.02, 0.04, 0.06, 0.09, 0.04, 0.04}, results.Inconclusive},      // the interval is too wide
+	} {
+		e := benchstats.Paired(tc.logRatios)
+		if early, last := trial.look(e, 0.05), trial.lastLook(e, 0.05); early.Verdict != results.Inconclusive || last.Verdict != tc.last {
+			t.Errorf("%+v: %s early and %s last, want %s last", *last.Time, early.Verdict, last.Verdict, tc.last)
+		}
 	}
 }
