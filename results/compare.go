@@ -60,12 +60,15 @@ func (c *Comparison) judge(a, b *Benchmark, alpha float64) Row {
 	before, after := a.Values(SecPerOp), b.Values(SecPerOp)
 	runs := min(len(before), len(after))
 	switch {
-	case runs == 0 || slices.Contains(before, 0) || slices.Contains(after, 0):
+	case runs == 0:
+		c.Incomplete = c.Incomplete || len(before) != len(after)
 		row.Note = "reports no time"
 	case runs < minRuns:
 		c.Incomplete = true
 		row.Needs = minRuns / float64(runs)
 		row.Note = fmt.Sprintf("too few runs: %d and %d; needs at least %d a side, better -count=10", len(before), len(after), minRuns)
+	case slices.Contains(before, 0) || slices.Contains(after, 0):
+		row.Note = "reports no time"
 	default:
 		row.judgeTimes(before, after, c.Policy.Threshold, alpha)
 	}

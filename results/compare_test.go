@@ -52,6 +52,8 @@ func TestCompare(t *testing.T) {
 		{"four runs", runs("A", 4, 100, 1), results.Policy{}, results.Same, results.Pass},
 		{"benchstat doubts it", runs("A", 4, 110, 1) + runs("A", 1, 50, 1), results.Policy{}, results.Inconclusive, results.Pass},
 		{"no time", runs("A", 10, 0, 1), results.Policy{}, results.Inconclusive, results.Pass},
+		{"one run of no time", runs("A", 1, 0, 1), results.Policy{}, results.Inconclusive, results.Undecided},
+		{"times on one side only", "BenchmarkA 100 501 ns\n", results.Policy{}, results.Inconclusive, results.Undecided},
 		{"new", before + runs("B", 1, 5, 0), results.Policy{Strict: true}, results.Same, results.Pass},
 	} {
 		c := compare(t, before, tc.after, tc.policy)

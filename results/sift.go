@@ -13,11 +13,15 @@ const (
 	namePattern = `Benchmark(?:[^\s\p{Ll}]\S*)?`
 	// The numbers are the iteration count, the first value and its unit.
 	numbersPattern = `\d+\s+[-+]?(?:[\d.]+(?:[eE][-+]?\d+)?|NaN|Inf)\s+\S+`
+	signalPattern  = `(?:interrupt|killed|terminated|hangup|quit|abort|segmentation fault|bus error|broken pipe|illegal instruction)`
 )
 
 var (
-	timestamp   = regexp.MustCompile(`^(?:.*\t)?\d{4}-\d\d-\d\dT[\d:.]+Z `) // of a CI log
-	failure     = regexp.MustCompile(`--- FAIL|^FAIL(?:\s|$)|^(?:Benchmark\S*\s+)?(?:\^C)?(?:panic|fatal error|signal): `)
+	timestamp = regexp.MustCompile(`^(?:.*\t)?\d{4}-\d\d-\d\dT[\d:.]+Z `) // of a CI log
+	failure   = regexp.MustCompile(`--- FAIL|^FAIL(?:\s|$)|^(?:Benchmark\S*\s+)?(?:\^C)?(?:panic: |fatal error: |signal: ` + signalPattern + `)`)
+	colour    = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	// A killed run's output ends with a name, or part of the way through a unit.
+	cutOff      = regexp.MustCompile(`^` + namePattern + `(?:[ \t]*|\s.*\s(?:(?:ns|B|allocs)(?:/o?)?|n|a|al|all|allo|alloc))$`)
 	wholeResult = regexp.MustCompile(`^` + namePattern + `\s+` + numbersPattern)
 	// The testing package prints a name and a tab, runs the benchmark, and
 	// prints the numbers. Whatever the benchmark prints lands around the name.
@@ -49,12 +53,16 @@ func sift(text, file string) (string, error) {
 		}
 		s.clean.WriteByte('\n')
 	}
+	if last := text[strings.LastIndexAny(text, "\r\n")+1:]; s.damage == nil && cutOff.MatchString(last) {
+		return "", fmt.Errorf("%s:%d: the file is cut off: %.200q", file, s.line, last)
+	}
 	return s.clean.String(), s.damage
 }
 
 // unwrap returns what the test binary itself printed on a line.
 func (s *sieve) unwrap(line string) string {
-	line = strings.TrimSpace(timestamp.ReplaceAllString(strings.TrimPrefix(line, "\ufeff"), ""))
+	line = colour.ReplaceAllString(strings.TrimPrefix(line, "\ufeff"), "")
+	line = strings.TrimSpace(timestamp.ReplaceAllString(line, ""))
 	var event struct{ Action, Output string }
 	if !strings.HasPrefix(line, "{") || json.Unmarshal([]byte(line), &event) != nil || event.Action == "" {
 		return line

@@ -113,7 +113,7 @@ func RankTest(before, after []float64) float64 {
 
 // Grew reports whether a count, such as allocations, has gone up. Most counts
 // never vary and need no statistics. One that does must pass a rank test, or
-// stand clear of its own variation. No threshold absorbs the test's errors, as
+// stand clear of its own variation or of a steady past. No threshold absorbs the test's errors, as
 // one does for times, so it gets only a tenth of alpha.
 func Grew(before, after []float64, alpha float64) bool {
 	if len(before) == 0 || len(after) == 0 || Median(after) <= Median(before) {
@@ -121,5 +121,6 @@ func Grew(before, after []float64, alpha float64) bool {
 	}
 	gap := slices.Min(after) - slices.Max(before)
 	variation := slices.Max(before) - slices.Min(before) + slices.Max(after) - slices.Min(after)
-	return gap > variation || RankTest(before, after) < alpha/10
+	steadyBefore := len(before) >= 3 && slices.Min(before) == slices.Max(before)
+	return gap > variation || (steadyBefore && gap > 0) || RankTest(before, after) < alpha/10
 }

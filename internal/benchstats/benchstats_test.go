@@ -63,6 +63,7 @@ func TestGrew(t *testing.T) {
 		{"flickering", []float64{9, 10, 9, 9, 10}, []float64{10, 9, 10, 10, 10}, false},
 		{"apart by luck", []float64{100, 102, 101}, []float64{103, 105, 104}, false},
 		{"varying but far apart", []float64{100, 102, 101}, []float64{200, 203, 201}, true},
+		{"new and varying", []float64{0, 0, 0, 0, 0}, []float64{40, 55, 90, 61, 47}, true},
 		{"one stray run", []float64{0, 0, 0, 0, 0, 0, 0, 0, 0, 5}, []float64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1}, true},
 	} {
 		if got := Grew(tc.before, tc.after, Alpha); got != tc.want {
