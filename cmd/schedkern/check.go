@@ -36,6 +36,9 @@ files, only their cases are run, unless --count asks for generated ones too.`,
 				return err
 			}
 			defer closeAll()
+			for i := range files {
+				files[i].Text = interruptible(cmd.Context(), files[i].Text)
+			}
 			return flags.hunt(cmd, func(opts fuzz.Options) (fuzz.Report, error) {
 				return fuzz.Check(cmd.Context(), opts, files...)
 			})

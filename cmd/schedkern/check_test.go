@@ -1,7 +1,10 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -71,5 +74,17 @@ func TestThePrintedCommandReplaysAFinding(t *testing.T) {
 			t.Fatalf("no replay command in\n%s", o.stdout)
 		}
 		schedkern(t, "", append(strings.Fields(printed[2]+" "+printed[3]), "--exec", command)...).expect(t, 1, printed[1])
+	}
+}
+
+func TestInterruptEndsAWaitForInput(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	stdin, feed := io.Pipe()
+	go func() {
+		fmt.Fprint(feed, shareCase)
+		interrupt()
+	}()
+	if status := run(ctx, []string{"check", "-"}, stdin, io.Discard, io.Discard); status != 2 {
+		t.Errorf("exit status %d", status)
 	}
 }

@@ -27,11 +27,13 @@ Runs from different times can mislead: prefer the gate where you can.`,
   schedkern compare old.txt new.txt`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			before, err := results.ReadFile(args[0])
-			if err != nil {
+			var before, after *results.File
+			err := untilInterrupted(cmd.Context(), func() (err error) {
+				if before, err = results.ReadFile(args[0]); err == nil {
+					after, err = results.ReadFile(args[1])
+				}
 				return err
-			}
-			after, err := results.ReadFile(args[1])
+			})
 			if err != nil {
 				return err
 			}

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"runtime"
 	"strings"
 	"text/tabwriter"
 
@@ -40,7 +42,11 @@ func (h *huntFlags) hunt(cmd *cobra.Command, run func(fuzz.Options) (fuzz.Report
 	}
 	bar := newProgressBar(cmd.ErrOrStderr(), cmd.Name())
 	h.Progress = bar.update
+	// Cases make much garbage and keep little. Untouched ballast spaces out the
+	// collections, and unlike a higher GOGC does not multiply a large input.
+	ballast := make([]byte, 32<<20)
 	report, err := run(h.Options)
+	runtime.KeepAlive(ballast)
 	bar.clear()
 	if report.Kernels == nil {
 		return err
@@ -52,7 +58,9 @@ func (h *huntFlags) hunt(cmd *cobra.Command, run func(fuzz.Options) (fuzz.Report
 			fuzz.Report
 		}{1, err == nil, report}))
 	} else {
-		h.print(cmd.OutOrStdout(), report, err == nil)
+		text := bufio.NewWriter(cmd.OutOrStdout())
+		h.print(text, report, err == nil)
+		err = errors.Join(err, text.Flush())
 	}
 	if len(report.Findings) > 0 && (err == nil || errors.Is(err, context.Canceled)) {
 		return errFound
@@ -144,6 +152,8 @@ func (h *huntFlags) replayCommand(f fuzz.Finding) string {
 		command += " --exec " + shellQuote(h.Exec)
 	}
 	switch {
+	case f.File == "stdin":
+		return command + " -"
 	case strings.HasPrefix(f.File, "-"):
 		return command + " -- " + shellQuote(f.File)
 	case f.File != "":

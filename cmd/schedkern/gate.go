@@ -39,6 +39,11 @@ if a build or a benchmark fails or there is none.`,
 			if opts.Base == "" {
 				return errors.New("name the revision to compare with, as in --base main")
 			}
+			if out != "" {
+				if err := atomicfile.Check(filepath.Join(out, "verdict.json")); err != nil {
+					return err
+				}
+			}
 			// A closed pipe, as after `| head`, must not skip the cleaning up.
 			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGPIPE)
 			defer stop()

@@ -58,3 +58,16 @@ func untilInterrupted(ctx context.Context, work func() error) error {
 		return ctx.Err()
 	}
 }
+
+// interruptible returns a reader that ends with ctx, for work that must not be
+// left behind because it has processes to end.
+func interruptible(ctx context.Context, r io.Reader) io.Reader {
+	reader, writer := io.Pipe()
+	go func() {
+		writer.CloseWithError(untilInterrupted(ctx, func() error {
+			_, err := io.Copy(writer, r)
+			return err
+		}))
+	}()
+	return reader
+}

@@ -54,7 +54,12 @@ a shell pattern works after --pods.`,
 }
 
 func (f *replayFlags) run(cmd *cobra.Command) error {
-	study, note, err := f.study()
+	var study replay.Study
+	var note string
+	err := untilInterrupted(cmd.Context(), func() (err error) {
+		study, note, err = f.study()
+		return err
+	})
 	if err == nil && f.out != "" {
 		err = checkOutputs(nil, filepath.Join(f.out, "index.html"))
 	}

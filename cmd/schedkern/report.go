@@ -23,7 +23,11 @@ that share benchmarks are also compared, the later against the earlier.`,
 			if err := checkOutputs(files, out, chart); err != nil {
 				return err
 			}
-			r, err := report.Load(files...)
+			var r *report.Report
+			err := untilInterrupted(cmd.Context(), func() (err error) {
+				r, err = report.Load(files...)
+				return err
+			})
 			if err != nil {
 				return err
 			}

@@ -15,6 +15,13 @@ import (
 // device or pipe, such as /dev/stdout, is written in place.
 func Write(path string, data []byte) error {
 	old, statErr := os.Stat(path)
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		// Renaming over a file that the shell appends to would lose what it holds.
+		if info, err := stream.Stat(); err == nil && statErr == nil && os.SameFile(old, info) {
+			_, err = stream.Write(data)
+			return err
+		}
+	}
 	if statErr == nil && !old.Mode().IsRegular() {
 		return os.WriteFile(path, data, 0o666)
 	}
