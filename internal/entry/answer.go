@@ -2,8 +2,6 @@ package entry
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -41,13 +39,7 @@ func parseAnswer[Out any](out []byte) (Answer[Out], error) {
 	if err != nil {
 		return Answer[Out]{}, err
 	}
-	whole, err := strictjson.Unmarshal[map[string]jsontext.Value]("out", encode(value))
-	for _, key := range slices.Sorted(maps.Keys(whole)) {
-		if given[key] == nil {
-			return Answer[Out]{}, fmt.Errorf("out: the key %q is missing", key)
-		}
-	}
-	return Answer[Out]{Out: value}, err
+	return Answer[Out]{Out: value}, strictjson.Missing("out", out, encode(value))
 }
 
 // mismatch says how got differs from want, beyond the kernel's tolerance.

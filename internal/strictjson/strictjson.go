@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"reflect"
 	"strconv"
 	"strings"
@@ -147,4 +148,33 @@ func literal(t jsontext.Token) string {
 		return strconv.Quote(t.String())
 	}
 	return t.String()
+}
+
+// Missing names the first key that whole has, at any depth, and given lacks.
+func Missing(root string, given, whole []byte) error {
+	if bytes.Equal(given, whole) {
+		return nil
+	}
+	has := make(map[jsontext.Pointer]bool)
+	for pointer := range pointers(given) {
+		has[pointer] = true
+	}
+	for pointer := range pointers(whole) {
+		if !has[pointer] {
+			return fmt.Errorf("%s: the key %q is missing", place(root, pointer.Parent()), pointer.LastToken())
+		}
+	}
+	return nil
+}
+
+// pointers yields the place of each token of valid JSON.
+func pointers(data []byte) iter.Seq[jsontext.Pointer] {
+	return func(yield func(jsontext.Pointer) bool) {
+		decoder := jsontext.NewDecoder(bytes.NewReader(data))
+		for {
+			if _, err := decoder.ReadToken(); err != nil || !yield(decoder.StackPointer()) {
+				return
+			}
+		}
+	}
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	fuzz "github.com/google/gofuzz"
+
+	"github.com/schedkern/schedkern/internal/stream"
 )
 
 // Fill returns a generator that fills a T with gofuzz. The stream of choices is
@@ -135,7 +137,7 @@ func newFiller(root reflect.Type, rules []Rule) *filler {
 
 // Int63 makes the stream the source of what gofuzz and Fuzz methods draw.
 func (f *filler) Int63() int64 {
-	return int64(f.source.Index(1<<31-1))<<32 | int64(f.source.Index(1<<31-1))
+	return int64(f.source.choose(math.MaxInt64, func(b *stream.Bias) uint64 { return b.UpTo(math.MaxInt64) }))
 }
 
 // Seed does nothing: the stream has its own.
