@@ -113,3 +113,25 @@ func newPod(p trace.Pod, c *cluster, accepted map[string][]bool) (Pod, error) {
 	}
 	return pod, nil
 }
+
+// misfits warns of the pods that fit no node even when it is empty. They count
+// as refused, and often mean that two files differ in units or in names of models.
+func (w *workload) misfits(c *cluster) (warnings []string) {
+	fits := make([]bool, len(w.shapes))
+	for shape := range w.shapes {
+		for i := 0; i < len(c.kinds) && !fits[shape]; i++ {
+			fits[shape] = c.kinds[i].Fits(&w.shapes[shape])
+		}
+	}
+	count, example := 0, ""
+	for i, shape := range slices.Backward(w.shapeOf) {
+		if !fits[shape] {
+			count, example = count+1, w.Pods[i].Name
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%d of the %d pods of %q, such as %q, fit no node even when it is empty; are their units and GPU models the cluster's?",
+		count, len(w.Pods), w.Name, example)}
+}

@@ -31,6 +31,9 @@ func (r *Results) pageFiles() (map[string][]byte, error) {
 		Lead:   r.describe(),
 		Footer: `The method is that of Weng et al., "Beware of Fragmentation", USENIX ATC 2023. Bands span the seeds.`,
 	}
+	if r.Warnings != nil {
+		p.Sections = []page.Section{{Title: "Warnings", Warnings: r.Warnings}}
+	}
 	for _, workload := range r.byWorkload() {
 		stem := unsafeInFileName.ReplaceAllString(workload[0].Workload, "_")
 		for files[stem+"-fragments.svg"] != nil {

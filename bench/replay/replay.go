@@ -64,6 +64,7 @@ type Results struct {
 	Nodes, GPUs int
 	Load        int
 	Experiments []Experiment
+	Warnings    []string // about input that may not mean what its author meant
 
 	// Note, if the caller sets it, says on the page where the input came from.
 	Note string
@@ -105,6 +106,7 @@ func Run(ctx context.Context, s Study) (*Results, error) {
 		if err != nil {
 			return results, fmt.Errorf("workload %q: %w", w.Name, err)
 		}
+		results.Warnings = append(results.Warnings, compiled.misfits(cluster)...)
 		for _, policy := range s.Policies {
 			for _, seed := range s.Seeds {
 				plans = append(plans, plan{cluster, compiled, policy, seed, s.Load, s.Audit})

@@ -173,3 +173,12 @@ func TestSavedTablesAndPage(t *testing.T) {
 		t.Errorf("the name is not text on the page, or the charts are %v", charts)
 	}
 }
+
+func TestPodsThatFitNoNodeAreWarnedOf(t *testing.T) {
+	study := tinyStudy()
+	study.Workloads[0].Pods = append(study.Workloads[0].Pods, trace.Pod{Name: "q", GPUs: 1, Milli: 1, Models: "t4"})
+	results, err := replay.Run(t.Context(), study)
+	if err != nil || len(results.Warnings) != 1 || !strings.HasPrefix(results.Warnings[0], `1 of the 2 pods of "w", such as "q"`) {
+		t.Errorf("warnings %q, error %v", results.Warnings, err)
+	}
+}

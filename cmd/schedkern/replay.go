@@ -70,6 +70,9 @@ func (f *replayFlags) run(cmd *cobra.Command) error {
 	study.Progress = bar.update
 	results, err := replay.Run(cmd.Context(), study)
 	bar.clear()
+	for _, warning := range results.Warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
+	}
 	if err != nil && (!errors.Is(err, context.Canceled) || len(results.Experiments) == 0) {
 		return err
 	}

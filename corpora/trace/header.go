@@ -3,6 +3,7 @@ package trace
 import (
 	"encoding/csv"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -75,12 +76,14 @@ func (h header) checkTitles(file string, l layout) error {
 			return fmt.Errorf("%s:%d: column %d (%s): the header names it twice", file, h.line, i+1, title)
 		}
 		// Nothing else would show that the optional column is misspelt.
-		if l.textOptional && !slices.Contains(h.titles, l.text) && nearly(title, l.text) {
+		if l.textOptional && !slices.Contains(h.titles, l.text) && (nearly(title, l.text) || aboutModels.MatchString(title)) {
 			return fmt.Errorf("%s:%d: column %d (%s): is it %s? Rename it either way", file, h.line, i+1, title, l.text)
 		}
 	}
 	return nil
 }
+
+var aboutModels = regexp.MustCompile(`^gpu_?(?:spec|model|type)|^(?:spec|model)s?$`)
 
 // nearly reports whether two names differ in at most two neighbouring letters.
 func nearly(a, b string) bool {
@@ -100,7 +103,21 @@ func columnName(title string) string {
 	}), "_")
 }
 
+// padding matches, for each separator, the blanks outside a quoted cell, which
+// the CSV reader refuses.
+var padding = map[rune]*regexp.Regexp{
+	',':  regexp.MustCompile(`(?m)(")[ \t]+(,|$)`),
+	';':  regexp.MustCompile(`(?m)(")[ \t]+(;|$)`),
+	'\t': regexp.MustCompile(`(?m)(") +(\t|$)|(^|\t) +(")`),
+}
+
 func newReader(text string, separator rune) *csv.Reader {
+	if strings.Contains(text, `"`) {
+		// Matches cannot overlap, so one separator between two padded cells takes two passes.
+		for range 2 {
+			text = padding[separator].ReplaceAllString(text, "$1$2$3$4")
+		}
+	}
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma = separator
 	r.FieldsPerRecord = -1

@@ -30,6 +30,7 @@ type row struct {
 	*sheet
 	cells []string
 	line  int
+	width int // of the first row
 	err   error
 }
 
@@ -108,6 +109,7 @@ func (s *sheet) eachRow(visit func(*row) error) error {
 		}
 		line, _ := reader.FieldPos(0)
 		r.cells, r.line = cells, s.header.line-1+line
+		r.width = cmp.Or(r.width, len(cells))
 		if count++; count > s.maxRows {
 			return fmt.Errorf("%s:%d: %w: more than %s (%d) rows", s.file, r.line, kernels.ErrTooLarge, s.maxRowsName, s.maxRows)
 		}
@@ -124,9 +126,13 @@ func (r *row) checkWidth(used int) error {
 		titled--
 	}
 	switch {
-	case used > len(r.titles):
+	// Empty cells past the header are harmless only if every row has them.
+	case used > len(r.titles), len(r.cells) != r.width && len(r.cells) > len(r.titles):
 		return fmt.Errorf("%s:%d: column %d: the header has only %d columns; does a cell hold an unquoted %q?",
-			r.file, r.line, used, len(r.titles), r.separator)
+			r.file, r.line, len(r.cells), len(r.titles), r.separator)
+	case len(r.cells) != r.width && r.width > len(r.titles):
+		return fmt.Errorf("%s:%d: column %d: the rows above are wider than this one and the header; does a cell hold an unquoted %q?",
+			r.file, r.line, len(r.cells)+1, r.separator)
 	case len(r.cells) < titled:
 		return fmt.Errorf("%s:%d: column %d (%s): the row ends before it; is the line cut off?",
 			r.file, r.line, len(r.cells)+1, r.titles[len(r.cells)])
@@ -156,6 +162,10 @@ func (r *row) text(column string) string {
 	cell := r.cell(column)
 	if isOneOf(cell, "nan", "na", "n/a", "#n/a", "<na>", "none", "<none>", "null", `\N`) {
 		return ""
+	}
+	// pandas writes the model 4090 as 4090.0 in a column that has blanks.
+	if digits, ok := strings.CutSuffix(cell, ".0"); ok && digits == onlyDigits(digits) {
+		return digits
 	}
 	return cell
 }
