@@ -50,6 +50,7 @@ type division struct {
 	total, guaranteed float64
 	weights, sum      float64
 	portions          []portion
+	queues, resources int // of the whole case
 }
 
 type portion struct {
@@ -81,7 +82,7 @@ func eachResource(check func(division) error) func(*deservedTrial) error {
 }
 
 func divisionOf(t *deservedTrial, r string) division {
-	d := division{resource: r, total: float64(t.In.Total[r])}
+	d := division{resource: r, total: float64(t.In.Total[r]), queues: len(t.In.Queues), resources: len(t.In.Total)}
 	for _, q := range t.In.Queues {
 		d.guaranteed += float64(q.Guarantee[r])
 	}
@@ -114,7 +115,8 @@ func noOvercommit(d division) error {
 	if d.guaranteed > d.total {
 		return entry.ErrSkip
 	}
-	if d.sum > d.total+d.slack() {
+	// The definition itself leaves so much uncorrected, as rounding.
+	if d.sum > d.total+max(d.slack(), float64(float64(d.queues)*d.total*0x1p-50)) {
 		return fmt.Errorf("the queues deserve %v out of %v", d.sum, d.total)
 	}
 	return nil
@@ -151,10 +153,13 @@ func oneLevel(d division) error {
 			}
 			continue
 		}
-		if level := (p.deserved - tolerance) / p.weight; level > floor {
+		// Each round rounds an entitlement once, and filling takes some 32 rounds for
+		// each resource. Near the largest amounts that adds up to more than the tolerance.
+		doubt := max(tolerance, p.deserved*float64(32*d.resources)*0x1p-53)
+		if level := (p.deserved - doubt) / p.weight; level > floor {
 			floor, richest = level, p
 		}
-		if level := (p.deserved + tolerance) / p.weight; level < roof && p.deserved < p.ceiling-tolerance {
+		if level := (p.deserved + doubt) / p.weight; level < roof && p.deserved < p.ceiling-tolerance {
 			roof, poorest = level, p
 		}
 	}
