@@ -142,7 +142,8 @@ func TestLimits(t *testing.T) {
 		{"MaxItems", kernels.MaxItems, apex.ErrDuplicateContainer, func(n int) error {
 			return errOf(apex.NewPlacer(newCluster(t), apex.Plan{Containers: make([]apex.Container, n)}))
 		}},
-		{"MaxItems", kernels.MaxItems, nil, func(n int) error { return stepsThatRepeat(n).CheckSteps() }},
+		{"MaxItems", kernels.MaxItems, nil, func(n int) error { return stepsThatVisit(n, 1e6).CheckSteps() }},
+		{"MaxVisits", apexref.MaxVisits, nil, func(n int) error { return stepsThatVisit(n, 0).CheckSteps() }},
 	} {
 		wantErr(t, "at "+c.name, c.try(c.limit), c.atLimit)
 		if err := c.try(c.limit + 1); !errors.Is(err, kernels.ErrTooLarge) || !strings.Contains(err.Error(), c.name) {
@@ -151,10 +152,10 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-// stepsThatRepeat returns a few thousand steps that may repeat n requests in all.
-func stepsThatRepeat(n int) (in apexref.ReissueIn) {
+// stepsThatVisit returns steps whose ticks, all at one time, find n waiting requests in all.
+func stepsThatVisit(n int, now int64) (in apexref.ReissueIn) {
 	const waiting = 2048
-	tick := apexref.ReissueStep{Tick: new(int64)}
+	tick := apexref.ReissueStep{Tick: &now}
 	for i := range waiting {
 		in.Steps = append(in.Steps, apexref.ReissueStep{Place: new(strconv.Itoa(i))})
 	}

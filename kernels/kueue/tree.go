@@ -25,7 +25,7 @@ import (
 
 // MaxCells limits the number of nodes times the number of slots. Past it, the
 // answer is [kernels.ErrTooLarge].
-const MaxCells = 1 << 23
+const MaxCells = 1 << 24
 
 const lanes = kueueasm.Lanes
 

@@ -21,7 +21,7 @@ import (
 // Limits beside those of package kernels. Past one, the answer is [kernels.ErrTooLarge].
 const (
 	// MaxCells limits the number of queues and jobs times the number of resources.
-	MaxCells = 1 << 24
+	MaxCells = 1 << 26
 
 	// MaxSteps limits the work of one call. Each round of water-filling takes a
 	// step for each open queue and resource. Ordering a pair takes as many as

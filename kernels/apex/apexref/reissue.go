@@ -3,6 +3,7 @@ package apexref
 import (
 	"cmp"
 	"container/list"
+	"math"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -64,12 +65,17 @@ func Reissue(in ReissueIn) (ReissueOut, error) {
 	return r.out, nil
 }
 
+// MaxVisits limits the waiting requests, summed over all the ticks of a case.
+const MaxVisits = 1 << 28
+
 // CheckSteps refuses steps that no implementation should run: one that does not
 // do exactly one thing, or so many ticks that the answer could pass
-// [kernels.MaxItems] placements. A short input can ask for that, since each tick
-// may repeat every request that has been made and not granted.
+// [kernels.MaxItems] placements or the work [MaxVisits]. A short input can ask for
+// that, since each tick looks at every request that has been made and not granted,
+// and may repeat them all once the oldest can have timed out.
 func (in ReissueIn) CheckSteps() error {
-	waiting, repeats := map[string]bool{}, 0
+	waiting, repeats, visits := map[string]bool{}, 0, 0
+	oldest := int64(math.MaxInt64)
 	for _, step := range in.Steps {
 		actions := 0
 		for _, set := range []bool{step.Report != nil, step.Place != nil, step.Granted != nil, step.Tick != nil} {
@@ -82,13 +88,17 @@ func (in ReissueIn) CheckSteps() error {
 			return errStep
 		case step.Place != nil:
 			waiting[*step.Place] = true
+			oldest = min(oldest, *cmp.Or(step.At, new(int64)))
 		case step.Granted != nil:
 			delete(waiting, *step.Granted)
 		case step.Tick != nil:
-			repeats += len(waiting)
+			visits += len(waiting)
+			if *step.Tick-oldest > timeout {
+				repeats += len(waiting)
+			}
 		}
 	}
-	return checkLimit("MaxItems", kernels.MaxItems, repeats)
+	return cmp.Or(checkLimit("MaxItems", kernels.MaxItems, repeats), checkLimit("MaxVisits", MaxVisits, visits))
 }
 
 type reissuer struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
-const maxCells = 1 << 23
+const maxCells = 1 << 24
 
 // slotsByResource lists every slot that the input names under its resource.
 func (in ShareIn) slotsByResource() (map[string][]string, error) {

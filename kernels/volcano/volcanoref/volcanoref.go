@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxCells = 1 << 24
+	maxCells = 1 << 26
 	maxSteps = 1 << 27
 )
 
