@@ -35,7 +35,7 @@ func (c *converter) queue(from ref.Queue) yunikorn.Queue {
 	q := yunikorn.Queue{
 		Allocated: c.vector(from.Allocated),
 		Quota:     yunikorn.NewQuota(c.vector(from.Guaranteed), c.vector(from.FairMax)),
-		Priority:  from.Priority,
+		Priority:  int32(from.Priority),
 	}
 	if c.err == nil && len(from.Pending) > 0 {
 		q.Pending, c.err = resource.Append(nil, c.columns, from.Pending)
@@ -59,7 +59,7 @@ func bindApps(in ref.SortAppsIn, set isa.Set) (entry.Call[ref.SortAppsOut], erro
 	policy, total := yunikorn.Policy{PriorityFirst: in.PriorityFirst}, yunikorn.NewTotal(c.vector(in.Total))
 	apps := make([]yunikorn.App, len(in.Apps))
 	for i, app := range in.Apps {
-		apps[i] = yunikorn.App{Allocated: c.vector(app.Allocated), Priority: app.Priority}
+		apps[i] = yunikorn.App{Allocated: c.vector(app.Allocated), Priority: int32(app.Priority)}
 	}
 	sorter, err := yunikorn.NewSorter(set)
 	var order []int

@@ -62,12 +62,12 @@ func (c cluster) relative(v ref.Vector) ref.Vector {
 	return edited
 }
 
-func (c cluster) priority() int32 {
+func (c cluster) priority() int64 {
 	switch c.Index(4) {
 	case 2:
-		return int32(c.Int(-1, 1))
+		return c.Int64(-1, 1)
 	case 3:
-		return int32(c.Int(math.MinInt32, math.MaxInt32))
+		return c.Int64(math.MinInt32, math.MaxInt32)
 	}
 	return 0
 }

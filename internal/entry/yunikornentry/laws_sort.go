@@ -27,7 +27,7 @@ type sorting struct {
 	items         int
 	order         []int
 	priorityFirst bool
-	priority      func(i int) int32
+	priority      func(i int) int64
 	compareShares func(i, j int) int
 
 	// sortAgain asks for the order of the same items, listed in the given order.
@@ -38,7 +38,7 @@ func appsSorting(t *appsTrial) (sorting, error) {
 	apps := t.In.Apps
 	return sorting{
 		items: len(apps), order: t.Out.Order, priorityFirst: t.In.PriorityFirst,
-		priority: func(i int) int32 { return apps[i].Priority },
+		priority: func(i int) int64 { return apps[i].Priority },
 		compareShares: func(i, j int) int {
 			// The key is defined by yunikorn.compare, which accepts what the sort did.
 			out, _ := ref.Compare(ref.CompareIn{Left: apps[i].Allocated, Right: apps[j].Allocated, Total: t.In.Total})
@@ -55,7 +55,7 @@ func queuesSorting(t *queuesTrial) (sorting, error) {
 	queues := t.In.Queues
 	return sorting{
 		items: len(queues), order: t.Out.Order, priorityFirst: t.In.PriorityFirst,
-		priority:      func(i int) int32 { return queues[i].Priority },
+		priority:      func(i int) int64 { return queues[i].Priority },
 		compareShares: func(i, j int) int { return cmp.Compare(t.Out.Share[i], t.Out.Share[j]) },
 		sortAgain: func(listing []int) ([]int, error) {
 			out, err := t.Ask(ref.SortQueuesIn{PriorityFirst: t.In.PriorityFirst, Queues: pick(queues, listing)})

@@ -81,7 +81,7 @@ func (m market) holding() ref.Vector {
 func (m market) apps(n int) ref.SortAppsIn {
 	in := ref.SortAppsIn{Total: m.total, PriorityFirst: m.priorityFirst, Apps: make([]ref.App, n)}
 	for i := range in.Apps {
-		in.Apps[i] = ref.App{Allocated: m.holding(), Priority: m.Int32N(3)}
+		in.Apps[i] = ref.App{Allocated: m.holding(), Priority: int64(m.Int32N(3))}
 	}
 	return in
 }
@@ -89,7 +89,7 @@ func (m market) apps(n int) ref.SortAppsIn {
 func (m market) queues(n int) ref.SortQueuesIn {
 	in := ref.SortQueuesIn{PriorityFirst: m.priorityFirst, Queues: make([]ref.Queue, n)}
 	for i := range in.Queues {
-		q := ref.Queue{Allocated: m.holding(), FairMax: m.total, Pending: m.holding(), Priority: m.Int32N(3)}
+		q := ref.Queue{Allocated: m.holding(), FairMax: m.total, Pending: m.holding(), Priority: int64(m.Int32N(3))}
 		if m.IntN(2) == 0 {
 			q.Guaranteed = m.holding()
 		}

@@ -8,7 +8,7 @@ import (
 // An App is an application that waits to be served.
 type App struct {
 	Allocated Vector `json:"allocated,omitzero"`
-	Priority  int32  `json:"priority,omitzero"`
+	Priority  int64  `json:"priority,omitzero"`
 }
 
 // SortAppsIn is the input of yunikorn.sort_apps.
@@ -39,7 +39,7 @@ func SortApps(in SortAppsIn) (SortAppsOut, error) {
 }
 
 // byKeys combines the order of two shares with that of two priorities.
-func byKeys(byShare int, priorityA, priorityB int32, priorityFirst bool) int {
+func byKeys(byShare int, priorityA, priorityB int64, priorityFirst bool) int {
 	byPriority := cmp.Compare(priorityB, priorityA)
 	if priorityFirst {
 		return cmp.Or(byPriority, byShare)

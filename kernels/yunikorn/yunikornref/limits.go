@@ -18,23 +18,36 @@ func (in CompareIn) Resources() ([]string, error) {
 	return names.withinLimits(1, 2)
 }
 
-// Resources is as [CompareIn.Resources].
+// Resources is as [CompareIn.Resources]. It also refuses a priority outside int32.
 func (in SortAppsIn) Resources() ([]string, error) {
 	names := nameSet{}
 	names.add(in.Total)
 	for _, app := range in.Apps {
+		if err := checkPriority(app.Priority); err != nil {
+			return nil, err
+		}
 		names.add(app.Allocated)
 	}
 	return names.withinLimits(len(in.Apps), 1)
 }
 
-// Resources is as [CompareIn.Resources].
+// Resources is as [SortAppsIn.Resources].
 func (in SortQueuesIn) Resources() ([]string, error) {
 	names := nameSet{}
 	for _, q := range in.Queues {
+		if err := checkPriority(q.Priority); err != nil {
+			return nil, err
+		}
 		names.add(q.Allocated, q.Guaranteed, q.FairMax, q.Pending)
 	}
 	return names.withinLimits(len(in.Queues), 4)
+}
+
+func checkPriority(p int64) error {
+	if p != int64(int32(p)) {
+		return fmt.Errorf("%w: the priority %d is outside int32", kernels.ErrOutOfRange, p)
+	}
+	return nil
 }
 
 type nameSet map[string]bool

@@ -17,7 +17,7 @@ type Queue struct {
 	Guaranteed Vector `json:"guaranteed,omitzero"`
 	FairMax    Vector `json:"fair_max,omitzero"` // its own or inherited maximum
 	Pending    Vector `json:"pending,omitzero"`  // amounts of 0 or more
-	Priority   int32  `json:"priority,omitzero"`
+	Priority   int64  `json:"priority,omitzero"`
 }
 
 // SortQueuesIn is the input of yunikorn.sort_queues.
