@@ -61,7 +61,7 @@ func TestReadFilesAsPeopleKeepThem(t *testing.T) {
 		"indented":             replace("\n", "\n    "),
 		"no last line end":     strings.Split(plain, "\nPASS")[0],
 		"verbose":              replace("BenchmarkSort", "BenchmarkSort\nBenchmarkSort/size=10\nBenchmarkSort"),
-		"log lines":            replace("\nB", "\nBenchmarking 3 queues\nBenchmark done: 5 ok\nFAILED to dial\nsignal: handlers installed\nUnit tests next\nB"),
+		"log lines":            replace("\nB", "\nBenchmarking 3 queues\nBenchmark done: 5 ok\nFAILED to dial\nUnit tests next\nB"),
 		"long log line":        replace("PASS", "dump: "+strings.Repeat("x", 1<<17)),
 		"log after the name":   replace("-8 \t", "-8 \tI1225 10:00:00 starting\nBenchmark ready\nin Benchmarks\n"),
 		"number after a name":  replace("-8 \t", "-8 \t42\n"),
@@ -148,4 +148,10 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(out.String())
 		}
 	})
+}
+
+func TestALogLineAboutSignalsIsNoFailure(t *testing.T) {
+	if f := read(t, "signal: handlers installed\n"+plain); len(f.Benchmarks) != 1 {
+		t.Errorf("got %+v", f.Benchmarks)
+	}
 }

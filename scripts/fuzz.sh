@@ -17,5 +17,5 @@ echo "$targets" | while read -r package target; do
 	echo "== $target"
 	# Go spends up to a minute minimizing each input that reaches new code, and
 	# tries nothing else meanwhile. The targets shrink their own failures.
-	"$go" test -run '^$' -fuzz "^$target\$" -fuzztime "$2" -fuzzminimizetime 10x "$package"
+	"$go" test -run '^$' -fuzz "^$target\$" -fuzztime "$2" -fuzzminimizetime 0s "$package"
 done

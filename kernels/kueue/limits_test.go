@@ -127,8 +127,8 @@ func TestCountSlots(t *testing.T) {
 		nodes, slots int
 		err          error
 	}{
-		{[]int{1, 0, 1}, kernels.MaxItems, 2, nil},
-		{[]int{1, 0, 2}, kernels.MaxItems, 0, kernels.ErrTooLarge},
+		{[]int{1, 0, 3}, kernels.MaxItems, 4, nil},
+		{[]int{1, 0, 4}, kernels.MaxItems, 0, kernels.ErrTooLarge},
 		{nil, kernels.MaxItems + 1, 0, kernels.ErrTooLarge},
 		{[]int{kueue.MaxCells}, 0, kueue.MaxCells, nil},
 		{[]int{1, math.MaxInt}, 0, 0, kernels.ErrTooLarge},

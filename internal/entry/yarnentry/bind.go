@@ -43,6 +43,8 @@ func idsOf(apps []yarnref.NamedApp, indices []int) []string {
 
 // A playback runs the events of a case on a fast queue.
 type playback struct {
+	refusal eventError // kept here so that refusing does not allocate
+
 	in    yarnref.OrderIn
 	queue *yarn.Queue
 	steps []step
@@ -92,6 +94,18 @@ func resolve(in yarnref.OrderIn) ([]step, error) {
 	return steps, nil
 }
 
+// An eventError is a refusal and the event that met it.
+type eventError struct {
+	at    int
+	app   string
+	cause error
+}
+
+func (e *eventError) Error() string {
+	return fmt.Sprintf("event %d: application %q: %v", e.at, e.app, e.cause)
+}
+func (e *eventError) Unwrap() error { return e.cause }
+
 func (p *playback) run() error {
 	if err := p.rewind(); err != nil {
 		return err
@@ -101,7 +115,8 @@ func (p *playback) run() error {
 			p.listed = p.queue.AppendAssignment(p.listed)
 			p.lengths = append(p.lengths, p.queue.Len())
 		} else if err := p.apply(s); err != nil {
-			return fmt.Errorf("event %d: application %q: %w", at, *s.App, err)
+			p.refusal = eventError{at, *s.App, err}
+			return &p.refusal
 		}
 	}
 	p.assignment = p.queue.AppendAssignment(p.assignment[:0])
