@@ -26,6 +26,11 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      # With dot imports, an avo program reads like the assembly that it writes.
+      - path: asmgen/
+        text: dot-imports
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -18,7 +18,7 @@ type Policy interface {
 	Place(a *Arrival) (node, gpu int)
 }
 
-// TightestGPU, returned as the GPU, leaves the choice to [Node.Tightest].
+// TightestGPU is the GPU to return so as to leave the choice to [Node.Tightest].
 const TightestGPU = math.MinInt
 
 // An Arrival is a pod and the cluster that it finds. Nodes are numbered by rank,

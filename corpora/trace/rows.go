@@ -54,7 +54,7 @@ func readRows[T any](file string, r io.Reader, l layout, convert func(*row) (T, 
 		return r.err
 	})
 	if err == nil && len(items) == 0 {
-		err = fmt.Errorf("%s:%d: there is no row under the header", file, s.header.line)
+		err = fmt.Errorf("%s:%d: there is no row under the header", file, s.line)
 	}
 	if err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func (s *sheet) eachRow(visit func(*row) error) error {
 	for count := 0; ; {
 		cells, err := reader.Read()
 		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf("%s:%d: column %d: %w", s.file, s.header.line-1+syntax.StartLine, len(cells)+1, syntax.Err)
+			return fmt.Errorf("%s:%d: column %d: %w", s.file, s.line-1+syntax.StartLine, len(cells)+1, syntax.Err)
 		} else if err != nil {
 			return nil //nolint:nilerr // text in memory can only end
 		}
@@ -108,7 +108,7 @@ func (s *sheet) eachRow(visit func(*row) error) error {
 			continue
 		}
 		line, _ := reader.FieldPos(0)
-		r.cells, r.line = cells, s.header.line-1+line
+		r.cells, r.line = cells, s.line-1+line
 		r.width = cmp.Or(r.width, len(cells))
 		if count++; count > s.maxRows {
 			return fmt.Errorf("%s:%d: %w: more than %s (%d) rows", s.file, r.line, kernels.ErrTooLarge, s.maxRowsName, s.maxRows)
