@@ -120,7 +120,8 @@ func damageMap(s *draw.Source, v reflect.Value) {
 	case 0:
 		v.SetMapIndex(key, reflect.Value{})
 	case 1:
-		for name := "r"; v.Len() < pastLimit; name += "r" {
+		// New keys grow from an old one, and so keep any form that keys must have.
+		for name, added := key.String(), 0; added < pastLimit; name, added = name+"r", added+1 {
 			v.SetMapIndex(keyNamed(name), element)
 		}
 	default:
