@@ -39,7 +39,7 @@ func (p *Pod) Models() string { return p.request.Models() }
 
 // A Node is a machine and what it has free, as a policy sees it.
 type Node struct {
-	// What feasibility and the simple scores read comes first, in one cache line.
+	// A Node is one cache line, with all that feasibility and the simple scores read.
 	cpu, memory   int64
 	model, total  int32
 	largest, idle int16 // the most that one GPU has free; how many have all
@@ -48,7 +48,7 @@ type Node struct {
 	hostsWhole    uint64 // bit k-1: it has a pod of k whole GPUs
 
 	typical  *frag.Table
-	free     frag.Node
+	free     *frag.Node
 	capacity *trace.Node
 }
 
@@ -74,9 +74,13 @@ func (n *Node) Free(gpu int) int { return n.free.Free(gpu) }
 func (n *Node) Total() int { return int(n.total) }
 
 // Fits reports whether the node is feasible for the pod.
-func (n *Node) Fits(p *Pod) bool {
-	return n.largest >= p.milli && n.idle >= p.whole && n.cpu >= p.cpu && n.memory >= p.memory &&
-		n.pods < maxPods && p.accepts[n.model]
+func (n *Node) Fits(p *Pod) bool { return n.lacks(p) == 0 && p.accepts[n.model] }
+
+// lacks is 1 if the node has too little of anything for the pod, and otherwise 0.
+// It takes the sign of all the differences at once, since branches on them mispredict.
+func (n *Node) lacks(p *Pod) uint64 {
+	small := (n.largest - p.milli) | (n.idle - p.whole) | (maxPods - 1 - n.pods)
+	return uint64((n.cpu-p.cpu)|(n.memory-p.memory)|int64(small)) >> 63
 }
 
 // Tightest returns the GPU with the least free that still has room for the pod,
@@ -94,7 +98,7 @@ func (n *Node) Tightest(p *Pod) int {
 // Descent returns the paper's own score of the pod on the node, which is higher
 // the less the pod adds to the node's fragmentation, and the GPU that earns it.
 func (n *Node) Descent(p *Pod) (score, gpu int) {
-	placement := n.typical.Score(&n.free, &p.request)
+	placement := n.typical.Score(n.free, &p.request)
 	return placement.Score(), placement.GPU()
 }
 

@@ -29,6 +29,7 @@ type simulator struct {
 
 	// By rank:
 	nodes    []Node
+	free     []frag.Node
 	position []int32 // in the cluster
 	fragment []float64
 
@@ -62,7 +63,7 @@ func (s *simulator) run(ctx context.Context, p plan) (Experiment, error) {
 	}
 	e.Allocation, e.Fragmentation, e.Ratio = s.samples.curves(p.load)
 	for i := range s.nodes {
-		for class, amount := range p.workload.typical.Amounts(&s.nodes[i].free) {
+		for class, amount := range p.workload.typical.Amounts(s.nodes[i].free) {
 			e.Idle[class] += amount
 		}
 	}
@@ -91,11 +92,13 @@ func (s *simulator) emptyNodes(ranks []int) {
 		s.kinds[i] = kind{empty, s.kinds[i].ranks[:0]}
 	}
 	s.nodes, s.position, s.fragment = resize(s.nodes, len(ranks)), resize(s.position, len(ranks)), resize(s.fragment, len(ranks))
+	s.free = resize(s.free, len(ranks))
 	for i, rank := range ranks {
 		kind := &s.kinds[s.cluster.kindOf[i]]
 		kind.ranks = append(kind.ranks, uint32(rank))
 		s.nodes[rank], s.position[rank] = kind.empty, int32(i)
-		s.fragment[rank] = s.workload.typical.Fragmentation(&kind.empty.free)
+		s.free[rank], s.nodes[rank].free = *kind.empty.free, &s.free[rank]
+		s.fragment[rank] = s.workload.typical.Fragmentation(kind.empty.free)
 	}
 }
 
@@ -123,7 +126,7 @@ func (s *simulator) admitAll(ctx context.Context, e *Experiment) error {
 		} else {
 			e.Allocated += demand
 			fragmented -= s.fragment[rank]
-			s.fragment[rank] = s.workload.typical.Fragmentation(&s.nodes[rank].free)
+			s.fragment[rank] = s.workload.typical.Fragmentation(s.nodes[rank].free)
 			fragmented += s.fragment[rank]
 		}
 		s.samples.add(arrived, e.Allocated, fragmented)

@@ -81,33 +81,36 @@ func (v *view) catchUp(s *simulator) {
 	if v.seen == len(s.placed) {
 		return
 	}
+	news := s.placed[v.seen:]
+	v.seen = len(s.placed)
 	marks := s.changed
-	for _, rank := range s.placed[v.seen:] {
+	for _, rank := range news {
 		marks[rank/blockSize] |= 1 << (rank % blockSize)
 	}
-	v.seen = len(s.placed)
 	for i, changed := range marks {
-		if changed != 0 {
-			marks[i] = 0
-			v.update(s, i, changed&v.blocks[i].feasible)
+		if changed &= v.blocks[i].feasible; changed != 0 {
+			v.update(s, i, changed)
 		}
 	}
+	clear(marks)
 }
 
 func (v *view) update(s *simulator, i int, changed uint64) {
 	b, p := &v.blocks[i], &s.workload.shapes[v.shape]
+	nodes, lost := s.nodes[i*blockSize:], uint64(0)
 	for rest := changed; rest != 0; rest &= rest - 1 {
-		rank := i*blockSize + bits.TrailingZeros64(rest)
-		if n := &s.nodes[rank]; !n.Fits(p) {
-			b.feasible &^= rest & -rest
-			v.count--
-		} else if v.scorer != nil {
-			score, _ := v.scorer.score(n, p)
-			v.scores[rank] = narrow(score)
-		}
+		at := bits.TrailingZeros64(rest)
+		lost |= nodes[at].lacks(p) << at
 	}
-	if v.scorer == nil || changed == 0 {
+	b.feasible &^= lost
+	v.count -= bits.OnesCount64(lost)
+	if v.scorer == nil {
 		return
+	}
+	for rest := changed &^ lost; rest != 0; rest &= rest - 1 {
+		at := bits.TrailingZeros64(rest)
+		score, _ := v.scorer.score(&nodes[at], p)
+		v.scores[i*blockSize+at] = narrow(score)
 	}
 	// A leader that has not changed can lose only to a node that has.
 	candidates := changed | b.leader
