@@ -31,80 +31,80 @@ loop2:
 	VPBROADCASTD Pod_CPU+0(DX), Y4
 	VPSUBD       Y4, Y2, Y2
 	VMOVUPS      Block_Floor+0(R8), Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VTESTPS      Y4, Y4
+	VPCMPGTD     Y2, Y4, Y5
+	VTESTPS      Y5, Y5
 	JZ           end3
-	VPBROADCASTD bits00000000<>+0(SB), Y5
-	VPMAXSD      Y5, Y2, Y5
+	VPBROADCASTD bits00000000<>+0(SB), Y4
+	VPMAXSD      Y4, Y2, Y4
 	VPBROADCASTD Grid_CPUShift+0(CX), Y6
-	VPSRLVD      Y6, Y5, Y5
+	VPSRLVD      Y6, Y4, Y4
 	VPBROADCASTD bits000007ff<>+0(SB), Y6
-	VPMINSD      Y6, Y5, Y5
+	VPMINSD      Y6, Y4, Y4
 	MOVQ         Grid_Starts+0(CX), AX
-	VPADDD       Block_Starts+0(R8), Y5, Y5
-	VMOVUPS      Y5, Y6
-	VPCMPEQD     Y5, Y5, Y7
-	VPGATHERDD   Y7, (AX)(Y5*4), Y6
+	VPADDD       Block_Starts+0(R8), Y4, Y6
+	VMOVUPS      Y6, Y7
+	VPCMPEQD     Y6, Y6, Y4
+	VPGATHERDD   Y4, (AX)(Y6*4), Y7
 
 loop5:
 	MOVQ       Grid_Floors+0(CX), AX
-	VMOVUPS    Y6, Y5
-	VPCMPEQD   Y6, Y6, Y7
-	VPGATHERDD Y7, (AX)(Y6*4), Y5
-	VPCMPGTD   Y2, Y5, Y5
-	VTESTPS    Y5, Y5
+	VMOVUPS    Y7, Y6
+	VPCMPEQD   Y7, Y7, Y4
+	VPGATHERDD Y4, (AX)(Y7*4), Y6
+	VPCMPGTD   Y2, Y6, Y4
+	VTESTPS    Y4, Y4
 	JZ         end4
-	VPADDD     Y5, Y6, Y6
+	VPADDD     Y4, Y7, Y7
 	JMP        loop5
 
 end4:
 	VPBROADCASTD Grid_Columns+0(CX), Y2
-	VPMULLD      Y2, Y6, Y2
-	VPADDD       Block_Idles+0(R8), Y2, Y5
-	VMOVUPS      Y5, Y6
-	VPCMPEQD     Y5, Y5, Y7
-	VPGATHERDD   Y7, (BX)(Y5*4), Y6
-	VSUBPS       Y6, Y3, Y3
-	VCVTDQ2PS    Block_Idles+0(R8), Y5
-	VPBROADCASTD bits447a0000<>+0(SB), Y7
-	VMULPS       Y7, Y5, Y5
-	VFMADD231PS  Y3, Y5, Y1
+	VPMULLD      Y2, Y7, Y2
+	VPADDD       Block_Idles+0(R8), Y2, Y6
+	VMOVUPS      Y6, Y7
+	VPCMPEQD     Y6, Y6, Y4
+	VPGATHERDD   Y4, (BX)(Y6*4), Y7
+	VSUBPS       Y7, Y3, Y3
+	VCVTDQ2PS    Block_Idles+0(R8), Y4
+	VPBROADCASTD bits447a0000<>+0(SB), Y6
+	VMULPS       Y6, Y4, Y4
+	VFMADD231PS  Y3, Y4, Y1
 	VPBROADCASTD bits00000001<>+0(SB), Y3
-	VPBROADCASTD bits000003e8<>+0(SB), Y5
-	VBLENDVPS    Y4, Y3, Y5, Y3
+	VPBROADCASTD bits000003e8<>+0(SB), Y4
+	VBLENDVPS    Y5, Y3, Y4, Y3
 	VPSLLD       $0x14, Y3, Y3
 	VPBROADCASTD bits00000001<>+0(SB), Y4
 	VPSUBD       Y4, Y3, Y3
 	XORQ         AX, AX
 
 loop7:
-	VMOVUPS     Block_Parts+0(R8)(AX*1), Y4
-	VPCMPGTD    Y3, Y4, Y5
-	VTESTPS     Y5, Y5
+	VMOVUPS     Block_Parts+0(R8)(AX*1), Y5
+	VPCMPGTD    Y3, Y5, Y4
+	VTESTPS     Y4, Y4
 	JZ          end6
-	VPSLLD      $0x0c, Y4, Y5
-	VPSRLD      $0x14, Y5, Y5
-	VPADDD      Y5, Y0, Y5
-	VMOVUPS     Y5, Y7
-	VPCMPEQD    Y5, Y5, Y8
-	VPGATHERDD  Y8, 260(BX)(Y5*4), Y7
-	VPSLLD      $0x0c, Y4, Y5
-	VPSRLD      $0x14, Y5, Y5
-	VPADDD      Y5, Y2, Y5
-	VMOVUPS     Y5, Y8
-	VPCMPEQD    Y5, Y5, Y9
-	VPGATHERDD  Y9, 260(BX)(Y5*4), Y8
-	VSUBPS      Y8, Y7, Y5
+	VPSLLD      $0x0c, Y5, Y4
 	VPSRLD      $0x14, Y4, Y4
-	VCVTDQ2PS   Y4, Y4
-	VFMADD231PS Y5, Y4, Y1
-	VMOVUPS     Y8, (SP)(AX*1)
+	VPADDD      Y4, Y0, Y6
+	VMOVUPS     Y6, Y8
+	VPCMPEQD    Y6, Y6, Y4
+	VPGATHERDD  Y4, 260(BX)(Y6*4), Y8
+	VPSLLD      $0x0c, Y5, Y4
+	VPSRLD      $0x14, Y4, Y4
+	VPADDD      Y4, Y2, Y6
+	VMOVUPS     Y6, Y9
+	VPCMPEQD    Y6, Y6, Y4
+	VPGATHERDD  Y4, 260(BX)(Y6*4), Y9
+	VSUBPS      Y9, Y8, Y4
+	VPSRLD      $0x14, Y5, Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS Y4, Y5, Y1
+	VMOVUPS     Y9, (SP)(AX*1)
 	ADDQ        $0x40, AX
 	JMP         loop7
 
 end6:
 	VMOVUPS Y2, Y0
-	VMOVUPS Y6, Y3
+	VMOVUPS Y7, Y3
 
 end3:
 	// Try the idle GPUs.
@@ -130,18 +130,18 @@ end3:
 	VCVTDQ2PS    Y4, Y3
 	VPBROADCASTD bits447a0000<>+0(SB), Y7
 	VMULPS       Y7, Y3, Y3
-	VPADDD       Y4, Y0, Y4
-	VMOVUPS      Y4, Y7
-	VPCMPEQD     Y4, Y4, Y8
-	VPGATHERDD   Y8, (BX)(Y4*4), Y7
-	VFNMADD231PS Y3, Y7, Y6
+	VPADDD       Y4, Y0, Y7
+	VMOVUPS      Y7, Y8
+	VPCMPEQD     Y7, Y7, Y4
+	VPGATHERDD   Y4, (BX)(Y7*4), Y8
+	VFNMADD231PS Y3, Y8, Y6
 	VPBROADCASTD Pod_Rest+0(DX), Y3
 	VPBROADCASTD Pod_RestColumn+0(DX), Y4
-	VPADDD       Y4, Y0, Y4
-	VMOVUPS      Y4, Y7
-	VPCMPEQD     Y4, Y4, Y8
-	VPGATHERDD   Y8, 260(BX)(Y4*4), Y7
-	VFNMADD231PS Y3, Y7, Y6
+	VPADDD       Y4, Y0, Y7
+	VMOVUPS      Y7, Y8
+	VPCMPEQD     Y7, Y7, Y4
+	VPGATHERDD   Y4, 260(BX)(Y7*4), Y8
+	VFNMADD231PS Y3, Y8, Y6
 	VBLENDVPS    Y5, Y6, Y2, Y2
 	VMOVUPS      Y2, Y2
 
@@ -151,53 +151,53 @@ end8:
 	VPBROADCASTD Pod_Milli+0(DX), Y4
 	VPSLLD       $0x14, Y4, Y4
 	VPBROADCASTD bits00000001<>+0(SB), Y5
-	VPSUBD       Y5, Y4, Y4
+	VPSUBD       Y5, Y4, Y5
 	XORQ         R9, R9
 
 loop10:
-	VMOVUPS    Block_Parts+0(R8)(R9*1), Y5
-	VPCMPGTD   Y4, Y5, Y6
-	VTESTPS    Y6, Y6
+	VMOVUPS    Block_Parts+0(R8)(R9*1), Y6
+	VPCMPGTD   Y5, Y6, Y7
+	VTESTPS    Y7, Y7
 	JZ         end9
 	CMPQ       R9, AX
 	JLT        end11
-	VPSLLD     $0x0c, Y5, Y7
-	VPSRLD     $0x14, Y7, Y7
-	VPADDD     Y7, Y0, Y7
-	VMOVUPS    Y7, Y8
-	VPCMPEQD   Y7, Y7, Y9
-	VPGATHERDD Y9, 260(BX)(Y7*4), Y8
-	VMOVUPS    Y8, (SP)(R9*1)
+	VPSLLD     $0x0c, Y6, Y4
+	VPSRLD     $0x14, Y4, Y4
+	VPADDD     Y4, Y0, Y8
+	VMOVUPS    Y8, Y9
+	VPCMPEQD   Y8, Y8, Y4
+	VPGATHERDD Y4, 260(BX)(Y8*4), Y9
+	VMOVUPS    Y9, (SP)(R9*1)
 
 end11:
-	VPSRLD       $0x14, Y5, Y5
-	VPBROADCASTD Pod_Milli+0(DX), Y7
-	VPSUBD       Y7, Y5, Y7
+	VPSRLD       $0x14, Y6, Y4
+	VPBROADCASTD Pod_Milli+0(DX), Y6
+	VPSUBD       Y6, Y4, Y6
 	VPBROADCASTD bits00000000<>+0(SB), Y8
-	VPMAXSD      Y8, Y7, Y7
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       (SP)(R9*1), Y5, Y5
-	VCVTDQ2PS    Y7, Y8
-	VMOVUPS      Y7, Y9
+	VPMAXSD      Y8, Y6, Y6
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (SP)(R9*1), Y4, Y8
+	VCVTDQ2PS    Y6, Y9
+	VMOVUPS      Y6, Y4
 	CMPB         Grid_Wide+0(CX), $0x00
 	JNE          end12
-	VMOVUPS      Y7, Y9
-	VPCMPEQD     Y7, Y7, Y10
-	VPGATHERDD   Y10, Grid_PartColumn+0(CX)(Y7*4), Y9
-	VMOVUPS      Y9, Y9
+	VMOVUPS      Y6, Y10
+	VPCMPEQD     Y6, Y6, Y4
+	VPGATHERDD   Y4, Grid_PartColumn+0(CX)(Y6*4), Y10
+	VMOVUPS      Y10, Y4
 
 end12:
-	VPADDD       Y9, Y0, Y7
-	VMOVUPS      Y7, Y9
-	VPCMPEQD     Y7, Y7, Y10
-	VPGATHERDD   Y10, 260(BX)(Y7*4), Y9
-	VMULPS       Y9, Y8, Y7
-	VADDPS       Y5, Y1, Y5
-	VSUBPS       Y7, Y5, Y5
-	VPBROADCASTD bitsf149f2ca<>+0(SB), Y7
-	VBLENDVPS    Y6, Y5, Y7, Y5
-	VMOVUPS      Y5, (SP)(R9*1)
-	VMAXPS       Y5, Y3, Y3
+	VPADDD       Y4, Y0, Y6
+	VMOVUPS      Y6, Y10
+	VPCMPEQD     Y6, Y6, Y4
+	VPGATHERDD   Y4, 260(BX)(Y6*4), Y10
+	VMULPS       Y10, Y9, Y4
+	VADDPS       Y8, Y1, Y6
+	VSUBPS       Y4, Y6, Y4
+	VPBROADCASTD bitsf149f2ca<>+0(SB), Y6
+	VBLENDVPS    Y7, Y4, Y6, Y4
+	VMOVUPS      Y4, (SP)(R9*1)
+	VMAXPS       Y4, Y3, Y3
 	ADDQ         $0x40, R9
 	JMP          loop10
 
@@ -215,13 +215,13 @@ end9:
 	VPBROADCASTD bits45800000<>+0(SB), Y4
 	VMULPS       Y4, Y1, Y1
 	VCVTTPS2DQ   Y1, Y1
-	VPSRLD       $0x11, Y1, Y4
-	VMOVUPS      Y4, Y5
-	VPCMPEQD     Y4, Y4, Y6
-	VPGATHERDD   Y6, Stairs_Offsets+0(AX)(Y4*4), Y5
+	VPSRLD       $0x11, Y1, Y5
+	VMOVUPS      Y5, Y6
+	VPCMPEQD     Y5, Y5, Y4
+	VPGATHERDD   Y4, Stairs_Offsets+0(AX)(Y5*4), Y6
 	VPBROADCASTD Stairs_Steps+400(AX), Y4
 	VCMPPS       $0x1d, Y4, Y0, Y0
-	VPADDD       Y5, Y1, Y1
+	VPADDD       Y6, Y1, Y1
 	VPSRLD       $0x11, Y1, Y1
 	VPSUBD       Y0, Y1, Y0
 	VMOVUPS      Y0, Y1
@@ -374,36 +374,36 @@ TEXT ·fragmentationsAVX2(SB), $0-56
 loop2:
 	TESTQ      DX, DX
 	JZ         end1
-	VPMULLD    Block_Idles+0(BX), X1, X2
-	VMOVUPS    Block_Idles+0(BX), X3
-	VCVTDQ2PD  X2, Y2
-	VPADDD     Block_Row+0(BX), X3, X3
-	VMOVUPS    Y0, Y4
-	VPCMPEQD   Y0, Y0, Y5
-	VGATHERDPD Y5, (AX)(X3*8), Y4
-	VMULPD     Y4, Y2, Y4
+	VPMULLD    Block_Idles+0(BX), X1, X4
+	VMOVUPS    Block_Idles+0(BX), X2
+	VCVTDQ2PD  X4, Y3
+	VPADDD     Block_Row+0(BX), X2, X2
+	VMOVUPS    Y0, Y5
+	VPCMPEQD   Y0, Y0, Y4
+	VGATHERDPD Y4, (AX)(X2*8), Y5
+	VMULPD     Y5, Y3, Y3
 	XORQ       SI, SI
 
 loop4:
-	VMOVUPS    Block_Parts+0(BX)(SI*1), X3
-	VPTEST     X3, X3
+	VMOVUPS    Block_Parts+0(BX)(SI*1), X2
+	VPTEST     X2, X2
 	JZ         end3
-	VPSRLD     $0x14, X3, X2
-	VPSLLD     $0x0c, X3, X3
-	VPSRLD     $0x14, X3, X3
-	VCVTDQ2PD  X2, Y2
-	VPADDD     Block_Row+0(BX), X3, X3
-	VMOVUPS    Y0, Y5
-	VPCMPEQD   Y0, Y0, Y6
-	VGATHERDPD Y6, 520(AX)(X3*8), Y5
-	VMULPD     Y5, Y2, Y2
-	VADDPD     Y2, Y4, Y4
+	VPSRLD     $0x14, X2, X4
+	VPSLLD     $0x0c, X2, X2
+	VPSRLD     $0x14, X2, X2
+	VCVTDQ2PD  X4, Y5
+	VPADDD     Block_Row+0(BX), X2, X2
+	VMOVUPS    Y0, Y6
+	VPCMPEQD   Y0, Y0, Y4
+	VGATHERDPD Y4, 520(AX)(X2*8), Y6
+	VMULPD     Y6, Y5, Y2
+	VADDPD     Y2, Y3, Y3
 	ADDQ       $0x40, SI
 	JMP        loop4
 
 end3:
 	VCVTPS2PD Block_Open+0(BX), Y2
-	VADDPD    Y2, Y4, Y2
+	VADDPD    Y2, Y3, Y2
 	VMOVUPD   Y2, (CX)
 	ADDQ      $0x20, CX
 	ADDQ      $0x10, BX

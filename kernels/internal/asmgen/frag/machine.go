@@ -212,6 +212,10 @@ func (m *machine) gather(table mem, index vec) vec {
 // and its mask, so both are first set from seed, which it must wait for anyway.
 func (m *machine) gatherWith(instruction func(a, b, c op), from mem, seed vec) vec {
 	v, all := m.load(seed), m.mask()
+	if !m.wide {
+		// QEMU 7.2 reads index register 4 as "no index". As the mask, it cannot be the index.
+		all = reg.Y4
+	}
 	m.VPCMPEQD(seed, seed, all)
 	if m.wide {
 		instruction(from, all, v)

@@ -89,6 +89,9 @@ func quotients(headers [lanes]Mem, divisors, columns, r reg.Register) (rows bloc
 	for lane, header := range headers {
 		amounts, row := GP64(), YMM()
 		MOVQ(header, amounts)
+		// QEMU 7.2 faults on a nil address even where the mask is empty.
+		TESTQ(amounts, amounts)
+		CMOVQEQ(divisors, amounts)
 		VPBROADCASTQ(header.Offset(lenOffset), row)
 		VPCMPGTQ(at(columns), row, row)
 		VMASKMOVPD(at(amounts), row, row)
