@@ -14,48 +14,33 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 )
 
 func TestFamily(t *testing.T) { entrytest.Run(t, apexentry.Family) }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func errOf[T any](_ T, err error) error { return err }
-
-func wantErr(t *testing.T, what string, got, want error) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Errorf("%s: error %v, want %v", what, got, want)
-	}
-}
 
 func withMemory(free int64) apex.Report {
 	return apex.Report{Running: true, Capacity: apex.Resources{Memory: free}}
 }
 
 func newCluster(t *testing.T, free ...int64) *apex.Cluster {
-	c := must(apex.NewCluster(len(free)))
+	c := check.Must(apex.NewCluster(len(free)))
 	for host, memory := range free {
-		wantErr(t, "Report", c.Report(host, withMemory(memory)), nil)
+		check.Is(t, "Report", c.Report(host, withMemory(memory)), nil)
 	}
 	return c
 }
 
 func wantHost(t *testing.T, p *apex.Placer, id string, want int) {
 	t.Helper()
-	if got := must(p.Place(p.Index(id))); got.Host != want {
+	if got := check.Must(p.Place(p.Index(id))); got.Host != want {
 		t.Errorf("%s is placed at %v, want host %d", id, got, want)
 	}
 }
 
 func TestForgetPins(t *testing.T) {
 	cluster, one := newCluster(t, 0, 2, 2, 2), apex.Resources{Memory: 1}
-	p := must(apex.NewPlacer(cluster, apex.Plan{
+	p := check.Must(apex.NewPlacer(cluster, apex.Plan{
 		Containers: []apex.Container{
 			{ID: "a", Need: one, Groups: []string{"g"}},
 			{ID: "mate", Need: one, Groups: []string{"g"}},
@@ -64,9 +49,9 @@ func TestForgetPins(t *testing.T) {
 		Requested: map[string]int{"g": 3},
 		Strict:    [][]string{{"a", "peer"}},
 	}))
-	wantErr(t, "Report", cluster.Report(3, withMemory(1)), nil)
+	check.Is(t, "Report", cluster.Report(3, withMemory(1)), nil)
 	wantHost(t, p, "a", 1)
-	wantErr(t, "Report", cluster.Report(3, withMemory(2)), nil)
+	check.Is(t, "Report", cluster.Report(3, withMemory(2)), nil)
 	wantHost(t, p, "mate", 1)
 
 	p.ForgetPins()
@@ -88,12 +73,12 @@ func TestFirstFitFollowsReports(t *testing.T) {
 		plan.Containers = append(plan.Containers, apex.Container{ID: group, Need: vector(), Groups: []string{group, group}})
 	}
 	reports := make([]apex.Report, 200)
-	cluster := must(apex.NewCluster(len(reports)))
-	p := must(apex.NewPlacer(cluster, plan))
+	cluster := check.Must(apex.NewCluster(len(reports)))
+	p := check.Must(apex.NewPlacer(cluster, plan))
 	for step := range 20_000 {
 		host, container := r.IntN(len(reports)), r.IntN(len(plan.Containers))
 		reports[host] = apex.Report{Running: r.IntN(10) < step/500%10, Capacity: vector(), Used: apex.Resources{Memory: r.Int64N(2)}}
-		wantErr(t, "Report", cluster.Report(host, reports[host]), nil)
+		check.Is(t, "Report", cluster.Report(host, reports[host]), nil)
 		need := plan.Containers[container].Need
 		p.Reset()
 		wantHost(t, p, strconv.Itoa(container), slices.IndexFunc(reports, func(h apex.Report) bool {
@@ -104,15 +89,15 @@ func TestFirstFitFollowsReports(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	cluster := newCluster(t, 1)
-	plan := func(p apex.Plan) error { return errOf(apex.NewPlacer(cluster, p)) }
+	plan := func(p apex.Plan) error { return check.Err(apex.NewPlacer(cluster, p)) }
 	pair := []apex.Container{{ID: "a", Groups: []string{"g"}}, {ID: "b", Groups: []string{"g"}}}
 	for _, c := range []struct {
 		name      string
 		got, want error
 	}{
-		{"-1 hosts", errOf(apex.NewCluster(-1)), kernels.ErrOutOfRange},
-		{"no cluster", errOf(apex.NewPlacer(nil, apex.Plan{})), kernels.ErrOutOfRange},
-		{"no placer", errOf(apex.NewPending(nil)), kernels.ErrOutOfRange},
+		{"-1 hosts", check.Err(apex.NewCluster(-1)), kernels.ErrOutOfRange},
+		{"no cluster", check.Err(apex.NewPlacer(nil, apex.Plan{})), kernels.ErrOutOfRange},
+		{"no placer", check.Err(apex.NewPending(nil)), kernels.ErrOutOfRange},
 		{"report on host -1", cluster.Report(-1, withMemory(0)), kernels.ErrOutOfRange},
 		{"report on host 1", cluster.Report(1, withMemory(0)), kernels.ErrOutOfRange},
 		{"capacity of 2^31", cluster.Report(0, apex.Report{Capacity: apex.Resources{VCores: 1 << 31}}), kernels.ErrOutOfRange},
@@ -122,9 +107,9 @@ func TestRefusals(t *testing.T) {
 		{"unknown peer", plan(apex.Plan{Preferred: [][]string{{"a"}}}), apex.ErrUnknownContainer},
 		{"strict mates", plan(apex.Plan{Containers: pair, Strict: [][]string{{"a", "b"}}}), apex.ErrConflictingConstraints},
 	} {
-		wantErr(t, c.name, c.got, c.want)
+		check.Is(t, c.name, c.got, c.want)
 	}
-	wantHost(t, must(apex.NewPlacer(cluster, apex.Plan{Containers: pair})), "a", 0)
+	wantHost(t, check.Must(apex.NewPlacer(cluster, apex.Plan{Containers: pair})), "a", 0)
 }
 
 func TestLimits(t *testing.T) {
@@ -134,18 +119,18 @@ func TestLimits(t *testing.T) {
 		atLimit error
 		try     func(n int) error
 	}{
-		{"MaxNodes", kernels.MaxNodes, nil, func(n int) error { return errOf(apex.NewCluster(n)) }},
-		{"MaxNodes", kernels.MaxNodes, nil, func(n int) error { return errOf(apex.NewBlacklist(make([]string, n))) }},
+		{"MaxNodes", kernels.MaxNodes, nil, func(n int) error { return check.Err(apex.NewCluster(n)) }},
+		{"MaxNodes", kernels.MaxNodes, nil, func(n int) error { return check.Err(apex.NewBlacklist(make([]string, n))) }},
 		{"MaxNodes", kernels.MaxNodes, nil, func(n int) error {
-			return errOf(apexref.NodesExcept(apexref.NodesExceptIn{Hosts: make([]string, n)}))
+			return check.Err(apexref.NodesExcept(apexref.NodesExceptIn{Hosts: make([]string, n)}))
 		}},
 		{"MaxItems", kernels.MaxItems, apex.ErrDuplicateContainer, func(n int) error {
-			return errOf(apex.NewPlacer(newCluster(t), apex.Plan{Containers: make([]apex.Container, n)}))
+			return check.Err(apex.NewPlacer(newCluster(t), apex.Plan{Containers: make([]apex.Container, n)}))
 		}},
 		{"MaxItems", kernels.MaxItems, nil, func(n int) error { return stepsThatVisit(n, 1e6).CheckSteps() }},
 		{"MaxVisits", apexref.MaxVisits, nil, func(n int) error { return stepsThatVisit(n, 0).CheckSteps() }},
 	} {
-		wantErr(t, "at "+c.name, c.try(c.limit), c.atLimit)
+		check.Is(t, "at "+c.name, c.try(c.limit), c.atLimit)
 		if err := c.try(c.limit + 1); !errors.Is(err, kernels.ErrTooLarge) || !strings.Contains(err.Error(), c.name) {
 			t.Errorf("past %s: error %v", c.name, err)
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 )
 
 const (
@@ -38,7 +39,7 @@ type pair struct {
 
 func newPair(seed uint64) *pair {
 	r := rand.New(rand.NewPCG(seed, 0))
-	p := &pair{cluster: must(apex.NewCluster(hosts * hostStride))}
+	p := &pair{cluster: check.Must(apex.NewCluster(hosts * hostStride))}
 	for host := range hosts {
 		node, _ := p.report(host, 1+r.Int64N(6))
 		p.in.Nodes = append(p.in.Nodes, node)
@@ -54,8 +55,8 @@ func newPair(seed uint64) *pair {
 	plan.Strict = [][]string{{id(0), id(3), id(3)}, {id(0), id(3)}} // 0, 1 and 2 are one cohort
 	plan.Preferred = [][]string{{id(0), id(0), id(0), id(0), id(0)}}
 	p.in.Requested, p.in.Strict, p.in.Preferred = map[string]string{"g": strconv.Itoa(requested)}, plan.Strict, plan.Preferred
-	p.placer = must(apex.NewPlacer(p.cluster, plan))
-	p.pending = must(apex.NewPending(p.placer))
+	p.placer = check.Must(apex.NewPlacer(p.cluster, plan))
+	p.pending = check.Must(apex.NewPending(p.placer))
 	return p
 }
 
@@ -139,11 +140,11 @@ func (p *pair) reset() {
 }
 
 func (p *pair) request(placement apexref.Placement, at int64) apex.Request {
-	i := must(strconv.Atoi(placement.Container))
+	i := check.Must(strconv.Atoi(placement.Container))
 	r := apex.Request{Container: i, Need: apex.Resources(p.in.Containers[i].Need), Priority: 10 + i, IssuedAt: at}
 	r.Kind, r.Host = apex.AnyHost, -1
 	if placement.Kind == apexref.OnHost {
-		r.Kind, r.Host = apex.OnHost, must(strconv.Atoi(*placement.Host))
+		r.Kind, r.Host = apex.OnHost, check.Must(strconv.Atoi(*placement.Host))
 	}
 	return r
 }
@@ -205,15 +206,15 @@ func TestCommandSequences(t *testing.T) {
 func TestUpdatesDoNotAllocate(t *testing.T) {
 	p := newPair(1)
 	reissues, requests := make([]apex.Reissue, 0, containers), make([]apex.Request, 0, containers)
-	blacklist, except, names := must(apex.NewBlacklist([]string{"a:1", "b"})), []string{"a"}, make([]string, 0, 2)
+	blacklist, except, names := check.Must(apex.NewBlacklist([]string{"a:1", "b"})), []string{"a"}, make([]string, 0, 2)
 	allocs := testing.AllocsPerRun(1, func() {
 		p.pending.Reset()
 		p.placer.ForgetPins()
 		for c := range containers {
-			must(p.pending.Issue(c, 0))
+			check.Must(p.pending.Issue(c, 0))
 		}
 		_ = errors.Join(p.pending.Grant(0), p.cluster.Report(0, withMemory(0)))
-		reissues = must(p.pending.AppendReissues(reissues[:0], apex.Timeout+1))
+		reissues = check.Must(p.pending.AppendReissues(reissues[:0], apex.Timeout+1))
 		requests = p.pending.AppendRequests(requests[:0])
 		names = blacklist.AppendExcept(names[:0], except)
 	})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -19,7 +20,7 @@ func TestTableAgreesWithTheReference(t *testing.T) {
 		for range 10 {
 			in := fragref.ScoreIn{Node: s.node(), Typical: typical}
 			n := nodeOf(in.Node)
-			want := must(fragref.Amount(fragref.MeasureIn{Node: in.Node, Typical: typical})).Score
+			want := check.Must(fragref.Amount(fragref.MeasureIn{Node: in.Node, Typical: typical})).Score
 			if got := table.Fragmentation(&n); math.Abs(got-want) > 1e-12*float64(n.Total()) {
 				t.Fatalf("fragmentation of %+v = %v, want %v", in, got, want)
 			}
@@ -73,7 +74,7 @@ func TestClusterAgreesWithTheTableAsItChanges(t *testing.T) {
 		t.Run(set.String(), func(t *testing.T) {
 			s := newSampler(2)
 			for range 80 {
-				c := must(NewCluster(tableOf(s.typical(s.IntN(40))), nil, set))
+				c := check.Must(NewCluster(tableOf(s.typical(s.IntN(40))), nil, set))
 				for range 2 {
 					nodes := make([]Node, oneOf(s, 0, 1, 7, 8, 9, 15, 16, 17, 40, 255, 256, 257, 600))
 					for i := range nodes {
@@ -105,14 +106,14 @@ func change(t *testing.T, s sampler, c *Cluster, mirror []Node, p *Pod) {
 		t.Fatal(err)
 	}
 	mirror[j] = fresh
-	if got := must(c.Node(i)); got != mirror[i] {
+	if got := check.Must(c.Node(i)); got != mirror[i] {
 		t.Fatalf("node %d = %+v, want %+v", i, got, mirror[i])
 	}
 }
 
 func TestClusterRefusals(t *testing.T) {
-	table := must(NewTable(nil))
-	c := must(NewCluster(table, []Node{*node(1, 500)}, isa.Best))
+	table := check.Must(NewTable(nil))
+	c := check.Must(NewCluster(table, []Node{*node(1, 500)}, isa.Best))
 	for _, i := range []int{-1, 1} {
 		_, err := c.Node(i)
 		for _, err := range []error{err, c.Set(i, node(0)), c.Place(i, pod(0, 0, 0), 0)} {
@@ -121,8 +122,8 @@ func TestClusterRefusals(t *testing.T) {
 			}
 		}
 	}
-	if err := c.Place(0, pod(1, 501, 1), 0); !errors.Is(err, ErrNoFit) || must(c.Node(0)) != *node(1, 500) {
-		t.Errorf("Place = %v, and left %+v", err, must(c.Node(0)))
+	if err := c.Place(0, pod(1, 501, 1), 0); !errors.Is(err, ErrNoFit) || check.Must(c.Node(0)) != *node(1, 500) {
+		t.Errorf("Place = %v, and left %+v", err, check.Must(c.Node(0)))
 	}
 	checkCluster(t, c, []Node{*node(1, 500)}, pod(0, 100, 2))
 	if _, err := NewCluster(table, nil, isa.AVX512+1); !errors.Is(err, isa.ErrUnavailable) {
@@ -131,11 +132,11 @@ func TestClusterRefusals(t *testing.T) {
 }
 
 func TestClusterLimit(t *testing.T) {
-	table, nodes := must(NewTable(nil)), make([]Node, kernels.MaxNodes+1)
+	table, nodes := check.Must(NewTable(nil)), make([]Node, kernels.MaxNodes+1)
 	if _, err := NewCluster(table, nodes, isa.Portable); !errors.Is(err, kernels.ErrTooLarge) {
 		t.Errorf("one node too many: %v", err)
 	}
-	if c := must(NewCluster(table, nodes[1:], isa.Portable)); c.Len() != kernels.MaxNodes {
+	if c := check.Must(NewCluster(table, nodes[1:], isa.Portable)); c.Len() != kernels.MaxNodes {
 		t.Errorf("Len = %d", c.Len())
 	}
 }
@@ -151,7 +152,7 @@ func TestScoringAllocatesNothing(t *testing.T) {
 	}
 	scores, frags := make([]Placement, 0, len(nodes)), make([]float64, 0, len(nodes))
 	for _, set := range isa.Available() {
-		c := must(NewCluster(table, nodes, set))
+		c := check.Must(NewCluster(table, nodes, set))
 		allocatesNothing(t, set.String(), func() {
 			_ = c.Reset(nodes)
 			c.AppendFragmentations(frags)

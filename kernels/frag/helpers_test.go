@@ -5,30 +5,24 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 )
 
 // must returns a value that a test has no reason to see refused.
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
+func node(cpu int64, gpus ...int) *Node { return new(check.Must(NewNode(cpu, gpus, "A"))) }
 
-func node(cpu int64, gpus ...int) *Node { return new(must(NewNode(cpu, gpus, "A"))) }
+func pod(cpu int64, milli, count int) *Pod { return new(check.Must(NewPod(cpu, milli, count, ""))) }
 
-func pod(cpu int64, milli, count int) *Pod { return new(must(NewPod(cpu, milli, count, ""))) }
+func nodeOf(n fragref.Node) Node { return check.Must(NewNode(n.CPU, n.GPUs, n.Model)) }
 
-func nodeOf(n fragref.Node) Node { return must(NewNode(n.CPU, n.GPUs, n.Model)) }
-
-func podOf(p fragref.Pod) Pod { return must(NewPod(p.CPU, p.Milli, p.Count, p.Model)) }
+func podOf(p fragref.Pod) Pod { return check.Must(NewPod(p.CPU, p.Milli, p.Count, p.Model)) }
 
 func tableOf(typical []fragref.Entry) *Table {
 	var entries []Entry
 	for _, e := range typical {
 		entries = append(entries, Entry{podOf(e.Pod), float64(e.Freq)})
 	}
-	return must(NewTable(entries))
+	return check.Must(NewTable(entries))
 }
 
 func allocatesNothing(t *testing.T, name string, f func()) {

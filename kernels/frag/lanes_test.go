@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/internal/guard"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -32,7 +33,7 @@ func TestVectorsStayWithinTheirSlices(t *testing.T) {
 				nodes[i] = nodeOf(s.node())
 			}
 			nodes[0] = *node(math.MaxInt32-1, slices.Repeat([]int{999}, fragasm.MaxParts)...)
-			c := must(NewCluster(tableOf(s.typical(s.IntN(40))), nodes, set))
+			c := check.Must(NewCluster(tableOf(s.typical(s.IntN(40))), nodes, set))
 			l, v := c.lanes, *c.lanes.vector
 			v.Unusable, v.Unusable32 = guarded(t, v.Unusable), guarded(t, v.Unusable32)
 			v.Floors, v.Starts, v.Stairs = guarded(t, v.Floors), guarded(t, v.Starts), &guarded(t, []fragasm.Stairs{*v.Stairs})[0]
@@ -54,7 +55,7 @@ func TestEstimatesDecideNearlyEverything(t *testing.T) {
 	for range 20 {
 		typical = append(typical, Entry{*pod(s.Int64N(16000), s.milli(), 1), s.Float64() / 10})
 	}
-	table, nodes := must(NewTable(typical)), make([]Node, batch)
+	table, nodes := check.Must(NewTable(typical)), make([]Node, batch)
 	for i := range nodes {
 		nodes[i] = *node(16000+s.Int64N(8000), Whole, s.milli(), s.milli(), s.milli())
 	}
@@ -70,7 +71,7 @@ func TestEstimatesDecideNearlyEverything(t *testing.T) {
 		}
 	}
 	eachVectorSet(t, func(t *testing.T, set isa.Set) {
-		c, open := must(NewCluster(table, nodes, set)), 0
+		c, open := check.Must(NewCluster(table, nodes, set)), 0
 		var codes [batch]int32
 		for _, p := range pods {
 			c.lanes.estimate(&codes, 0, p)
@@ -93,9 +94,9 @@ func TestNodesAtTheEdgeOfALane(t *testing.T) {
 		*node(top-1, 700), *node(top, 700), *node(top+1, 700), *node(top+1, 0), *node(math.MinInt64, 700),
 		*node(9, parts(fragasm.MaxParts)...), *node(9, parts(fragasm.MaxParts+1)...),
 	}
-	table := must(NewTable([]Entry{{*pod(top-1, 500, 1), 0.2}, {*pod(top, 500, 1), 0.2}, {*pod(top+1, 500, 1), 0.2}, {*pod(0, 500, 1), 0.4}}))
+	table := check.Must(NewTable([]Entry{{*pod(top-1, 500, 1), 0.2}, {*pod(top, 500, 1), 0.2}, {*pod(top+1, 500, 1), 0.2}, {*pod(0, 500, 1), 0.4}}))
 	eachVectorSet(t, func(t *testing.T, set isa.Set) {
-		c := must(NewCluster(table, nodes, set))
+		c := check.Must(NewCluster(table, nodes, set))
 		for _, cpu := range []int64{0, 1, 2, top - 1, top, top + 1, top + 2} {
 			checkCluster(t, c, nodes, pod(cpu, 0, 0))
 			checkCluster(t, c, nodes, pod(cpu, 400, 1))

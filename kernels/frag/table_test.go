@@ -10,6 +10,7 @@ import (
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -17,12 +18,12 @@ import (
 func checkScore(t *testing.T, in fragref.ScoreIn) {
 	t.Helper()
 	table, nodes, p := tableOf(in.Typical), []Node{nodeOf(in.Node)}, podOf(in.Pod)
-	got, want := table.Score(&nodes[0], &p), must(fragref.Score(in))
+	got, want := table.Score(&nodes[0], &p), check.Must(fragref.Score(in))
 	if got.Score() != want.Score || got.GPU() != want.GPUs[0] {
 		t.Fatalf("%+v: got %d on GPU %d, want %+v", in, got.Score(), got.GPU(), want)
 	}
 	for _, set := range isa.Available() {
-		checkCluster(t, must(NewCluster(table, nodes, set)), nodes, &p)
+		checkCluster(t, check.Must(NewCluster(table, nodes, set)), nodes, &p)
 	}
 }
 
@@ -67,7 +68,7 @@ func TestSettlingHasTheBitsOfThePlainOrder(t *testing.T) {
 		table := tableOf(typical)
 		for range 20 {
 			in := fragref.MeasureIn{Node: s.node(), Typical: typical}
-			if got, want := table.grid.plainFragmentation(new(nodeOf(in.Node))), must(fragref.Amount(in)).Score; got != want {
+			if got, want := table.grid.plainFragmentation(new(nodeOf(in.Node))), check.Must(fragref.Amount(in)).Score; got != want {
 				t.Fatalf("%+v: %v, want %v", in, got, want)
 			}
 		}
@@ -116,8 +117,8 @@ func TestTheZeroTableIsTheEmptyList(t *testing.T) {
 }
 
 func TestPlacements(t *testing.T) {
-	table := must(NewTable(nil))
-	pods := []Pod{*pod(0, 0, 0), *pod(0, Whole, 2), *pod(1, 0, 0), *pod(1, 1, 2), must(NewPod(1, 0, 0, "B"))}
+	table := check.Must(NewTable(nil))
+	pods := []Pod{*pod(0, 0, 0), *pod(0, Whole, 2), *pod(1, 0, 0), *pod(1, 1, 2), check.Must(NewPod(1, 0, 0, "B"))}
 	var got []string
 	for _, p := range table.AppendScores([]Placement{{}}, node(0, 999, Whole, Whole), pods) {
 		got = append(got, fmt.Sprintf("%d %d %v", p.Score(), p.GPU(), p.Err()))
@@ -145,7 +146,7 @@ func TestCensusRefusesAndStaysAsItWas(t *testing.T) {
 	if _, err := NewCensus(Recipe{GPUWeight: math.NaN()}); !errors.Is(err, kernels.ErrOutOfRange) {
 		t.Errorf("NaN weight: %v", err)
 	}
-	c := must(NewCensus(Recipe{GPUWeight: math.MaxFloat64}))
+	c := check.Must(NewCensus(Recipe{GPUWeight: math.MaxFloat64}))
 	for i, step := range []struct {
 		pod    *Pod
 		copies int

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/storm"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
@@ -42,7 +43,7 @@ func TestRankerAgreesOnCloseCalls(t *testing.T) {
 					}
 					in.Objects = append(in.Objects, o)
 				}
-				if !slices.Equal(rankAfterSet(names[:width], in), must(stormref.Rank(in)).Order) {
+				if !slices.Equal(rankAfterSet(names[:width], in), check.Must(stormref.Rank(in)).Order) {
 					t.Errorf("%s amounts: wrong order of %d objects with %d resources", name, n, width)
 				}
 			}
@@ -52,20 +53,20 @@ func TestRankerAgreesOnCloseCalls(t *testing.T) {
 
 // rankAfterSet ranks on a Ranker that has been used for other amounts.
 func rankAfterSet(names []string, in stormref.RankIn) (ids []string) {
-	resources := must(storm.NewResources(names...))
-	dense := func(v stormref.Vector) []float64 { return must(resource.Append(nil, resources.Columns, v)) }
+	resources := check.Must(storm.NewResources(names...))
+	dense := func(v stormref.Vector) []float64 { return check.Must(resource.Append(nil, resources.Columns, v)) }
 	var objects []storm.Object
 	for i, o := range in.Objects {
 		objects = append(objects, storm.Object{ID: o.ID, Existing: int64(i % 2), Available: dense(stormref.Vector{"memory": float64(i)})})
 	}
-	ranker := must(storm.NewRanker(resources, objects))
-	before := must(ranker.AppendOrder(nil, dense(nil)))
+	ranker := check.Must(storm.NewRanker(resources, objects))
+	before := check.Must(ranker.AppendOrder(nil, dense(nil)))
 	for i, o := range in.Objects {
 		if err := ranker.Set(i, o.Existing, dense(o.Available)); err != nil {
 			panic(err)
 		}
 	}
-	for _, i := range must(ranker.AppendOrder(before, dense(in.Request)))[len(before):] {
+	for _, i := range check.Must(ranker.AppendOrder(before, dense(in.Request)))[len(before):] {
 		ids = append(ids, objects[i].ID)
 	}
 	return ids
@@ -73,23 +74,23 @@ func rankAfterSet(names []string, in stormref.RankIn) (ids []string) {
 
 func TestRankerRefusalsChangeNothing(t *testing.T) {
 	one, largest := []float64{1}, []float64{math.MaxFloat64}
-	ranker := must(storm.NewRanker(must(storm.NewResources("cpu")), []storm.Object{{ID: "a", Available: one}, {ID: "b", Available: []float64{3}}}))
+	ranker := check.Must(storm.NewRanker(check.Must(storm.NewResources("cpu")), []storm.Object{{ID: "a", Available: one}, {ID: "b", Available: []float64{3}}}))
 	for name, err := range map[string]error{
 		"object -1":       ranker.Set(-1, 0, one),
 		"object 2":        ranker.Set(2, 0, one),
 		"negative count":  ranker.Set(0, -1, largest),
 		"negative amount": ranker.Set(0, 1, []float64{-1}),
 		"long vector":     ranker.Set(0, 1, []float64{9, 9}),
-		"no request":      errOf(ranker.AppendOrder(nil, nil)),
-		"NaN request":     errOf(ranker.AppendScores(nil, []float64{math.NaN()})),
+		"no request":      check.Err(ranker.AppendOrder(nil, nil)),
+		"NaN request":     check.Err(ranker.AppendScores(nil, []float64{math.NaN()})),
 	} {
-		wantErr(t, name, err, kernels.ErrOutOfRange)
+		check.Is(t, name, err, kernels.ErrOutOfRange)
 	}
-	order, scores := must(ranker.AppendOrder(nil, one)), must(ranker.AppendScores([]float64{7}, one))
+	order, scores := check.Must(ranker.AppendOrder(nil, one)), check.Must(ranker.AppendScores([]float64{7}, one))
 	if !slices.Equal(order, []int{1, 0}) || !slices.Equal(scores, []float64{7, 25, 75}) {
 		t.Errorf("after refusals, the order is %v and the scores %v", order, scores)
 	}
-	wantErr(t, "largest amount", ranker.Set(0, 0, largest), nil)
-	wantErr(t, "largest amount", ranker.Set(1, 0, largest), nil)
-	wantErr(t, "overflowing total", errOf(ranker.AppendOrder(nil, one)), kernels.ErrOutOfRange)
+	check.Is(t, "largest amount", ranker.Set(0, 0, largest), nil)
+	check.Is(t, "largest amount", ranker.Set(1, 0, largest), nil)
+	check.Is(t, "overflowing total", check.Err(ranker.AppendOrder(nil, one)), kernels.ErrOutOfRange)
 }

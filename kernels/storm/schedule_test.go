@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/storm"
 )
 
@@ -16,7 +17,7 @@ func cpuRack(cpus ...float64) (*storm.Cluster, error) {
 	for i, cpu := range cpus {
 		rack.Nodes = append(rack.Nodes, storm.Node{ID: strconv.Itoa(i), Capacity: []float64{cpu}})
 	}
-	return storm.NewCluster(must(storm.NewResources("cpu")), []storm.Rack{rack})
+	return storm.NewCluster(check.Must(storm.NewResources("cpu")), []storm.Rack{rack})
 }
 
 // spouts returns a topology with one executor for each request, placed in that order.
@@ -25,7 +26,7 @@ func spouts(resource string, requests ...float64) *storm.Topology {
 	for i, request := range requests {
 		components = append(components, storm.Component{ID: strconv.Itoa(1e6 + i), Spout: true, Executors: 1, Request: []float64{request}})
 	}
-	return must(storm.NewTopology(must(storm.NewResources(resource)), components))
+	return check.Must(storm.NewTopology(check.Must(storm.NewResources(resource)), components))
 }
 
 func wantNodes(t *testing.T, c *storm.Cluster, topology *storm.Topology, s storm.Situation, want ...int) {
@@ -41,25 +42,25 @@ func wantNodes(t *testing.T, c *storm.Cluster, topology *storm.Topology, s storm
 }
 
 func TestSchedulesAreIndependent(t *testing.T) {
-	c := must(cpuRack(4, 6))
+	c := check.Must(cpuRack(4, 6))
 	wantNodes(t, c, spouts("cpu", 1), storm.Situation{Unfavoured: []int{1}}, 0)
 	wantNodes(t, c, spouts("cpu", 5, 4, 1), storm.Situation{}, 1, 0, 1)
 	wantNodes(t, c, spouts("cpu", 1, 1), storm.Situation{Running: []storm.Running{{Node: 0, Component: 0, Executors: 1}}}, 0)
 	wantNodes(t, c, spouts("cpu", 1), storm.Situation{}, 1)
-	wantErr(t, "SetCapacity", c.SetCapacity(0, []float64{7}), nil)
+	check.Is(t, "SetCapacity", c.SetCapacity(0, []float64{7}), nil)
 	wantNodes(t, c, spouts("cpu", 1), storm.Situation{}, 0)
 }
 
 func TestCapacitiesSumBelow2To53(t *testing.T) {
-	wantErr(t, "at 2^53", errOf(cpuRack(1<<52, 1<<52)), kernels.ErrOutOfRange)
-	c := must(cpuRack(1<<52, 1<<52-1))
-	wantErr(t, "raised to 2^53", c.SetCapacity(1, []float64{1 << 52}), kernels.ErrOutOfRange)
-	wantErr(t, "moved", cmp.Or(c.SetCapacity(0, []float64{1}), c.SetCapacity(1, []float64{1<<53 - 2})), nil)
-	wantErr(t, "raised again", c.SetCapacity(0, []float64{2}), kernels.ErrOutOfRange)
+	check.Is(t, "at 2^53", check.Err(cpuRack(1<<52, 1<<52)), kernels.ErrOutOfRange)
+	c := check.Must(cpuRack(1<<52, 1<<52-1))
+	check.Is(t, "raised to 2^53", c.SetCapacity(1, []float64{1 << 52}), kernels.ErrOutOfRange)
+	check.Is(t, "moved", cmp.Or(c.SetCapacity(0, []float64{1}), c.SetCapacity(1, []float64{1<<53 - 2})), nil)
+	check.Is(t, "raised again", c.SetCapacity(0, []float64{2}), kernels.ErrOutOfRange)
 }
 
 func TestClusterRefusalsChangeNothing(t *testing.T) {
-	c, topology := must(cpuRack(4, 6)), spouts("cpu", 1)
+	c, topology := check.Must(cpuRack(4, 6)), spouts("cpu", 1)
 	schedule := func(topology *storm.Topology, s storm.Situation) error {
 		placements, complete, err := c.AppendSchedule(nil, topology, s)
 		if placements != nil || complete {
@@ -68,7 +69,7 @@ func TestClusterRefusalsChangeNothing(t *testing.T) {
 		return err
 	}
 	running := func(r ...storm.Running) error { return schedule(topology, storm.Situation{Running: r}) }
-	wider := must(storm.NewTopology(must(storm.NewResources("cpu", "gpu")), nil))
+	wider := check.Must(storm.NewTopology(check.Must(storm.NewResources("cpu", "gpu")), nil))
 	for name, err := range map[string]error{
 		"node -1":            c.SetCapacity(-1, []float64{9}),
 		"node 2":             c.SetCapacity(2, []float64{9}),
@@ -84,7 +85,7 @@ func TestClusterRefusalsChangeNothing(t *testing.T) {
 		"runs no component":  running(storm.Running{Component: 1}),
 		"runs too many":      running(storm.Running{Executors: 1}, storm.Running{Executors: 1}),
 	} {
-		wantErr(t, name, err, kernels.ErrOutOfRange)
+		check.Is(t, name, err, kernels.ErrOutOfRange)
 	}
 	wantNodes(t, c, topology, storm.Situation{}, 1)
 }
@@ -104,6 +105,6 @@ func TestComponentsShareShortlists(t *testing.T) {
 		racks[node].Nodes[0].Capacity[0] = 1
 		requests, want = append(requests, 1), append(want, node)
 	}
-	c := must(storm.NewCluster(must(storm.NewResources("cpu")), racks))
+	c := check.Must(storm.NewCluster(check.Must(storm.NewResources("cpu")), racks))
 	wantNodes(t, c, spouts("cpu", requests...), storm.Situation{}, want...)
 }

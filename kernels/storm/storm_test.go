@@ -12,27 +12,12 @@ import (
 	"github.com/schedkern/schedkern/internal/entry/entrytest"
 	"github.com/schedkern/schedkern/internal/entry/stormentry"
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/storm"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 )
 
 func TestFamily(t *testing.T) { entrytest.Run(t, stormentry.Family) }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func errOf[T any](_ T, err error) error { return err }
-
-func wantErr(t *testing.T, what string, got, want error) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Errorf("%s: error %v, want %v", what, got, want)
-	}
-}
 
 func TestCompareIDsIsJavasOrder(t *testing.T) {
 	ids := []string{"", "a", "ab", "b", "é", "\ud7ff", "\ue000", "\uefff", "\uf000", "\uffff", "\U00010000", "\U0010ffff", "a\uffff", "a\U00010000"}
@@ -47,7 +32,7 @@ func TestCompareIDsIsJavasOrder(t *testing.T) {
 }
 
 func TestAvailabilityRefusals(t *testing.T) {
-	r := must(storm.NewResources("gpu", "cpu"))
+	r := check.Must(storm.NewResources("gpu", "cpu"))
 	for name, c := range map[string]struct {
 		total, available []float64
 		want             error
@@ -63,9 +48,9 @@ func TestAvailabilityRefusals(t *testing.T) {
 		"more than there is": {[]float64{1, 0}, []float64{1, 1}, storm.ErrExceedsTotal},
 	} {
 		_, _, err := r.Availability(c.total, c.available)
-		wantErr(t, name, err, c.want)
+		check.Is(t, name, err, c.want)
 		if len(c.available) == r.Len() {
-			wantErr(t, name+", reference", errOf(stormref.Availability(stormref.AvailabilityIn{
+			check.Is(t, name+", reference", check.Err(stormref.Availability(stormref.AvailabilityIn{
 				Total:     stormref.Vector{"cpu": c.total[0], "gpu": c.total[1]},
 				Available: stormref.Vector{"cpu": c.available[0], "gpu": c.available[1]},
 			})), c.want)
@@ -88,26 +73,26 @@ func TestLimits(t *testing.T) {
 			for i := range names {
 				names[i] = strconv.Itoa(i)
 			}
-			return errOf(storm.NewResources(names...))
+			return check.Err(storm.NewResources(names...))
 		}},
-		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return errOf(storm.NewRanker(none, make([]storm.Object, n))) }},
-		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return errOf(storm.NewCluster(none, make([]storm.Rack, n))) }},
+		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewRanker(none, make([]storm.Object, n))) }},
+		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewCluster(none, make([]storm.Rack, n))) }},
 		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error {
-			return errOf(storm.NewCluster(none, []storm.Rack{{Nodes: make([]storm.Node, n)}}))
+			return check.Err(storm.NewCluster(none, []storm.Rack{{Nodes: make([]storm.Node, n)}}))
 		}},
-		{"MaxItems", kernels.MaxItems, kernels.ErrOutOfRange, func(n int) error { return errOf(storm.NewTopology(none, make([]storm.Component, n))) }},
-		{"MaxItems", kernels.MaxItems, storm.ErrNoSpout, func(n int) error { return errOf(bolt(int64(n)).AppendOrder(nil, nil)) }},
+		{"MaxItems", kernels.MaxItems, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewTopology(none, make([]storm.Component, n))) }},
+		{"MaxItems", kernels.MaxItems, storm.ErrNoSpout, func(n int) error { return check.Err(bolt(int64(n)).AppendOrder(nil, nil)) }},
 		{"MaxItems", kernels.MaxItems, nil, func(n int) error {
-			_, _, err := must(storm.NewCluster(none, nil)).AppendSchedule(nil, bolt(int64(n)), storm.Situation{})
+			_, _, err := check.Must(storm.NewCluster(none, nil)).AppendSchedule(nil, bolt(int64(n)), storm.Situation{})
 			return err
 		}},
 		{"MaxItems", kernels.MaxItems, storm.ErrNoSpout, func(n int) error { return orderByReference(int64(n), 0) }},
 		{"MaxExecutors", 0, nil, func(n int) error {
-			return errOf(storm.NewTopology(none, []storm.Component{{Executors: storm.MaxExecutors + int64(n)}}))
+			return check.Err(storm.NewTopology(none, []storm.Component{{Executors: storm.MaxExecutors + int64(n)}}))
 		}},
 		{"MaxExecutors", 0, storm.ErrNoSpout, func(n int) error { return orderByReference(storm.MaxExecutors+int64(n), storm.MaxExecutors) }},
 	} {
-		wantErr(t, "at "+c.name, c.try(c.limit), c.atLimit)
+		check.Is(t, "at "+c.name, c.try(c.limit), c.atLimit)
 		if err := c.try(c.limit + 1); !errors.Is(err, kernels.ErrTooLarge) || !strings.Contains(err.Error(), c.name) {
 			t.Errorf("past %s: error %v", c.name, err)
 		}
@@ -115,31 +100,31 @@ func TestLimits(t *testing.T) {
 }
 
 func bolt(executors int64) *storm.Topology {
-	return must(storm.NewTopology(storm.Resources{}, []storm.Component{{Executors: executors}}))
+	return check.Must(storm.NewTopology(storm.Resources{}, []storm.Component{{Executors: executors}}))
 }
 
 func orderByReference(executors, placed int64) error {
 	components := []stormref.Component{{Kind: stormref.Bolt, Executors: executors, Placed: placed}}
-	return errOf(stormref.ExecutorOrder(stormref.ExecutorOrderIn{Components: components}))
+	return check.Err(stormref.ExecutorOrder(stormref.ExecutorOrderIn{Components: components}))
 }
 
 func TestOrderWeighsPast64Bits(t *testing.T) {
 	// The weights are 2⁶⁴ and 2⁶⁴ - 2³³ + 1.
-	topology := must(storm.NewTopology(storm.Resources{}, []storm.Component{
+	topology := check.Must(storm.NewTopology(storm.Resources{}, []storm.Component{
 		{ID: "a", Executors: 1<<32 - 1, Inputs: []int{0}, Spout: true},
 		{ID: "b", Executors: 1 << 32, Inputs: []int{1}},
 	}))
-	got := must(topology.AppendOrder([]int{7}, []int64{1<<32 - 2, 1<<32 - 1}))
+	got := check.Must(topology.AppendOrder([]int{7}, []int64{1<<32 - 2, 1<<32 - 1}))
 	if want := []int{7, 1, 0}; !slices.Equal(got, want) {
 		t.Errorf("order %v, want %v", got, want)
 	}
 	for _, placed := range [][]int64{{}, {0, 0, 0}, {-1, 0}, {1 << 32, 0}} {
-		wantErr(t, "bad counts", errOf(topology.AppendOrder(nil, placed)), kernels.ErrOutOfRange)
+		check.Is(t, "bad counts", check.Err(topology.AppendOrder(nil, placed)), kernels.ErrOutOfRange)
 	}
 }
 
 func TestTopologyRefusals(t *testing.T) {
-	r, one := must(storm.NewResources("cpu")), []float64{1}
+	r, one := check.Must(storm.NewResources("cpu")), []float64{1}
 	for name, c := range map[string]storm.Component{
 		"no request":             {},
 		"fraction":               {Request: []float64{0.5}},
@@ -151,6 +136,6 @@ func TestTopologyRefusals(t *testing.T) {
 		"repeated id":            {Request: one, ID: "a"},
 	} {
 		components := []storm.Component{{ID: "a", Request: one}, {ID: "__a", Request: one}, c}
-		wantErr(t, name, errOf(storm.NewTopology(r, components)), kernels.ErrOutOfRange)
+		check.Is(t, name, check.Err(storm.NewTopology(r, components)), kernels.ErrOutOfRange)
 	}
 }

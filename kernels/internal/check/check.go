@@ -1,0 +1,26 @@
+// Package check holds the small helpers that the kernels' tests share.
+package check
+
+import (
+	"errors"
+	"testing"
+)
+
+// Must returns the value of a call that a test's set-up relies on.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Err returns only the error of a call.
+func Err[T any](_ T, err error) error { return err }
+
+// Is fails the test unless got is want, or wraps it.
+func Is(t *testing.T, what string, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("%s: error %v, want %v", what, got, want)
+	}
+}
