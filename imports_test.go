@@ -17,7 +17,7 @@ const module = "github.com/schedkern/schedkern/"
 var layers = [][]string{
 	{"kernels", "internal/exactmath"},
 	{"props", "corpora", "hwprofile", "internal"},
-	{"props/catalog", "results", "internal/entry", "internal/figures"},
+	{"internal/catalog", "results", "internal/entry", "internal/figures"},
 	{"bench", "fuzz"},
 	{"cmd", "examples"},
 }
@@ -77,7 +77,7 @@ func TestLibrariesStayLight(t *testing.T) {
 	}
 	for _, p := range packages(t) {
 		top, _, _ := strings.Cut(strings.TrimPrefix(p.ImportPath, module), "/")
-		if allowed[top] == nil || under(p.ImportPath, "props/catalog") {
+		if allowed[top] == nil {
 			continue
 		}
 		for _, dep := range p.Deps {

@@ -61,8 +61,8 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Validate reports an option that is out of range.
-func (o Options) Validate() error {
+// Check reports an option that is out of range.
+func (o Options) Check() error {
 	switch {
 	case o.Samples != 0 && o.Samples < MinSamples:
 		return fmt.Errorf("%d samples are too few: an interval takes %d", o.Samples, MinSamples)
@@ -98,7 +98,7 @@ func (s *Suite) addFamily(name string) {
 // together with the results of the workloads that were finished. The result is
 // nil only if the options are at fault.
 func (s *Suite) Run(ctx context.Context, o Options) (*Result, error) {
-	if err := o.Validate(); err != nil {
+	if err := o.Check(); err != nil {
 		return nil, err
 	}
 	if o.ProfileDir != "" {

@@ -11,9 +11,9 @@ import (
 	"unicode"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/kernels/isa"
-	"github.com/schedkern/schedkern/props/catalog"
 )
 
 // Cases returns the suite that times one call on each of the given cases, as

@@ -41,7 +41,7 @@ func TestIDsStayText(t *testing.T) {
 	if err != nil || result.File.Write(&saved) != nil {
 		t.Fatal(err)
 	}
-	f, err := results.Read(&saved, "saved")
+	f, err := results.Read("saved", &saved)
 	if err != nil {
 		t.Fatal(err)
 	}

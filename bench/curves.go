@@ -5,9 +5,9 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/figures"
-	"github.com/schedkern/schedkern/props/catalog"
 )
 
 // sizes has two points to each power of ten.

@@ -16,11 +16,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/schedkern/schedkern/hwprofile"
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/figures"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
-	"github.com/schedkern/schedkern/props/catalog"
 	"github.com/schedkern/schedkern/results"
 )
 
@@ -68,7 +68,7 @@ func savedFigures(t *testing.T, jobs ...job) *figures.Set {
 	if err != nil || !result.Complete || result.File.Write(&saved) != nil {
 		t.Fatal(result, err)
 	}
-	f, err := results.Read(&saved, "saved")
+	f, err := results.Read("saved", &saved)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/schedkern/schedkern/hwprofile"
 	"github.com/schedkern/schedkern/internal/atomicfile"
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/figures"
-	"github.com/schedkern/schedkern/props/catalog"
 	"github.com/schedkern/schedkern/results"
 )
 

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/search"
-	"github.com/schedkern/schedkern/props/catalog"
 	"github.com/schedkern/schedkern/props/draw"
 )
 

@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/search"
-	"github.com/schedkern/schedkern/props/catalog"
 )
 
 // A File is a named stream of case lines.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/schedkern/schedkern/corpora"
 	"github.com/schedkern/schedkern/fuzz/internal/targets"
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/search"
 	"github.com/schedkern/schedkern/internal/stream"
-	"github.com/schedkern/schedkern/props/catalog"
 	"github.com/schedkern/schedkern/props/draw"
 )
 

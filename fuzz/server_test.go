@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/props/catalog"
 )
 
 // The test binary doubles as the program behind Exec.

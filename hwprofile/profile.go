@@ -54,8 +54,8 @@ func Detect() *Profile {
 	}
 }
 
-// Write writes p as indented JSON.
-func (p *Profile) Write(w io.Writer) error {
+// WriteJSON writes p as indented JSON.
+func (p *Profile) WriteJSON(w io.Writer) error {
 	data, err := json.Marshal(p, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err

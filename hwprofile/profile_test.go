@@ -25,7 +25,7 @@ func storedSample(tb testing.TB) []byte {
 
 func encode(t *testing.T, p *hwprofile.Profile) []byte {
 	var b bytes.Buffer
-	if err := p.Write(&b); err != nil {
+	if err := p.WriteJSON(&b); err != nil {
 		t.Fatal(err)
 	}
 	return b.Bytes()
@@ -116,8 +116,8 @@ func ExampleDetect() {
 	// Output: portable
 }
 
-func ExampleLoad() {
-	p, err := hwprofile.Load("testdata/profile-v1.json")
+func ExampleReadFile() {
+	p, err := hwprofile.ReadFile("testdata/profile-v1.json")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -17,8 +17,8 @@ import (
 // maxFileBytes is far above the profile of a machine with 64 GPUs.
 const maxFileBytes Bytes = 4 << 20
 
-// Load reads the profile saved in the named file.
-func Load(name string) (*Profile, error) {
+// ReadFile reads the profile saved in the named file.
+func ReadFile(name string) (*Profile, error) {
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, err
@@ -27,7 +27,7 @@ func Load(name string) (*Profile, error) {
 	return Read(name, f)
 }
 
-// Read reads a profile that [Profile.Write] wrote, in UTF-8 or, with a byte
+// Read reads a profile that [Profile.WriteJSON] wrote, in UTF-8 or, with a byte
 // order mark, UTF-16. Errors begin with name. Keys that this version does not
 // know are skipped, so that later releases can add facts.
 func Read(name string, r io.Reader) (*Profile, error) {

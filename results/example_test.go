@@ -12,7 +12,7 @@ func ExampleRead() {
 	const output = `
 BenchmarkSort/impl=heap-8   5000   210 ns/op
 BenchmarkSort/impl=heap-8   5000   230 ns/op`
-	file, err := results.Read(strings.NewReader(output), "output")
+	file, err := results.Read("output", strings.NewReader(output))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -29,7 +29,7 @@ func ExampleCompare() {
 		for _, ns := range times {
 			fmt.Fprintf(&output, "BenchmarkSort 5000 %d ns/op\n", ns)
 		}
-		f, err := results.Read(strings.NewReader(output.String()), name)
+		f, err := results.Read(name, strings.NewReader(output.String()))
 		if err != nil {
 			log.Fatal(err)
 		}

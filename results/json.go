@@ -27,7 +27,7 @@ func (c *Comparison) WriteJSON(w io.Writer) error {
 }
 
 // ReadComparison reads what [Comparison.WriteJSON] wrote. Errors start with name.
-func ReadComparison(r io.Reader, name string) (*Comparison, error) {
+func ReadComparison(name string, r io.Reader) (*Comparison, error) {
 	doc := document{Comparison: new(Comparison)}
 	if err := json.UnmarshalRead(textfile.NewReader(r), &doc); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

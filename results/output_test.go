@@ -57,7 +57,7 @@ func TestJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range [][]byte{written.Bytes(), stored} {
-		got, err := results.ReadComparison(bytes.NewReader(text), "c.json")
+		got, err := results.ReadComparison("c.json", bytes.NewReader(text))
 		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-9, 0)); err != nil || diff != "" {
 			t.Errorf("%v\n%s", err, diff)
 		}
@@ -71,7 +71,7 @@ func TestReadComparisonRefuses(t *testing.T) {
 		`null`:                           "c.json: not a comparison",
 		`{"version":1,`:                  "c.json: ",
 	} {
-		if _, err := results.ReadComparison(strings.NewReader(text), "c.json"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := results.ReadComparison("c.json", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", text, err, want)
 		}
 	}

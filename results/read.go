@@ -28,13 +28,13 @@ func ReadFile(path string) (*File, error) {
 		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	return Read(f, path)
+	return Read(path, f)
 }
 
 // Read reads the output of "go test -bench", plain or -json, in UTF-8 or
 // UTF-16, among any log lines. It refuses a file that has no results, records
 // a failure, or holds a result that cannot be read. Errors start with name.
-func Read(r io.Reader, name string) (*File, error) {
+func Read(name string, r io.Reader) (*File, error) {
 	text, err := io.ReadAll(textfile.NewReader(r))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

@@ -21,7 +21,7 @@ const plain = "goos: linux\npkg: example.com/queue\n" +
 
 func read(t *testing.T, text string) *results.File {
 	t.Helper()
-	f, err := results.Read(strings.NewReader(text), "f.txt")
+	f, err := results.Read("f.txt", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,7 +102,7 @@ func TestReadRefuses(t *testing.T) {
 		{good + "BenchmarkB 10 NaN ns/op\n", "f.txt:2: NaN sec/op is not a measurement", nil},
 		{good + "BenchmarkB 10 5 ns/op -1 allocs/op\n", "f.txt:2: -1 allocs/op", nil},
 	} {
-		_, err := results.Read(strings.NewReader(tc.text), "f.txt")
+		_, err := results.Read("f.txt", strings.NewReader(tc.text))
 		if err == nil || !strings.Contains(err.Error(), tc.message) || tc.is != nil && !errors.Is(err, tc.is) {
 			t.Errorf("Read(%q): %v, want %q", tc.text, err, tc.message)
 		}
@@ -132,7 +132,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(strings.ReplaceAll(plain, "-8 \t", "-8 \tlog\n"))
 	f.Add(strings.Repeat("BenchmarkA 1 1e300 sec/op\nBenchmarkA 1 1e-300 sec/op\n", 2))
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := results.Read(strings.NewReader(text), "f.txt")
+		file, err := results.Read("f.txt", strings.NewReader(text))
 		if err != nil {
 			return
 		}

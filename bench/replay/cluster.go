@@ -26,7 +26,7 @@ func newCluster(nodes []trace.Node) (*cluster, error) {
 	c := &cluster{nodes: nodes}
 	kinds, models := map[trace.Node]int32{}, map[string]int32{}
 	for _, n := range nodes {
-		if err := n.Validate(); err != nil {
+		if err := n.Check(); err != nil {
 			return nil, fmt.Errorf("node %q: %w", n.Name, err)
 		}
 		n.Name = ""
@@ -92,7 +92,7 @@ func newWorkload(w Workload, c *cluster) (*workload, error) {
 
 // newPod compiles a shape. accepted remembers which models each list of them accepts.
 func newPod(p trace.Pod, c *cluster, accepted map[string][]bool) (Pod, error) {
-	if err := p.Validate(); err != nil {
+	if err := p.Check(); err != nil {
 		return Pod{}, err
 	}
 	if p.GPUs == 0 {

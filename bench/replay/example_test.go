@@ -28,7 +28,7 @@ func Example() {
 		Audit:     true,
 	})
 	if err == nil {
-		err = results.WriteSummary(os.Stdout) // or results.Save(dir)
+		err = results.WriteText(os.Stdout) // or results.Save(dir)
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -24,7 +24,7 @@ var fragmentNames = [frag.NumClasses]string{
 var unsafeInFileName = regexp.MustCompile(`[^\w-]+`)
 
 // pageFiles returns the page and each of its charts, by file name.
-func (r *Results) pageFiles() (map[string][]byte, error) {
+func (r *Result) pageFiles() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	p := page.Page{
 		Title:  "GPU placement replay",
@@ -57,7 +57,7 @@ func (r *Results) pageFiles() (map[string][]byte, error) {
 	return files, err
 }
 
-func (r *Results) summaryTable(workload []Experiment) page.Table {
+func (r *Result) summaryTable(workload []Experiment) page.Table {
 	table := page.Table{Caption: summaryCaption}
 	for i, title := range summaryTitles {
 		table.Columns = append(table.Columns, page.Column{Title: title, Numeric: i > 0})
@@ -95,7 +95,7 @@ func lines(workload []Experiment, title, unit string, m measure, from int, show 
 	return chart.Draw()
 }
 
-func (r *Results) fragmentBars(workload []Experiment) page.Chart {
+func (r *Result) fragmentBars(workload []Experiment) page.Chart {
 	chart := page.Bars{Title: fmt.Sprintf("What the fragments are made of, at %d%%", r.Load), Axis: page.Axis{Label: "% of all GPU"}, Stacked: true}
 	policies := byPolicy(workload)
 	for _, seeds := range policies {

@@ -24,7 +24,7 @@ func NodesLike(p *hwprofile.Profile, count int) ([]trace.Node, error) {
 		return nil, errors.New("the profile lacks the number of logical CPUs or the size of memory")
 	}
 	node := trace.Node{
-		CPU:    1000 * min(int64(p.CPU.Threads.Value), trace.MaxCPU), // Validate refuses that much, and it cannot wrap
+		CPU:    1000 * min(int64(p.CPU.Threads.Value), trace.MaxCPU), // Check refuses that much, and it cannot wrap
 		Memory: int64(p.Memory.Value) >> 20,
 		GPUs:   len(p.GPUs),
 		Model:  p.GPUs[0].Model.Value,
@@ -39,5 +39,5 @@ func NodesLike(p *hwprofile.Profile, count int) ([]trace.Node, error) {
 		node.Name = fmt.Sprintf("node-%07d", i)
 		nodes[i] = node
 	}
-	return nodes, node.Validate()
+	return nodes, node.Check()
 }

@@ -59,8 +59,8 @@ type Workload struct {
 	Pods []trace.Pod
 }
 
-// Results are the experiments of a study, in the order of the tables' rows.
-type Results struct {
+// A Result holds the experiments of a study, in the order of the tables' rows.
+type Result struct {
 	Nodes, GPUs int
 	Load        int
 	Experiments []Experiment
@@ -89,9 +89,9 @@ type Experiment struct {
 
 // Run runs the study. With an error, the end of ctx included, the results hold
 // the experiments that were finished.
-func Run(ctx context.Context, s Study) (*Results, error) {
+func Run(ctx context.Context, s Study) (*Result, error) {
 	s.Load = cmp.Or(s.Load, PaperLoad)
-	results := &Results{Nodes: len(s.Nodes), Load: s.Load}
+	results := &Result{Nodes: len(s.Nodes), Load: s.Load}
 	if err := s.validate(); err != nil {
 		return results, err
 	}

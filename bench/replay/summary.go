@@ -51,7 +51,7 @@ func runs(experiments []Experiment, key func(Experiment) string) (groups [][]Exp
 	return groups
 }
 
-func (r *Results) byWorkload() [][]Experiment {
+func (r *Result) byWorkload() [][]Experiment {
 	return runs(r.Experiments, func(e Experiment) string { return e.Workload })
 }
 
@@ -60,7 +60,7 @@ func byPolicy(workload []Experiment) [][]Experiment {
 }
 
 // Summaries returns a summary for each workload and policy.
-func (r *Results) Summaries() []Summary {
+func (r *Result) Summaries() []Summary {
 	var summaries []Summary
 	for _, workload := range r.byWorkload() {
 		summaries = append(summaries, r.summarize(workload)...)
@@ -68,9 +68,9 @@ func (r *Results) Summaries() []Summary {
 	return summaries
 }
 
-func (r *Results) percent(milli float64) float64 { return 100 * milli / frag.Whole / float64(r.GPUs) }
+func (r *Result) percent(milli float64) float64 { return 100 * milli / frag.Whole / float64(r.GPUs) }
 
-func (r *Results) summarize(workload []Experiment) (summaries []Summary) {
+func (r *Result) summarize(workload []Experiment) (summaries []Summary) {
 	fgd := map[int64]int64{}
 	for _, e := range workload {
 		if e.Policy == fgdName {
@@ -113,8 +113,8 @@ func (s Summary) cells() []string {
 
 const summaryCaption = "Percent of all GPU after the last arrival: mean and standard deviation over the seeds."
 
-// WriteSummary writes the [Results.Summaries] as a table for a terminal.
-func (r *Results) WriteSummary(w io.Writer) error {
+// WriteText writes the [Result.Summaries] as a table for a terminal.
+func (r *Result) WriteText(w io.Writer) error {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
 	fmt.Fprintf(table, "%s\n%s\n", r.describe(), summaryCaption)
@@ -141,7 +141,7 @@ func oneLine(name string) string {
 	return name
 }
 
-func (r *Results) describe() string {
+func (r *Result) describe() string {
 	return strings.TrimSpace(fmt.Sprintf("Experiments: %d, on %d nodes with %d GPUs, up to a load of %d%%. %s",
 		len(r.Experiments), r.Nodes, r.GPUs, r.Load, r.Note))
 }

@@ -25,7 +25,7 @@ var (
 
 // Save writes into dir the paper's three tables, in their published form, the
 // curves as SVG files, and index.html, which shows them.
-func (r *Results) Save(dir string) error {
+func (r *Result) Save(dir string) error {
 	files, err := r.pageFiles()
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func (r *Results) Save(dir string) error {
 	return nil
 }
 
-func (r *Results) table(m measure) []byte {
+func (r *Result) table(m measure) []byte {
 	var text bytes.Buffer
 	w := csv.NewWriter(&text)
 	row := []string{"workload", "sc_policy", "tune", "seed"}

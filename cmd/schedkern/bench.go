@@ -51,7 +51,7 @@ An interrupt keeps the workloads that were finished.`,
 }
 
 func (b *benchCommand) run(cmd *cobra.Command, files []string) error {
-	if err := cmp.Or(b.Validate(), checkOutputs(files, b.out, b.machineOut)); err != nil {
+	if err := cmp.Or(b.Check(), checkOutputs(files, b.out, b.machineOut)); err != nil {
 		return err
 	}
 	var suite *bench.Suite
@@ -134,7 +134,7 @@ func (b *benchCommand) deliver(cmd *cobra.Command, result *bench.Result) error {
 	}
 	var saveErr error
 	if len(result.File.Benchmarks) > 0 {
-		saveErr = errors.Join(save(b.out, result.File.Write), save(b.machineOut, result.Machine.Write))
+		saveErr = errors.Join(save(b.out, result.File.Write), save(b.machineOut, result.Machine.WriteJSON))
 	}
 	if b.asJSON {
 		return errors.Join(saveErr, result.WriteJSON(cmd.OutOrStdout()))

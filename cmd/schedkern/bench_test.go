@@ -75,7 +75,7 @@ func TestHW(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "hw.json")
 	run := schedkern(t, "", "hw", "--json", "--out", out)
 	run.expect(t, 0, `"cpu": {`, `"gpus": [`, `"clock_ghz"`)
-	if p, err := hwprofile.Load(out); err != nil || textOf(t, out) != run.stdout || p.NoGPU == hwprofile.Detect().NoGPU {
+	if p, err := hwprofile.ReadFile(out); err != nil || textOf(t, out) != run.stdout || p.NoGPU == hwprofile.Detect().NoGPU {
 		t.Errorf("saved %v, %v", p, err)
 	}
 }

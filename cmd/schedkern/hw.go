@@ -29,11 +29,11 @@ serial number, and null for whatever the machine does not tell.`,
 			if err != nil {
 				return err
 			}
-			if err := save(out, machine.Write); err != nil {
+			if err := save(out, machine.WriteJSON); err != nil {
 				return err
 			}
 			if asJSON {
-				return machine.Write(cmd.OutOrStdout())
+				return machine.WriteJSON(cmd.OutOrStdout())
 			}
 			_, err = fmt.Fprint(cmd.OutOrStdout(), machine)
 			return err

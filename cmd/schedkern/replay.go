@@ -88,9 +88,9 @@ func (f *replayFlags) run(cmd *cobra.Command) error {
 	return errors.Join(err, f.print(cmd, results, err == nil))
 }
 
-func (f *replayFlags) print(cmd *cobra.Command, results *replay.Results, complete bool) error {
+func (f *replayFlags) print(cmd *cobra.Command, results *replay.Result, complete bool) error {
 	if !f.asJSON {
-		return results.WriteSummary(cmd.OutOrStdout())
+		return results.WriteText(cmd.OutOrStdout())
 	}
 	return writeJSON(cmd.OutOrStdout(), struct {
 		Version   int              `json:"version"`

@@ -60,7 +60,7 @@ func (f *replayFlags) readNodes() ([]trace.Node, error) {
 	case f.nodeCount == 0 || f.nodes == "":
 		return nil, errors.New("a hardware profile and --node-count go together, as in --nodes profile.json --node-count 500")
 	}
-	profile, err := hwprofile.Load(f.nodes)
+	profile, err := hwprofile.ReadFile(f.nodes)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ that share benchmarks are also compared, the later against the earlier.`,
 			}
 			var r *report.Report
 			err := untilInterrupted(cmd.Context(), func() (err error) {
-				r, err = report.Load(files...)
+				r, err = report.ReadFiles(files...)
 				return err
 			})
 			if err != nil {

@@ -66,8 +66,8 @@ func within(column string, v, limit int64, limitName string) error {
 	return nil
 }
 
-// Validate says why the node cannot be replayed, or returns nil.
-func (n Node) Validate() error {
+// Check says why the node cannot be replayed, or returns nil.
+func (n Node) Check() error {
 	return errors.Join(
 		within("cpu_milli", n.CPU, MaxCPU, "MaxCPU"),
 		within("memory_mib", n.Memory, MaxMemory, "MaxMemory"),
@@ -75,8 +75,8 @@ func (n Node) Validate() error {
 	)
 }
 
-// Validate says why the pod cannot be replayed, or returns nil.
-func (p Pod) Validate() error {
+// Check says why the pod cannot be replayed, or returns nil.
+func (p Pod) Check() error {
 	var kind error
 	if (p.GPUs == 0) != (p.Milli == 0) || (p.GPUs > 1 && p.Milli != WholeGPU) {
 		kind = &columnError{"gpu_milli", fmt.Errorf("%w: %d thousandths of each of %d GPUs; a pod asks for no GPU, a part of one, or whole ones",
@@ -100,7 +100,7 @@ func ReadNodes(file string, r io.Reader) ([]Node, error) {
 	}
 	nodes, err := readRows(file, r, layout, func(r *row) (Node, error) {
 		n := Node{Name: r.name(), CPU: r.number("cpu_milli"), Memory: r.number("memory_mib"), GPUs: int(r.number("gpu")), Model: r.text("model")}
-		return n, n.Validate()
+		return n, n.Check()
 	})
 	slices.SortFunc(nodes, func(a, b Node) int { return strings.Compare(a.Name, b.Name) })
 	return nodes, err
@@ -121,7 +121,7 @@ func ReadPods(file string, r io.Reader) ([]Pod, error) {
 		} else if r.text("gpu_milli") != "" {
 			r.number("gpu_milli") // unused, but text here means that the row is out of step
 		}
-		return p, p.Validate()
+		return p, p.Check()
 	})
 	slices.SortFunc(pods, func(a, b Pod) int { return strings.Compare(a.Name, b.Name) })
 	return pods, err

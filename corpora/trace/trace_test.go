@@ -83,8 +83,8 @@ func TestSyntheticTraceHasThePapersSize(t *testing.T) {
 		gpus, cpu = gpus+n.GPUs, cpu+n.CPU
 	}
 	for _, p := range trace.SyntheticPods() {
-		if demand += p.Demand(); p.Validate() != nil {
-			t.Fatal(p.Validate())
+		if demand += p.Demand(); p.Check() != nil {
+			t.Fatal(p.Check())
 		}
 	}
 	if load := demand / gpus / 10; gpus != 6212 || cpu != 107_018_000 || load < 95 || load > 100 {
@@ -100,7 +100,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("sn,cpu_milli,memory_mib,gpu,model\nn,1,1,1,T4\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		nodes, _ := trace.ReadNodes("f.csv", strings.NewReader(text))
-		if i := slices.IndexFunc(nodes, func(n trace.Node) bool { return n.Validate() != nil }); i >= 0 {
+		if i := slices.IndexFunc(nodes, func(n trace.Node) bool { return n.Check() != nil }); i >= 0 {
 			t.Fatalf("accepted %+v", nodes[i])
 		}
 		pods, err := trace.ReadPods("f.csv", strings.NewReader(text))

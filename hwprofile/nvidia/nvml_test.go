@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 		p = hwprofile.Profile{Version: hwprofile.Version, NoGPU: "not looked for"}
 		addGPUs(&p, library)
 	}
-	if p.Write(os.Stdout) != nil {
+	if p.WriteJSON(os.Stdout) != nil {
 		os.Exit(1)
 	}
 }
@@ -58,7 +58,7 @@ func detectWithStub(t *testing.T, flags ...string) *hwprofile.Profile {
 
 func TestGPUsThroughNVML(t *testing.T) {
 	got := detectWithStub(t)
-	want, err := hwprofile.Load("../testdata/profile-v1.json")
+	want, err := hwprofile.ReadFile("../testdata/profile-v1.json")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func read(text string) *figures.Set {
-	f, err := results.Read(strings.NewReader(text), "test")
+	f, err := results.Read("test", strings.NewReader(text))
 	if err != nil {
 		log.Fatal(err)
 	}

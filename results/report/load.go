@@ -15,15 +15,15 @@ import (
 	"github.com/schedkern/schedkern/results"
 )
 
-// Load reads the named files into a report, each as [Report.Add] does.
-func Load(paths ...string) (*Report, error) {
+// ReadFiles reads the named files into a report, each as [Report.Add] does.
+func ReadFiles(paths ...string) (*Report, error) {
 	r := new(Report)
 	for _, path := range paths {
 		f, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
-		if err := errors.Join(r.Add(f, path), f.Close()); err != nil {
+		if err := errors.Join(r.Add(path, f), f.Close()); err != nil {
 			return nil, err
 		}
 	}
@@ -32,7 +32,7 @@ func Load(paths ...string) (*Report, error) {
 
 // Add reads a benchmark file, a hardware profile or a comparison's JSON, and
 // tells which by its content. Errors start with name.
-func (r *Report) Add(in io.Reader, name string) error {
+func (r *Report) Add(name string, in io.Reader) error {
 	data, err := io.ReadAll(textfile.NewReader(in))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -47,12 +47,12 @@ func (r *Report) Add(in io.Reader, name string) error {
 		machine, err := hwprofile.Read(name, bytes.NewReader(data))
 		return keep(&r.Machines, machine, err)
 	case has("outcome"):
-		c, err := results.ReadComparison(bytes.NewReader(data), name)
+		c, err := results.ReadComparison(name, bytes.NewReader(data))
 		return keep(&r.Comparisons, c, err)
 	case has("machine"):
 		return fmt.Errorf("%s: the JSON of `schedkern bench` has no samples; give the file that its --out writes", name)
 	}
-	f, err := results.Read(bytes.NewReader(data), name)
+	f, err := results.Read(name, bytes.NewReader(data))
 	if errors.Is(err, results.ErrEmpty) && looksLikeJSON && jsonErr != nil {
 		return fmt.Errorf("%s: %w", name, jsonErr)
 	}

@@ -22,7 +22,7 @@ func pageOf(t *testing.T, contents ...string) string {
 	t.Helper()
 	var r report.Report
 	for i, content := range contents {
-		if err := r.Add(strings.NewReader(content), fmt.Sprint("file", i)); err != nil {
+		if err := r.Add(fmt.Sprint("file", i), strings.NewReader(content)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -127,7 +127,7 @@ func TestAddRefuses(t *testing.T) {
 		`{"version":9,"outcome":"pass"}`:  "version 9",
 		`{"version":1,"machine":{"a":1}}`: "--out",
 	} {
-		err := new(report.Report).Add(strings.NewReader(content), "in")
+		err := new(report.Report).Add("in", strings.NewReader(content))
 		if err == nil || !strings.HasPrefix(err.Error(), "in:") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want an error with %q", content, err, want)
 		}
@@ -144,7 +144,7 @@ func FuzzPage(f *testing.F) {
 	f.Add([]byte(`{"version":1,"outcome":"pass","benchmarks":[{"verdict":"same","time":{"ratio":-1e300}}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var r report.Report
-		if r.Add(bytes.NewReader(data), "fuzz") != nil {
+		if r.Add("fuzz", bytes.NewReader(data)) != nil {
 			return
 		}
 		var b strings.Builder
@@ -155,7 +155,7 @@ func FuzzPage(f *testing.F) {
 }
 
 func Example() {
-	r, err := report.Load("testdata/bench-v1.txt")
+	r, err := report.ReadFiles("testdata/bench-v1.txt")
 	if err != nil {
 		log.Fatal(err)
 	}

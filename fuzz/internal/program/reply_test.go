@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/props/catalog"
 )
 
 // FuzzReply mutates right replies. Each must be noise, or an answer that is

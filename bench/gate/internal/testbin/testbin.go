@@ -125,7 +125,7 @@ func (b *Binary) run(ctx context.Context, layout int, pattern, benchtime string,
 	if err != nil {
 		return nil, err
 	}
-	file, err := results.Read(strings.NewReader(out), "output")
+	file, err := results.Read("output", strings.NewReader(out))
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/catalog"
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/props/catalog"
 )
 
 func TestNoFastKernelAllocates(t *testing.T) {
