@@ -3,7 +3,7 @@
 //
 // A [Cluster] holds the latest report on each host. A [Placer] applies one [Plan]
 // to it: node-local groups, requested hosts, and strict and preferred
-// anti-affinity. A [Pending] list keeps the requests that have not been granted,
+// anti-affinity. A [PendingList] keeps the requests that have not been granted,
 // and repeats those that time out. A [Blacklist] confines a request to some
 // hosts.
 //

@@ -97,7 +97,7 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"-1 hosts", check.Err(apex.NewCluster(-1)), kernels.ErrOutOfRange},
 		{"no cluster", check.Err(apex.NewPlacer(nil, apex.Plan{})), kernels.ErrOutOfRange},
-		{"no placer", check.Err(apex.NewPending(nil)), kernels.ErrOutOfRange},
+		{"no placer", check.Err(apex.NewPendingList(nil)), kernels.ErrOutOfRange},
 		{"report on host -1", cluster.Report(-1, withMemory(0)), kernels.ErrOutOfRange},
 		{"report on host 1", cluster.Report(1, withMemory(0)), kernels.ErrOutOfRange},
 		{"capacity of 2^31", cluster.Report(0, apex.Report{Capacity: apex.Resources{VCores: 1 << 31}}), kernels.ErrOutOfRange},

@@ -32,7 +32,7 @@ const (
 type pair struct {
 	cluster *apex.Cluster
 	placer  *apex.Placer
-	pending *apex.Pending
+	pending *apex.PendingList
 	in      apexref.ReissueIn
 	want    []apex.Request // the reference's pending list
 }
@@ -49,21 +49,21 @@ func newPair(seed uint64) *pair {
 	for i, groups := range [containers][]string{{"g"}, {"g", "k"}, {"k"}, {"alone"}} {
 		need := apex.Resources{Memory: r.Int64N(3)}
 		plan.Containers = append(plan.Containers, apex.Container{ID: strconv.Itoa(i), Need: need, Priority: 10 + i, Groups: groups})
-		p.in.Containers = append(p.in.Containers, apexref.Container{ID: strconv.Itoa(i), Need: apexref.Vector(need), Groups: groups})
+		p.in.Containers = append(p.in.Containers, apexref.Container{ID: strconv.Itoa(i), Need: apexref.Resources(need), Groups: groups})
 	}
 	id := func(from int) string { return strconv.Itoa(from + r.IntN(containers-from)) }
 	plan.Strict = [][]string{{id(0), id(3), id(3)}, {id(0), id(3)}} // 0, 1 and 2 are one cohort
 	plan.Preferred = [][]string{{id(0), id(0), id(0), id(0), id(0)}}
 	p.in.Requested, p.in.Strict, p.in.Preferred = map[string]string{"g": strconv.Itoa(requested)}, plan.Strict, plan.Preferred
 	p.placer = check.Must(apex.NewPlacer(p.cluster, plan))
-	p.pending = check.Must(apex.NewPending(p.placer))
+	p.pending = check.Must(apex.NewPendingList(p.placer))
 	return p
 }
 
 // report tells the cluster, and returns the same report for the reference. A
 // host without memory is lost.
 func (p *pair) report(host int, memory int64) (apexref.Node, error) {
-	node := apexref.Node{Host: strconv.Itoa(host * hostStride), Capacity: apexref.Vector{Memory: memory}}
+	node := apexref.Node{Host: strconv.Itoa(host * hostStride), Capacity: apexref.Resources{Memory: memory}}
 	if memory == 0 {
 		node.State = new("lost")
 	}

@@ -26,14 +26,14 @@ func Example() {
 	// unplaceable -1
 }
 
-func ExamplePending() {
+func ExamplePendingList() {
 	cluster, _ := apex.NewCluster(1)
 	_ = cluster.Report(0, apex.Report{Running: true, Capacity: apex.Resources{Memory: 8192}})
 	placer, _ := apex.NewPlacer(cluster, apex.Plan{
 		Containers: []apex.Container{{ID: "a", Need: apex.Resources{Memory: 1024}, Priority: 5, Groups: []string{"input"}}},
 		Requested:  map[string]int{"input": 0},
 	})
-	pending, _ := apex.NewPending(placer)
+	pending, _ := apex.NewPendingList(placer)
 
 	request, _ := pending.Issue(0, 100)
 	fmt.Println("ask for", request.Need.Memory, "at priority", request.Priority, "on host", request.Host)

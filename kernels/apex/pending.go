@@ -22,9 +22,9 @@ type Request struct {
 // A Reissue is a request that timed out and the one that takes its place.
 type Reissue struct{ Withdrawn, Issued Request }
 
-// Pending is the list of requests that have been issued and not granted, at most
+// A PendingList holds the requests that have been issued and not granted, at most
 // one for each container. Heartbeat numbers lie in [0, 2³¹) and need not rise.
-type Pending struct {
+type PendingList struct {
 	placer *Placer
 
 	// entries is a doubly linked ring, by container. One more entry stands
@@ -38,29 +38,29 @@ type entry struct {
 	previous, next int
 }
 
-// NewPending returns an empty list, whose requests the placer will answer.
-func NewPending(placer *Placer) (*Pending, error) {
+// NewPendingList returns an empty list, whose requests the placer will answer.
+func NewPendingList(placer *Placer) (*PendingList, error) {
 	if placer == nil {
 		return nil, fmt.Errorf("%w: no placer", kernels.ErrOutOfRange)
 	}
-	l := &Pending{placer, make([]entry, len(placer.containers)+1)}
+	l := &PendingList{placer, make([]entry, len(placer.containers)+1)}
 	l.Reset()
 	return l, nil
 }
 
 // Reset empties the list. The placer keeps its choices.
-func (l *Pending) Reset() {
+func (l *PendingList) Reset() {
 	clear(l.entries)
 	end := l.end()
 	l.entries[end] = entry{previous: end, next: end}
 }
 
-func (l *Pending) end() int { return len(l.entries) - 1 }
+func (l *PendingList) end() int { return len(l.entries) - 1 }
 
 // Issue makes a first request for a container, as [Placer.Place] does. Unless it
 // is [Unplaceable], it takes the position of the container's pending request, or
 // else goes last.
-func (l *Pending) Issue(container int, now int64) (Request, error) {
+func (l *PendingList) Issue(container int, now int64) (Request, error) {
 	refused := Request{Placement: Placement{Unplaceable, none}, Container: container}
 	if !inRange(now) {
 		return refused, kernels.ErrOutOfRange
@@ -80,7 +80,7 @@ func (l *Pending) Issue(container int, now int64) (Request, error) {
 }
 
 // Grant takes a container's request, if it has one, off the list.
-func (l *Pending) Grant(container int) error {
+func (l *PendingList) Grant(container int) error {
 	if !l.placer.has(container) {
 		return ErrUnknownContainer
 	}
@@ -95,7 +95,7 @@ func (l *Pending) Grant(container int) error {
 // more than [Timeout] heartbeats old, without regard to the cohort's pin, and
 // appends the old and the new request to dst. Where the container is now
 // unplaceable the old request stays, to be tried again on the next heartbeat.
-func (l *Pending) AppendReissues(dst []Reissue, now int64) ([]Reissue, error) {
+func (l *PendingList) AppendReissues(dst []Reissue, now int64) ([]Reissue, error) {
 	if !inRange(now) {
 		return dst, kernels.ErrOutOfRange
 	}
@@ -113,14 +113,14 @@ func (l *Pending) AppendReissues(dst []Reissue, now int64) ([]Reissue, error) {
 }
 
 // AppendRequests appends the pending requests to dst, in list order.
-func (l *Pending) AppendRequests(dst []Request) []Request {
+func (l *PendingList) AppendRequests(dst []Request) []Request {
 	for c := l.entries[l.end()].next; c != l.end(); c = l.entries[c].next {
 		dst = append(dst, l.request(c, l.entries[c].placement, l.entries[c].issuedAt))
 	}
 	return dst
 }
 
-func (l *Pending) request(container int, placement Placement, at int64) Request {
+func (l *PendingList) request(container int, placement Placement, at int64) Request {
 	c := &l.placer.containers[container]
 	return Request{placement, container, c.need, c.priority, at}
 }

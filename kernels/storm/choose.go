@@ -121,7 +121,7 @@ func (c *Cluster) best(t *tier, open bitset, request []float64) int {
 
 // bestByScore is best among the members that hold a given count.
 func (c *Cluster) bestByScore(t *tier, count int64, open bitset, request []float64) int {
-	c.scale.set(t.total, request, c.resources.basic)
+	c.scale.set(t.total, request, c.columns.basic)
 	estimates := c.estimates[:len(t.count)]
 	t.free.weighInto(estimates, c.scale.weights)
 	best, highest, beaten := -1, math.Inf(-1), math.Inf(-1)

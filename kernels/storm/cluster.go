@@ -28,11 +28,11 @@ type Node struct {
 // Inside, racks lie in id order, and so do the nodes of each. A node's place in
 // that order is its position, and the lower position wins a tie.
 type Cluster struct {
-	resources Resources
-	capacity  matrix    // by position
-	total     []float64 // of capacity
-	sites     []site    // by node
-	nodeAt    []int     // by position
+	columns  Columns
+	capacity matrix    // by position
+	total    []float64 // of capacity
+	sites    []site    // by node
+	nodeAt   []int     // by position
 
 	// The rest is the state of one schedule.
 	free       matrix // by position
@@ -50,7 +50,7 @@ type site struct{ rack, member int }
 
 // NewCluster copies the racks. Their ids must differ, and so must those of all
 // nodes. It refuses more than [kernels.MaxNodes] of either.
-func NewCluster(resources Resources, racks []Rack) (*Cluster, error) {
+func NewCluster(columns Columns, racks []Rack) (*Cluster, error) {
 	var nodes []Node
 	var rackOf []int
 	for i, rack := range racks {
@@ -72,23 +72,23 @@ func NewCluster(resources Resources, racks []Rack) (*Cluster, error) {
 	for _, node := range nodesByID {
 		members[rackOf[node]] = append(members[rackOf[node]], node)
 	}
-	c := newEmptyCluster(resources, len(racks), len(nodes))
+	c := newEmptyCluster(columns, len(racks), len(nodes))
 	for _, rack := range racksByID {
 		c.addRack(members[rack])
 	}
 	for i, node := range nodes {
 		if err := c.SetCapacity(i, node.Capacity); err != nil {
 			return nil, fmt.Errorf("%w: node %q: capacity %v is not %d whole numbers that keep the totals in [0, 2^53)",
-				err, node.ID, node.Capacity, resources.Len())
+				err, node.ID, node.Capacity, columns.Len())
 		}
 	}
 	return c, nil
 }
 
-func newEmptyCluster(resources Resources, racks, nodes int) *Cluster {
-	width := resources.Len()
+func newEmptyCluster(columns Columns, racks, nodes int) *Cluster {
+	width := columns.Len()
 	c := &Cluster{
-		resources: resources,
+		columns:   columns,
 		capacity:  newMatrix(nodes, width),
 		total:     make([]float64, width),
 		sites:     make([]site, nodes),

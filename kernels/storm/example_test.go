@@ -7,17 +7,17 @@ import (
 )
 
 func Example() {
-	resources, _ := storm.NewResources("cpu", "gpu", "memory") // laid out as memory, cpu, gpu
+	columns, _ := storm.NewColumns("cpu", "gpu", "memory") // laid out as memory, cpu, gpu
 	nodes := []storm.Node{
 		{ID: "gpu-node", Capacity: []float64{16, 8, 1}},
 		{ID: "plain-node", Capacity: []float64{8, 4, 0}},
 	}
-	cluster, _ := storm.NewCluster(resources, []storm.Rack{{ID: "rack", Nodes: nodes}})
+	cluster, _ := storm.NewCluster(columns, []storm.Rack{{ID: "rack", Nodes: nodes}})
 	components := []storm.Component{
 		{ID: "read", Spout: true, Executors: 2, Request: []float64{2, 1, 0}},
 		{ID: "train", Executors: 1, Inputs: []int{0}, Request: []float64{8, 4, 1}},
 	}
-	topology, _ := storm.NewTopology(resources, components)
+	topology, _ := storm.NewTopology(columns, components)
 
 	placements, complete, _ := cluster.AppendSchedule(nil, topology, storm.Situation{})
 	for _, p := range placements {
@@ -31,15 +31,15 @@ func Example() {
 	// complete: true
 }
 
-func ExampleResources_Availability() {
-	resources, _ := storm.NewResources("memory", "cpu")
-	fmt.Println(resources.Availability([]float64{4, 2}, []float64{1, 1}))
+func ExampleColumns_Availability() {
+	columns, _ := storm.NewColumns("memory", "cpu")
+	fmt.Println(columns.Availability([]float64{4, 2}, []float64{1, 1}))
 	// Output: 37.5 25 <nil>
 }
 
 func ExampleRanker() {
-	resources, _ := storm.NewResources("memory", "cpu", "gpu")
-	ranker, _ := storm.NewRanker(resources, []storm.Object{
+	columns, _ := storm.NewColumns("memory", "cpu", "gpu")
+	ranker, _ := storm.NewRanker(columns, []storm.Object{
 		{ID: "a", Available: []float64{4, 4, 1}},
 		{ID: "b", Available: []float64{4, 4, 0}},
 	})
@@ -51,7 +51,7 @@ func ExampleRanker() {
 }
 
 func ExampleTopology_AppendOrder() {
-	topology, _ := storm.NewTopology(storm.Resources{}, []storm.Component{
+	topology, _ := storm.NewTopology(storm.Columns{}, []storm.Component{
 		{ID: "spout", Spout: true, Executors: 1},
 		{ID: "bolt", Executors: 2, Inputs: []int{0}},
 	})

@@ -18,7 +18,7 @@ type Object struct {
 // A Ranker orders a fixed list of racks, or of the nodes of one rack, for one
 // executor after another.
 type Ranker struct {
-	resources Resources
+	columns   Columns
 	available matrix
 	existing  []int64
 	byID      []int
@@ -33,8 +33,8 @@ type Ranker struct {
 
 // NewRanker copies the objects, whose ids must differ. It refuses more than
 // [kernels.MaxNodes].
-func NewRanker(resources Resources, objects []Object) (*Ranker, error) {
-	n, width := len(objects), resources.Len()
+func NewRanker(columns Columns, objects []Object) (*Ranker, error) {
+	n, width := len(objects), columns.Len()
 	if n > kernels.MaxNodes {
 		return nil, tooMany("objects", "MaxNodes", kernels.MaxNodes)
 	}
@@ -43,7 +43,7 @@ func NewRanker(resources Resources, objects []Object) (*Ranker, error) {
 		return nil, err
 	}
 	r := &Ranker{
-		resources: resources,
+		columns:   columns,
 		available: newMatrix(n, width),
 		existing:  make([]int64, n),
 		byID:      byID,
@@ -65,7 +65,7 @@ func NewRanker(resources Resources, objects []Object) (*Ranker, error) {
 // Set replaces what an object holds and has available. No number may be
 // negative or infinite.
 func (r *Ranker) Set(object int, existing int64, available []float64) error {
-	if uint(object) >= uint(len(r.existing)) || existing < 0 || !r.resources.isVector(available) {
+	if uint(object) >= uint(len(r.existing)) || existing < 0 || !r.columns.isVector(available) {
 		return kernels.ErrOutOfRange
 	}
 	r.existing[object] = existing
@@ -108,10 +108,10 @@ func (r *Ranker) AppendOrder(dst []int, request []float64) ([]int, error) {
 
 func (r *Ranker) setScale(request []float64) error {
 	r.available.sumInto(r.total)
-	if !r.resources.isVector(request) || !r.resources.isVector(r.total) {
+	if !r.columns.isVector(request) || !r.columns.isVector(r.total) {
 		return kernels.ErrOutOfRange
 	}
-	r.scale.set(r.total, request, r.resources.basic)
+	r.scale.set(r.total, request, r.columns.basic)
 	return nil
 }
 

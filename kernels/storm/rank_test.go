@@ -35,9 +35,9 @@ func TestRankerAgreesOnCloseCalls(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 1))
 		for _, n := range []int{0, 1, 63, 64, 500} {
 			for _, width := range []int{1, 3, 4, 9} {
-				in := stormref.RankIn{Request: stormref.Vector{names[r.IntN(width)]: 1}}
+				in := stormref.RankIn{Request: stormref.Resources{names[r.IntN(width)]: 1}}
 				for i, id := range r.Perm(n) {
-					o := stormref.Object{ID: strconv.Itoa(id), Existing: max(r.Int64N(20)-17, 0), Available: stormref.Vector{}}
+					o := stormref.Object{ID: strconv.Itoa(id), Existing: max(r.Int64N(20)-17, 0), Available: stormref.Resources{}}
 					for _, name := range names[:width] {
 						o.Available[name] = amount(r, i)
 					}
@@ -53,13 +53,13 @@ func TestRankerAgreesOnCloseCalls(t *testing.T) {
 
 // rankAfterSet ranks on a Ranker that has been used for other amounts.
 func rankAfterSet(names []string, in stormref.RankIn) (ids []string) {
-	resources := check.Must(storm.NewResources(names...))
-	dense := func(v stormref.Vector) []float64 { return check.Must(resource.Append(nil, resources.Columns, v)) }
+	columns := check.Must(storm.NewColumns(names...))
+	dense := func(v stormref.Resources) []float64 { return check.Must(resource.Append(nil, columns.Columns, v)) }
 	var objects []storm.Object
 	for i, o := range in.Objects {
-		objects = append(objects, storm.Object{ID: o.ID, Existing: int64(i % 2), Available: dense(stormref.Vector{"memory": float64(i)})})
+		objects = append(objects, storm.Object{ID: o.ID, Existing: int64(i % 2), Available: dense(stormref.Resources{"memory": float64(i)})})
 	}
-	ranker := check.Must(storm.NewRanker(resources, objects))
+	ranker := check.Must(storm.NewRanker(columns, objects))
 	before := check.Must(ranker.AppendOrder(nil, dense(nil)))
 	for i, o := range in.Objects {
 		if err := ranker.Set(i, o.Existing, dense(o.Available)); err != nil {
@@ -74,7 +74,7 @@ func rankAfterSet(names []string, in stormref.RankIn) (ids []string) {
 
 func TestRankerRefusalsChangeNothing(t *testing.T) {
 	one, largest := []float64{1}, []float64{math.MaxFloat64}
-	ranker := check.Must(storm.NewRanker(check.Must(storm.NewResources("cpu")), []storm.Object{{ID: "a", Available: one}, {ID: "b", Available: []float64{3}}}))
+	ranker := check.Must(storm.NewRanker(check.Must(storm.NewColumns("cpu")), []storm.Object{{ID: "a", Available: one}, {ID: "b", Available: []float64{3}}}))
 	for name, err := range map[string]error{
 		"object -1":       ranker.Set(-1, 0, one),
 		"object 2":        ranker.Set(2, 0, one),

@@ -55,7 +55,7 @@ func (c *Cluster) AppendSchedule(dst []Placement, t *Topology, s Situation) (_ [
 // check refuses bad arguments, and works out which executors are pending.
 func (c *Cluster) check(t *Topology, s Situation) error {
 	unknown := func(node int) bool { return !c.hasNode(node) }
-	if t == nil || !c.resources.equal(t.resources) ||
+	if t == nil || !c.columns.equal(t.columns) ||
 		slices.ContainsFunc(s.Favoured, unknown) || slices.ContainsFunc(s.Unfavoured, unknown) {
 		return kernels.ErrOutOfRange
 	}

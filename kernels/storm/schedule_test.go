@@ -17,7 +17,7 @@ func cpuRack(cpus ...float64) (*storm.Cluster, error) {
 	for i, cpu := range cpus {
 		rack.Nodes = append(rack.Nodes, storm.Node{ID: strconv.Itoa(i), Capacity: []float64{cpu}})
 	}
-	return storm.NewCluster(check.Must(storm.NewResources("cpu")), []storm.Rack{rack})
+	return storm.NewCluster(check.Must(storm.NewColumns("cpu")), []storm.Rack{rack})
 }
 
 // spouts returns a topology with one executor for each request, placed in that order.
@@ -26,7 +26,7 @@ func spouts(resource string, requests ...float64) *storm.Topology {
 	for i, request := range requests {
 		components = append(components, storm.Component{ID: strconv.Itoa(1e6 + i), Spout: true, Executors: 1, Request: []float64{request}})
 	}
-	return check.Must(storm.NewTopology(check.Must(storm.NewResources(resource)), components))
+	return check.Must(storm.NewTopology(check.Must(storm.NewColumns(resource)), components))
 }
 
 func wantNodes(t *testing.T, c *storm.Cluster, topology *storm.Topology, s storm.Situation, want ...int) {
@@ -69,7 +69,7 @@ func TestClusterRefusalsChangeNothing(t *testing.T) {
 		return err
 	}
 	running := func(r ...storm.Running) error { return schedule(topology, storm.Situation{Running: r}) }
-	wider := check.Must(storm.NewTopology(check.Must(storm.NewResources("cpu", "gpu")), nil))
+	wider := check.Must(storm.NewTopology(check.Must(storm.NewColumns("cpu", "gpu")), nil))
 	for name, err := range map[string]error{
 		"node -1":            c.SetCapacity(-1, []float64{9}),
 		"node 2":             c.SetCapacity(2, []float64{9}),
@@ -105,6 +105,6 @@ func TestComponentsShareShortlists(t *testing.T) {
 		racks[node].Nodes[0].Capacity[0] = 1
 		requests, want = append(requests, 1), append(want, node)
 	}
-	c := check.Must(storm.NewCluster(check.Must(storm.NewResources("cpu")), racks))
+	c := check.Must(storm.NewCluster(check.Must(storm.NewColumns("cpu")), racks))
 	wantNodes(t, c, spouts("cpu", requests...), storm.Situation{}, want...)
 }

@@ -4,9 +4,9 @@
 // resources that they do not ask for.
 //
 // [Cluster.AppendSchedule] is the whole strategy. Its parts are also there on
-// their own: [Resources.Availability], [Ranker] and [Topology.AppendOrder].
+// their own: [Columns.Availability], [Ranker] and [Topology.AppendOrder].
 //
-// A vector has one element for each column of a [Resources], which goroutines
+// A vector has one element for each column of a [Columns], which goroutines
 // may share. A [Ranker], a [Topology] and a [Cluster] hold scratch memory, so
 // each belongs to one goroutine at a time.
 package storm

@@ -32,7 +32,7 @@ func TestCompareIDsIsJavasOrder(t *testing.T) {
 }
 
 func TestAvailabilityRefusals(t *testing.T) {
-	r := check.Must(storm.NewResources("gpu", "cpu"))
+	r := check.Must(storm.NewColumns("gpu", "cpu"))
 	for name, c := range map[string]struct {
 		total, available []float64
 		want             error
@@ -51,8 +51,8 @@ func TestAvailabilityRefusals(t *testing.T) {
 		check.Is(t, name, err, c.want)
 		if len(c.available) == r.Len() {
 			check.Is(t, name+", reference", check.Err(stormref.Availability(stormref.AvailabilityIn{
-				Total:     stormref.Vector{"cpu": c.total[0], "gpu": c.total[1]},
-				Available: stormref.Vector{"cpu": c.available[0], "gpu": c.available[1]},
+				Total:     stormref.Resources{"cpu": c.total[0], "gpu": c.total[1]},
+				Available: stormref.Resources{"cpu": c.available[0], "gpu": c.available[1]},
 			})), c.want)
 		}
 	}
@@ -61,7 +61,7 @@ func TestAvailabilityRefusals(t *testing.T) {
 // A list at its limit is refused here only because its ids are all alike, which
 // is quicker to arrange than a valid one.
 func TestLimits(t *testing.T) {
-	var none storm.Resources
+	var none storm.Columns
 	for _, c := range []struct {
 		name    string
 		limit   int
@@ -73,7 +73,7 @@ func TestLimits(t *testing.T) {
 			for i := range names {
 				names[i] = strconv.Itoa(i)
 			}
-			return check.Err(storm.NewResources(names...))
+			return check.Err(storm.NewColumns(names...))
 		}},
 		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewRanker(none, make([]storm.Object, n))) }},
 		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewCluster(none, make([]storm.Rack, n))) }},
@@ -100,7 +100,7 @@ func TestLimits(t *testing.T) {
 }
 
 func bolt(executors int64) *storm.Topology {
-	return check.Must(storm.NewTopology(storm.Resources{}, []storm.Component{{Executors: executors}}))
+	return check.Must(storm.NewTopology(storm.Columns{}, []storm.Component{{Executors: executors}}))
 }
 
 func orderByReference(executors, placed int64) error {
@@ -110,7 +110,7 @@ func orderByReference(executors, placed int64) error {
 
 func TestOrderWeighsPast64Bits(t *testing.T) {
 	// The weights are 2⁶⁴ and 2⁶⁴ - 2³³ + 1.
-	topology := check.Must(storm.NewTopology(storm.Resources{}, []storm.Component{
+	topology := check.Must(storm.NewTopology(storm.Columns{}, []storm.Component{
 		{ID: "a", Executors: 1<<32 - 1, Inputs: []int{0}, Spout: true},
 		{ID: "b", Executors: 1 << 32, Inputs: []int{1}},
 	}))
@@ -124,7 +124,7 @@ func TestOrderWeighsPast64Bits(t *testing.T) {
 }
 
 func TestTopologyRefusals(t *testing.T) {
-	r, one := check.Must(storm.NewResources("cpu")), []float64{1}
+	r, one := check.Must(storm.NewColumns("cpu")), []float64{1}
 	for name, c := range map[string]storm.Component{
 		"no request":             {},
 		"fraction":               {Request: []float64{0.5}},

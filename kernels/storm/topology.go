@@ -26,7 +26,7 @@ func (c Component) system() bool { return strings.HasPrefix(c.ID, "__") }
 
 // A Topology is a graph of components, which keep their indices.
 type Topology struct {
-	resources        Resources
+	columns          Columns
 	executors        []int64
 	requests         matrix
 	neighbours       [][]int // by component, in id order
@@ -48,8 +48,8 @@ type centre struct {
 var errTooManyPending = tooMany("pending executors", "MaxItems", kernels.MaxItems)
 
 // NewTopology copies the components, whose ids must differ. A topology that is
-// only to be ordered can use the zero [Resources] and no requests.
-func NewTopology(resources Resources, components []Component) (*Topology, error) {
+// only to be ordered can use the zero [Columns] and no requests.
+func NewTopology(columns Columns, components []Component) (*Topology, error) {
 	n := len(components)
 	if n > kernels.MaxItems {
 		return nil, tooMany("components", "MaxItems", kernels.MaxItems)
@@ -59,9 +59,9 @@ func NewTopology(resources Resources, components []Component) (*Topology, error)
 		return nil, err
 	}
 	t := &Topology{
-		resources: resources,
+		columns:   columns,
 		executors: make([]int64, n),
-		requests:  newMatrix(n, resources.Len()),
+		requests:  newMatrix(n, columns.Len()),
 		pending:   make([]int64, n),
 	}
 	for _, i := range byID {

@@ -205,7 +205,7 @@ func (w *world) placeAll(steps []step) (err error) {
 type session struct {
 	*world
 	steps    []step
-	pending  *apex.Pending
+	pending  *apex.PendingList
 	reissues []apex.Reissue
 	tickEnds []int // in reissues
 	final    []apex.Request
@@ -214,7 +214,7 @@ type session struct {
 func bindReissue(in apexref.ReissueIn, _ isa.Set) (call entry.Call[apexref.ReissueOut], err error) {
 	s := &session{}
 	if s.world, s.steps, err = prepare(in); err == nil {
-		s.pending, err = apex.NewPending(s.placer)
+		s.pending, err = apex.NewPendingList(s.placer)
 	}
 	return entry.Call[apexref.ReissueOut]{Run: s.run, Out: func() apexref.ReissueOut { return s.out(in.Containers) }}, err
 }

@@ -33,8 +33,8 @@ func list[T any](d *drawer, few, most int, item func(int) T) []T {
 	return draw.List(d.Source, least, most, item)
 }
 
-func (d *drawer) vector(most int64) apexref.Vector {
-	return apexref.Vector{Memory: d.Int64(0, most), VCores: d.Int64(0, most)}
+func (d *drawer) vector(most int64) apexref.Resources {
+	return apexref.Resources{Memory: d.Int64(0, most), VCores: d.Int64(0, most)}
 }
 
 // host draws a known host with the given chance, and otherwise a new one.
@@ -49,7 +49,7 @@ func (d *drawer) host(known float64) string {
 func (d *drawer) node(known float64) apexref.Node {
 	n := apexref.Node{Host: d.host(known), Capacity: d.vector(d.most)}
 	if d.Bool() || d.churn {
-		n.Capacity = apexref.Vector{Memory: d.most, VCores: d.most}
+		n.Capacity = apexref.Resources{Memory: d.most, VCores: d.most}
 	}
 	if d.Chance(0.3) {
 		n.Used = d.vector(d.most)

@@ -10,13 +10,13 @@ import (
 // A replay follows an answer through its steps. It knows what the answer has
 // said so far and what the model's words mean, but not how hosts are chosen.
 type replay struct {
-	nodes             map[string]apexref.Node   // the latest report, by host
-	cohort            map[string]string         // by container
-	grouped           map[string]bool           // by container
-	given             map[string]string         // by container
-	need              map[string]apexref.Vector // by cohort
-	pin               map[string]string         // by cohort
-	settled           map[string]bool           // by cohort
+	nodes             map[string]apexref.Node      // the latest report, by host
+	cohort            map[string]string            // by container
+	grouped           map[string]bool              // by container
+	given             map[string]string            // by container
+	need              map[string]apexref.Resources // by cohort
+	pin               map[string]string            // by cohort
+	settled           map[string]bool              // by cohort
 	strict, preferred peerLists
 }
 
@@ -26,7 +26,7 @@ func newReplay(m apexref.Model) *replay {
 		cohort:  cohortsOf(m.Containers),
 		grouped: map[string]bool{},
 		given:   map[string]string{},
-		need:    map[string]apexref.Vector{},
+		need:    map[string]apexref.Resources{},
 		pin:     map[string]string{},
 		settled: map[string]bool{},
 	}
@@ -37,7 +37,7 @@ func newReplay(m apexref.Model) *replay {
 	named := map[string]int{}
 	for _, c := range m.Containers {
 		k := r.cohort[c.ID]
-		r.need[k] = apexref.Vector{Memory: r.need[k].Memory + c.Need.Memory, VCores: r.need[k].VCores + c.Need.VCores}
+		r.need[k] = apexref.Resources{Memory: r.need[k].Memory + c.Need.Memory, VCores: r.need[k].VCores + c.Need.VCores}
 		for _, group := range c.Groups {
 			named[group]++
 			_, pinned := r.pin[k]

@@ -43,15 +43,15 @@ func mixedPlace(seed, hosts int) (in apexref.PlaceIn) {
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
 	for i := range hosts {
 		size := int64(16 << r.IntN(3))
-		n := apexref.Node{Host: fmt.Sprint("node-", i), Capacity: apexref.Vector{Memory: 2048 * size, VCores: size}}
-		n.Used = apexref.Vector{Memory: n.Capacity.Memory - r.Int64N(2048<<r.IntN(5)), VCores: size - r.Int64N(2<<r.IntN(4))}
+		n := apexref.Node{Host: fmt.Sprint("node-", i), Capacity: apexref.Resources{Memory: 2048 * size, VCores: size}}
+		n.Used = apexref.Resources{Memory: n.Capacity.Memory - r.Int64N(2048<<r.IntN(5)), VCores: size - r.Int64N(2<<r.IntN(4))}
 		in.Nodes = append(in.Nodes, n)
 	}
 	id := func(i int) string { return fmt.Sprint("c", i) }
 	containers := hosts / 5
 	in.Strict = make([][]string, (containers+9)/10)
 	for _, i := range r.Perm(containers) {
-		c := apexref.Container{ID: id(i), Need: apexref.Vector{Memory: 256 + r.Int64N(8192), VCores: 1 + r.Int64N(4)}}
+		c := apexref.Container{ID: id(i), Need: apexref.Resources{Memory: 256 + r.Int64N(8192), VCores: 1 + r.Int64N(4)}}
 		switch i % 10 {
 		case 0, 9:
 			c.Groups = []string{fmt.Sprint("g", (i+1)/10)}

@@ -15,26 +15,26 @@ import (
 )
 
 // resourceNames returns the names that the vectors use, sorted.
-func resourceNames(vectors []stormref.Vector) []string {
-	all := stormref.Vector{}
+func resourceNames(vectors []stormref.Resources) []string {
+	all := stormref.Resources{}
 	for _, v := range vectors {
 		maps.Copy(all, v)
 	}
 	return slices.Sorted(maps.Keys(all))
 }
 
-func resourcesOf(vectors []stormref.Vector) (storm.Resources, error) {
-	return storm.NewResources(resourceNames(vectors)...)
+func columnsOf(vectors []stormref.Resources) (storm.Columns, error) {
+	return storm.NewColumns(resourceNames(vectors)...)
 }
 
 // dense converts one of the vectors that r was made from, which cannot fail.
-func dense(r storm.Resources, v stormref.Vector) []float64 {
+func dense(r storm.Columns, v stormref.Resources) []float64 {
 	row, _ := resource.Append(nil, r.Columns, v)
 	return row
 }
 
 func bindAvailability(in stormref.AvailabilityIn, _ isa.Set) (call entry.Call[stormref.AvailabilityOut], err error) {
-	r, err := resourcesOf(availabilityVectors(in))
+	r, err := columnsOf(availabilityVectors(in))
 	if err != nil {
 		return call, err
 	}
@@ -57,7 +57,7 @@ type ranking struct {
 }
 
 func newRanking(in stormref.RankIn) (*ranking, error) {
-	r, err := resourcesOf(rankVectors(in))
+	r, err := columnsOf(rankVectors(in))
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func mapped[From, To any](items []From, f func(From) To) []To {
 	return results
 }
 
-func newTopology(r storm.Resources, components []stormref.ScheduleComponent) (*storm.Topology, index, error) {
+func newTopology(r storm.Columns, components []stormref.ScheduleComponent) (*storm.Topology, index, error) {
 	byID := index{}
 	for i, c := range components {
 		if c.Kind != stormref.Spout && c.Kind != stormref.Bolt {
@@ -151,7 +151,7 @@ func withoutRequest(c stormref.Component) stormref.ScheduleComponent {
 }
 
 func bindExecutorOrder(in stormref.ExecutorOrderIn, _ isa.Set) (call entry.Call[stormref.ExecutorOrderOut], err error) {
-	topology, _, err := newTopology(storm.Resources{}, mapped(in.Components, withoutRequest))
+	topology, _, err := newTopology(storm.Columns{}, mapped(in.Components, withoutRequest))
 	placed := mapped(in.Components, func(c stormref.Component) int64 { return c.Placed })
 	var order []int
 	call.Run = func() (err error) {
@@ -164,7 +164,7 @@ func bindExecutorOrder(in stormref.ExecutorOrderIn, _ isa.Set) (call entry.Call[
 	return call, err
 }
 
-func newCluster(r storm.Resources, racks []stormref.Rack) (*storm.Cluster, error) {
+func newCluster(r storm.Columns, racks []stormref.Rack) (*storm.Cluster, error) {
 	return storm.NewCluster(r, mapped(racks, func(rack stormref.Rack) storm.Rack {
 		return storm.Rack{ID: rack.ID, Nodes: mapped(rack.Nodes, func(n stormref.Node) storm.Node {
 			return storm.Node{ID: n.ID, Capacity: dense(r, n.Capacity)}
@@ -187,7 +187,7 @@ func newSituation(in stormref.ScheduleIn, components index) (s storm.Situation) 
 }
 
 func bindSchedule(in stormref.ScheduleIn, _ isa.Set) (call entry.Call[stormref.ScheduleOut], err error) {
-	r, err := resourcesOf(scheduleVectors(in))
+	r, err := columnsOf(scheduleVectors(in))
 	if err != nil {
 		return call, err
 	}

@@ -18,18 +18,18 @@ func nodesOf(in stormref.ScheduleIn) []stormref.Node {
 
 // The vectors of an input are its own maps, not copies.
 
-func availabilityVectors(in stormref.AvailabilityIn) []stormref.Vector {
-	return []stormref.Vector{in.Total, in.Available}
+func availabilityVectors(in stormref.AvailabilityIn) []stormref.Resources {
+	return []stormref.Resources{in.Total, in.Available}
 }
 
-func rankVectors(in stormref.RankIn) []stormref.Vector {
-	return append(mapped(in.Objects, func(o stormref.Object) stormref.Vector { return o.Available }), in.Request)
+func rankVectors(in stormref.RankIn) []stormref.Resources {
+	return append(mapped(in.Objects, func(o stormref.Object) stormref.Resources { return o.Available }), in.Request)
 }
 
-func scheduleVectors(in stormref.ScheduleIn) []stormref.Vector {
+func scheduleVectors(in stormref.ScheduleIn) []stormref.Resources {
 	return slices.Concat(
-		mapped(nodesOf(in), func(n stormref.Node) stormref.Vector { return n.Capacity }),
-		mapped(in.Components, func(c stormref.ScheduleComponent) stormref.Vector { return c.Request }),
+		mapped(nodesOf(in), func(n stormref.Node) stormref.Resources { return n.Capacity }),
+		mapped(in.Components, func(c stormref.ScheduleComponent) stormref.Resources { return c.Request }),
 	)
 }
 

@@ -57,7 +57,7 @@ func unchangedBy[In, Out any](t *entry.Trial[In, Out], change string, variant In
 	return entry.Same(change+", the answer", fixed(t.In, out), fixed(t.In, t.Out))
 }
 
-func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Vector, fixed func(In, Out) Out) entry.Law[In, Out] {
+func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources, fixed func(In, Out) Out) entry.Law[In, Out] {
 	check := func(t *entry.Trial[In, Out]) error {
 		doubled := clone(t.In)
 		names := resourceNames(vectors(doubled))
@@ -165,7 +165,7 @@ func scoreBounds(t *rankTrial) error {
 }
 
 func requestZeros(t *rankTrial) error {
-	request := stormref.Vector{}
+	request := stormref.Resources{}
 	for _, name := range resourceNames(rankVectors(t.In)) {
 		if !generic(name) {
 			request[name] = t.Draw().Float(0, largest)
@@ -178,7 +178,7 @@ func requestZeros(t *rankTrial) error {
 }
 
 func shuffleRank(s *draw.Source, in stormref.RankIn) (stormref.RankIn, bool) {
-	total := stormref.Vector{}
+	total := stormref.Resources{}
 	for _, o := range in.Objects {
 		for name, amount := range o.Available {
 			if total[name] += amount; amount != math.Trunc(amount) || total[name] >= 1<<53 {

@@ -44,12 +44,12 @@ func beforeHashOrder(in stormref.ScheduleIn, out stormref.ScheduleOut) stormref.
 // A ledger follows the nodes' free vectors while an answer is replayed.
 type ledger struct {
 	nodes    []string
-	free     map[string]stormref.Vector // by node
-	requests map[string]stormref.Vector // by component
+	free     map[string]stormref.Resources // by node
+	requests map[string]stormref.Resources // by component
 }
 
 func newLedger(in stormref.ScheduleIn) *ledger {
-	l := &ledger{free: map[string]stormref.Vector{}, requests: map[string]stormref.Vector{}}
+	l := &ledger{free: map[string]stormref.Resources{}, requests: map[string]stormref.Resources{}}
 	for _, c := range in.Components {
 		l.requests[c.ID] = c.Request
 	}

@@ -80,8 +80,8 @@ func newMix(i int) mix {
 	return mix{rand.New(rand.NewPCG(uint64(i), 0)), names[:widths[i%len(widths)]], i % spreads}
 }
 
-func (m mix) capacity() stormref.Vector {
-	v, size := stormref.Vector{}, 1+m.IntN(4)
+func (m mix) capacity() stormref.Resources {
+	v, size := stormref.Resources{}, 1+m.IntN(4)
 	for _, name := range m.names {
 		switch m.spread {
 		case tied:
@@ -95,8 +95,8 @@ func (m mix) capacity() stormref.Vector {
 	return v
 }
 
-func (m mix) request() stormref.Vector {
-	v := stormref.Vector{}
+func (m mix) request() stormref.Resources {
+	v := stormref.Resources{}
 	for _, name := range m.names {
 		if !generic(name) || m.IntN(4) == 0 {
 			v[name] = float64(50 + m.IntN(400))

@@ -31,25 +31,25 @@ type Model struct {
 	Preferred  [][]string        `json:"preferred,omitzero"`
 }
 
-// A Vector is an amount of both resources.
-type Vector struct {
+// Resources is an amount of both resources.
+type Resources struct {
 	Memory int64 `json:"memory,omitzero"`
 	VCores int64 `json:"vcores,omitzero"`
 }
 
 // A Node is a report on one host.
 type Node struct {
-	Host     string  `json:"host"`
-	State    *string `json:"state,omitzero"` // "running" if nil
-	Capacity Vector  `json:"capacity,omitzero"`
-	Used     Vector  `json:"used,omitzero"`
+	Host     string    `json:"host"`
+	State    *string   `json:"state,omitzero"` // "running" if nil
+	Capacity Resources `json:"capacity,omitzero"`
+	Used     Resources `json:"used,omitzero"`
 }
 
 // A Container holds operators. Groups has the node-local group of each.
 type Container struct {
-	ID     string   `json:"id"`
-	Need   Vector   `json:"need,omitzero"`
-	Groups []string `json:"groups,omitzero"`
+	ID     string    `json:"id"`
+	Need   Resources `json:"need,omitzero"`
+	Groups []string  `json:"groups,omitzero"`
 }
 
 // A Kind is the form of a [Placement].

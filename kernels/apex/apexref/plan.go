@@ -17,7 +17,7 @@ type container struct {
 
 // A cohort is a connected set of containers that share groups.
 type cohort struct {
-	need              Vector
+	need              Resources
 	pin               *string
 	settled           bool
 	strict, preferred [][]*container // the peer lists that name one of its containers

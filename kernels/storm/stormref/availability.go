@@ -7,8 +7,8 @@ import (
 
 // AvailabilityIn is the input of storm.availability.
 type AvailabilityIn struct {
-	Total     Vector `json:"total"`
-	Available Vector `json:"available"`
+	Total     Resources `json:"total"`
+	Available Resources `json:"available"`
 }
 
 // AvailabilityOut is the answer of storm.availability, in percent.
@@ -43,7 +43,7 @@ func Availability(in AvailabilityIn) (AvailabilityOut, error) {
 	return out, nil
 }
 
-func availability(names []string, total, available Vector) AvailabilityOut {
+func availability(names []string, total, available Resources) AvailabilityOut {
 	var quotients []float64
 	for _, name := range names {
 		if total[name] != 0 {

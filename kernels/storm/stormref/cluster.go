@@ -9,7 +9,7 @@ import (
 // objects that are ranked: Available is the free vector and Existing the count.
 type cluster struct {
 	names                []string
-	requests             map[string]Vector // by component
+	requests             map[string]Resources // by component
 	favoured, unfavoured []string
 	listed               map[string]bool // in either of those
 	racks                []Object
@@ -21,7 +21,7 @@ type cluster struct {
 func newCluster(in ScheduleIn, names []string) *cluster {
 	c := &cluster{
 		names:      names,
-		requests:   map[string]Vector{},
+		requests:   map[string]Resources{},
 		favoured:   in.Favoured,
 		unfavoured: in.Unfavoured,
 		listed:     map[string]bool{},
@@ -45,7 +45,7 @@ func newCluster(in ScheduleIn, names []string) *cluster {
 func (c *cluster) setRack(i int, rack Rack) {
 	members := make([]Object, len(rack.Nodes))
 	for j, node := range rack.Nodes {
-		members[j] = Object{ID: node.ID, Available: Vector{}}
+		members[j] = Object{ID: node.ID, Available: Resources{}}
 		maps.Copy(members[j].Available, node.Capacity)
 		c.nodes[node.ID], c.rackOf[node.ID] = &members[j], &c.racks[i]
 	}
@@ -71,7 +71,7 @@ func (c *cluster) run(id, component string, n int64) {
 }
 
 // choose returns the node that an executor with this request goes to.
-func (c *cluster) choose(request Vector) (id string, found bool) {
+func (c *cluster) choose(request Resources) (id string, found bool) {
 	if id, found := c.firstFit(c.favoured, request); found {
 		return id, true
 	}
@@ -87,7 +87,7 @@ func (c *cluster) choose(request Vector) (id string, found bool) {
 	return c.firstFit(c.unfavoured, request)
 }
 
-func (c *cluster) firstFit(ids []string, request Vector) (id string, found bool) {
+func (c *cluster) firstFit(ids []string, request Resources) (id string, found bool) {
 	for _, id := range ids {
 		if node := c.nodes[id]; node != nil && fits(request, *node) {
 			return id, true
@@ -96,7 +96,7 @@ func (c *cluster) firstFit(ids []string, request Vector) (id string, found bool)
 	return "", false
 }
 
-func fits(request Vector, node Object) bool {
+func fits(request Resources, node Object) bool {
 	for name, amount := range request {
 		if amount > node.Available[name] {
 			return false

@@ -9,15 +9,15 @@ import (
 
 // RankIn is the input of storm.rank.
 type RankIn struct {
-	Request Vector   `json:"request"`
-	Objects []Object `json:"objects"`
+	Request Resources `json:"request"`
+	Objects []Object  `json:"objects"`
 }
 
 // An Object is a rack or a node.
 type Object struct {
-	ID        string `json:"id"`
-	Existing  int64  `json:"existing"` // executors of the same topology that it holds
-	Available Vector `json:"available"`
+	ID        string    `json:"id"`
+	Existing  int64     `json:"existing"` // executors of the same topology that it holds
+	Available Resources `json:"available"`
 }
 
 // RankOut is the answer of storm.rank: ids, best first, and their scores.
@@ -46,7 +46,7 @@ func Rank(in RankIn) (RankOut, error) {
 
 // checkRank returns the resource order of a valid input.
 func checkRank(in RankIn) ([]string, error) {
-	vectors := []Vector{in.Request}
+	vectors := []Resources{in.Request}
 	var ids []string
 	for _, o := range in.Objects {
 		vectors = append(vectors, o.Available)
@@ -64,8 +64,8 @@ func checkRank(in RankIn) ([]string, error) {
 	return names, cmp.Or(checkUnique("object", ids), checkAmounts(vectors...))
 }
 
-func sumAvailable(objects []Object) Vector {
-	total := Vector{}
+func sumAvailable(objects []Object) Resources {
+	total := Resources{}
 	for _, o := range objects {
 		for name, amount := range o.Available {
 			total[name] += amount
@@ -81,10 +81,10 @@ type ranked struct {
 	score float64
 }
 
-func rank(names []string, request, total Vector, objects []Object) []ranked {
+func rank(names []string, request, total Resources, objects []Object) []ranked {
 	ranking := make([]ranked, len(objects))
 	for i, o := range objects {
-		signed := Vector{}
+		signed := Resources{}
 		for name, amount := range o.Available {
 			if generic(name) && request[name] == 0 {
 				amount = -amount

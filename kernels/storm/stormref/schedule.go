@@ -25,18 +25,18 @@ type Rack struct {
 // A Node is one machine.
 type Node struct {
 	ID       string           `json:"id"`
-	Capacity Vector           `json:"capacity"` // what other topologies leave
+	Capacity Resources        `json:"capacity"` // what other topologies leave
 	Running  map[string]int64 `json:"running"`  // executors here, by component
 }
 
 // A ScheduleComponent is a [Component] with the request of each of its
 // executors. The nodes say how many are placed.
 type ScheduleComponent struct {
-	ID        string   `json:"id"`
-	Kind      Kind     `json:"kind,omitzero"`
-	Executors int64    `json:"executors"`
-	Inputs    []string `json:"inputs"`
-	Request   Vector   `json:"request"`
+	ID        string    `json:"id"`
+	Kind      Kind      `json:"kind,omitzero"`
+	Executors int64     `json:"executors"`
+	Inputs    []string  `json:"inputs"`
+	Request   Resources `json:"request"`
 }
 
 // A Status says whether every pending executor was placed.
@@ -85,8 +85,8 @@ func Schedule(in ScheduleIn) (ScheduleOut, error) {
 	return out, nil
 }
 
-func capacities(in ScheduleIn) []Vector {
-	var vectors []Vector
+func capacities(in ScheduleIn) []Resources {
+	var vectors []Resources
 	for _, rack := range in.Racks {
 		for _, node := range rack.Nodes {
 			vectors = append(vectors, node.Capacity)
@@ -95,8 +95,8 @@ func capacities(in ScheduleIn) []Vector {
 	return vectors
 }
 
-func requests(in ScheduleIn) []Vector {
-	var vectors []Vector
+func requests(in ScheduleIn) []Resources {
+	var vectors []Resources
 	for _, c := range in.Components {
 		vectors = append(vectors, c.Request)
 	}
@@ -104,7 +104,7 @@ func requests(in ScheduleIn) []Vector {
 }
 
 // checkWhole accepts the amounts that float64 adds exactly in any order.
-func checkWhole(vectors ...Vector) error {
+func checkWhole(vectors ...Resources) error {
 	for _, v := range vectors {
 		for name, amount := range v {
 			if amount != math.Trunc(amount) || amount < 0 || amount >= 1<<53 {
@@ -117,7 +117,7 @@ func checkWhole(vectors ...Vector) error {
 
 func checkRacks(in ScheduleIn) error {
 	var racks, nodes []string
-	total := Vector{}
+	total := Resources{}
 	for _, rack := range in.Racks {
 		racks = append(racks, rack.ID)
 		for _, node := range rack.Nodes {

@@ -25,8 +25,8 @@ const (
 	ErrNoSpout kernels.Refusal = "no_spout"
 )
 
-// A Vector maps resource names to amounts. A missing name means 0.
-type Vector = map[string]float64
+// Resources maps resource names to amounts. A missing name means 0.
+type Resources = map[string]float64
 
 func generic(name string) bool { return name != "cpu" && name != "memory" }
 
@@ -45,8 +45,8 @@ func compareIDs(a, b string) int {
 
 // resourceOrder lists the names that the vectors use: memory, cpu, then the
 // generic ones in id order.
-func resourceOrder(vectors ...Vector) ([]string, error) {
-	all := Vector{}
+func resourceOrder(vectors ...Resources) ([]string, error) {
+	all := Resources{}
 	for _, v := range vectors {
 		maps.Copy(all, v)
 	}
@@ -72,7 +72,7 @@ func checkLimit[N int | int64](name string, limit, n N) error {
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-func checkAmounts(vectors ...Vector) error {
+func checkAmounts(vectors ...Resources) error {
 	for _, v := range vectors {
 		for name, amount := range v {
 			if !finite(amount) || amount < 0 {

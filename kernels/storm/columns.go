@@ -8,17 +8,17 @@ import (
 	"github.com/schedkern/schedkern/kernels/resource"
 )
 
-// Resources is the layout of a vector: "memory", then "cpu", then the generic
+// Columns is the layout of a vector: "memory", then "cpu", then the generic
 // resources in id order. Quotients are added in that order, which fixes their
 // rounding. Convert a map with [resource.Append].
-type Resources struct {
+type Columns struct {
 	resource.Columns
 	basic int // the columns before the first generic one
 }
 
-// NewResources lays out the named resources, passing over repeats. It refuses
+// NewColumns lays out the named resources, passing over repeats. It refuses
 // more than [kernels.MaxResources].
-func NewResources(names ...string) (Resources, error) {
+func NewColumns(names ...string) (Columns, error) {
 	var basic []string
 	for _, name := range []string{"memory", "cpu"} {
 		if slices.Contains(names, name) {
@@ -28,9 +28,9 @@ func NewResources(names ...string) (Resources, error) {
 	sorted := slices.SortedFunc(slices.Values(names), CompareIDs)
 	columns, err := resource.NewColumns(slices.Concat(basic, sorted)...)
 	if err != nil {
-		return Resources{}, err
+		return Columns{}, err
 	}
-	return Resources{columns, len(basic)}, nil
+	return Columns{columns, len(basic)}, nil
 }
 
 // Availability returns the average and the least of the percentages of total
@@ -39,7 +39,7 @@ func NewResources(names ...string) (Resources, error) {
 //
 // Only generic entries of available may be negative. More of a resource than
 // its total is refused with [ErrExceedsTotal].
-func (r Resources) Availability(total, available []float64) (average, minimum float64, err error) {
+func (r Columns) Availability(total, available []float64) (average, minimum float64, err error) {
 	if !r.isVector(total) || len(available) != len(total) {
 		return 0, 0, kernels.ErrOutOfRange
 	}
@@ -66,7 +66,7 @@ func (r Resources) Availability(total, available []float64) (average, minimum fl
 	return average, minimum, nil
 }
 
-func (r Resources) equal(other Resources) bool {
+func (r Columns) equal(other Columns) bool {
 	for i := range r.Len() {
 		if r.Name(i) != other.Name(i) {
 			return false
@@ -80,7 +80,7 @@ func isAmount(x float64) bool { return x >= 0 && x <= math.MaxFloat64 }
 // isWhole reports whether x is one of the amounts that add exactly in any order.
 func isWhole(x float64) bool { return x >= 0 && x < 1<<53 && x == math.Trunc(x) }
 
-func (r Resources) isVector(v []float64) bool { return len(v) == r.Len() && all(v, isAmount) }
+func (r Columns) isVector(v []float64) bool { return len(v) == r.Len() && all(v, isAmount) }
 
 func all(v []float64, ok func(float64) bool) bool {
 	for _, x := range v {
