@@ -49,6 +49,9 @@ func (c Case) Answers() []json.RawMessage {
 
 // Parse reads one line. It leaves the meaning of In and Out to the kernel.
 func Parse(line []byte) (Case, error) {
+	if err := checkSize(line); err != nil {
+		return Case{}, err
+	}
 	var c Case
 	if err := jsonv2.Unmarshal(line, &c); err != nil {
 		return Case{}, strictjson.Explain("", err)

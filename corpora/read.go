@@ -11,9 +11,6 @@ import (
 	"github.com/schedkern/schedkern/internal/textfile"
 )
 
-// MaxLine is the length in bytes of the longest line that [Read] accepts.
-const MaxLine = 64 << 20
-
 // A Line is a case and the place that it was read from.
 type Line struct {
 	Case
@@ -23,8 +20,6 @@ type Line struct {
 
 // Wrap prefixes an error with the line's file and number.
 func (l Line) Wrap(err error) error { return fmt.Errorf("%s:%d: %w", l.File, l.Number, err) }
-
-var errLongLine = fmt.Errorf("too large: the line is longer than MaxLine (%d MiB)", MaxLine>>20)
 
 // Read yields each case of r as soon as its line has arrived. It ends after the
 // first error, which names file, line and cause.

@@ -95,6 +95,18 @@ func TestLineLimit(t *testing.T) {
 	}
 }
 
+func TestMemberLimit(t *testing.T) {
+	// The x is bad JSON, so that decoding is a quick error.
+	for _, start := range []string{`{"any_of":[x`, `{"in":{x`} {
+		for members, want := range map[int]string{corpora.MaxMembers: "bad JSON", corpora.MaxMembers + 1: "MaxMembers"} {
+			_, err := corpora.Parse([]byte(start + strings.Repeat(",0", members-1)))
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%d members after %s: error %v, want %s", members, start, err, want)
+			}
+		}
+	}
+}
+
 func TestMissingBuiltins(t *testing.T) {
 	var errs []error
 	for _, err := range corpora.Vectors("none") {

@@ -113,6 +113,9 @@ func (d *Def[In, Out]) Parse(in []byte) (Input, error) {
 	if in == nil {
 		return nil, errNoInput
 	}
+	if err := checkSize(in); err != nil {
+		return d.unread(in, err), nil
+	}
 	value, err := strictjson.Unmarshal[In]("in", in)
 	if err != nil {
 		return nil, err

@@ -45,6 +45,8 @@ type input[In, Out any] struct {
 	value In
 	json  []byte
 	want  *Answer[Out] // the reference's, once known
+
+	unread bool // json was too large to decode, so value means nothing
 }
 
 // Input binds a value to the kernel.

@@ -130,7 +130,7 @@ func (v *verdict[In, Out]) judge(j Judging, twin *verdict[In, Out]) (err error) 
 }
 
 func (v *verdict[In, Out]) unchanged() error {
-	if v.impl.IsForeign() {
+	if v.impl.IsForeign() || v.unread {
 		return nil
 	}
 	if err := differ("in", encode(v.value), v.JSON()); err != nil {
