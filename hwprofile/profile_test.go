@@ -63,7 +63,8 @@ func TestReadRefuses(t *testing.T) {
 		{edit(`"cores": 32`, `"cores": 0`), "cpu.cores is 0"},
 		{edit(`85899345920`, `-1`), "gpus[0].memory_bytes is -1"},
 		{edit(`"rate": 205`, `"rate": 0`), `ceiling "L1" is 0`},
-		{strings.Repeat(" ", 4<<20) + "{}", "limit of 4 MiB"},
+		{strings.Repeat(" ", hwprofile.MaxFileSize-2) + "{}", "not a hardware profile"},
+		{strings.Repeat(" ", hwprofile.MaxFileSize-1) + "{}", "MaxFileSize (4 MiB)"},
 	} {
 		if _, err := hwprofile.Read("p.json", strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)

@@ -14,8 +14,9 @@ import (
 	"github.com/schedkern/schedkern/internal/textfile"
 )
 
-// maxFileBytes is far above the profile of a machine with 64 GPUs.
-const maxFileBytes Bytes = 4 << 20
+// MaxFileSize is the size in bytes of the largest profile that can be read. It is
+// far above that of a machine with 64 GPUs.
+const MaxFileSize = 4 << 20
 
 // ReadFile reads the profile saved in the named file.
 func ReadFile(name string) (*Profile, error) {
@@ -31,13 +32,11 @@ func ReadFile(name string) (*Profile, error) {
 // order mark, UTF-16. Errors begin with name. Keys that this version does not
 // know are skipped, so that later releases can add facts.
 func Read(name string, r io.Reader) (*Profile, error) {
-	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), int64(maxFileBytes)+1))
+	text, err := textfile.ReadAll(r, "MaxFileSize", MaxFileSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if Bytes(len(data)) > maxFileBytes {
-		return nil, fmt.Errorf("%s: over the limit of %v for a hardware profile", name, maxFileBytes)
-	}
+	data := []byte(text)
 
 	// The version comes first, since another one may give keys other types.
 	var head struct {

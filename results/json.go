@@ -29,7 +29,11 @@ func (c *Comparison) WriteJSON(w io.Writer) error {
 // ReadComparison reads what [Comparison.WriteJSON] wrote. Errors start with name.
 func ReadComparison(name string, r io.Reader) (*Comparison, error) {
 	doc := document{Comparison: new(Comparison)}
-	if err := json.UnmarshalRead(textfile.NewReader(r), &doc); err != nil {
+	text, err := textfile.ReadAll(r, "MaxFileSize", MaxFileSize)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &doc)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if doc.Outcome == "" {

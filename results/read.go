@@ -15,6 +15,9 @@ import (
 	"github.com/schedkern/schedkern/internal/textfile"
 )
 
+// MaxFileSize is the size in bytes of the largest file that can be read.
+const MaxFileSize = 64 << 20
+
 // Errors that [Read] wraps, with the file's name and, for a failure, its line.
 var (
 	ErrEmpty  = errors.New("no benchmark results")
@@ -35,11 +38,11 @@ func ReadFile(path string) (*File, error) {
 // UTF-16, among any log lines. It refuses a file that has no results, records
 // a failure, or holds a result that cannot be read. Errors start with name.
 func Read(name string, r io.Reader) (*File, error) {
-	text, err := io.ReadAll(textfile.NewReader(r))
+	text, err := textfile.ReadAll(r, "MaxFileSize", MaxFileSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	clean, err := sift(string(text), name)
+	clean, err := sift(text, name)
 	if err != nil {
 		return nil, err
 	}

@@ -13,8 +13,11 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// MaxFileSize is the size in bytes of the largest list that can be read.
-const MaxFileSize = 256 << 20
+// Limits on the text of a list, in bytes.
+const (
+	MaxFileSize = 256 << 20
+	MaxLine     = 1 << 20
+)
 
 // A sheet is a list whose header has been found.
 type sheet struct {
@@ -62,15 +65,27 @@ func readRows[T any](file string, r io.Reader, l layout, convert func(*row) (T, 
 	return items, nil
 }
 
+// readText returns the text with "\n" for every kind of line end.
+func readText(file string, r io.Reader) (string, error) {
+	text, err := textfile.ReadAll(r, "MaxFileSize", MaxFileSize)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", file, err)
+	}
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	number := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		if number++; len(line) > MaxLine {
+			return "", fmt.Errorf("%s:%d: %w: the line is longer than MaxLine (%d MiB)", file, number, kernels.ErrTooLarge, MaxLine>>20)
+		}
+	}
+	return text, nil
+}
+
 func openSheet(file string, r io.Reader, l layout) (*sheet, error) {
-	var data strings.Builder
-	if _, err := io.Copy(&data, io.LimitReader(textfile.NewReader(r), MaxFileSize+1)); err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+	text, err := readText(file, r)
+	if err != nil {
+		return nil, err
 	}
-	if data.Len() > MaxFileSize {
-		return nil, fmt.Errorf("%s: %w: more than MaxFileSize (%d MiB)", file, kernels.ErrTooLarge, MaxFileSize>>20)
-	}
-	text := strings.ReplaceAll(strings.ReplaceAll(data.String(), "\r\n", "\n"), "\r", "\n")
 	h, err := findHeader(file, text, l)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora/trace"
+	"github.com/schedkern/schedkern/kernels"
 )
 
 const (
@@ -72,6 +73,30 @@ func TestBadPodLists(t *testing.T) {
 	} {
 		if _, err := trace.ReadPods("f.csv", strings.NewReader(text)); err == nil || !strings.HasPrefix(err.Error(), "f.csv:"+want) {
 			t.Errorf("error %v\nwant f.csv:%s", err, want)
+		}
+	}
+}
+
+func TestLineLimit(t *testing.T) {
+	read := func(length int) error {
+		const rest = ",1,1,0,0,"
+		_, err := trace.ReadPods("f.csv", strings.NewReader(podHeader+strings.Repeat("a", length-len(rest))+rest+"\n"))
+		return err
+	}
+	if err := read(trace.MaxLine); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	if err := read(trace.MaxLine + 1); err == nil || !strings.HasPrefix(err.Error(), "f.csv:2: too large: the line is longer than MaxLine") {
+		t.Errorf("past the limit: %v", err)
+	}
+}
+
+func TestRowLimit(t *testing.T) {
+	// The rows are counted first, so their repeated name shows that the count passed.
+	for rows, want := range map[int]string{kernels.MaxNodes: "is on line 2 too", kernels.MaxNodes + 1: "MaxNodes"} {
+		text := "sn,cpu_milli,memory_mib,gpu,model\n" + strings.Repeat("a,1,1,1,A\n", rows)
+		if _, err := trace.ReadNodes("f.csv", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%d rows: error %v, want %s", rows, err, want)
 		}
 	}
 }

@@ -1,11 +1,11 @@
 package report
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,26 +33,26 @@ func ReadFiles(paths ...string) (*Report, error) {
 // Add reads a benchmark file, a hardware profile or a comparison's JSON, and
 // tells which by its content. Errors start with name.
 func (r *Report) Add(name string, in io.Reader) error {
-	data, err := io.ReadAll(textfile.NewReader(in))
+	text, err := textfile.ReadAll(in, "MaxFileSize", results.MaxFileSize)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	var keys map[string]jsontext.Value
-	decoder := jsontext.NewDecoder(bytes.NewReader(data))
+	decoder := jsontext.NewDecoder(strings.NewReader(text))
 	looksLikeJSON := decoder.PeekKind() == '{'
 	jsonErr := json.UnmarshalDecode(decoder, &keys)
 
 	switch has := func(key string) bool { return jsonErr == nil && keys[key] != nil }; {
 	case has("cpu"):
-		machine, err := hwprofile.Read(name, bytes.NewReader(data))
+		machine, err := hwprofile.Read(name, strings.NewReader(text))
 		return keep(&r.Machines, machine, err)
 	case has("outcome"):
-		c, err := results.ReadComparison(name, bytes.NewReader(data))
+		c, err := results.ReadComparison(name, strings.NewReader(text))
 		return keep(&r.Comparisons, c, err)
 	case has("machine"):
 		return fmt.Errorf("%s: the JSON of `schedkern bench` has no samples; give the file that its --out writes", name)
 	}
-	f, err := results.Read(name, bytes.NewReader(data))
+	f, err := results.Read(name, strings.NewReader(text))
 	if errors.Is(err, results.ErrEmpty) && looksLikeJSON && jsonErr != nil {
 		return fmt.Errorf("%s: %w", name, jsonErr)
 	}
