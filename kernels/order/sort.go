@@ -25,9 +25,10 @@ const (
 // nothing, and a run of ties ends at once. Crowded buckets are dealt again, and
 // one insertion sort finishes all the others.
 type Sorter struct {
-	loose, dealt []item
-	counts       []uint32
-	crowded      []run // runs of items that are still to be dealt
+	keys    []uint64 // of the run that is being dealt
+	dealt   []item
+	counts  []uint32
+	crowded []run // runs of dealt that are to be dealt again
 }
 
 type item struct {
@@ -40,75 +41,81 @@ type run struct{ start, end uint32 }
 // AppendSorted appends the indices of keys to dst, least key first. Equal keys
 // stay in index order.
 func (s *Sorter) AppendSorted(dst []int, keys []uint64) []int {
-	start := len(dst)
-	dst = slices.Grow(dst, len(keys))[:start+len(keys)]
-	items, b := s.reserve(len(keys)), noBounds
+	s.reserve(len(keys))
+	dst = slices.Grow(dst, len(keys))
+	indices, b := dst[len(dst):][:len(keys)], noBounds
 	for i, key := range keys {
-		items[i], b = item{key, i}, b.with(key)
+		indices[i], b = i, b.with(key)
 	}
-	s.sortInto(dst[start:], items, b)
-	return dst
+	s.sort(indices, keys, b)
+	return dst[:len(dst)+len(keys)]
 }
 
 // Sort sorts indices in place by keys[index], least key first. Equal keys keep
 // their order, so sorting by a minor key and then by a major one sorts by both.
 func (s *Sorter) Sort(indices []int, keys []uint64) {
-	items, b := s.reserve(len(indices)), noBounds
+	s.reserve(len(indices))
+	gathered, b := s.keys[:len(indices)], noBounds
 	for i, index := range indices {
-		items[i], b = item{keys[index], index}, b.with(keys[index])
+		key := keys[index]
+		gathered[i], b = key, b.with(key)
 	}
-	s.sortInto(indices, items, b)
+	s.sort(indices, gathered, b)
 }
 
-// reserve makes room to sort n items, whatever their keys, and returns the place
-// to put them.
-func (s *Sorter) reserve(n int) []item {
-	if n > cap(s.loose) {
-		s.loose = slices.Grow(s.loose[:0], n)
-		room := cap(s.loose)
+// reserve makes room to sort n items, whatever their keys.
+func (s *Sorter) reserve(n int) {
+	if n > cap(s.keys) {
+		s.keys = slices.Grow(s.keys[:0], n)
+		room := cap(s.keys)
 		s.dealt = make([]item, room)
 		s.counts = make([]uint32, 1<<bucketBits(room))
 		s.crowded = make([]run, 0, room/shortRun)
 	}
-	return s.loose[:n]
 }
 
 func bucketBits(n int) int { return min(bits.Len(uint(n)), maxBucketBits) }
 
-func (s *Sorter) sortInto(indices []int, items []item, b bounds) {
-	if len(items) > shortRun && b.least < b.greatest {
-		s.deal(0, items, b)
-		s.dealCrowded()
-		items = s.dealt[:len(items)]
+// sort sorts indices, given the key of each at the same position of keys.
+func (s *Sorter) sort(indices []int, keys []uint64, b bounds) {
+	if b.least >= b.greatest {
+		return
 	}
-	insertionSort(items)
-	indices = indices[:len(items)]
-	for i := range items {
-		indices[i] = items[i].index
+	items := s.dealt[:len(indices)]
+	if len(items) > shortRun {
+		s.deal(0, indices, keys, b)
+		s.dealCrowded(indices)
+	} else {
+		for i, index := range indices {
+			items[i] = item{keys[i], index}
+		}
 	}
+	insertionSort(indices, items)
 }
 
-func (s *Sorter) dealCrowded() {
+// dealCrowded deals runs until none is crowded. It overwrites spare.
+func (s *Sorter) dealCrowded(spare []int) {
 	for len(s.crowded) > 0 {
 		last := len(s.crowded) - 1
 		r := s.crowded[last]
 		s.crowded = s.crowded[:last]
 		items, b := s.dealt[r.start:r.end], noBounds
-		for _, it := range items {
-			b = b.with(it.key)
+		indices, keys := spare[:len(items)], s.keys[:len(items)]
+		for i, it := range items {
+			indices[i], keys[i], b = it.index, it.key, b.with(it.key)
 		}
 		if b.least < b.greatest {
-			s.deal(r.start, append(s.loose[:0], items...), b)
+			s.deal(r.start, indices, keys, b)
 		}
 	}
 }
 
-// deal lays items out by bucket in s.dealt from an offset on, and notes the
-// buckets that are crowded.
-func (s *Sorter) deal(offset uint32, items []item, b bounds) {
-	d := digit{b.least, uint(max(bits.Len64(b.greatest-b.least)-bucketBits(len(items)), 0))}
+// deal lays indices and their keys out by bucket in s.dealt from an offset on,
+// and notes the buckets that are crowded.
+func (s *Sorter) deal(offset uint32, indices []int, keys []uint64, b bounds) {
+	d := digit{b.least, uint(max(bits.Len64(b.greatest-b.least)-bucketBits(len(keys)), 0))}
 	next := s.counts[:d.of(b.greatest)+1]
-	d.count(next, items)
+	d.count(next, keys)
 	for bucket, count := range next {
 		if count > shortRun {
 			s.crowded = append(s.crowded, run{offset, offset + count})
@@ -116,7 +123,7 @@ func (s *Sorter) deal(offset uint32, items []item, b bounds) {
 		next[bucket] = offset
 		offset += count
 	}
-	d.scatter(s.dealt, next, items)
+	d.scatter(s.dealt, next, indices, keys)
 }
 
 // bounds are the least and the greatest of some keys.
@@ -137,31 +144,36 @@ func (d digit) of(key uint64) uint64 { return (key - d.base) >> (d.shift & 63) }
 // Inlined into deal, the next two loops run out of registers.
 
 //go:noinline
-func (d digit) count(counts []uint32, items []item) {
+func (d digit) count(counts []uint32, keys []uint64) {
 	clear(counts)
-	for i := range items {
-		counts[d.of(items[i].key)]++
+	for _, key := range keys {
+		counts[d.of(key)]++
 	}
 }
 
 //go:noinline
-func (d digit) scatter(dst []item, next []uint32, items []item) {
-	for _, it := range items {
-		place := &next[d.of(it.key)]
-		dst[*place], *place = it, *place+1
+func (d digit) scatter(dst []item, next []uint32, indices []int, keys []uint64) {
+	indices = indices[:len(keys)]
+	for i, key := range keys {
+		bucket := d.of(key)
+		place := next[bucket]
+		dst[place], next[bucket] = item{key, indices[i]}, place+1
 	}
 }
 
-func insertionSort(items []item) {
-	for i := 1; i < len(items); i++ {
-		it := items[i]
-		if items[i-1].key <= it.key {
+// insertionSort fills indices with those of items, in order of key. As it goes,
+// items keeps only the keys that belong to them.
+func insertionSort(indices []int, items []item) {
+	indices = indices[:len(items)]
+	var greatest uint64
+	for i, it := range items {
+		if it.key >= greatest {
+			indices[i], greatest = it.index, it.key
 			continue
 		}
-		j := i
-		for ; j > 0 && items[j-1].key > it.key; j-- {
-			items[j] = items[j-1]
+		for ; i > 0 && items[i-1].key > it.key; i-- {
+			items[i].key, indices[i] = items[i-1].key, indices[i-1]
 		}
-		items[j] = it
+		items[i].key, indices[i] = it.key, it.index
 	}
 }
