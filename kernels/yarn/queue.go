@@ -186,6 +186,7 @@ func (q *Queue) AppendFirst(dst []int, k int) []int {
 	for _, i := range dst[start:] {
 		q.toggleBench(uint(i))
 	}
+	q.holdElections() // or the next Head would pay for this call
 	return dst
 }
 
