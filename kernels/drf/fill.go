@@ -39,9 +39,9 @@ func NewFiller(pool *Pool, demands [][]float64) (*Filler, error) {
 	f := &Filler{
 		pool:    pool,
 		jobs:    len(demands),
-		demands: make([]float64, len(demands)*len(pool.total)),
-		held:    make([]float64, len(demands)*len(pool.total)),
-		used:    make([]float64, len(pool.total)),
+		demands: make([]float64, len(demands)*len(pool.resources)),
+		held:    make([]float64, len(demands)*len(pool.resources)),
+		used:    make([]float64, len(pool.resources)),
 	}
 	for job, demand := range demands {
 		if err := pool.check(demand); err != nil {
@@ -99,8 +99,8 @@ func (f *Filler) reset() {
 // place gives a job one more task, if that fits.
 func (f *Filler) place(job int) bool {
 	demand := f.row(f.demands, job)
-	for r, total := range f.pool.total {
-		if f.used[r]+demand[r] > total {
+	for r, resource := range f.pool.resources {
+		if f.used[r]+demand[r] > resource.Total {
 			return false
 		}
 	}

@@ -4,30 +4,26 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/drfasm"
 )
 
 // ErrInsufficient refuses to take more from a job or a namespace than it holds.
 const ErrInsufficient kernels.Refusal = "insufficient"
 
-// A takingRule says how far a request may overdraw a holding of one resource.
-type takingRule struct {
-	epsilon    float64 // an overdraft below this is allowed
-	negligible float64 // and so is any request up to this
-}
-
-func takingRuleOf(name string) takingRule {
+// resourceOf says how far a request may overdraw a holding of the named resource.
+func resourceOf(name string, total float64) drfasm.Resource {
 	switch name {
 	case cpu:
-		return takingRule{epsilon: 10, negligible: math.Inf(-1)}
+		return drfasm.Resource{Total: total, Epsilon: 10, Negligible: math.Inf(-1)}
 	case memory:
-		return takingRule{epsilon: 10 << 20, negligible: math.Inf(-1)}
+		return drfasm.Resource{Total: total, Epsilon: 10 << 20, Negligible: math.Inf(-1)}
 	}
-	return takingRule{epsilon: 10, negligible: 10}
+	return drfasm.Resource{Total: total, Epsilon: 10, Negligible: 10}
 }
 
 func (p *Pool) mayTake(held, request []float64) bool {
-	for r, rule := range p.rules {
-		if request[r]-held[r] >= rule.epsilon && request[r] > rule.negligible {
+	for r, rule := range p.resources {
+		if request[r]-held[r] >= rule.Epsilon && request[r] > rule.Negligible {
 			return false
 		}
 	}

@@ -34,13 +34,13 @@ type Ledger struct {
 	namespaceOf []int32   // by job: the account of its namespace, or its own if there are none
 	opening     []float64 // books.Held as it began
 	isChanged   []bool    // by job
-	changed     []int32   // the jobs that have had an event
+	changed     []int32   // starts with the jobs that have had an event
+	changes     int       // how many those are
 
 	// Scratch memory.
 	kept      []float64
 	undecided []int32
 	tasks     []Task
-	keys      []uint64
 	sorter    order.Sorter
 }
 
@@ -53,10 +53,10 @@ func NewLedger(pool *Pool, jobs []Job, namespaces []Namespace) (*Ledger, error) 
 	l := &Ledger{
 		pool:        pool,
 		vector:      pool.set >= isa.AVX2,
-		books:       drfasm.NewBooks(pool.total, len(jobs)+len(namespaces)),
+		books:       drfasm.NewBooks(pool.resources, len(jobs)+len(namespaces)),
 		namespaceOf: make([]int32, len(jobs)),
 		isChanged:   make([]bool, len(jobs)),
-		changed:     make([]int32, 0, len(jobs)),
+		changed:     make([]int32, len(jobs)),
 	}
 	for i, namespace := range namespaces {
 		if namespace.Weight < 0 {
@@ -122,49 +122,66 @@ func (l *Ledger) NewTask(job int, request []float64) (Task, error) {
 
 // Allocate adds a task's request to its job and its namespace, without regard
 // to the pool's capacity.
-func (l *Ledger) Allocate(task Task) { _ = l.post(task.task, give) }
+func (l *Ledger) Allocate(task Task) {
+	switch t := task.task; {
+	case !l.admit(t):
+	case l.vector:
+		drfasm.Give(t)
+	default:
+		l.moveBoth(t, give)
+	}
+}
 
 // Deallocate takes a task's request from its job and its namespace.
 //
 // It refuses with [ErrInsufficient] to overdraw either by 10 MiB of memory or by
 // 10 of anything else, but always allows a request of up to 10 of a resource
 // other than cpu and memory. An overdraft that is allowed stays on the books.
-func (l *Ledger) Deallocate(task Task) error { return l.post(task.task, take) }
-
-// post moves the holdings of a task's job and namespace, or of neither.
-func (l *Ledger) post(t drfasm.Task, direction float64) error {
-	if t.Books == l.books && l.vector && l.isChanged[t.Job] && drfasm.Post(t, direction) {
-		return nil
-	}
-	return l.postCarefully(t, direction)
-}
-
-// postCarefully handles all that the shortcut in post does not: a stranger's task,
-// a job's first event, an overdraft, and the portable path.
-func (l *Ledger) postCarefully(t drfasm.Task, direction float64) error {
-	if t.Books != l.books {
-		return nil
-	}
-	if !l.isChanged[t.Job] {
-		l.isChanged[t.Job], l.changed = true, append(l.changed, t.Job)
-		return l.post(t, direction)
-	}
-	request := t.Request()
-	mayTake := func(account int32) bool { return l.pool.mayTake(l.row(l.books.Held, account), request) }
-	if direction == take && (!mayTake(t.Job) || !mayTake(t.Namespace)) {
-		return ErrInsufficient
-	}
-	l.move(t.Job, request, direction)
-	if t.Namespace != t.Job {
-		l.move(t.Namespace, request, direction)
+func (l *Ledger) Deallocate(task Task) error {
+	switch t := task.task; {
+	case !l.admit(t):
+	case l.vector:
+		if !drfasm.Take(t) {
+			return ErrInsufficient
+		}
+	default:
+		return l.takeBoth(t)
 	}
 	return nil
+}
+
+// admit reports whether a task is of this ledger, and if so notes its job for [Ledger.Reset].
+func (l *Ledger) admit(t drfasm.Task) bool {
+	if t.Books != l.books {
+		return false
+	}
+	if !l.isChanged[t.Job] {
+		l.isChanged[t.Job], l.changed[l.changes] = true, t.Job
+		l.changes++
+	}
+	return true
+}
+
+func (l *Ledger) takeBoth(t drfasm.Task) error {
+	mayTake := func(account int32) bool { return l.pool.mayTake(l.row(l.books.Held, account), t.Request()) }
+	if !mayTake(t.Job) || !mayTake(t.Namespace) {
+		return ErrInsufficient
+	}
+	l.moveBoth(t, take)
+	return nil
+}
+
+func (l *Ledger) moveBoth(t drfasm.Task, direction float64) {
+	l.move(t.Job, t.Request(), direction)
+	if t.Namespace != t.Job {
+		l.move(t.Namespace, t.Request(), direction)
+	}
 }
 
 // Reset restores the opening state, in time proportional to the number of jobs
 // that changed. Tasks stay valid.
 func (l *Ledger) Reset() {
-	for _, job := range l.changed {
+	for _, job := range l.changed[:l.changes] {
 		for _, account := range [...]int32{job, l.namespaceOf[job]} {
 			held := l.row(l.books.Held, account)
 			copy(held, l.row(l.opening, account))
@@ -172,5 +189,5 @@ func (l *Ledger) Reset() {
 		}
 		l.isChanged[job] = false
 	}
-	l.changed = l.changed[:0]
+	l.changes = 0
 }

@@ -24,6 +24,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/drfasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 )
@@ -39,12 +40,11 @@ const (
 // are in the order that breaks ties between resources: "cpu" and "memory" if the
 // pool has them, then the others by name.
 type Pool struct {
-	columns  resource.Columns
-	total    []float64
-	divisors []float64 // total, with +Inf for each 0
-	empty    []int     // the columns whose total is 0
-	rules    []takingRule
-	set      isa.Set
+	columns   resource.Columns
+	resources []drfasm.Resource
+	divisors  []float64 // the totals, with +Inf for each 0
+	empty     []int     // the columns whose total is 0
+	set       isa.Set
 }
 
 // NewPool returns the pool of the given totals. A total of +Inf makes a resource
@@ -77,11 +77,10 @@ func NewPool(total map[string]float64, set isa.Set) (*Pool, error) {
 func (p *Pool) addColumn(name string, total float64) {
 	divisor := total
 	if total == 0 {
-		total, divisor = 0, math.Inf(1) // -0 would turn the sign of a quotient
-		p.empty = append(p.empty, len(p.total))
+		divisor = math.Inf(1)
+		p.empty = append(p.empty, len(p.resources))
 	}
-	p.total, p.divisors = append(p.total, total), append(p.divisors, divisor)
-	p.rules = append(p.rules, takingRuleOf(name))
+	p.resources, p.divisors = append(p.resources, resourceOf(name, total)), append(p.divisors, divisor)
 }
 
 func tieRank(name string) int {
@@ -117,8 +116,8 @@ func (p *Pool) Vector(amounts map[string]float64) ([]float64, error) {
 // check refuses a vector that must not enter any state. A short vector is in
 // order: the amounts that it lacks are 0.
 func (p *Pool) check(vector []float64) error {
-	if len(vector) > len(p.total) {
-		return fmt.Errorf("%w: %d amounts for %d resources", kernels.ErrOutOfRange, len(vector), len(p.total))
+	if len(vector) > len(p.resources) {
+		return fmt.Errorf("%w: %d amounts for %d resources", kernels.ErrOutOfRange, len(vector), len(p.resources))
 	}
 	for r, amount := range vector {
 		if math.IsNaN(amount) || amount < 0 || amount > math.MaxFloat64 {

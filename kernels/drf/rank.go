@@ -2,8 +2,6 @@ package drf
 
 import (
 	"cmp"
-	"math"
-	"slices"
 )
 
 // JobShare returns a job's share.
@@ -27,13 +25,7 @@ func (l *Ledger) CompareNamespaces(a, b int) int {
 // AppendJobOrder appends all jobs to dst, lowest share first and ties by index.
 // It takes linear time.
 func (l *Ledger) AppendJobOrder(dst []int) []int {
-	shares := l.books.Shares[:l.jobs()]
-	l.keys = slices.Grow(l.keys[:0], len(shares))
-	keys := l.keys[:len(shares)]
-	for job, share := range shares {
-		keys[job] = math.Float64bits(share) // orders as a share does, since none is negative
-	}
-	return l.sorter.AppendSorted(dst, keys)
+	return l.sorter.AppendSorted(dst, l.books.ShareBits()[:l.jobs()])
 }
 
 func at(values []float64, i int, otherwise float64) float64 {

@@ -63,7 +63,7 @@ const sharesBlock = 1024
 // [Pool.Share]. The holdings come by resource, as vector instructions want them:
 // held[column][job]. There must be a slice for each column, all of one length.
 func (p *Pool) AppendShares(dst []float64, held [][]float64) ([]float64, error) {
-	if len(held) != len(p.total) {
+	if len(held) != len(p.resources) {
 		return dst, kernels.ErrOutOfRange
 	}
 	jobs := 0
@@ -76,8 +76,8 @@ func (p *Pool) AppendShares(dst []float64, held [][]float64) ([]float64, error) 
 	for first := 0; first < jobs; first += sharesBlock {
 		shares := dst[len(dst):][:min(sharesBlock, jobs-first)]
 		clear(shares)
-		for r, total := range p.total {
-			p.raise(shares, held[r][first:][:len(shares)], total)
+		for r, resource := range p.resources {
+			p.raise(shares, held[r][first:][:len(shares)], resource.Total)
 		}
 		dst = dst[:len(dst)+len(shares)]
 	}

@@ -50,6 +50,9 @@ func (l *Ledger) namespaceTest(victims []int, preemptor drfasm.Task, candidates 
 	}
 	claim := l.claim(preemptor.Namespace, preemptor.Request())
 	shares, ok := l.keptShares(candidates, drfasm.Namespace, preemptor.Namespace)
+	if !ok {
+		return nil, nil, false
+	}
 	for i, kept := range shares {
 		switch {
 		case kept > claim:
@@ -58,7 +61,7 @@ func (l *Ledger) namespaceTest(victims []int, preemptor drfasm.Task, candidates 
 			undecided = append(undecided, int32(i))
 		}
 	}
-	return victims, undecided, ok
+	return victims, undecided, true
 }
 
 func (l *Ledger) jobTest(victims []int, preemptor drfasm.Task, candidates []Task, undecided []int32) (_ []int, ok bool) {
@@ -72,12 +75,15 @@ func (l *Ledger) jobTest(victims []int, preemptor drfasm.Task, candidates []Task
 	}
 	claim := l.claim(preemptor.Job, preemptor.Request())
 	shares, ok := l.keptShares(tasks, drfasm.Job, -1)
+	if !ok {
+		return nil, false
+	}
 	for i, kept := range shares {
 		if claim-kept <= delta {
 			victims = append(victims, int(undecided[i]))
 		}
 	}
-	return victims, ok
+	return victims, true
 }
 
 // claim returns the weighted share that an account would have with a request.
@@ -92,13 +98,10 @@ func (l *Ledger) claim(account int32, request []float64) float64 {
 // of another ledger is not taken, and gets NaN.
 func (l *Ledger) keptShares(tasks []Task, level drfasm.Level, exempt int32) (kept []float64, ok bool) {
 	kept = l.kept[:len(tasks)]
-	if l.vector && len(tasks) > 0 {
-		l.resetRemainders(tasks, level)
-		if drfasm.Lower(l.books, &tasks[0].task, kept, level, exempt) {
-			return kept, true
-		}
-	}
 	l.resetRemainders(tasks, level)
+	if l.vector && len(tasks) > 0 {
+		return kept, drfasm.Lower(l.books, &tasks[0].task, kept, level, exempt)
+	}
 	for i := range tasks {
 		t := tasks[i].task
 		account := t.Account(level)
@@ -108,7 +111,7 @@ func (l *Ledger) keptShares(tasks []Task, level drfasm.Level, exempt int32) (kep
 		}
 		remainder := l.row(l.books.Remainders, account)
 		if !l.pool.mayTake(remainder, t.Request()) {
-			return nil, false
+			return kept, false
 		}
 		kept[i] = l.pool.move(remainder, t.Request(), take) / l.books.Weights[account]
 	}

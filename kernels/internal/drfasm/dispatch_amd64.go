@@ -22,19 +22,20 @@ func Raise(set isa.Set, shares, held []float64, total float64) (done int) {
 	return done
 }
 
-// Post adds direction·request to the holdings of a task's job and namespace, and
-// sets their shares. If any amount would end with its sign bit set, it changes
-// nothing and reports not done: overdrafts have rules of their own. It needs AVX2.
-func Post(t Task, direction float64) (done bool) {
-	return postAVX2(t.Books, t.request, int(t.Job), int(t.Namespace), direction)
-}
+// Give adds a task's request to the holdings of its job and namespace, and sets
+// their shares. It needs AVX2.
+func Give(t Task) { giveAVX2(t.Books, t.request, int(t.Job), int(t.Namespace)) }
+
+// Take is the reverse of [Give]. If that would overdraw either holding by more
+// than a [Resource] allows, it changes nothing and reports false.
+func Take(t Task) (ok bool) { return takeAVX2(t.Books, t.request, int(t.Job), int(t.Namespace)) }
 
 // Lower walks len(kept) tasks, at least one, from first on. It takes each
 // request from the remainder of the task's account, and sets kept to the weighted
 // share of what is left. It passes over tasks of other books and of the exempt
-// account, and sets NaN for them. If a remainder ever has its sign bit set, it
-// reports not done, and remainders and kept mean nothing. It needs AVX2.
-func Lower(books *Books, first *Task, kept []float64, level Level, exempt int32) (done bool) {
+// account, and sets NaN for them. If [Take] would refuse a request, it reports
+// false, and remainders and kept mean nothing. It needs AVX2.
+func Lower(books *Books, first *Task, kept []float64, level Level, exempt int32) (ok bool) {
 	return lowerAVX2(books, first, kept, int(level), exempt)
 }
 
@@ -45,7 +46,10 @@ func raiseAVX2(shares, held []float64, total float64)
 func raiseAVX512(shares, held []float64, total float64)
 
 //go:noescape
-func postAVX2(books *Books, request *float64, a, b int, direction float64) (done bool)
+func giveAVX2(books *Books, request *float64, a, b int)
 
 //go:noescape
-func lowerAVX2(books *Books, first *Task, kept []float64, level int, exempt int32) (done bool)
+func takeAVX2(books *Books, request *float64, a, b int) (ok bool)
+
+//go:noescape
+func lowerAVX2(books *Books, first *Task, kept []float64, level int, exempt int32) (ok bool)

@@ -7,8 +7,14 @@ import "github.com/schedkern/schedkern/kernels/isa"
 // Raise leaves all the work to the caller: this build has no vector routines.
 func Raise(isa.Set, []float64, []float64, float64) (done int) { return 0 }
 
-// Post leaves all the work to the caller: this build has no vector routines.
-func Post(Task, float64) (done bool) { return false }
+// noAVX2 is out of reach, since [isa.Set.Resolve] refuses AVX2 in this build.
+const noAVX2 = "drfasm: this build has no vector routines"
 
-// Lower leaves all the work to the caller: this build has no vector routines.
-func Lower(*Books, *Task, []float64, Level, int32) (done bool) { return false }
+// Give needs AVX2.
+func Give(Task) { panic(noAVX2) }
+
+// Take needs AVX2.
+func Take(Task) (ok bool) { panic(noAVX2) }
+
+// Lower needs AVX2.
+func Lower(*Books, *Task, []float64, Level, int32) (ok bool) { panic(noAVX2) }

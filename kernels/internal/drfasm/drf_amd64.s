@@ -52,89 +52,79 @@ end:
 	VZEROUPPER
 	RET
 
-// func postAVX2(books *byte, request *float64, a int, b int, direction float64) (done bool)
+// func giveAVX2(books *byte, request *float64, a int, b int)
 // Requires: AVX
-TEXT ·postAVX2(SB), NOSPLIT, $0-41
+TEXT ·giveAVX2(SB), NOSPLIT, $0-32
 	MOVQ         books+0(FP), AX
+	VXORPD       Y0, Y0, Y0
 	MOVQ         request+8(FP), CX
 	MOVQ         a+16(FP), DX
 	MOVQ         b+24(FP), BX
-	VBROADCASTSD direction+32(FP), Y0
-	VXORPD       Y1, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	MOVQ         1120(AX), SI
-	MOVQ         1024(AX), DI
-	MOVQ         DX, R8
-	IMULQ        SI, R8
-	LEAQ         (DI)(R8*8), R8
-	MOVQ         BX, R9
-	IMULQ        SI, R9
-	LEAQ         (DI)(R9*8), R9
-	CMPQ         SI, $0x04
+	MOVQ         2048(AX), SI
+	CMPQ         2144(AX), $0x04
 	JNE          wide
-
-	// One vector of resources stays in registers between check and store.
-	VMULPD       (CX), Y0, Y0
-	VADDPD       (R8), Y0, Y3
-	VADDPD       (R9), Y0, Y0
-	VORPD        Y3, Y0, Y4
-	VTESTPD      Y4, Y4
-	JNZ          refuse
-	VMOVUPD      Y3, (R8)
-	VMOVUPD      Y0, (R9)
-	VMOVUPD      512(AX), Y4
+	IMUL3Q       $0x04, DX, DI
+	IMUL3Q       $0x04, BX, R8
+	VMOVUPD      (CX), Y1
+	VMOVUPD      (SI)(DI*8), Y2
+	VMOVUPD      (SI)(R8*8), Y3
+	VADDPD       Y1, Y2, Y2
+	VADDPD       Y1, Y3, Y3
+	VMOVUPD      Y2, (SI)(DI*8)
+	VMOVUPD      Y3, (SI)(R8*8)
+	VCMPPD       $0x04, Y0, Y2, Y1
+	VANDPD       512(AX), Y1, Y1
+	VDIVPD       (AX), Y2, Y2
+	VMAXPD       Y1, Y2, Y2
+	VCMPPD       $0x04, Y0, Y3, Y0
+	VANDPD       512(AX), Y0, Y0
 	VDIVPD       (AX), Y3, Y3
-	VMINPD       Y3, Y4, Y3
-	VMAXPD       Y1, Y3, Y1
-	VMOVUPD      512(AX), Y3
-	VDIVPD       (AX), Y0, Y0
-	VMINPD       Y0, Y3, Y0
-	VMAXPD       Y2, Y0, Y2
-	MOVQ         1072(AX), AX
-	VUNPCKLPD    Y2, Y1, Y0
-	VUNPCKHPD    Y2, Y1, Y1
+	VMAXPD       Y0, Y3, Y3
+	MOVQ         2096(AX), AX
+	VUNPCKLPD    Y3, Y2, Y0
+	VUNPCKHPD    Y3, Y2, Y1
 	VMAXPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VMOVLPD      X0, (AX)(DX*8)
 	VMOVHPD      X0, (AX)(BX*8)
-	SETEQ        done+40(FP)
 	VZEROUPPER
 	RET
 
 wide:
-	XORL DI, DI
-
-check:
-	VMULPD  (CX)(DI*8), Y0, Y3
-	VADDPD  (R8)(DI*8), Y3, Y4
-	VADDPD  (R9)(DI*8), Y3, Y3
-	VORPD   Y4, Y3, Y3
-	VTESTPD Y3, Y3
-	JNZ     refuse
-	ADDQ    $0x04, DI
-	CMPQ    DI, SI
-	JNE     check
-	XORL    DI, DI
+	MOVQ   2144(AX), DI
+	MOVQ   DX, R8
+	IMULQ  DI, R8
+	LEAQ   (SI)(R8*8), R8
+	MOVQ   BX, R9
+	IMULQ  DI, R9
+	LEAQ   (SI)(R9*8), R9
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	XORL   SI, SI
 
 move:
-	VMULPD       (CX)(DI*8), Y0, Y3
-	VADDPD       (R8)(DI*8), Y3, Y4
-	VADDPD       (R9)(DI*8), Y3, Y3
-	VMOVUPD      Y4, (R8)(DI*8)
-	VMOVUPD      Y3, (R9)(DI*8)
-	VMOVUPD      512(AX)(DI*8), Y5
-	VDIVPD       (AX)(DI*8), Y4, Y4
-	VMINPD       Y4, Y5, Y4
-	VMAXPD       Y1, Y4, Y1
-	VMOVUPD      512(AX)(DI*8), Y4
-	VDIVPD       (AX)(DI*8), Y3, Y3
-	VMINPD       Y3, Y4, Y3
-	VMAXPD       Y2, Y3, Y2
-	ADDQ         $0x04, DI
-	CMPQ         DI, SI
+	VMOVUPD      (CX)(SI*8), Y3
+	VMOVUPD      (R8)(SI*8), Y4
+	VMOVUPD      (R9)(SI*8), Y5
+	VADDPD       Y3, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VMOVUPD      Y4, (R8)(SI*8)
+	VMOVUPD      Y5, (R9)(SI*8)
+	VCMPPD       $0x04, Y0, Y4, Y3
+	VANDPD       512(AX)(SI*8), Y3, Y3
+	VDIVPD       (AX)(SI*8), Y4, Y4
+	VMAXPD       Y3, Y4, Y4
+	VMAXPD       Y4, Y1, Y1
+	VCMPPD       $0x04, Y0, Y5, Y3
+	VANDPD       512(AX)(SI*8), Y3, Y3
+	VDIVPD       (AX)(SI*8), Y5, Y5
+	VMAXPD       Y3, Y5, Y5
+	VMAXPD       Y5, Y2, Y2
+	ADDQ         $0x04, SI
+	CMPQ         SI, DI
 	JNE          move
-	MOVQ         1072(AX), AX
+	MOVQ         2096(AX), AX
 	VUNPCKLPD    Y2, Y1, Y0
 	VUNPCKHPD    Y2, Y1, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -142,72 +132,231 @@ move:
 	VMAXPD       X1, X0, X0
 	VMOVLPD      X0, (AX)(DX*8)
 	VMOVHPD      X0, (AX)(BX*8)
-	SETEQ        done+40(FP)
+	VZEROUPPER
+	RET
+
+// func takeAVX2(books *byte, request *float64, a int, b int) (ok bool)
+// Requires: AVX
+TEXT ·takeAVX2(SB), NOSPLIT, $0-33
+	MOVQ         books+0(FP), AX
+	VXORPD       Y0, Y0, Y0
+	MOVQ         request+8(FP), CX
+	MOVQ         a+16(FP), DX
+	MOVQ         b+24(FP), BX
+	MOVQ         2048(AX), SI
+	CMPQ         2144(AX), $0x04
+	JNE          wide
+	IMUL3Q       $0x04, DX, DI
+	IMUL3Q       $0x04, BX, R8
+	VMOVUPD      (CX), Y1
+	VMOVUPD      (SI)(DI*8), Y2
+	VMOVUPD      (SI)(R8*8), Y3
+	VSUBPD       Y1, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VMINPD       Y2, Y3, Y4
+	VCMPPD       $0x1e, 1536(AX), Y1, Y1
+	VCMPPD       $0x12, 1024(AX), Y4, Y4
+	VTESTPD      Y1, Y4
+	JNZ          refuse
+	VMOVUPD      Y2, (SI)(DI*8)
+	VMOVUPD      Y3, (SI)(R8*8)
+	VCMPPD       $0x04, Y0, Y2, Y1
+	VANDPD       512(AX), Y1, Y1
+	VDIVPD       (AX), Y2, Y2
+	VMAXPD       Y1, Y2, Y2
+	VCMPPD       $0x04, Y0, Y3, Y0
+	VANDPD       512(AX), Y0, Y0
+	VDIVPD       (AX), Y3, Y3
+	VMAXPD       Y0, Y3, Y3
+	MOVQ         2096(AX), AX
+	VUNPCKLPD    Y3, Y2, Y0
+	VUNPCKHPD    Y3, Y2, Y1
+	VMAXPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VMOVLPD      X0, (AX)(DX*8)
+	VMOVHPD      X0, (AX)(BX*8)
+	MOVB         $0x01, ok+32(FP)
+	VZEROUPPER
+	RET
+
+wide:
+	MOVQ   2144(AX), DI
+	MOVQ   DX, R8
+	IMULQ  DI, R8
+	LEAQ   (SI)(R8*8), R8
+	MOVQ   BX, R9
+	IMULQ  DI, R9
+	LEAQ   (SI)(R9*8), R9
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	XORL   SI, SI
+
+check:
+	VMOVUPD (CX)(SI*8), Y3
+	VMOVUPD (R8)(SI*8), Y4
+	VMOVUPD (R9)(SI*8), Y5
+	VSUBPD  Y3, Y4, Y4
+	VSUBPD  Y3, Y5, Y5
+	VMINPD  Y4, Y5, Y4
+	VCMPPD  $0x1e, 1536(AX)(SI*8), Y3, Y3
+	VCMPPD  $0x12, 1024(AX)(SI*8), Y4, Y4
+	VTESTPD Y3, Y4
+	JNZ     refuse
+	ADDQ    $0x04, SI
+	CMPQ    SI, DI
+	JNE     check
+	XORL    SI, SI
+
+move:
+	VMOVUPD      (CX)(SI*8), Y3
+	VMOVUPD      (R8)(SI*8), Y4
+	VMOVUPD      (R9)(SI*8), Y5
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       Y3, Y5, Y5
+	VMOVUPD      Y4, (R8)(SI*8)
+	VMOVUPD      Y5, (R9)(SI*8)
+	VCMPPD       $0x04, Y0, Y4, Y3
+	VANDPD       512(AX)(SI*8), Y3, Y3
+	VDIVPD       (AX)(SI*8), Y4, Y4
+	VMAXPD       Y3, Y4, Y4
+	VMAXPD       Y4, Y1, Y1
+	VCMPPD       $0x04, Y0, Y5, Y3
+	VANDPD       512(AX)(SI*8), Y3, Y3
+	VDIVPD       (AX)(SI*8), Y5, Y5
+	VMAXPD       Y3, Y5, Y5
+	VMAXPD       Y5, Y2, Y2
+	ADDQ         $0x04, SI
+	CMPQ         SI, DI
+	JNE          move
+	MOVQ         2096(AX), AX
+	VUNPCKLPD    Y2, Y1, Y0
+	VUNPCKHPD    Y2, Y1, Y1
+	VMAXPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VMOVLPD      X0, (AX)(DX*8)
+	VMOVHPD      X0, (AX)(BX*8)
+	MOVB         $0x01, ok+32(FP)
 	VZEROUPPER
 	RET
 
 refuse:
-	SETEQ done+40(FP)
+	MOVB $0x00, ok+32(FP)
 	VZEROUPPER
 	RET
 
-// func lowerAVX2(books *byte, first *byte, kept []float64, level int, exempt int32) (done bool)
+// func lowerAVX2(books *byte, first *byte, kept []float64, level int, exempt int32) (ok bool)
 // Requires: AVX
 TEXT ·lowerAVX2(SB), NOSPLIT, $0-57
 	MOVQ    books+0(FP), AX
+	VXORPD  Y0, Y0, Y0
 	MOVQ    first+8(FP), CX
 	MOVQ    kept_base+16(FP), DX
 	MOVQ    kept_len+24(FP), BX
 	MOVQ    level+40(FP), SI
 	MOVLQSX exempt+48(FP), DI
-	MOVQ    1120(AX), R8
-	MOVQ    1048(AX), R9
-	MOVQ    1096(AX), R10
-	VXORPD  Y0, Y0, Y0
+	MOVQ    2120(AX), R8
+	MOVQ    2072(AX), R9
+	CMPQ    2144(AX), $0x04
+	JNE     wide
 
-task:
+narrow_task:
+	MOVLQSX      16(CX)(SI*4), R10
+	CMPQ         AX, (CX)
+	JNE          narrow_pass
+	CMPQ         R10, DI
+	JEQ          narrow_pass
+	MOVQ         8(CX), R11
+	IMUL3Q       $0x04, R10, R12
+	VMOVUPD      (R11), Y1
+	VMOVUPD      (R9)(R12*8), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMOVUPD      Y2, (R9)(R12*8)
+	VCMPPD       $0x1e, 1536(AX), Y1, Y1
+	VCMPPD       $0x12, 1024(AX), Y2, Y3
+	VTESTPD      Y1, Y3
+	JNZ          refuse
+	VCMPPD       $0x04, Y0, Y2, Y1
+	VANDPD       512(AX), Y1, Y1
+	VDIVPD       (AX), Y2, Y2
+	VMAXPD       Y1, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VMAXPD       X1, X2, X2
+	VPERMILPD    $0x01, X2, X1
+	VMAXPD       X1, X2, X2
+	VDIVSD       (R8)(R10*8), X2, X2
+	VMOVSD       X2, (DX)
+
+narrow_next:
+	ADDQ $0x18, CX
+	ADDQ $0x08, DX
+	DECQ BX
+	JNZ  narrow_task
+	MOVB $0x01, ok+56(FP)
+	VZEROUPPER
+	RET
+
+narrow_pass:
+	MOVQ $0x7ff8000000000001, R10
+	MOVQ R10, (DX)
+	JMP  narrow_next
+
+wide:
+	MOVQ 2144(AX), R10
+
+wide_task:
 	MOVLQSX 16(CX)(SI*4), R11
 	CMPQ    AX, (CX)
-	JNE     pass
+	JNE     wide_pass
 	CMPQ    R11, DI
-	JEQ     pass
-	MOVQ    R11, R12
-	IMULQ   R8, R12
-	LEAQ    (R9)(R12*8), R12
-	MOVQ    8(CX), R13
+	JEQ     wide_pass
+	MOVQ    8(CX), R12
+	MOVQ    R11, R13
+	IMULQ   R10, R13
+	LEAQ    (R9)(R13*8), R13
 	VXORPD  Y1, Y1, Y1
 	XORL    R14, R14
 
 take:
 	VMOVUPD      (R12)(R14*8), Y2
-	VSUBPD       (R13)(R14*8), Y2, Y2
-	VMOVUPD      Y2, (R12)(R14*8)
-	VORPD        Y2, Y0, Y0
-	VMOVUPD      512(AX)(R14*8), Y3
-	VDIVPD       (AX)(R14*8), Y2, Y2
-	VMINPD       Y2, Y3, Y2
-	VMAXPD       Y1, Y2, Y1
+	VMOVUPD      (R13)(R14*8), Y3
+	VSUBPD       Y2, Y3, Y3
+	VMOVUPD      Y3, (R13)(R14*8)
+	VCMPPD       $0x1e, 1536(AX)(R14*8), Y2, Y2
+	VCMPPD       $0x12, 1024(AX)(R14*8), Y3, Y4
+	VTESTPD      Y2, Y4
+	JNZ          refuse
+	VCMPPD       $0x04, Y0, Y3, Y2
+	VANDPD       512(AX)(R14*8), Y2, Y2
+	VDIVPD       (AX)(R14*8), Y3, Y3
+	VMAXPD       Y2, Y3, Y3
+	VMAXPD       Y3, Y1, Y1
 	ADDQ         $0x04, R14
-	CMPQ         R14, R8
+	CMPQ         R14, R10
 	JNE          take
 	VEXTRACTF128 $0x01, Y1, X2
 	VMAXPD       X2, X1, X1
 	VPERMILPD    $0x01, X1, X2
 	VMAXPD       X2, X1, X1
-	VDIVSD       (R10)(R11*8), X1, X1
+	VDIVSD       (R8)(R11*8), X1, X1
 	VMOVSD       X1, (DX)
 
-next:
-	ADDQ    $0x18, CX
-	ADDQ    $0x08, DX
-	DECQ    BX
-	JNZ     task
-	VTESTPD Y0, Y0
-	SETEQ   done+56(FP)
+wide_next:
+	ADDQ $0x18, CX
+	ADDQ $0x08, DX
+	DECQ BX
+	JNZ  wide_task
+	MOVB $0x01, ok+56(FP)
 	VZEROUPPER
 	RET
 
-pass:
+wide_pass:
 	MOVQ $0x7ff8000000000001, R11
 	MOVQ R11, (DX)
-	JMP  next
+	JMP  wide_next
+
+refuse:
+	MOVB $0x00, ok+56(FP)
+	VZEROUPPER
+	RET

@@ -1,7 +1,5 @@
 // Package drfasm holds the vector routines of package drf, and the tables that
-// they work on. Each routine does the part of its work that suits vector
-// instructions, with the bits of a plain loop, and says what it left to the
-// caller's portable code.
+// they work on. Each routine gives the bits of the portable code.
 package drfasm
 
 import (
@@ -19,18 +17,25 @@ const lanes = 4
 // Books are the tables of a ledger. Each has an element or a row for every
 // account, which is a job or a namespace. The generator knows this layout.
 type Books struct {
-	total   [kernels.MaxResources]float64
-	ceiling [kernels.MaxResources]float64 // on a ratio: 1 where the total is 0
+	// By column. The ratio of an amount is amount/divisor, but at least ifHeld unless
+	// the amount is 0. A request above negligible must leave more than refusedAt.
+	divisor, ifHeld, refusedAt, negligible [kernels.MaxResources]float64
 
 	Held, Remainders []float64 // rows of Stride amounts
 	Shares, Weights  []float64
 	Stride           int // the resources, padded with free ones to whole vectors
 }
 
-// NewBooks returns tables of zeros for a pool with the given totals, of which
-// none is negative.
-func NewBooks(total []float64, accounts int) *Books {
-	stride := max((len(total)+lanes-1)/lanes, 1) * lanes
+// A Resource is what the books know of one column.
+type Resource struct {
+	Total      float64 // not negative
+	Epsilon    float64 // an overdraft below this is allowed
+	Negligible float64 // and so is any request up to this
+}
+
+// NewBooks returns tables of zeros.
+func NewBooks(resources []Resource, accounts int) *Books {
+	stride := max((len(resources)+lanes-1)/lanes, 1) * lanes
 	b := &Books{
 		Held:       make([]float64, accounts*stride),
 		Remainders: make([]float64, accounts*stride),
@@ -39,14 +44,22 @@ func NewBooks(total []float64, accounts int) *Books {
 		Stride:     stride,
 	}
 	for r := range stride {
-		b.total[r], b.ceiling[r] = math.Inf(1), math.Inf(1)
+		b.divisor[r] = math.Inf(1)
 	}
-	for r, amount := range total {
-		if b.total[r] = amount; amount == 0 {
-			b.ceiling[r] = 1
+	for r, resource := range resources {
+		b.refusedAt[r], b.negligible[r] = -resource.Epsilon, resource.Negligible
+		if resource.Total == 0 {
+			b.ifHeld[r] = 1
+		} else {
+			b.divisor[r] = resource.Total
 		}
 	}
 	return b
+}
+
+// ShareBits returns Shares as integers, which order as they do since none is negative.
+func (b *Books) ShareBits() []uint64 {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b.Shares))), len(b.Shares))
 }
 
 // A Level picks one of a task's two accounts.

@@ -9,15 +9,12 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
-// Package drf falls back on portable code whenever a routine declines, and so
-// would pass its tests with routines that never ran. These tests show that they
-// do, on tables that end at unreadable pages.
-
+// guardedBooks have tables that end at unreadable pages.
 func guardedBooks(t *testing.T, resources int) *Books {
 	if !slices.Contains(isa.Available(), isa.AVX2) {
 		t.Skip("this processor or build has no AVX2")
 	}
-	b := NewBooks(slices.Repeat([]float64{8}, resources), 2)
+	b := NewBooks(slices.Repeat([]Resource{{Total: 8, Epsilon: 2}}, resources), 2)
 	b.Weights[0], b.Weights[1] = 1, 2
 	for _, table := range []*[]float64{&b.Held, &b.Remainders, &b.Shares, &b.Weights} {
 		*table = guard.Clone(t, *table)
@@ -32,20 +29,20 @@ func lastResourceTask(t *testing.T, b *Books, resources int) Task {
 	return task
 }
 
-func TestPost(t *testing.T) {
+func TestGiveAndTake(t *testing.T) {
 	for _, resources := range []int{1, 4, 5, 64} {
 		b := guardedBooks(t, resources)
 		task := lastResourceTask(t, b, resources)
 		b.Held[b.Stride+resources-1] = 4
-		if !Post(task, 1) || !slices.Equal(b.Shares, []float64{0.25, 0.75}) {
+		if Give(task); !slices.Equal(b.Shares, []float64{0.25, 0.75}) {
 			t.Errorf("%d resources: adding gives the shares %v", resources, b.Shares)
 		}
-		if !Post(task, -1) || !slices.Equal(b.Shares, []float64{0, 0.5}) {
+		if !Take(task) || !slices.Equal(b.Shares, []float64{0, 0.5}) {
 			t.Errorf("%d resources: taking gives the shares %v", resources, b.Shares)
 		}
 		before := slices.Clone(b.Held)
-		if Post(task, -1) || !slices.Equal(b.Held, before) {
-			t.Errorf("%d resources: an overdraft is not left to the caller", resources)
+		if Take(task) || !slices.Equal(b.Held, before) {
+			t.Errorf("%d resources: an overdraft is not refused", resources)
 		}
 	}
 }
@@ -63,7 +60,7 @@ func TestLower(t *testing.T) {
 			t.Errorf("%d resources: an exempt job keeps %v", resources, kept)
 		}
 		if Lower(b, &tasks[0], kept, Job, -1) {
-			t.Errorf("%d resources: an overdraft is not left to the caller", resources)
+			t.Errorf("%d resources: an overdraft is not refused", resources)
 		}
 	}
 }

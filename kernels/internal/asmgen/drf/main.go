@@ -1,8 +1,8 @@
 // Command drf generates the vector routines of package drfasm.
 //
-// The routines lean on how VMAXPD and VMINPD treat NaN: they return their first
-// operand, in Go's order of operands. So a NaN passes a ceiling unchanged, and
-// then fails to raise a share, just as it does in the portable loops.
+// The routines lean on how VMAXPD treats NaN and two zeros: it returns its first
+// operand, in Go's order of operands. So neither a NaN nor -0 raises a share,
+// just as in the portable loops.
 package main
 
 import (
@@ -18,7 +18,8 @@ func main() {
 	ConstraintExpr("!purego")
 	raise("raiseAVX2", YMM)
 	raise("raiseAVX512", ZMM)
-	post()
+	give()
+	take()
 	lower()
 	Generate()
 }
@@ -27,11 +28,12 @@ func raise(name string, vector func() reg.VecVirtual) {
 	TEXT(name, NOSPLIT, "func(shares, held []float64, total float64)")
 	shares, held := Load(Param("shares").Base(), GP64()), Load(Param("held").Base(), GP64())
 	n := Load(Param("shares").Len(), GP64())
-	total := broadcast("total", vector())
+	total := vector()
+	VBROADCASTSD(address(Param("total")), total)
 
 	TESTQ(n, n)
 	JZ(LabelRef("end"))
-	eachVector("raise", n, total.Size(), func(at func(reg.Register) Mem) {
+	eachVector("raise", n, total.Size(), func(at cursor) {
 		fraction := vector()
 		VMOVUPD(at(held), fraction)
 		VDIVPD(total, fraction, fraction)
@@ -43,9 +45,13 @@ func raise(name string, vector func() reg.VecVirtual) {
 	RET()
 }
 
+// A cursor gives the address of the current vector in an array.
+type cursor func(array reg.Register) Mem
+
+func firstVector(array reg.Register) Mem { return Mem{Base: array} }
+
 // eachVector emits a loop over n floats, a multiple of the vector size and not 0.
-// The body finds the current vector of an array with at.
-func eachVector(label string, n reg.Register, bytes uint, body func(at func(reg.Register) Mem)) {
+func eachVector(label string, n reg.Register, bytes uint, body func(at cursor)) {
 	i := GP64()
 	XORL(i.As32(), i.As32())
 	Label(label)
@@ -53,11 +59,6 @@ func eachVector(label string, n reg.Register, bytes uint, body func(at func(reg.
 	ADDQ(U8(bytes/floatSize), i)
 	CMPQ(i, n)
 	JNE(LabelRef(label))
-}
-
-func broadcast(param string, v reg.VecVirtual) reg.VecVirtual {
-	VBROADCASTSD(address(Param(param)), v)
-	return v
 }
 
 func address(c gotypes.Component) Mem {
