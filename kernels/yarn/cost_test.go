@@ -72,7 +72,7 @@ func TestNothingAllocates(t *testing.T) {
 			_ = q.Mark(i)
 			weighted.Compare(&App{Used: 1}, &App{Used: int64(i)})
 		}
-		q.AppendPreemption(list)
+		q.AppendPreemptionOrder(list)
 		q.AppendFirst(list, 3)
 	})
 	if allocations != 0 {

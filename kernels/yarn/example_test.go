@@ -41,7 +41,7 @@ func ExampleQueue() {
 		}
 		fmt.Println("serve", i)
 	}
-	fmt.Println("preempt", q.AppendPreemption(nil))
+	fmt.Println("preempt", q.AppendPreemptionOrder(nil))
 	// Output:
 	// serve 1
 	// serve 1

@@ -190,14 +190,14 @@ func (q *Queue) AppendFirst(dst []int, k int) []int {
 	return dst
 }
 
-// AppendAssignment appends all members in the order in which to serve them.
-func (q *Queue) AppendAssignment(dst []int) []int { return q.AppendFirst(dst, q.members) }
+// AppendOrder appends all members in the order in which to serve them.
+func (q *Queue) AppendOrder(dst []int) []int { return q.AppendFirst(dst, q.members) }
 
-// AppendPreemption appends all members in the order in which to take from them,
-// which is the reverse of [Queue.AppendAssignment].
-func (q *Queue) AppendPreemption(dst []int) []int {
+// AppendPreemptionOrder appends all members in the order in which to take from them,
+// which is the reverse of [Queue.AppendOrder].
+func (q *Queue) AppendPreemptionOrder(dst []int) []int {
 	start := len(dst)
-	dst = q.AppendAssignment(dst)
+	dst = q.AppendOrder(dst)
 	slices.Reverse(dst[start:])
 	return dst
 }

@@ -41,7 +41,7 @@ func TestUnknownIndicesAreRefused(t *testing.T) {
 				}
 			}
 		}
-		if got := q.AppendAssignment(nil); !slices.Equal(got, want) {
+		if got := q.AppendOrder(nil); !slices.Equal(got, want) {
 			t.Errorf("order %v, want %v", got, want)
 		}
 		q.Reset() // which must not bring the vacant indices to life
@@ -103,7 +103,7 @@ func TestAppendsKeepWhatIsThere(t *testing.T) {
 			t.Errorf("the first %d: %v, want %v", k, got, want)
 		}
 	}
-	if got := q.AppendPreemption([]int{9}); !slices.Equal(got, []int{9, 2, 1, 0}) {
+	if got := q.AppendPreemptionOrder([]int{9}); !slices.Equal(got, []int{9, 2, 1, 0}) {
 		t.Errorf("preemption: %v", got)
 	}
 }

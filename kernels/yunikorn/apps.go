@@ -13,10 +13,10 @@ type App struct {
 	Priority  int32
 }
 
-// AppendApps appends the indices of apps to dst, in the order in which to serve
+// AppendAppOrder appends the indices of apps to dst, in the order in which to serve
 // them. The keys are Allocated, by [Total.Compare], and Priority. Full ties keep
 // their order. More than [kernels.MaxItems] applications are refused.
-func (s *Sorter) AppendApps(dst []int, policy Policy, apps []App, total *Total) ([]int, error) {
+func (s *Sorter) AppendAppOrder(dst []int, policy Policy, apps []App, total *Total) ([]int, error) {
 	n := len(apps)
 	if err := checkCount(n); err != nil || n == 0 {
 		return dst, err

@@ -34,25 +34,25 @@ func cpu(amount int64) (v yunikorn.Vector) {
 	return v
 }
 
-func ExampleSorter_AppendApps() {
+func ExampleSorter_AppendAppOrder() {
 	total := yunikorn.NewTotal(cpu(10))
 	apps := []yunikorn.App{{Allocated: cpu(5), Priority: 9}, {Allocated: cpu(2)}}
 
 	sorter, _ := yunikorn.NewSorter(isa.Best)
-	fmt.Println(sorter.AppendApps(nil, yunikorn.Policy{}, apps, total))
-	fmt.Println(sorter.AppendApps(nil, yunikorn.Policy{PriorityFirst: true}, apps, total))
+	fmt.Println(sorter.AppendAppOrder(nil, yunikorn.Policy{}, apps, total))
+	fmt.Println(sorter.AppendAppOrder(nil, yunikorn.Policy{PriorityFirst: true}, apps, total))
 	// Output:
 	// [1 0] <nil>
 	// [0 1] <nil>
 }
 
-func ExampleSorter_AppendQueues() {
+func ExampleSorter_AppendQueueOrder() {
 	queues := []yunikorn.Queue{
 		{Allocated: cpu(5), Quota: yunikorn.NewQuota(cpu(10), cpu(20))},
 		{Allocated: cpu(5), Quota: yunikorn.NewQuota(yunikorn.Vector{}, cpu(20))},
 	}
 	sorter, _ := yunikorn.NewSorter(isa.Best)
-	order, _ := sorter.AppendQueues(nil, yunikorn.Policy{}, queues)
+	order, _ := sorter.AppendQueueOrder(nil, yunikorn.Policy{}, queues)
 	for _, i := range order {
 		fmt.Println(i, queues[i].Quota.Share(&queues[i].Allocated))
 	}

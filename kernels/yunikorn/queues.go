@@ -32,7 +32,7 @@ func (q *Queue) Check() error {
 	return nil
 }
 
-// AppendQueues appends the indices of queues to dst, in the order in which to
+// AppendQueueOrder appends the indices of queues to dst, in the order in which to
 // serve them. The keys are [Quota.Share] and Priority. Queues that tie on both
 // are taken in order, and each moves forward for as long as it outweighs its
 // predecessor: has at least as much pending of every resource, and more of one.
@@ -40,7 +40,7 @@ func (q *Queue) Check() error {
 //
 // Input past [kernels.MaxItems] or [MaxTieMoves] is refused with
 // [kernels.ErrTooLarge], and dst is returned at its old length.
-func (s *Sorter) AppendQueues(dst []int, policy Policy, queues []Queue) ([]int, error) {
+func (s *Sorter) AppendQueueOrder(dst []int, policy Policy, queues []Queue) ([]int, error) {
 	n := len(queues)
 	if err := checkCount(n); err != nil {
 		return dst, err

@@ -70,7 +70,7 @@ func TestCloseSharesAreSortedExactly(t *testing.T) {
 		slices.SortStableFunc(want, func(i, j int) int {
 			return cmp.Or(total.Compare(&apps[i].Allocated, &apps[j].Allocated), cmp.Compare(apps[j].Priority, apps[i].Priority))
 		})
-		got, err := newSorter(t).AppendApps([]int{7}, yunikorn.Policy{}, apps, total)
+		got, err := newSorter(t).AppendAppOrder([]int{7}, yunikorn.Policy{}, apps, total)
 		if err != nil || got[0] != 7 || !slices.Equal(got[1:], want) {
 			t.Errorf("spread %d: wrong order, or error %v", spread, err)
 		}
@@ -84,7 +84,7 @@ func TestQueuesOfUnequalLength(t *testing.T) {
 		{Pending: []int64{1, 1}},
 		{Pending: []int64{2}},
 	}
-	got, err := newSorter(t).AppendQueues([]int{7}, yunikorn.Policy{}, queues)
+	got, err := newSorter(t).AppendQueueOrder([]int{7}, yunikorn.Policy{}, queues)
 	if want := []int{7, 2, 3, 1, 0}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("order %v, error %v; want %v", got, err, want)
 	}
@@ -113,9 +113,9 @@ func TestLimitOnTieMoves(t *testing.T) {
 				i = last
 			}
 			queues = append(queues, yunikorn.Queue{Pending: []int64{i}})
-			in.Queues = append(in.Queues, yunikornref.Queue{Pending: yunikornref.Vector{"cpu": i}})
+			in.Queues = append(in.Queues, yunikornref.Queue{Pending: yunikornref.Resources{"cpu": i}})
 		}
-		got, err := newSorter(t).AppendQueues(nil, yunikorn.Policy{}, queues)
+		got, err := newSorter(t).AppendQueueOrder(nil, yunikorn.Policy{}, queues)
 		out, refErr := yunikornref.SortQueues(in)
 		if !errors.Is(err, want) || !errors.Is(refErr, want) || !slices.Equal(got, out.Order) {
 			t.Errorf("error %v, and %v from the reference; want %v and the same order", err, refErr, want)
@@ -126,10 +126,10 @@ func TestLimitOnTieMoves(t *testing.T) {
 func TestLimitOnItems(t *testing.T) {
 	apps, queues := make([]yunikorn.App, kernels.MaxItems+1), make([]yunikorn.Queue, kernels.MaxItems+1)
 	sorter, total := newSorter(t), yunikorn.NewTotal(vector())
-	if got, err := sorter.AppendApps([]int{7}, yunikorn.Policy{}, apps, total); !errors.Is(err, kernels.ErrTooLarge) || len(got) != 1 {
+	if got, err := sorter.AppendAppOrder([]int{7}, yunikorn.Policy{}, apps, total); !errors.Is(err, kernels.ErrTooLarge) || len(got) != 1 {
 		t.Errorf("applications past the limit: %d indices, error %v", len(got), err)
 	}
-	if got, err := sorter.AppendQueues([]int{7}, yunikorn.Policy{}, queues); !errors.Is(err, kernels.ErrTooLarge) || len(got) != 1 {
+	if got, err := sorter.AppendQueueOrder([]int{7}, yunikorn.Policy{}, queues); !errors.Is(err, kernels.ErrTooLarge) || len(got) != 1 {
 		t.Errorf("queues past the limit: %d indices, error %v", len(got), err)
 	}
 }
@@ -147,8 +147,8 @@ func TestNothingAllocates(t *testing.T) {
 	// The first run, which is not counted, has no ties. The second has nothing else.
 	allocations := testing.AllocsPerRun(1, func() {
 		total.Compare(&apps[0].Allocated, &apps[1].Allocated)
-		_, _ = sorter.AppendApps(order, yunikorn.Policy{}, apps, total)
-		_, _ = sorter.AppendQueues(order, yunikorn.Policy{PriorityFirst: true}, queues)
+		_, _ = sorter.AppendAppOrder(order, yunikorn.Policy{}, apps, total)
+		_, _ = sorter.AppendQueueOrder(order, yunikorn.Policy{PriorityFirst: true}, queues)
 		for i := range apps {
 			for r := range kernels.MaxResources {
 				_ = apps[i].Allocated.Set(r, 0)

@@ -112,15 +112,15 @@ func (p *playback) run() error {
 	}
 	for at, s := range p.steps {
 		if s.Op == yarnref.Read {
-			p.listed = p.queue.AppendAssignment(p.listed)
+			p.listed = p.queue.AppendOrder(p.listed)
 			p.lengths = append(p.lengths, p.queue.Len())
 		} else if err := p.apply(s); err != nil {
 			p.refusal = eventError{at, *s.App, err}
 			return &p.refusal
 		}
 	}
-	p.assignment = p.queue.AppendAssignment(p.assignment[:0])
-	p.preemption = p.queue.AppendPreemption(p.preemption[:0])
+	p.assignment = p.queue.AppendOrder(p.assignment[:0])
+	p.preemption = p.queue.AppendPreemptionOrder(p.preemption[:0])
 	return nil
 }
 

@@ -47,7 +47,7 @@ func (d *fastDriver) update() error {
 }
 
 func (d *fastDriver) lastHead() string { return d.apps[d.head].ID }
-func (d *fastDriver) order() []string  { return idsOf(d.apps, d.queue.AppendAssignment(nil)) }
+func (d *fastDriver) order() []string  { return idsOf(d.apps, d.queue.AppendOrder(nil)) }
 
 type referenceDriver struct {
 	traffic

@@ -24,7 +24,7 @@ func newConverter(resources []string, err error) *converter {
 }
 
 // vector leaves an omitted vector empty, as a caller would.
-func (c *converter) vector(amounts ref.Vector) (v yunikorn.Vector) {
+func (c *converter) vector(amounts ref.Resources) (v yunikorn.Vector) {
 	if c.err == nil && len(amounts) > 0 {
 		v, c.err = yunikorn.NewVector(c.columns, amounts)
 	}
@@ -45,7 +45,7 @@ func (c *converter) queue(from ref.Queue) yunikorn.Queue {
 }
 
 func bindCompare(in ref.CompareIn, _ isa.Set) (entry.Call[ref.CompareOut], error) {
-	c := newConverter(in.Resources())
+	c := newConverter(in.ResourceNames())
 	left, right, total := c.vector(in.Left), c.vector(in.Right), yunikorn.NewTotal(c.vector(in.Total))
 	var order int
 	return entry.Call[ref.CompareOut]{
@@ -55,7 +55,7 @@ func bindCompare(in ref.CompareIn, _ isa.Set) (entry.Call[ref.CompareOut], error
 }
 
 func bindApps(in ref.SortAppsIn, set isa.Set) (entry.Call[ref.SortAppsOut], error) {
-	c := newConverter(in.Resources())
+	c := newConverter(in.ResourceNames())
 	policy, total := yunikorn.Policy{PriorityFirst: in.PriorityFirst}, yunikorn.NewTotal(c.vector(in.Total))
 	apps := make([]yunikorn.App, len(in.Apps))
 	for i, app := range in.Apps {
@@ -65,7 +65,7 @@ func bindApps(in ref.SortAppsIn, set isa.Set) (entry.Call[ref.SortAppsOut], erro
 	var order []int
 	return entry.Call[ref.SortAppsOut]{
 		Run: func() (err error) {
-			order, err = sorter.AppendApps(order[:0], policy, apps, total)
+			order, err = sorter.AppendAppOrder(order[:0], policy, apps, total)
 			return err
 		},
 		Out: func() ref.SortAppsOut { return ref.SortAppsOut{Order: slices.Clone(order)} },
@@ -73,7 +73,7 @@ func bindApps(in ref.SortAppsIn, set isa.Set) (entry.Call[ref.SortAppsOut], erro
 }
 
 func bindQueues(in ref.SortQueuesIn, set isa.Set) (entry.Call[ref.SortQueuesOut], error) {
-	c := newConverter(in.Resources())
+	c := newConverter(in.ResourceNames())
 	policy := yunikorn.Policy{PriorityFirst: in.PriorityFirst}
 	queues := make([]yunikorn.Queue, len(in.Queues))
 	for i, q := range in.Queues {
@@ -83,7 +83,7 @@ func bindQueues(in ref.SortQueuesIn, set isa.Set) (entry.Call[ref.SortQueuesOut]
 	var order []int
 	return entry.Call[ref.SortQueuesOut]{
 		Run: func() (err error) {
-			order, err = sorter.AppendQueues(order[:0], policy, queues)
+			order, err = sorter.AppendQueueOrder(order[:0], policy, queues)
 			return err
 		},
 		Out: func() ref.SortQueuesOut {

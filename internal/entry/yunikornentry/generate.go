@@ -29,7 +29,7 @@ func drawCluster(s *draw.Source) cluster {
 
 func (c cluster) amount() int64 { return c.Int64(c.lo, c.hi) }
 
-func (c cluster) vector() ref.Vector {
+func (c cluster) vector() ref.Resources {
 	v := draw.Map(c.Source, c.resources, func(string) int64 { return c.amount() })
 	if len(v) == 0 && !c.Chance(0.3) {
 		return nil
@@ -39,8 +39,8 @@ func (c cluster) vector() ref.Vector {
 
 // relative draws a vector that is a few edits away from v, so that the two agree
 // far down their share lists.
-func (c cluster) relative(v ref.Vector) ref.Vector {
-	edited := ref.Vector{}
+func (c cluster) relative(v ref.Resources) ref.Resources {
+	edited := ref.Resources{}
 	maps.Copy(edited, v)
 	draw.List(c.Source, 0, 3, func(int) string {
 		name := draw.OneOf(c.Source, c.resources...)
@@ -91,9 +91,9 @@ func drawCompare(s *draw.Source) ref.CompareIn {
 func drawEqualFractions(s *draw.Source) ref.CompareIn {
 	part, whole, factor := s.Int64(1, 1000), 1+int64(s.Index(200)), 2+int64(s.Index(200))
 	return ref.CompareIn{
-		Left:  ref.Vector{"vcore": part},
-		Right: ref.Vector{"memory": part * factor},
-		Total: ref.Vector{"vcore": whole, "memory": whole * factor},
+		Left:  ref.Resources{"vcore": part},
+		Right: ref.Resources{"memory": part * factor},
+		Total: ref.Resources{"vcore": whole, "memory": whole * factor},
 	}
 }
 

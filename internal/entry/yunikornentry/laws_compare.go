@@ -17,7 +17,7 @@ type compareTrial = entry.Trial[ref.CompareIn, ref.CompareOut]
 
 var compareLaws = []entry.Law[ref.CompareIn, ref.CompareOut]{
 	{Name: "yunikorn.weak_order", Says: "The comparison is reflexive, antisymmetric and transitive.", Check: weakOrder},
-	anyNames[ref.CompareOut](func(in ref.CompareIn, rename func(ref.Vector) ref.Vector) ref.CompareIn {
+	anyNames[ref.CompareOut](func(in ref.CompareIn, rename func(ref.Resources) ref.Resources) ref.CompareIn {
 		return ref.CompareIn{Left: rename(in.Left), Right: rename(in.Right), Total: rename(in.Total)}
 	}),
 	{Name: "yunikorn.zero_is_nothing", Says: "With no negative amounts, listing a resource as 0 changes nothing.", Check: zeroIsNothing},
@@ -26,26 +26,26 @@ var compareLaws = []entry.Law[ref.CompareIn, ref.CompareOut]{
 
 // A named is the input of any kernel of the family.
 type named interface {
-	Resources() ([]string, error)
+	ResourceNames() ([]string, error)
 }
 
 // sortedResources has an order that a law's draws can rely on.
 func sortedResources(in named) []string {
-	names, _ := in.Resources() // laws see no input that is past a limit
+	names, _ := in.ResourceNames() // laws see no input that is past a limit
 	slices.Sort(names)
 	return names
 }
 
 // anyNames is the law that names do not matter, given a way to change every
 // vector of an input.
-func anyNames[Out any, In named](mapVectors func(In, func(ref.Vector) ref.Vector) In) entry.Law[In, Out] {
+func anyNames[Out any, In named](mapVectors func(In, func(ref.Resources) ref.Resources) In) entry.Law[In, Out] {
 	check := func(t *entry.Trial[In, Out]) error {
 		newNames := map[string]string{}
 		for i, name := range draw.Shuffled(t.Draw(), sortedResources(t.In)) {
 			newNames[name] = "r" + strconv.Itoa(i)
 		}
-		got, err := t.Ask(mapVectors(t.In, func(v ref.Vector) ref.Vector {
-			renamed := ref.Vector{}
+		got, err := t.Ask(mapVectors(t.In, func(v ref.Resources) ref.Resources {
+			renamed := ref.Resources{}
 			for name, amount := range v {
 				renamed[newNames[name]] = amount
 			}
@@ -65,14 +65,14 @@ func weakOrder(t *compareTrial) error {
 		c.resources = []string{"vcore"}
 	}
 	third := c.relative(draw.OneOf(t.Draw(), t.In.Left, t.In.Right))
-	return orderlaw.Weak(t.In.Left, t.In.Right, third, t.Out.Order, func(x, y ref.Vector) (int, error) {
+	return orderlaw.Weak(t.In.Left, t.In.Right, third, t.Out.Order, func(x, y ref.Resources) (int, error) {
 		out, err := t.Ask(ref.CompareIn{Left: x, Right: y, Total: t.In.Total})
 		return out.Order, err
 	})
 }
 
 func hasNegative(in ref.CompareIn) bool {
-	for _, v := range []ref.Vector{in.Left, in.Right, in.Total} {
+	for _, v := range []ref.Resources{in.Left, in.Right, in.Total} {
 		for _, amount := range v {
 			if amount < 0 {
 				return true
@@ -83,8 +83,8 @@ func hasNegative(in ref.CompareIn) bool {
 }
 
 // raised returns a copy of v that lists a resource, with more of it.
-func raised(v ref.Vector, name string, by int64) ref.Vector {
-	changed := ref.Vector{}
+func raised(v ref.Resources, name string, by int64) ref.Resources {
+	changed := ref.Resources{}
 	maps.Copy(changed, v)
 	changed[name] += by
 	return changed

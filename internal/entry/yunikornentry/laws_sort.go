@@ -148,7 +148,7 @@ func oneShareEach(in ref.SortQueuesIn, out ref.SortQueuesOut) error {
 	return nil
 }
 
-func mapApps(in ref.SortAppsIn, f func(ref.Vector) ref.Vector) ref.SortAppsIn {
+func mapApps(in ref.SortAppsIn, f func(ref.Resources) ref.Resources) ref.SortAppsIn {
 	in.Total, in.Apps = f(in.Total), slices.Clone(in.Apps)
 	for i, app := range in.Apps {
 		in.Apps[i].Allocated = f(app.Allocated)
@@ -156,7 +156,7 @@ func mapApps(in ref.SortAppsIn, f func(ref.Vector) ref.Vector) ref.SortAppsIn {
 	return in
 }
 
-func mapQueues(in ref.SortQueuesIn, f func(ref.Vector) ref.Vector) ref.SortQueuesIn {
+func mapQueues(in ref.SortQueuesIn, f func(ref.Resources) ref.Resources) ref.SortQueuesIn {
 	in.Queues = slices.Clone(in.Queues)
 	for i, q := range in.Queues {
 		in.Queues[i] = ref.Queue{Allocated: f(q.Allocated), Guaranteed: f(q.Guaranteed), FairMax: f(q.FairMax), Pending: f(q.Pending), Priority: q.Priority}

@@ -47,15 +47,15 @@ var curves = []entry.Curve{
 type market struct {
 	*rand.Rand
 	priorityFirst bool
-	total         ref.Vector
-	shapes        [8]ref.Vector
+	total         ref.Resources
+	shapes        [8]ref.Resources
 }
 
 // newMarket returns the i-th cluster. They have 2, 3, 5 and 8 resources in turn.
 func newMarket(i int) market {
-	m := market{Rand: rand.New(rand.NewPCG(uint64(i), 0)), priorityFirst: i/4%2 == 1, total: ref.Vector{}}
+	m := market{Rand: rand.New(rand.NewPCG(uint64(i), 0)), priorityFirst: i/4%2 == 1, total: ref.Resources{}}
 	for shape := range m.shapes {
-		m.shapes[shape] = ref.Vector{}
+		m.shapes[shape] = ref.Resources{}
 	}
 	for r := range [...]int{2, 3, 5, 8}[i%4] {
 		name, unit := "resource"+strconv.Itoa(r), int64(1)<<m.IntN(30)
@@ -68,10 +68,10 @@ func newMarket(i int) market {
 }
 
 // holding returns the sum of some pods of one shape and up to two of another.
-func (m market) holding() ref.Vector {
+func (m market) holding() ref.Resources {
 	pods, extras := m.Int64N(2<<m.IntN(12)), m.Int64N(3)
 	shape, extra := m.shapes[m.IntN(len(m.shapes))], m.shapes[m.IntN(len(m.shapes))]
-	v := ref.Vector{}
+	v := ref.Resources{}
 	for name := range m.total {
 		v[name] = pods*shape[name] + extras*extra[name]
 	}

@@ -7,15 +7,15 @@ import (
 
 // An App is an application that waits to be served.
 type App struct {
-	Allocated Vector `json:"allocated,omitzero"`
-	Priority  int64  `json:"priority,omitzero"`
+	Allocated Resources `json:"allocated,omitzero"`
+	Priority  int64     `json:"priority,omitzero"`
 }
 
 // SortAppsIn is the input of yunikorn.sort_apps.
 type SortAppsIn struct {
-	Total         Vector `json:"total,omitzero"`
-	PriorityFirst bool   `json:"priority_first,omitzero"`
-	Apps          []App  `json:"apps"`
+	Total         Resources `json:"total,omitzero"`
+	PriorityFirst bool      `json:"priority_first,omitzero"`
+	Apps          []App     `json:"apps"`
 }
 
 // SortAppsOut is the answer of yunikorn.sort_apps.
@@ -25,7 +25,7 @@ type SortAppsOut struct {
 
 // SortApps orders applications by share list and priority.
 func SortApps(in SortAppsIn) (SortAppsOut, error) {
-	if _, err := in.Resources(); err != nil {
+	if _, err := in.ResourceNames(); err != nil {
 		return SortAppsOut{}, err
 	}
 	lists := make([][]float64, len(in.Apps))

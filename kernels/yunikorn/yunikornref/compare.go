@@ -10,15 +10,15 @@ import (
 	"slices"
 )
 
-// A Vector holds amounts by resource name. A key whose value is 0 is not always
+// Resources holds amounts by resource name. A key whose value is 0 is not always
 // the same as a missing key.
-type Vector map[string]int64
+type Resources map[string]int64
 
 // CompareIn is the input of yunikorn.compare.
 type CompareIn struct {
-	Left  Vector `json:"left,omitzero"`
-	Right Vector `json:"right,omitzero"`
-	Total Vector `json:"total,omitzero"`
+	Left  Resources `json:"left,omitzero"`
+	Right Resources `json:"right,omitzero"`
+	Total Resources `json:"total,omitzero"`
 }
 
 // CompareOut is the answer of yunikorn.compare.
@@ -28,14 +28,14 @@ type CompareOut struct {
 
 // Compare compares the share lists of two vectors.
 func Compare(in CompareIn) (CompareOut, error) {
-	if _, err := in.Resources(); err != nil {
+	if _, err := in.ResourceNames(); err != nil {
 		return CompareOut{}, err
 	}
 	return CompareOut{Order: compareLists(shareList(in.Left, in.Total), shareList(in.Right, in.Total))}, nil
 }
 
 // shareList returns a share for each key of v, greatest first.
-func shareList(v, total Vector) []float64 {
+func shareList(v, total Resources) []float64 {
 	shares := make([]float64, 0, len(v))
 	for name, amount := range v {
 		share := float64(amount)

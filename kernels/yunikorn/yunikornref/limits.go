@@ -10,16 +10,16 @@ import (
 // times that of the vectors of its applications or queues.
 const MaxAmounts = 1 << 26
 
-// Resources returns the resources that the case names, in no particular order,
+// ResourceNames returns the resources that the case names, in no particular order,
 // or [kernels.ErrTooLarge] if the case is past a limit on size.
-func (in CompareIn) Resources() ([]string, error) {
+func (in CompareIn) ResourceNames() ([]string, error) {
 	names := nameSet{}
 	names.add(in.Left, in.Right, in.Total)
 	return names.withinLimits(1, 2)
 }
 
-// Resources is as [CompareIn.Resources]. It also refuses a priority outside int32.
-func (in SortAppsIn) Resources() ([]string, error) {
+// ResourceNames is as [CompareIn.ResourceNames]. It also refuses a priority outside int32.
+func (in SortAppsIn) ResourceNames() ([]string, error) {
 	names := nameSet{}
 	names.add(in.Total)
 	for _, app := range in.Apps {
@@ -31,8 +31,8 @@ func (in SortAppsIn) Resources() ([]string, error) {
 	return names.withinLimits(len(in.Apps), 1)
 }
 
-// Resources is as [SortAppsIn.Resources].
-func (in SortQueuesIn) Resources() ([]string, error) {
+// ResourceNames is as [SortAppsIn.ResourceNames].
+func (in SortQueuesIn) ResourceNames() ([]string, error) {
 	names := nameSet{}
 	for _, q := range in.Queues {
 		if err := checkPriority(q.Priority); err != nil {
@@ -52,7 +52,7 @@ func checkPriority(p int64) error {
 
 type nameSet map[string]bool
 
-func (s nameSet) add(vectors ...Vector) {
+func (s nameSet) add(vectors ...Resources) {
 	for _, v := range vectors {
 		for name := range v {
 			s[name] = true

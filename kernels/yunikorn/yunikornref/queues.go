@@ -13,11 +13,11 @@ const MaxTieMoves = 1 << 25
 
 // A Queue is one of the siblings that wait to be served.
 type Queue struct {
-	Allocated  Vector `json:"allocated,omitzero"`
-	Guaranteed Vector `json:"guaranteed,omitzero"`
-	FairMax    Vector `json:"fair_max,omitzero"` // its own or inherited maximum
-	Pending    Vector `json:"pending,omitzero"`  // amounts of 0 or more
-	Priority   int64  `json:"priority,omitzero"`
+	Allocated  Resources `json:"allocated,omitzero"`
+	Guaranteed Resources `json:"guaranteed,omitzero"`
+	FairMax    Resources `json:"fair_max,omitzero"` // its own or inherited maximum
+	Pending    Resources `json:"pending,omitzero"`  // amounts of 0 or more
+	Priority   int64     `json:"priority,omitzero"`
 }
 
 // SortQueuesIn is the input of yunikorn.sort_queues.
@@ -34,7 +34,7 @@ type SortQueuesOut struct {
 
 // SortQueues orders queues by share and priority, and then by what is pending.
 func SortQueues(in SortQueuesIn) (SortQueuesOut, error) {
-	resources, err := in.Resources()
+	resources, err := in.ResourceNames()
 	if err != nil {
 		return SortQueuesOut{}, err
 	}

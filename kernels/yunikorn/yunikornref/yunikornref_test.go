@@ -12,9 +12,9 @@ import (
 
 func ExampleCompare() {
 	out, _ := yunikornref.Compare(yunikornref.CompareIn{
-		Left:  yunikornref.Vector{"cpu": 5, "memory": 1},
-		Right: yunikornref.Vector{"cpu": 2, "memory": 5},
-		Total: yunikornref.Vector{"cpu": 10, "memory": 10},
+		Left:  yunikornref.Resources{"cpu": 5, "memory": 1},
+		Right: yunikornref.Resources{"cpu": 2, "memory": 5},
+		Total: yunikornref.Resources{"cpu": 10, "memory": 10},
 	})
 	fmt.Println(out.Order)
 	// Output: -1
@@ -28,8 +28,8 @@ func ExampleSortApps() {
 
 func ExampleSortQueues() {
 	out, _ := yunikornref.SortQueues(yunikornref.SortQueuesIn{Queues: []yunikornref.Queue{
-		{Allocated: yunikornref.Vector{"cpu": 5}, Guaranteed: yunikornref.Vector{"cpu": 10}},
-		{Allocated: yunikornref.Vector{"cpu": 5}, FairMax: yunikornref.Vector{"cpu": 20}},
+		{Allocated: yunikornref.Resources{"cpu": 5}, Guaranteed: yunikornref.Resources{"cpu": 10}},
+		{Allocated: yunikornref.Resources{"cpu": 5}, FairMax: yunikornref.Resources{"cpu": 20}},
 	}})
 	fmt.Println(out.Share, out.Order)
 	// Output: [0.5 0.25] [1 0]
@@ -37,7 +37,7 @@ func ExampleSortQueues() {
 
 func TestLimitsOnSize(t *testing.T) {
 	for past, want := range []error{nil, kernels.ErrTooLarge} {
-		widest, wide := yunikornref.Vector{}, yunikornref.Vector{}
+		widest, wide := yunikornref.Resources{}, yunikornref.Resources{}
 		for r := range kernels.MaxResources {
 			widest[strconv.Itoa(r)], wide[strconv.Itoa(r+past)] = 0, 0
 		}
@@ -45,10 +45,10 @@ func TestLimitsOnSize(t *testing.T) {
 		queues := make([]yunikornref.Queue, vectors/4+past)
 		queues[0].Pending = widest
 		for name, resources := range map[string]func() ([]string, error){
-			"MaxResources":            yunikornref.CompareIn{Left: widest, Total: wide}.Resources,
-			"MaxItems":                yunikornref.SortAppsIn{Apps: make([]yunikornref.App, kernels.MaxItems+past)}.Resources,
-			"MaxAmounts applications": yunikornref.SortAppsIn{Total: widest, Apps: make([]yunikornref.App, vectors+past)}.Resources,
-			"MaxAmounts queues":       yunikornref.SortQueuesIn{Queues: queues}.Resources,
+			"MaxResources":            yunikornref.CompareIn{Left: widest, Total: wide}.ResourceNames,
+			"MaxItems":                yunikornref.SortAppsIn{Apps: make([]yunikornref.App, kernels.MaxItems+past)}.ResourceNames,
+			"MaxAmounts applications": yunikornref.SortAppsIn{Total: widest, Apps: make([]yunikornref.App, vectors+past)}.ResourceNames,
+			"MaxAmounts queues":       yunikornref.SortQueuesIn{Queues: queues}.ResourceNames,
 		} {
 			if _, err := resources(); !errors.Is(err, want) {
 				t.Errorf("%d past %s: error %v, want %v", past, name, err, want)
