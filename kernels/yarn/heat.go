@@ -29,10 +29,10 @@ type liveApp struct {
 
 // The standings are the part of a heat that depends on who is a member.
 type standings struct {
-	bar    uint64 // a share below it calls for an election; 0 if one is due already
-	leader uint8  // the lane that won the last one
-	states [lanes]state
 	shares [lanes]uint64 // the bits of a share, or of a floor under it; or else absent or vacant
+	bar    uint64        // a share below it calls for an election; 0 if one is due already
+	leader uint8         // the lane that won the last one
+	states [lanes]state
 }
 
 // What stands in for the share in a lane without a member. Both are benched.
@@ -74,9 +74,9 @@ func (h *heat) complete(p Policy, lane uint) {
 	}
 }
 
-// key returns the key of member i, whose snapshot is complete.
-func (q *Queue) key(i uint) key {
-	return key{high: q.heats[i/lanes].shares[i%lanes], low: order.IntKey(q.starts[i])}
+// key returns the key of member i, given its exact share.
+func (q *Queue) key(i uint, share uint64) key {
+	return key{high: share, low: order.IntKey(q.starts[i])}
 }
 
 // frontRunners returns the lane with about the least share or floor, and a floor
@@ -86,12 +86,23 @@ func (q *Queue) key(i uint) key {
 //
 //go:noinline
 func (h *heat) frontRunners() (lane uint, others uint64) {
-	first, second := uint64(math.MaxUint64), uint64(math.MaxUint64)
-	for lane, share := range &h.shares {
-		tagged := share&^(lanes-1) | uint64(lane)
-		first, second = min(first, tagged), min(second, max(first, tagged))
-	}
-	return uint(first % lanes), second &^ (lanes - 1)
+	best := h.pair(0).merge(h.pair(2)).merge(h.pair(4)).merge(h.pair(6)).
+		merge(h.pair(8)).merge(h.pair(10)).merge(h.pair(12)).merge(h.pair(14))
+	return uint(best.first % lanes), best.second &^ (lanes - 1)
+}
+
+// A podium is the least two of some tagged shares.
+type podium struct{ first, second uint64 }
+
+func podiumOf(a, b uint64) podium { return podium{min(a, b), max(a, b)} }
+
+func (p podium) merge(q podium) podium {
+	return podium{min(p.first, q.first), min(max(p.first, q.first), p.second, q.second)}
+}
+
+// pair tags the shares of a lane and the next.
+func (h *heat) pair(lane uint64) podium {
+	return podiumOf(h.shares[lane]&^(lanes-1)|lane, h.shares[lane+1]&^(lanes-1)|(lane+1))
 }
 
 // elect finds the leader of heat n, and gives the tournament its key.
@@ -104,11 +115,12 @@ func (q *Queue) elect(n uint) {
 		return
 	}
 	h.complete(q.policy, leader)
-	if others <= h.shares[leader] {
+	if others <= h.shares[leader%lanes] {
 		leader = q.runOff(n, leader)
 	}
-	h.bar, h.leader = h.shares[leader%lanes]+1, uint8(leader)
-	q.tree.keys[n] = q.key(n*lanes + leader)
+	share := h.shares[leader%lanes]
+	h.bar, h.leader = share+1, uint8(leader)
+	q.tree.keys[n] = q.key(n*lanes+leader, share)
 }
 
 // runOff returns the leader of heat n when the front-runner has close rivals.
@@ -119,7 +131,7 @@ func (q *Queue) runOff(n, leader uint) uint {
 			continue
 		}
 		h.complete(q.policy, lane)
-		rival, best := q.key(n*lanes+lane), q.key(n*lanes+leader)
+		rival, best := q.key(n*lanes+lane, h.shares[lane]), q.key(n*lanes+leader, h.shares[leader%lanes])
 		if lessMask(rival, best) != 0 || rival == best && q.tieBreak(n*lanes+lane, n*lanes+leader) < 0 {
 			leader = lane
 		}

@@ -3,6 +3,9 @@
 //
 // [Policy.Compare] orders two applications. A [Queue] keeps many in order while
 // their memory changes, at O(log n) comparisons for each change.
+// docs/kernels/yarn.md defines them.
+//
+// # Goroutines
 //
 // Goroutines may share a Policy. They may not share a Queue without a lock, even
 // to read it: a read does the re-ordering that earlier calls deferred.
@@ -71,18 +74,17 @@ func (p Policy) share(m memory) float64 {
 	return float64(m.used) / (exactmath.Log1p(m.demand()) / math.Ln2)
 }
 
-// Compare returns -1 if a is served before b, 1 if after, and 0 if they tie,
-// which takes equal submission numbers. The keys are the lesser share, the
+// Compare returns -1 if a is served first, 1 if b is, and 0 on a tie, which
+// takes equal submission numbers. The keys are the lesser share, the
 // earlier start, any demand before none, and the lesser submission number.
 // The answer is meaningful only if both pass [App.Check].
 func (p Policy) Compare(a, b *App) int {
-	if p.SizeBasedWeight {
+	if p.SizeBasedWeight && a.Used|b.Used < maxRoughUse {
 		// Cross-multiply with rough weights. If the two sides differ by more than
 		// the weights' error can explain, neither logarithm is needed.
-		usedA, usedB := float64(a.Used), float64(b.Used)
-		gap := usedA*roughWeight(b.memory()) - usedB*roughWeight(a.memory())
-		if math.Abs(gap) > (usedA+usedB)*roughWeightExcess {
-			return int(int64(math.Float64bits(gap))>>63 | 1) // its sign, without a branch
+		gap := a.Used*roughWeight(b.memory()) - b.Used*roughWeight(a.memory())
+		if max(gap, -gap) > (a.Used+b.Used)*roughWeightExcess {
+			return int(gap>>63 | 1) // its sign, without a branch
 		}
 	}
 	return p.compareExactly(a, b)
@@ -112,16 +114,22 @@ func compareLastKeys(a, b number, aIdle, bIdle bool) int {
 	return cmp.Compare(a.seq, b.seq)
 }
 
-// roughWeightExcess bounds the amount by which roughWeight is too high.
-const roughWeightExcess = 0.088
+// A rough weight is a fixed-point number below 64.
+const (
+	fractionBits      = 20
+	unitWeight        = 1 << fractionBits
+	roughWeightExcess = unitWeight * 88 / 1000 // bounds the amount by which it is too high
+
+	maxRoughUse = 1 << (63 - 6 - fractionBits) // less than this can be multiplied by it
+)
 
 // roughWeight returns a little more than log₂(1 + demand). For 2ᵉ·(1+f), the bits
 // of a float64 spell out e + f, which falls short of the logarithm by 0 to 0.0861.
-// Adding 0.087 leaves a margin of 0.0009 at either end, some 10⁹ times what
-// rounding or fusing can cost here or in an exact share.
-func roughWeight(m memory) float64 {
-	const offset = 1023 - 0.087
-	return float64(int64(math.Float64bits(float64(m.demand())+1)))*0x1p-52 - offset
+// Adding 0.087 leaves a margin of 0.0009 at either end, hundreds of times what
+// rounding can cost here or in an exact share.
+func roughWeight(m memory) int64 {
+	const offset = 1023*unitWeight - unitWeight*87/1000
+	return int64(math.Float64bits(float64(m.demand())+1)>>(52-fractionBits)) - offset
 }
 
 // floor returns the bits of a number that is at most the share, and close
@@ -129,7 +137,7 @@ func roughWeight(m memory) float64 {
 func (p Policy) floor(m memory) uint64 {
 	share := float64(m.used)
 	if p.SizeBasedWeight {
-		share /= roughWeight(m)
+		share = share * unitWeight / float64(roughWeight(m))
 	}
 	return math.Float64bits(share)
 }

@@ -34,8 +34,8 @@ func TestRoughWeightStaysWithinItsBound(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for n := range int64(1 << 16) {
 		for _, demand := range []int64{n, math.MaxInt64 - n, random.Int64() >> (n % 48)} {
-			excess := roughWeight(memory{pending: demand}) - math.Log2(float64(demand)+1)
-			if excess < margin || excess > roughWeightExcess-margin {
+			excess := float64(roughWeight(memory{pending: demand}))/unitWeight - math.Log2(float64(demand)+1)
+			if excess < margin || excess > float64(roughWeightExcess)/unitWeight-margin {
 				t.Fatalf("demand %d: too high by %v", demand, excess)
 			}
 		}

@@ -79,23 +79,24 @@ func (q *Queue) Reset() {
 	}
 }
 
-// Add makes application i a member, placed by its live values. On a member it
-// does nothing.
-func (q *Queue) Add(i int) error {
-	n, lane := uint(i)/lanes, uint(i)%lanes
-	if n >= uint(len(q.heats)) {
-		return ErrUnknownApp
-	}
-	h := &q.heats[n]
-	if h.shares[lane] == absent {
-		share := q.policy.floor(h.apps[lane].memory)
-		h.shares[lane] = share
-		q.members++
-		q.challenge(h, n, share)
-		return nil
-	}
-	if h.shares[lane] == vacant {
-		return ErrUnknownApp
+// Add makes applications members, placed by their live values, and passes over
+// those that already are. If it refuses an index, those before it stay added.
+func (q *Queue) Add(indices ...int) error {
+	heats, policy := q.heats, q.policy
+	for _, i := range indices {
+		n, lane := uint(i)/lanes, uint(i)%lanes
+		if n >= uint(len(heats)) {
+			return ErrUnknownApp
+		}
+		switch h := &heats[n]; h.shares[lane] {
+		case absent:
+			share := policy.floor(h.apps[lane].memory)
+			h.shares[lane] = share
+			q.members++
+			q.challenge(h, n, share)
+		case vacant:
+			return ErrUnknownApp
+		}
 	}
 	return nil
 }
@@ -136,7 +137,7 @@ func (q *Queue) Update(i int, used, pending int64) error {
 }
 
 // Set is [Queue.Update] without the mark: a member that is not already stale
-// keeps its position.
+// keeps its position. It refuses the same values.
 func (q *Queue) Set(i int, used, pending int64) error {
 	h, lane := q.find(i)
 	if h == nil {

@@ -17,23 +17,24 @@ type driver interface {
 type fastDriver struct {
 	traffic
 	queue *yarn.Queue
+	all   []int // the index of every application
 }
 
 func newFastDriver(t traffic) (driver, error) {
 	q, err := newFastQueue(t.sizeBasedWeight, t.apps)
-	return &fastDriver{t, q}, err
+	all := make([]int, len(t.apps))
+	for i := range all {
+		all[i] = i
+	}
+	return &fastDriver{t, q, all}, err
 }
 
 func (d *fastDriver) build() error {
 	q := d.queue
 	q.Reset()
-	for i := range d.apps {
-		if err := q.Add(i); err != nil {
-			return err
-		}
-	}
+	err := q.Add(d.all...)
 	d.head = q.Head()
-	return nil
+	return err
 }
 
 func (d *fastDriver) update() error {

@@ -27,11 +27,11 @@ var workloads = []entry.Workload{
 		Setup: entry.Setup{Reference: referenceComparisons, Fast: fastComparisons},
 	},
 	{
-		Name: "yarn-build-sbw", Summary: "add 10,000 applications and take the head, with size-based weight", Elements: recordedApps,
+		Name: "yarn-build-sbw", Summary: "add 10,000 applications in one call and take the head, with size-based weight", Elements: recordedApps,
 		Setup: recordedWeighted.setup(buildOp),
 	},
 	{
-		Name: "yarn-build-plain", Summary: "add 10,000 applications and take the head", Elements: recordedApps,
+		Name: "yarn-build-plain", Summary: "add 10,000 applications in one call and take the head", Elements: recordedApps,
 		Setup: recordedPlain.setup(buildOp),
 	},
 	{
