@@ -15,7 +15,8 @@ type App struct {
 
 // AppendAppOrder appends the indices of apps to dst, in the order in which to serve
 // them. The keys are Allocated, by [Total.Compare], and Priority. Full ties keep
-// their order. More than [kernels.MaxItems] applications are refused.
+// their order. More than [kernels.MaxItems] applications are refused with
+// [kernels.ErrTooLarge].
 func (s *Sorter) AppendAppOrder(dst []int, policy Policy, apps []App, total *Total) ([]int, error) {
 	n := len(apps)
 	if err := checkCount(n); err != nil || n == 0 {
@@ -60,27 +61,53 @@ func groupAround(sorted []int, keys []uint64, at int) (start, end int) {
 	return start, end
 }
 
-type tiedApp struct{ list, index int } // list is an offset into Sorter.lists
+// A tiedApp is an application that its lead could not place.
+type tiedApp struct {
+	list     int32 // an offset into Sorter.lists, which holds at most 2²⁸ shares
+	priority int32
+	index    int
+}
 
 // sortByWholeLists orders some applications by share list, priority and index.
+//
+// Most ties are between twins, which hold just the same. They arrive side by side
+// and in index order, and need only one list between them.
 func (s *Sorter) sortByWholeLists(indices []int, apps []App, total *Total, width int) {
-	if len(indices) >= longTie {
-		s.sortByPriority(indices, apps)
-	}
-	tied, lists := s.tied[:len(indices)], s.lists
-	for at, i := range indices {
-		tied[at] = tiedApp{at * width, i}
-		total.putShareList(lists[at*width:][:width], &apps[i].Allocated)
+	tied := s.tied[:0]
+	for rest := indices; len(rest) > 0; {
+		twins, list := leadingTwins(rest, apps), len(tied)*width
+		if len(twins) > 1 {
+			s.sortByPriority(twins, apps)
+		}
+		if len(twins) == len(indices) {
+			return
+		}
+		total.putShareList(s.lists[list:][:width], &apps[twins[0]].Allocated)
+		for _, i := range twins {
+			tied = append(tied, tiedApp{int32(list), apps[i].Priority, i})
+		}
+		rest = rest[len(twins):]
 	}
 	slices.SortFunc(tied, func(a, b tiedApp) int {
-		for r, share := range lists[a.list:][:width] {
-			if other := lists[b.list+r]; share != other {
-				return cmp.Compare(share, other)
+		if a.list != b.list {
+			if order := slices.Compare(s.lists[a.list:][:width], s.lists[b.list:][:width]); order != 0 {
+				return order
 			}
 		}
-		return cmp.Or(cmp.Compare(apps[b.index].Priority, apps[a.index].Priority), a.index-b.index)
+		return cmp.Or(cmp.Compare(b.priority, a.priority), a.index-b.index)
 	})
 	for at := range indices {
 		indices[at] = tied[at].index
 	}
+}
+
+// leadingTwins returns the start of indices whose applications all hold the same.
+func leadingTwins(indices []int, apps []App) []int {
+	first := &apps[indices[0]].Allocated
+	for n := 1; n < len(indices); n++ {
+		if other := &apps[indices[n]].Allocated; other.listed != first.listed || !slices.Equal(other.amounts, first.amounts) {
+			return indices[:n]
+		}
+	}
+	return indices
 }

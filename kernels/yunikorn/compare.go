@@ -25,8 +25,8 @@ func NewTotal(amounts Vector) *Total {
 	return t
 }
 
-// Compare returns -1 if the share list of a is smaller than that of b, 1 if it is
-// greater, and 0 if they are equal.
+// Compare returns -1 if a is served first, 1 if b is, and 0 on a tie. The one with
+// the smaller share list is served first.
 //
 // A share list has an entry for each listed resource: its amount divided by the
 // total, or the raw amount if the total is 0 or missing. The entries are sorted,

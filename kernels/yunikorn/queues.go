@@ -86,18 +86,20 @@ func arrangeTied(tied []int, queues []Queue, budget int) int {
 }
 
 func outweighs(a, b []int64) bool {
-	var excess int64 // amounts are not negative, so no difference overflows
-	for r := range max(len(a), len(b)) {
-		excess |= amountAt(a, r) - amountAt(b, r)
+	common := min(len(a), len(b))
+	excess := bitsOf(a[common:]) | -bitsOf(b[common:])
+	for r, amount := range a[:common] {
+		excess |= amount - b[r] // amounts are not negative, so no difference overflows
 	}
 	return excess > 0
 }
 
-func amountAt(amounts []int64, r int) int64 {
-	if r < len(amounts) {
-		return amounts[r]
+// bitsOf is above 0 if any of the amounts is.
+func bitsOf(amounts []int64) (bits int64) {
+	for _, amount := range amounts {
+		bits |= amount
 	}
-	return 0
+	return bits
 }
 
 // nextTie returns the first run of two or more equal keys in sorted, or nil if

@@ -38,7 +38,8 @@ type Sorter struct {
 }
 
 // NewSorter returns a Sorter that uses the given instruction set. Pass [isa.Best],
-// unless the point is to test or time one path.
+// unless the point is to test or time one path. A set that this processor or build
+// lacks is refused with [isa.ErrUnavailable].
 func NewSorter(set isa.Set) (*Sorter, error) {
 	set, err := set.Resolve()
 	if err != nil {

@@ -3,10 +3,12 @@
 //
 // [Total.Compare] orders two resource vectors by their share lists. A [Sorter]
 // orders a queue's applications, or sibling queues, without computing a share
-// anew for each comparison.
+// anew for each comparison. docs/kernels/yunikorn.md defines them.
 //
 // A resource is a column, from 0 to [kernels.MaxResources]-1. Amounts may be
 // negative, except those that are pending.
+//
+// # Goroutines
 //
 // Goroutines may share everything but a Sorter, as long as none of them changes
 // a [Vector] meanwhile.
@@ -28,8 +30,8 @@ type Vector struct {
 	listed  uint64    // a bit for each column
 }
 
-// NewVector converts a map. It refuses a name without a column, as
-// [resource.Append] does.
+// NewVector converts a map. It refuses a name without a column with
+// [kernels.ErrOutOfRange].
 func NewVector[Name ~string, Amount ~int64](columns resource.Columns, amounts map[Name]Amount) (Vector, error) {
 	dense, err := resource.Append(make([]Amount, 0, kernels.MaxResources), columns, amounts)
 	v := Vector{amounts: make([]float64, 0, len(dense))}
