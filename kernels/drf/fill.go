@@ -30,8 +30,11 @@ type Filler struct {
 	queue         order.Heap // the jobs that have not retired, by share
 }
 
-// NewFiller returns a filler for jobs whose tasks have the given demands. It
-// refuses a demand whose share is 0, since that job would be served for ever.
+// NewFiller returns a filler for jobs whose tasks have the given demands.
+//
+// It refuses more than [kernels.MaxItems] jobs with [kernels.ErrTooLarge]. It refuses
+// with [kernels.ErrOutOfRange] a demand that is no vector of the pool, and one whose
+// share is 0, since that job would be served for ever.
 func NewFiller(pool *Pool, demands [][]float64) (*Filler, error) {
 	if err := checkCount(len(demands), "jobs"); err != nil {
 		return nil, err

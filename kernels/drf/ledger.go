@@ -46,6 +46,10 @@ type Ledger struct {
 
 // NewLedger opens a ledger on copies of jobs and namespaces. With no namespaces,
 // it tracks jobs alone, and preemption has no namespace test.
+//
+// It refuses more than [kernels.MaxItems] of either with [kernels.ErrTooLarge]. It
+// refuses with [kernels.ErrOutOfRange] a negative weight, an index of no namespace,
+// and a holding that is no vector of the pool (see [Pool.Vector]).
 func NewLedger(pool *Pool, jobs []Job, namespaces []Namespace) (*Ledger, error) {
 	if err := cmp.Or(checkCount(len(jobs), "jobs"), checkCount(len(namespaces), "namespaces")); err != nil {
 		return nil, err
@@ -109,7 +113,8 @@ type Task struct {
 	task drfasm.Task // and no other field: the vector routines walk a []Task
 }
 
-// NewTask returns a task of a job, with a copy of request.
+// NewTask returns a task of a job, with a copy of request. It refuses, with
+// [kernels.ErrOutOfRange], an index of no job and a request that is no vector of the pool.
 func (l *Ledger) NewTask(job int, request []float64) (Task, error) {
 	if job < 0 || job >= l.jobs() {
 		return Task{}, fmt.Errorf("%w: job %d of %d", kernels.ErrOutOfRange, job, l.jobs())

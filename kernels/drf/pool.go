@@ -6,11 +6,13 @@
 // vectors, and gives the share of one vector or of thousands at once. A [Ledger]
 // keeps the shares of jobs and namespaces current through a scheduling cycle,
 // orders them, and says whose tasks may be preempted. A [Filler] divides a pool
-// among jobs by progressive filling.
+// among jobs by progressive filling. docs/kernels/drf.md defines them.
 //
 // Amounts are in Volcano's units: millicores of "cpu", bytes of "memory", and
 // thousandths of any other resource. The units matter only to the tolerance of
 // [Ledger.Deallocate] and [Ledger.AppendVictims].
+//
+// # Goroutines
 //
 // A Pool and a [Task] never change, so goroutines may share them. A Ledger or a
 // Filler belongs to one goroutine at a time.
@@ -51,7 +53,11 @@ type Pool struct {
 // free: it is accounted for, but adds to no share. A total of 0 makes any use of
 // a resource a share of at least 1.
 //
-// Pass [isa.Best] as set, unless the point is to test or time one path.
+// It refuses a total that is negative or NaN with [kernels.ErrOutOfRange], and more
+// than [kernels.MaxResources] of them with [kernels.ErrTooLarge].
+//
+// Pass [isa.Best] as set, unless the point is to test or time one path. A set
+// that this processor or build lacks is refused with [isa.ErrUnavailable].
 func NewPool(total map[string]float64, set isa.Set) (*Pool, error) {
 	set, err := set.Resolve()
 	if err != nil {
@@ -100,8 +106,9 @@ func (p *Pool) Columns() resource.Columns { return p.columns }
 // Name returns the name of a column, or "" for column -1.
 func (p *Pool) Name(column int) string { return p.columns.Name(column) }
 
-// Vector returns a new vector of the given amounts. It refuses a resource that
-// the pool lacks, and an amount that is negative or not finite.
+// Vector returns a new vector of the given amounts. It refuses, with
+// [kernels.ErrOutOfRange], a resource that the pool lacks and an amount that is
+// negative or not finite.
 func (p *Pool) Vector(amounts map[string]float64) ([]float64, error) {
 	vector, err := resource.Append(nil, p.columns, amounts)
 	if err == nil {

@@ -16,7 +16,8 @@ func (l *Ledger) NamespaceShare(namespace int) float64 {
 // 0 on a tie.
 func (l *Ledger) CompareJobs(a, b int) int { return cmp.Compare(l.JobShare(a), l.JobShare(b)) }
 
-// CompareNamespaces orders two namespaces by share divided by weight.
+// CompareNamespaces orders two namespaces by share divided by weight: -1 if a is
+// served first, 1 if b is, and 0 on a tie.
 func (l *Ledger) CompareNamespaces(a, b int) int {
 	weights := l.books.Weights[l.jobs():]
 	return cmp.Compare(l.NamespaceShare(a)/at(weights, a, 1), l.NamespaceShare(b)/at(weights, b, 1))

@@ -47,8 +47,8 @@ func (p *Pool) share(held []float64) float64 {
 // first, 1 if b is, and 0 on a tie.
 func (p *Pool) Compare(a, b []float64) int { return cmp.Compare(p.share(a), p.share(b)) }
 
-// CompareWeighted orders two namespaces as [Pool.Compare] orders jobs, with each
-// share divided by its weight. A weight below 1 counts as 1.
+// CompareWeighted orders two namespaces by share divided by weight: -1 if a is
+// served first, 1 if b is, and 0 on a tie. A weight below 1 counts as 1.
 func (p *Pool) CompareWeighted(a []float64, weightA int64, b []float64, weightB int64) int {
 	return cmp.Compare(p.share(a)/divisor(weightA), p.share(b)/divisor(weightB))
 }
@@ -61,7 +61,8 @@ const sharesBlock = 1024
 
 // AppendShares appends the shares of many jobs to dst, with the same bits as
 // [Pool.Share]. The holdings come by resource, as vector instructions want them:
-// held[column][job]. There must be a slice for each column, all of one length.
+// held[column][job]. Unless there is a slice for each column, all of one length,
+// it refuses with [kernels.ErrOutOfRange].
 func (p *Pool) AppendShares(dst []float64, held [][]float64) ([]float64, error) {
 	if len(held) != len(p.resources) {
 		return dst, kernels.ErrOutOfRange

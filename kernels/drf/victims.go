@@ -21,7 +21,8 @@ const delta = 1e-6
 // preemptor's namespace, and on a near tie, jobs decide; those victims come last.
 //
 // Candidates that overdraw their group, as for [Ledger.Deallocate], are refused
-// with [ErrInsufficient], and dst is returned at its old length.
+// with [ErrInsufficient], and more than [kernels.MaxItems] of them with
+// [kernels.ErrTooLarge]. Then dst is returned at its old length.
 func (l *Ledger) AppendVictims(dst []int, preemptor Task, candidates []Task) ([]int, error) {
 	if len(candidates) > kernels.MaxItems {
 		return dst, kernels.ErrTooLarge
@@ -57,7 +58,8 @@ func (l *Ledger) namespaceTest(victims []int, preemptor drfasm.Task, candidates 
 		switch {
 		case kept > claim:
 			victims = append(victims, i)
-		case claim-kept <= delta || math.IsNaN(kept):
+		case claim-kept > delta: // spared
+		case !math.IsInf(kept, 1): // a near tie, or not judged; two overflows are no tie
 			undecided = append(undecided, int32(i))
 		}
 	}

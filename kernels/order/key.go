@@ -4,9 +4,12 @@
 // once, with [FloatKey] or [IntKey], where a comparator would compute it at
 // every comparison. For a descending order, complement the key: ^key.
 //
-// A [Sorter] or a [Heap] belongs to one goroutine at a time. Like the kernels'
-// own loops, they trust their caller for indices: one out of range panics, as
-// it does in a slice.
+// Like the kernels' own loops, a [Sorter] and a [Heap] trust their caller for
+// indices: one out of range panics, as it does in a slice.
+//
+// # Goroutines
+//
+// A Sorter or a Heap belongs to one goroutine at a time.
 package order
 
 import "math"

@@ -3,6 +3,10 @@
 // Kernels take a resource vector as a slice with one element for each column.
 // A scheduler that keeps maps by name builds [Columns] once and converts each
 // map with [Append].
+//
+// # Goroutines
+//
+// Columns never change, so goroutines may share them.
 package resource
 
 import (
@@ -12,8 +16,7 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// Columns gives each resource name an index. It is immutable, so goroutines may
-// share it. The zero value has no columns.
+// Columns gives each resource name an index. The zero value has no columns.
 type Columns struct {
 	names []string
 	index map[string]int
