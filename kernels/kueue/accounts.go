@@ -14,7 +14,7 @@ func (t *Tree) Usage(node, slot int) int64 {
 	if !t.knows(node, slot) {
 		return 0
 	}
-	return t.accounts[node*t.slots()+slot].usage.amount()
+	return t.accounts[node*t.Slots()+slot].usage.amount()
 }
 
 // SetUsage replaces what a queue uses of a slot. It updates the cohorts above
@@ -27,7 +27,7 @@ func (t *Tree) SetUsage(queue, slot int, amount int64) error {
 	}
 	delta := amount - t.Usage(queue, slot)
 	for i := queue; i >= 0 && delta != 0; i = int(t.nodes[i].parent) {
-		a := &t.accounts[i*t.slots()+slot]
+		a := &t.accounts[i*t.Slots()+slot]
 		before := a.drawn()
 		a.usage.add(delta)
 		t.gauge(i, slot).Usage[i%lanes] = a.usage.amount()
@@ -40,7 +40,7 @@ func (t *Tree) SetUsage(queue, slot int, amount int64) error {
 // updates the path to the root, and then what every cohort can lend. An unknown
 // node or slot, or a negative amount, is refused with [kernels.ErrOutOfRange].
 func (t *Tree) SetQuota(node int, q Quota) error {
-	slots := t.slots()
+	slots := t.Slots()
 	if !t.knows(node, q.Slot) || !q.valid(slots) {
 		return kernels.ErrOutOfRange
 	}
@@ -49,7 +49,7 @@ func (t *Tree) SetQuota(node int, q Quota) error {
 		a := &t.accounts[i*slots+q.Slot]
 		lent, drawn := a.lent(), a.drawn()
 		if i == node {
-			a.own(q)
+			t.own(a, q)
 		}
 		a.receive(moreLent, moreDrawn, true)
 		t.settle(i, q.Slot)
@@ -60,19 +60,16 @@ func (t *Tree) SetQuota(node int, q Quota) error {
 }
 
 func (t *Tree) knows(node, slot int) bool {
-	return uint(node) < uint(len(t.nodes)) && uint(slot) < uint(t.slots())
+	return uint(node) < uint(len(t.nodes)) && uint(slot) < uint(t.Slots())
 }
 
 // sumUp fills the accounts, children before parents.
 func (t *Tree) sumUp(nodes []Node) {
-	slots := t.slots()
+	slots := t.Slots()
 	for i, n := range slices.Backward(nodes) {
 		accounts := t.accounts[i*slots:][:slots]
-		for k := range accounts {
-			accounts[k].lend, accounts[k].borrow = Unlimited, Unlimited
-		}
 		for _, q := range n.Quotas {
-			accounts[q.Slot].own(q)
+			t.own(&accounts[q.Slot], q)
 		}
 		for k, amount := range n.Usage {
 			accounts[k].usage.add(amount)
@@ -102,7 +99,7 @@ func (t *Tree) spreadDown() {
 			a := &accounts[k]
 			p := a.quota.amount()
 			if k < len(above) {
-				p = min(plus(a.kept, above[k]), plus(p, a.borrow))
+				p = min(plus(a.kept, above[k]), plus(p, t.grants[a.grant].borrow))
 			}
 			potential[k], sum = p, plus(sum&slot.Carry, p)
 			lendable := math.Inf(1)
@@ -116,9 +113,9 @@ func (t *Tree) spreadDown() {
 
 // settle brings an account's K and its gauge up to date with its sums.
 func (t *Tree) settle(node, slot int) {
-	a, g := &t.accounts[node*t.slots()+slot], t.gauge(node, slot)
+	a, g := &t.accounts[node*t.Slots()+slot], t.gauge(node, slot)
 	limit := a.quota.amount()
-	a.kept = beyond(limit, a.lend)
+	a.kept = beyond(limit, t.grants[a.grant].lend)
 	if !a.has || t.nodes[node].parent < 0 {
 		limit = Unlimited
 	}
@@ -126,13 +123,18 @@ func (t *Tree) settle(node, slot int) {
 }
 
 func (t *Tree) gauge(node, slot int) *kueueasm.Gauge {
-	return &t.tables.Gauges[node/lanes*t.slots()+slot]
+	return &t.tables.Gauges[node/lanes*t.Slots()+slot]
 }
 
-// own replaces the node's own quota.
-func (a *account) own(q Quota) {
-	a.quota.add(q.Nominal - a.nominal)
-	a.nominal, a.lend, a.borrow, a.has = q.Nominal, q.Lend, q.Borrow, true
+// own replaces the node's own quota in an account.
+func (t *Tree) own(a *account, q Quota) {
+	if a.grant == 0 {
+		a.grant, a.has = int32(len(t.grants)), true
+		t.grants = append(t.grants, noGrant)
+	}
+	g := &t.grants[a.grant]
+	a.quota.add(q.Nominal - g.nominal)
+	*g = grant{q.Nominal, q.Lend, q.Borrow}
 }
 
 // receive takes in a change of what a child lends and draws.

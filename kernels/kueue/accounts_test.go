@@ -189,12 +189,13 @@ func TestTreeDoesNotAllocate(t *testing.T) {
 	f := dice{rand.New(rand.NewPCG(4, 4)), 100}.forest()
 	tree, last := mustBuild(t, f), len(f.nodes)-1
 	var scores []kueue.Score
+	var sorter kueue.Sorter
 	var order []int
 	allocs := testing.AllocsPerRun(10, func() {
 		_, one := tree.Score(last, nil)
 		var all error
 		scores, all = tree.AppendScores(scores[:0], nil)
-		order = kueue.AppendOrder(order[:0], scores)
+		order = sorter.AppendOrder(order[:0], scores)
 		if err := errors.Join(one, all, tree.SetUsage(last, 0, 99), tree.SetQuota(last, kueue.Quota{}), tree.Reset(f.flavors, f.nodes)); err != nil {
 			t.Fatal(err)
 		}

@@ -30,13 +30,14 @@ func ExampleTree() {
 	// Output: 100 50 -1
 }
 
-func ExampleAppendOrder() {
+func ExampleSorter() {
 	scores := []kueue.Score{
 		{Ratio: 10, Weight: 0}, // an infinite share
 		{Ratio: 300, Weight: 2},
 		{Ratio: 0, Weight: 1},
 		{Ratio: 200, Weight: 1},
 	}
-	fmt.Println(kueue.AppendOrder(nil, scores))
+	var sorter kueue.Sorter
+	fmt.Println(sorter.AppendOrder(nil, scores))
 	// Output: [2 1 3 0]
 }

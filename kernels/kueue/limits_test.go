@@ -10,6 +10,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/entry/kueueentry"
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/kueue"
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
@@ -105,12 +106,17 @@ func withSlots(nodes int, format string, n int) kueueref.ShareIn {
 }
 
 func TestTooLarge(t *testing.T) {
-	if _, err := agreed(t, withSlots(1, "f:%d", kernels.MaxResources)); err != nil {
-		t.Error(err)
+	longSlot := "%d:" + strings.Repeat("r", kueueref.MaxNameBytes/1024-len(`"0:"`))
+	for _, in := range []kueueref.ShareIn{withSlots(1, "f:%d", kernels.MaxResources), withSlots(1024, longSlot, 1)} {
+		if _, err := agreed(t, in); err != nil {
+			t.Error(err)
+		}
 	}
 	for limit, in := range map[string]kueueref.ShareIn{
 		"MaxResources": withSlots(1, "f:%d", kernels.MaxResources+1),
-		"MaxCells":     withSlots(2048, "%d:gpu", kueue.MaxCells/2048+1),
+		"MaxCaseCells": withSlots(2048, "%d:gpu", kueueref.MaxCaseCells/2048+1),
+		"MaxNameBytes": withSlots(1025, longSlot, 1),
+		"MaxNodes":     withSlots(kernels.MaxNodes+1, "", 0),
 	} {
 		if _, err := agreed(t, in); !errors.Is(err, kernels.ErrTooLarge) || strings.Count(err.Error(), limit) != 2 {
 			t.Errorf("%s: got %v", limit, err)
@@ -121,21 +127,27 @@ func TestTooLarge(t *testing.T) {
 	}
 }
 
-func TestCountSlots(t *testing.T) {
+// The sizes are checked first, so one that passes is refused for a bad weight,
+// before any memory is taken.
+func TestLargestSizes(t *testing.T) {
+	nodes := make([]kueue.Node, kernels.MaxNodes)
+	nodes[0].Weight = -1
 	for _, c := range []struct {
-		flavors      []int
-		nodes, slots int
-		err          error
+		flavors []int
+		nodes   int
+		want    error
 	}{
-		{[]int{1, 0, 3}, kernels.MaxItems, 4, nil},
-		{[]int{1, 0, 4}, kernels.MaxItems, 0, kernels.ErrTooLarge},
-		{nil, kernels.MaxItems + 1, 0, kernels.ErrTooLarge},
-		{[]int{kueue.MaxCells}, 0, kueue.MaxCells, nil},
-		{[]int{1, math.MaxInt}, 0, 0, kernels.ErrTooLarge},
+		{[]int{1, 0, 15}, kernels.MaxNodes, kernels.ErrOutOfRange},
+		{[]int{1, 0, 16}, kernels.MaxNodes, kernels.ErrTooLarge},
+		{[]int{kueue.MaxCells}, 1, kernels.ErrOutOfRange},
+		{[]int{kueue.MaxCells + 1}, 0, kernels.ErrTooLarge},
+		{[]int{1, math.MaxInt}, 0, kernels.ErrTooLarge},
 	} {
-		if slots, err := kueue.CountSlots(c.flavors, c.nodes); slots != c.slots || !errors.Is(err, c.err) {
-			t.Errorf("%+v: got %d, %v", c, slots, err)
-		}
+		check.Is(t, fmt.Sprint(c), check.Err(kueue.NewTree(c.flavors, nodes[:c.nodes], isa.Best)), c.want)
+	}
+	for _, in := range []kueueref.ShareIn{withSlots(2048, "%d:gpu", kueueref.MaxCaseCells/2048), withSlots(kernels.MaxNodes, "", 0)} {
+		in.Nodes[0].Weight = -1
+		check.Is(t, fmt.Sprint(len(in.Nodes), " nodes"), check.Err(agreed(t, in)), kernels.ErrOutOfRange)
 	}
 }
 

@@ -1,7 +1,6 @@
 package kueue
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -12,7 +11,7 @@ import (
 // A Score says how much a node borrows from its cohort.
 type Score struct {
 	// Ratio is the greatest, over the resources, of what the node borrows in
-	// thousandths of what its parent can lend.
+	// thousandths of what its parent can lend. It is 0 or more.
 	Ratio float64
 
 	Weight    float64 // the node's own
@@ -35,38 +34,6 @@ func (s Score) Rounded() int64 {
 		return int64(share)
 	}
 	return Unlimited
-}
-
-// CompareScores returns -1 if a is admitted sooner and preempted later than b,
-// 1 if the reverse, and 0 for a tie. The lower share comes first; of two infinite
-// shares, the lower ratio does.
-func CompareScores(a, b Score) int {
-	x, y := a.Share(), b.Share()
-	if x == y && math.IsInf(x, 1) {
-		x, y = a.Ratio, b.Ratio
-	}
-	return cmp.Compare(x, y)
-}
-
-// AppendOrder appends the indices of scores to dst in the order of
-// [CompareScores]. Ties keep their order.
-func AppendOrder(dst []int, scores []Score) []int {
-	// A share of 0 is the least and the most common, and needs no sorting.
-	for i, s := range scores {
-		if s.Share() == 0 {
-			dst = append(dst, i)
-		}
-	}
-	borrowers := len(dst)
-	for i, s := range scores {
-		if s.Share() != 0 {
-			dst = append(dst, i)
-		}
-	}
-	slices.SortFunc(dst[borrowers:], func(a, b int) int {
-		return cmp.Or(CompareScores(scores[a], scores[b]), a-b)
-	})
-	return dst
 }
 
 // Score scores a node as if it alone took the request, which has an amount for

@@ -10,7 +10,10 @@
 // resources with the same ratio the lower column is dominant, so number them by
 // name to break ties as Kueue does.
 //
+// # Goroutines
+//
 // Goroutines may share a Tree while none of them calls Reset, SetUsage or SetQuota.
+// A Sorter belongs to one goroutine at a time.
 package kueue
 
 import (
@@ -57,6 +60,7 @@ type Tree struct {
 	nothing   []int64 // a zero for each slot
 
 	accounts  []account // by node, then by slot
+	grants    []grant   // those that the accounts point to, after noGrant
 	potential []int64   // P, the most that a cohort could ever use: by cohort, then by slot
 
 	tables kueueasm.Tables // the part of all this that scoring reads
@@ -70,15 +74,26 @@ type place struct {
 
 // An account is one node's standing in one slot.
 type account struct {
-	nominal, lend, borrow int64
-	quota                 tally // Q: nominal, and what the children lend
-	usage                 tally // U
-	kept                  int64 // K
-	has                   bool
+	quota tally // Q: nominal, and what the children lend
+	usage tally // U
+	kept  int64 // K
+	grant int32 // an index in grants
+	has   bool
 }
 
+// A grant is a node's own quota. It lies outside the account because in a large
+// tree most nodes have none for most slots.
+type grant struct{ nominal, lend, borrow int64 }
+
+// noGrant is grant 0, which all accounts without a quota share.
+var noGrant = grant{lend: Unlimited, borrow: Unlimited}
+
 // NewTree sums quota and usage over the nodes. Resource r has flavors[r] slots.
-// No amount may be negative. It keeps none of its arguments.
+// It keeps none of its arguments.
+//
+// A negative number or a node that breaks the rules of [Node] is refused with
+// [kernels.ErrOutOfRange]. More than [kernels.MaxResources], [kernels.MaxNodes] or
+// [MaxCells] is refused with [kernels.ErrTooLarge].
 func NewTree(flavors []int, nodes []Node, set isa.Set) (*Tree, error) {
 	set, err := set.Resolve()
 	if err != nil {
@@ -93,7 +108,7 @@ func NewTree(flavors []int, nodes []Node, set isa.Set) (*Tree, error) {
 
 // Reset is [NewTree] in the memory of t, and with its instruction set.
 func (t *Tree) Reset(flavors []int, nodes []Node) error {
-	slots, err := CountSlots(flavors, len(nodes))
+	slots, err := countSlots(flavors, len(nodes))
 	if err != nil {
 		return err
 	}
@@ -109,14 +124,13 @@ func (t *Tree) Reset(flavors []int, nodes []Node) error {
 	return nil
 }
 
-// CountSlots returns the length of a vector by slot, or the refusal that a tree
-// of this size would meet, so that a caller can ask before building its nodes.
-func CountSlots(flavors []int, nodes int) (int, error) {
+// countSlots returns the number of slots, if a tree of this size is within the limits.
+func countSlots(flavors []int, nodes int) (int, error) {
 	if len(flavors) > kernels.MaxResources {
 		return 0, fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
 	}
-	if nodes > kernels.MaxItems {
-		return 0, fmt.Errorf("%w: more than MaxItems (%d) nodes", kernels.ErrTooLarge, kernels.MaxItems)
+	if nodes > kernels.MaxNodes {
+		return 0, fmt.Errorf("%w: more than MaxNodes (%d) nodes", kernels.ErrTooLarge, kernels.MaxNodes)
 	}
 	slots, most := 0, MaxCells/max(nodes, 1)
 	for r, n := range flavors {
@@ -192,10 +206,12 @@ func (t *Tree) layOutNodes(nodes []Node) {
 			group.Lendable[i%lanes] = int(t.nodes[n.Parent].row) * t.resources
 		}
 	}
-	t.accounts = scratch.Zeroed(t.accounts, len(nodes)*t.slots())
-	t.potential = scratch.Zeroed(t.potential, len(t.cohorts)*t.slots())
-	t.tables.Gauges = scratch.Zeroed(t.tables.Gauges, len(t.tables.Groups)*t.slots())
+	t.accounts = scratch.Zeroed(t.accounts, len(nodes)*t.Slots())
+	t.grants = append(t.grants[:0], noGrant)
+	t.potential = scratch.Zeroed(t.potential, len(t.cohorts)*t.Slots())
+	t.tables.Gauges = scratch.Zeroed(t.tables.Gauges, len(t.tables.Groups)*t.Slots())
 	t.tables.Lendable = scratch.Zeroed(t.tables.Lendable, len(t.cohorts)*t.resources)
 }
 
-func (t *Tree) slots() int { return len(t.tables.Slots) }
+// Slots returns the length of a vector by slot.
+func (t *Tree) Slots() int { return len(t.tables.Slots) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/schedkern/schedkern/internal/entry"
@@ -23,6 +24,7 @@ func bindShare(in shareIn, set isa.Set) (entry.Call[shareOut], error) {
 	}
 	late := f.holdBack()
 	var scores []kueue.Score
+	var sorter kueue.Sorter
 	var order []int
 	return entry.Call[shareOut]{
 		Run: func() (err error) {
@@ -32,7 +34,7 @@ func bindShare(in shareIn, set isa.Set) (entry.Call[shareOut], error) {
 			if scores, err = tree.AppendScores(scores[:0], f.request); len(scores) > 0 {
 				scores[late.node], err = tree.Score(late.node, f.request)
 			}
-			order = kueue.AppendOrder(order[:0], scores)
+			order = sorter.AppendOrder(order[:0], scores)
 			return err
 		},
 		Out: func() shareOut { return shareOut{Nodes: f.named(scores), Order: order} },
@@ -91,7 +93,7 @@ func newForest(in shareIn) (*forest, error) {
 	if err := f.number(slotsOf(in)); err != nil {
 		return nil, err
 	}
-	if _, err := kueue.CountSlots(f.flavors, len(in.Nodes)); err != nil {
+	if err := f.checkSize(len(in.Nodes)); err != nil {
 		return nil, err
 	}
 	f.request, f.nodes = f.dense(in.Request), make([]kueue.Node, len(in.Nodes))
@@ -103,6 +105,19 @@ func newForest(in shareIn) (*forest, error) {
 		slices.SortFunc(f.nodes[i].Quotas, func(a, b kueue.Quota) int { return a.Slot - b.Slot }) // the same on every run
 	}
 	return f, nil
+}
+
+// checkSize refuses a case whose dense form or answer would be too large to make.
+func (f *forest) checkSize(nodes int) error {
+	if nodes*len(f.slots) > kueueref.MaxCaseCells {
+		return fmt.Errorf("%w: nodes times slots exceed MaxCaseCells (%d)", kernels.ErrTooLarge, kueueref.MaxCaseCells)
+	}
+	for slot := range f.slots {
+		if nodes*len(strconv.Quote(slot)) > kueueref.MaxNameBytes {
+			return fmt.Errorf("%w: nodes times the longest slot exceed MaxNameBytes (%d)", kernels.ErrTooLarge, kueueref.MaxNameBytes)
+		}
+	}
+	return nil
 }
 
 // slotsOf lists, sorted, every slot that a case names.

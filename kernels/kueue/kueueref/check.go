@@ -5,12 +5,22 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/schedkern/schedkern/kernels"
 )
 
-const maxCells = 1 << 24
+// Limits beside those of package kernels. Past one, the answer is [kernels.ErrTooLarge].
+const (
+	// MaxCaseCells limits the number of nodes times the number of slots. It is below
+	// the fast version's own limit because a short case can name many of both.
+	MaxCaseCells = 102_400 * kernels.MaxResources
+
+	// MaxNameBytes limits the number of nodes times the length of the longest slot,
+	// quoted, since the answer may repeat a name for every node.
+	MaxNameBytes = 1 << 26
+)
 
 // slotsByResource lists every slot that the input names under its resource.
 func (in ShareIn) slotsByResource() (map[string][]string, error) {
@@ -26,21 +36,24 @@ func (in ShareIn) slotsByResource() (map[string][]string, error) {
 			named[slot] = true
 		}
 	}
-	slots := make(map[string][]string)
+	slots, longest := make(map[string][]string), 0
 	for _, slot := range slices.Sorted(maps.Keys(named)) {
 		parts := strings.Split(slot, ":")
 		if len(parts) != 2 || parts[0] == "" || parts[1] == "" {
 			return nil, fmt.Errorf("%w: slot %q is not flavor:resource", kernels.ErrOutOfRange, slot)
 		}
 		slots[parts[1]] = append(slots[parts[1]], slot)
+		longest = max(longest, len(strconv.Quote(slot)))
 	}
 	switch {
 	case len(slots) > kernels.MaxResources:
 		return nil, fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
-	case len(in.Nodes) > kernels.MaxItems:
-		return nil, fmt.Errorf("%w: more than MaxItems (%d) nodes", kernels.ErrTooLarge, kernels.MaxItems)
-	case max(len(in.Nodes), 1)*len(named) > maxCells:
-		return nil, fmt.Errorf("%w: nodes times slots exceed MaxCells (%d)", kernels.ErrTooLarge, maxCells)
+	case len(in.Nodes) > kernels.MaxNodes:
+		return nil, fmt.Errorf("%w: more than MaxNodes (%d) nodes", kernels.ErrTooLarge, kernels.MaxNodes)
+	case max(len(in.Nodes), 1)*len(named) > MaxCaseCells:
+		return nil, fmt.Errorf("%w: nodes times slots exceed MaxCaseCells (%d)", kernels.ErrTooLarge, MaxCaseCells)
+	case len(in.Nodes)*longest > MaxNameBytes:
+		return nil, fmt.Errorf("%w: nodes times the longest slot exceed MaxNameBytes (%d)", kernels.ErrTooLarge, MaxNameBytes)
 	}
 	return slots, nil
 }

@@ -2,6 +2,8 @@
 // in a cohort tree, written to be read beside docs/kernels/kueue.md. It owns the
 // In and Out types of the family's cases.
 //
+// # Goroutines
+//
 // [Share] keeps no state and leaves its input unchanged, so goroutines may call
 // it freely.
 package kueueref
