@@ -8,8 +8,8 @@ import (
 	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
-// NoLimit is the capability of a queue that has none in some resource.
-const NoLimit = math.MaxInt64
+// Unlimited is the capability of a queue that has none in some resource.
+const Unlimited = math.MaxInt64
 
 // A Claim is a queue as a [Divider] sees it.
 type Claim struct {
@@ -22,7 +22,7 @@ type Claim struct {
 	// Guarantee is granted whatever the request, and kept from other queues.
 	Guarantee []int64
 
-	// Capability caps the entitlement in each column that is not [NoLimit]. As
+	// Capability caps the entitlement in each column that is not [Unlimited]. As
 	// in Volcano, 0 is also no limit for "cpu" and "memory", and for them only.
 	Capability []int64
 
@@ -32,6 +32,7 @@ type Claim struct {
 }
 
 // Reset replaces the claims of d, which keeps its columns and instruction set.
+// It refuses what [NewDivider] does.
 func (d *Divider) Reset(claims []Claim) error {
 	if err := checkClaims(claims, len(d.pools)); err != nil {
 		return err
@@ -73,7 +74,7 @@ func enoughFor(request float64) float64 {
 }
 
 func checkClaims(claims []Claim, width int) error {
-	if err := CheckSize(width, len(claims), 0); err != nil {
+	if err := checkSize(width, len(claims), 0); err != nil {
 		return err
 	}
 	room := int64(math.MaxInt32)
@@ -94,7 +95,7 @@ func checkClaims(claims []Claim, width int) error {
 
 func validCapability(v []int64, width int) bool {
 	for _, limit := range v {
-		if uint64(limit) > MaxDividerAmount && limit != NoLimit {
+		if uint64(limit) > MaxDividerAmount && limit != Unlimited {
 			return false
 		}
 	}

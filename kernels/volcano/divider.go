@@ -37,6 +37,7 @@ type pool struct {
 // NewDivider returns a Divider for claims over the columns, with amounts from 0
 // to [MaxDividerAmount]. Volcano gives the names "cpu", "memory" and "pods" rules
 // of their own; none has to be present. It keeps none of the claims' slices.
+// It refuses with [kernels.ErrOutOfRange], or past a limit with [kernels.ErrTooLarge].
 func NewDivider(columns resource.Columns, claims []Claim, set isa.Set) (*Divider, error) {
 	set, err := set.Resolve()
 	if err != nil {
@@ -54,7 +55,8 @@ func NewDivider(columns resource.Columns, claims []Claim, set isa.Set) (*Divider
 }
 
 // AppendDeserved appends each claim's entitlement out of total to dst, as one
-// vector after another. On a refusal dst is returned unchanged.
+// vector after another. It refuses an invalid total with [kernels.ErrOutOfRange],
+// and past [MaxSteps] with [kernels.ErrTooLarge]; dst is then returned unchanged.
 //
 // Unlike Volcano, it never hands out more than the total while the guarantees fit.
 func (d *Divider) AppendDeserved(dst []float64, total []int64) ([]float64, error) {

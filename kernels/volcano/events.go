@@ -12,9 +12,9 @@ import (
 // a holding above [MaxHierarchyAmount] is refused with [kernels.ErrOutOfRange].
 func (h *Hierarchy) Allocate(job int, amounts []int64) error { return h.move(job, amounts, 1) }
 
-// Release takes amounts from what a job holds. An unknown job, an invalid vector
-// or more than the job holds is refused with [kernels.ErrOutOfRange].
-func (h *Hierarchy) Release(job int, amounts []int64) error { return h.move(job, amounts, -1) }
+// Deallocate takes amounts from what a job holds. An unknown job, an invalid
+// vector or more than the job holds is refused with [kernels.ErrOutOfRange].
+func (h *Hierarchy) Deallocate(job int, amounts []int64) error { return h.move(job, amounts, -1) }
 
 // SetRequest replaces what a job asks for. An unknown job or an invalid vector is
 // refused with [kernels.ErrOutOfRange].
@@ -22,10 +22,7 @@ func (h *Hierarchy) SetRequest(job int, request []int64) error {
 	if !h.validEvent(job, request) {
 		return kernels.ErrOutOfRange
 	}
-	holdings := h.holdingsOf(job)
-	for r := range holdings {
-		holdings[r].request = amountAt(request, r)
-	}
+	h.storeRequest(int(h.jobs[job].node), request)
 	h.recomputePath(job)
 	return nil
 }
@@ -34,17 +31,17 @@ func (h *Hierarchy) move(job int, amounts []int64, sign int64) error {
 	if !h.validEvent(job, amounts) {
 		return kernels.ErrOutOfRange
 	}
-	holdings, supplies := h.holdingsOf(job)[:len(amounts)], h.supply[:len(amounts)]
+	node := int(h.jobs[job].node)
 	for r, amount := range amounts {
-		if uint64(holdings[r].allocated+sign*amount) > MaxHierarchyAmount {
+		if uint64(int64(*h.held(node, r))+sign*amount) > MaxHierarchyAmount {
 			return kernels.ErrOutOfRange
 		}
 	}
 	var flips int64 // negative once a supply has changed its sign
 	for r, amount := range amounts {
-		s := &supplies[r]
+		s := &h.supply[r]
 		before := s.high
-		holdings[r].allocated += sign * amount
+		*h.held(node, r) += float64(sign * amount)
 		s.add(sign * amount)
 		flips |= before ^ s.high
 	}
@@ -60,9 +57,22 @@ func (h *Hierarchy) validEvent(job int, v []int64) bool {
 	return uint(job) < uint(len(h.jobs)) && validVector(v, len(h.supply), MaxHierarchyAmount)
 }
 
-func (h *Hierarchy) holdingsOf(job int) []holding {
+// held returns where a job's allocation in column r is kept.
+func (h *Hierarchy) held(node, r int) *float64 {
+	return &h.tree.Vectors[r>>2*len(h.tree.Nodes)+node][r&3]
+}
+
+func (h *Hierarchy) requestOf(node int) []float64 {
 	width := len(h.supply)
-	return h.holdings[job*width:][:width]
+	return h.requests[node*width:][:width]
+}
+
+func (h *Hierarchy) storeRequest(node int, request []int64) {
+	stored := h.requestOf(node)
+	for r, amount := range request {
+		stored[r] = float64(amount)
+	}
+	clear(stored[len(request):])
 }
 
 func (h *Hierarchy) recomputeAll() {
@@ -72,8 +82,9 @@ func (h *Hierarchy) recomputeAll() {
 			h.exhausted |= 1 << r
 		}
 	}
-	for job := range h.jobs {
-		h.recomputeJob(job)
+	// Taking every node for a job reads memory in order. The climbs put the queues right.
+	for node := range h.tree.Nodes {
+		h.recomputeJob(node)
 	}
 	for i, q := range slices.Backward(h.tree.Branches) {
 		if q.Children > 0 {
@@ -83,19 +94,19 @@ func (h *Hierarchy) recomputeAll() {
 }
 
 func (h *Hierarchy) recomputePath(job int) {
-	h.recomputeJob(job)
-	h.tree.Climb(h.set, h.jobs[job].queue, -1)
+	place := h.jobs[job]
+	h.recomputeJob(int(place.node))
+	h.tree.Climb(h.set, place.queue, -1)
 }
 
-func (h *Hierarchy) recomputeJob(job int) {
-	t, node := &h.tree, int(h.jobs[job].node)
-	holdings, exhausted := h.holdingsOf(job), h.exhausted
+func (h *Hierarchy) recomputeJob(node int) {
+	t := &h.tree
+	request, exhausted := h.requestOf(node), h.exhausted
 	share, saturated := 0.0, false
 	for k := range t.Divisors {
 		v := &t.Vectors[k*len(t.Nodes)+node]
-		for lane, held := range holdings[4*k : min(4*k+4, len(holdings))] {
-			v[lane&3] = float64(held.allocated)
-			if (held.allocated >= held.request || exhausted&1 != 0) && held.allocated > 0 && held.request > 0 {
+		for lane, wanted := range request[4*k : min(4*k+4, len(request))] {
+			if held := v[lane&3]; (held >= wanted || exhausted&1 != 0) && held > 0 && wanted > 0 {
 				saturated = true
 			}
 			exhausted >>= 1

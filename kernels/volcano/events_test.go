@@ -16,8 +16,8 @@ import (
 )
 
 // named gives a dense vector the names "0", "1", and so on.
-func named(v []int64) volcanoref.Vector {
-	out := make(volcanoref.Vector)
+func named(v []int64) volcanoref.Resources {
+	out := make(volcanoref.Resources)
 	for r, amount := range v {
 		out[strconv.Itoa(r)] = amount
 	}
@@ -67,7 +67,7 @@ func (c cluster) randomEvent(t *testing.T, rng *rand.Rand, h *volcano.Hierarchy,
 	for range 2 {
 		amounts[rng.IntN(len(amounts))] = rng.Int64N(3) * unit
 	}
-	apply, sign := h.Release, int64(-1)
+	apply, sign := h.Deallocate, int64(-1)
 	switch rng.IntN(7) {
 	case 0:
 		job.Request = randomVector(rng, len(c.total), 16, unit)
@@ -98,12 +98,12 @@ func (c cluster) check(t *testing.T, h *volcano.Hierarchy) {
 	var got volcanoref.HDRFOut
 	for i, q := range c.queues {
 		in.Queues = append(in.Queues, volcanoref.Queue(q))
-		got.Share, got.Saturated = append(got.Share, h.Share(i)), append(got.Saturated, h.Saturated(i))
+		got.Share, got.Saturated = append(got.Share, h.QueueShare(i)), append(got.Saturated, h.QueueSaturated(i))
 	}
 	for j, job := range c.jobs {
 		in.Jobs = append(in.Jobs, volcanoref.Job{Queue: job.Queue, Allocated: named(job.Allocated), Request: named(job.Request)})
 		in.Pairs = append(in.Pairs, [2]int{job.Queue, c.jobs[j/2].Queue})
-		order, err := h.Compare(job.Queue, c.jobs[j/2].Queue)
+		order, err := h.CompareQueues(job.Queue, c.jobs[j/2].Queue)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -176,7 +176,7 @@ func TestHoldingsPast64Bits(t *testing.T) {
 		if !h.JobSaturated(2048) {
 			t.Fatalf("not exhausted while %d jobs hold the whole total each", 2048-j)
 		}
-		if err := h.Release(j, []int64{most}); err != nil {
+		if err := h.Deallocate(j, []int64{most}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -188,7 +188,7 @@ func TestHoldingsPast64Bits(t *testing.T) {
 func TestBadEventsChangeNothing(t *testing.T) {
 	c := randomCluster(rand.New(rand.NewPCG(1, 1)), 2, 1)
 	h := mustBuild(t, c, isa.Best)
-	for name, event := range map[string]func(int, []int64) error{"Allocate": h.Allocate, "Release": h.Release, "SetRequest": h.SetRequest} {
+	for name, event := range map[string]func(int, []int64) error{"Allocate": h.Allocate, "Deallocate": h.Deallocate, "SetRequest": h.SetRequest} {
 		for _, bad := range []struct {
 			job     int
 			amounts []int64
@@ -214,8 +214,8 @@ func TestHierarchyDoesNotAllocate(t *testing.T) {
 	c := randomCluster(rand.New(rand.NewPCG(2, 2)), 5, 1)
 	h, q := mustBuild(t, c, isa.Best), c.jobs[0].Queue
 	allocs := testing.AllocsPerRun(10, func() {
-		_, err := h.Compare(0, q)
-		if err := errors.Join(err, h.Allocate(0, c.total), h.SetRequest(0, c.total), h.Release(0, c.total), h.Reset(c.total, c.queues, c.jobs)); err != nil {
+		_, err := h.CompareQueues(0, q)
+		if err := errors.Join(err, h.Allocate(0, c.total), h.SetRequest(0, c.total), h.Deallocate(0, c.total), h.Reset(c.total, c.queues, c.jobs)); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -16,7 +16,7 @@ func ExampleDivider() {
 	}
 	claims := []volcano.Claim{
 		{Weight: 1, Request: []int64{10_000, 8000}},
-		{Weight: 3, Request: []int64{500_000, 8000}, Capability: []int64{volcano.NoLimit, 2000}},
+		{Weight: 3, Request: []int64{500_000, 8000}, Capability: []int64{volcano.Unlimited, 2000}},
 	}
 	divider, err := volcano.NewDivider(columns, claims, isa.Best)
 	if err != nil {
@@ -41,14 +41,14 @@ func ExampleHierarchy() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	order, _ := h.Compare(research, production)
-	fmt.Println(h.Share(research), h.Share(production), order)
+	order, _ := h.CompareQueues(research, production)
+	fmt.Println(h.QueueShare(research), h.QueueShare(production), order)
 
 	if err := h.Allocate(1, []int64{2}); err != nil {
 		log.Fatal(err)
 	}
-	order, _ = h.Compare(research, production)
-	fmt.Println(h.Share(research), h.Share(production), order)
+	order, _ = h.CompareQueues(research, production)
+	fmt.Println(h.QueueShare(research), h.QueueShare(production), order)
 	// Output:
 	// 0.2 0.3 1
 	// 0.2 0.5 -1

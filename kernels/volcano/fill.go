@@ -25,12 +25,20 @@ func (d *Divider) fill() error {
 			break
 		}
 		// In most rounds no queue closes, and the parts stay as they are.
-		if bytes.IndexByte(round.Moved, 0) >= 0 || bytes.IndexByte(round.Wanting, 0) >= 0 {
-			weights -= d.closeSettled()
+		if first := min(firstZero(round.Moved), firstZero(round.Wanting)); first < len(round.Open) {
+			weights -= d.closeSettled(first)
 			d.reweigh(weights)
 		}
 	}
 	return nil
+}
+
+// firstZero returns the index of the first flag that is 0, or else their number.
+func firstZero(flags []byte) int {
+	if i := bytes.IndexByte(flags, 0); i >= 0 {
+		return i
+	}
+	return len(flags)
 }
 
 // openAll opens every queue that is not idle, and returns them.
@@ -76,10 +84,10 @@ func (d *Divider) pour(remainders *[kernels.MaxResources]float64) (done bool) {
 }
 
 // closeSettled closes the queues that want nothing or got nothing in this round,
-// and returns their weight.
-func (d *Divider) closeSettled() (closed float64) {
-	open, kept := d.round.Open, 0
-	moved, wanting := d.round.Moved[:len(open)], d.round.Wanting[:len(open)]
+// of which there is none before first, and returns their weight.
+func (d *Divider) closeSettled(first int) (closed float64) {
+	open, kept := d.round.Open[first:], 0
+	moved, wanting := d.round.Moved[first:][:len(open)], d.round.Wanting[first:][:len(open)]
 	for j, i := range open {
 		if moved[j] == 0 || wanting[j] == 0 {
 			closed += d.weights[i]
@@ -88,6 +96,6 @@ func (d *Divider) closeSettled() (closed float64) {
 		open[kept] = i
 		kept++
 	}
-	d.round.Open = open[:kept]
+	d.round.Open = d.round.Open[:first+kept]
 	return closed
 }

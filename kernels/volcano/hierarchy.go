@@ -37,18 +37,18 @@ type Hierarchy struct {
 	tree volcanoasm.Tree
 	jobs []leaf
 
+	// What a job holds is its vector in the tree: float64 keeps it exactly.
+	requests  []float64 // by node, then by column
 	supply    []supply  // by column
-	holdings  []holding // by job, then by column
 	exhausted uint64    // a bit for each column
 }
 
 // A leaf is a job's place in the tree.
 type leaf struct{ queue, node int32 }
 
-type holding struct{ allocated, request int64 }
-
 // NewHierarchy computes the shares of the queues, given at least one job.
 // Amounts run from 0 to [MaxHierarchyAmount]. It keeps none of its arguments.
+// It refuses with [kernels.ErrOutOfRange], or past a limit with [kernels.ErrTooLarge].
 func NewHierarchy(total []int64, queues []Queue, jobs []Job, set isa.Set) (*Hierarchy, error) {
 	set, err := set.Resolve()
 	if err != nil {
@@ -75,7 +75,7 @@ func (h *Hierarchy) Reset(total []int64, queues []Queue, jobs []Job) error {
 
 func checkHierarchy(total []int64, queues []Queue, jobs []Job) error {
 	width := len(total)
-	if err := CheckSize(width, len(queues), len(jobs)); err != nil {
+	if err := checkSize(width, len(queues), len(jobs)); err != nil {
 		return err
 	}
 	if !validVector(total, width, MaxHierarchyAmount) {
@@ -159,18 +159,21 @@ func (h *Hierarchy) loadAmounts(total []int64, jobs []Job) {
 	for r, amount := range total {
 		h.supply[r].add(-amount)
 	}
-	h.holdings = scratch.Resized(h.holdings, len(jobs)*width)
+	h.requests = scratch.Zeroed(h.requests, len(h.tree.Nodes)*width)
 	for j, job := range jobs {
-		for r := range width {
-			held := holding{amountAt(job.Allocated, r), amountAt(job.Request, r)}
-			h.holdings[j*width+r] = held
-			h.supply[r].add(held.allocated)
+		node := int(h.jobs[j].node)
+		h.storeRequest(node, job.Request)
+		for r, amount := range job.Allocated {
+			if amount > 0 { // in a large tree, every four columns are a cache miss
+				*h.held(node, r) = float64(amount)
+				h.supply[r].add(amount)
+			}
 		}
 	}
 }
 
-// Share returns a queue's share, or 0 if it is absent or unknown.
-func (h *Hierarchy) Share(queue int) float64 {
+// QueueShare returns a queue's share, or 0 if it is absent or unknown.
+func (h *Hierarchy) QueueShare(queue int) float64 {
 	if !h.Present(queue) {
 		return 0
 	}
@@ -182,9 +185,9 @@ func (h *Hierarchy) Present(queue int) bool {
 	return uint(queue) < uint(len(h.tree.Branches)) && h.tree.Branches[queue].Children > 0
 }
 
-// Saturated reports whether a queue is present and every job in and below it is
-// saturated.
-func (h *Hierarchy) Saturated(queue int) bool {
+// QueueSaturated reports whether a queue is present and every job in and below it
+// is saturated.
+func (h *Hierarchy) QueueSaturated(queue int) bool {
 	return h.Present(queue) && h.tree.Nodes[h.tree.Branches[queue].Node].Saturated()
 }
 

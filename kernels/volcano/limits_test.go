@@ -46,16 +46,21 @@ func expect[In, Out any](t *testing.T, name string, def *entry.Def[In, Out], in 
 	}
 }
 
-func cpu(amount int64) volcanoref.Vector { return volcanoref.Vector{"cpu": amount} }
+func cpu(amount int64) volcanoref.Resources { return volcanoref.Resources{"cpu": amount} }
 
-func ones(resources int) volcanoref.Vector { return named(slices.Repeat([]int64{1}, resources)) }
+func ones(resources int) volcanoref.Resources { return named(slices.Repeat([]int64{1}, resources)) }
 
 func TestDeservedLimits(t *testing.T) {
 	type claims = []volcanoref.Claim
 	const most = volcano.MaxDividerAmount
 	full := volcanoref.Claim{Weight: 1, Request: cpu(most), Guarantee: cpu(most), Capability: cpu(most)}
+	// Sizes are checked first, so one that passes is refused for the first weight.
+	many := make(claims, volcanoref.MaxEntitlements/8+1)
+	many[0].Weight = -1
+	spoilt := func(queues int) claims { return many[:queues] }
+	longNames := volcanoref.Resources{"": 1, strings.Repeat("r", volcanoref.MaxNameBytes/1024-len(`""""`)): 1}
 	for name, c := range map[string]struct {
-		total   volcanoref.Vector
+		total   volcanoref.Resources
 		queues  claims
 		outcome string
 	}{
@@ -71,10 +76,15 @@ func TestDeservedLimits(t *testing.T) {
 		"greatest weights":    {cpu(1), claims{{Weight: math.MaxInt32 - 1}, full}, answered},
 		"weights":             {cpu(1), claims{{Weight: math.MaxInt32}, full}, outOfRange},
 		"weights that wrap":   {cpu(1), claims{full, {Weight: math.MaxInt64}}, outOfRange},
-		"guarantees of 2⁶⁴":   {cpu(most), append(slices.Repeat(claims{{Guarantee: full.Guarantee}}, 1<<19), volcanoref.Claim{Weight: 1, Request: cpu(9)}), answered},
+		"guarantees of 2⁶³":   {cpu(most), append(slices.Repeat(claims{{Guarantee: full.Guarantee}}, 1<<18), volcanoref.Claim{Weight: 1, Request: cpu(9)}), answered},
 		"most resources":      {ones(kernels.MaxResources), claims{{Weight: 1}}, answered},
 		"resources":           {ones(kernels.MaxResources + 1), nil, "MaxResources"},
-		"cells":               {ones(64), make(claims, volcano.MaxCells/64+1), "MaxCells"},
+		"most entitlements":   {ones(64), spoilt(volcanoref.MaxEntitlements / 64), outOfRange},
+		"entitlements":        {ones(64), spoilt(volcanoref.MaxEntitlements/64 + 1), "MaxEntitlements"},
+		"most queues":         {nil, spoilt(volcanoref.MaxEntitlements / 8), outOfRange},
+		"queues":              {nil, spoilt(volcanoref.MaxEntitlements/8 + 1), "MaxEntitlements"},
+		"longest names":       {longNames, spoilt(1024), outOfRange},
+		"names":               {longNames, spoilt(1025), "MaxNameBytes"},
 	} {
 		expect(t, name, volcanoentry.Deserved, volcanoref.DeservedIn{Total: c.total, Queues: c.queues}, c.outcome)
 	}
@@ -87,7 +97,7 @@ func slowClaims(queues int) volcanoref.DeservedIn {
 	const total = 9_500_000_000_000
 	in := volcanoref.DeservedIn{Total: named(slices.Repeat([]int64{total}, 64))}
 	for i := range queues {
-		in.Queues = append(in.Queues, volcanoref.Claim{Weight: 1, Request: volcanoref.Vector{strconv.Itoa(i % 64): total}})
+		in.Queues = append(in.Queues, volcanoref.Claim{Weight: 1, Request: volcanoref.Resources{strconv.Itoa(i % 64): total}})
 	}
 	return in
 }
@@ -130,6 +140,9 @@ func TestHDRFLimits(t *testing.T) {
 		"pair's queue":     {func(in *volcanoref.HDRFIn) { in.Pairs[0][0] = 3 }, outOfRange},
 		"pair's queue < 0": {func(in *volcanoref.HDRFIn) { in.Pairs[0][0] = -1 }, outOfRange},
 		"resources":        {func(in *volcanoref.HDRFIn) { in.Total = ones(65) }, "MaxResources"},
+		"most cells": {func(in *volcanoref.HDRFIn) {
+			in.Total, in.Jobs, in.Queues[0].Weight = ones(64), make([]volcanoref.Job, volcano.MaxCells/64-3), -1
+		}, outOfRange},
 		"cells": {func(in *volcanoref.HDRFIn) {
 			in.Total, in.Jobs = ones(64), make([]volcanoref.Job, volcano.MaxCells/64-2)
 		}, "MaxCells"},
@@ -161,30 +174,14 @@ func TestDeepHierarchy(t *testing.T) {
 	expect(t, "the whole budget", volcanoentry.HDRF, in, outOfRange)
 }
 
-func TestCheckSize(t *testing.T) {
-	const items = kernels.MaxItems
-	for _, c := range []struct {
-		resources, queues, jobs int
-		limit                   string
-	}{
-		{2, items, items, ""}, {0, items + 1, 0, "MaxItems"}, {0, 0, items + 1, "MaxItems"},
-		{64, 1, volcano.MaxCells/64 - 1, ""}, {64, 1, volcano.MaxCells / 64, "MaxCells"},
-	} {
-		err := volcano.CheckSize(c.resources, c.queues, c.jobs)
-		if (err == nil) != (c.limit == "") || err != nil && !strings.Contains(err.Error(), c.limit) {
-			t.Errorf("%+v: got %v", c, err)
-		}
-	}
-}
-
 func TestUnknownQueuesAndJobs(t *testing.T) {
 	satisfied := volcano.Job{Allocated: []int64{1}, Request: []int64{1}}
 	c := cluster{[]int64{2}, []volcano.Queue{{Parent: -1}, {Parent: 0}}, []volcano.Job{satisfied}}
 	h := mustBuild(t, c, isa.Best)
 	for _, i := range []int{-1, 1, 2} {
-		_, leftErr := h.Compare(i, 0)
-		_, rightErr := h.Compare(0, i)
-		if h.Present(i) || h.Share(i) != 0 || h.Saturated(i) || h.JobSaturated(i) || leftErr == nil || rightErr == nil {
+		_, leftErr := h.CompareQueues(i, 0)
+		_, rightErr := h.CompareQueues(0, i)
+		if h.Present(i) || h.QueueShare(i) != 0 || h.QueueSaturated(i) || h.JobSaturated(i) || leftErr == nil || rightErr == nil {
 			t.Errorf("index %d has an answer", i)
 		}
 	}

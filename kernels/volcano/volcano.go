@@ -8,8 +8,10 @@
 // bytes for memory, a count for pods and thousandths for the rest. Except for a
 // total, an empty vector stands for one that was not given.
 //
+// # Goroutines
+//
 // A Divider belongs to one goroutine at a time. Goroutines may share a Hierarchy
-// while none of them calls Reset, Allocate, Release or SetRequest.
+// while none of them calls Reset, Allocate, Deallocate or SetRequest.
 package volcano
 
 import (
@@ -23,9 +25,8 @@ const (
 	// MaxCells limits the number of queues and jobs times the number of resources.
 	MaxCells = 1 << 26
 
-	// MaxSteps limits the work of one call. Each round of water-filling takes a
-	// step for each open queue and resource. Ordering a pair takes as many as
-	// the depths of its two queues.
+	// MaxSteps limits the work of one [Divider.AppendDeserved]. Each round of
+	// water-filling takes a step for each open queue and resource.
 	MaxSteps = 1 << 27
 )
 
@@ -43,9 +44,7 @@ var (
 	errSteps     = fmt.Errorf("%w: more than MaxSteps (%d) steps", kernels.ErrTooLarge, MaxSteps)
 )
 
-// CheckSize returns the refusal, if any, that input of this size would meet, so
-// that a caller can ask before building its vectors.
-func CheckSize(resources, queues, jobs int) error {
+func checkSize(resources, queues, jobs int) error {
 	switch {
 	case resources > kernels.MaxResources:
 		return errResources

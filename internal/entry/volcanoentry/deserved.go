@@ -1,10 +1,12 @@
 package volcanoentry
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -37,8 +39,8 @@ var Deserved = &entry.Def[deservedIn, deservedOut]{
 const tolerance = 0.1
 
 func bindDeserved(in deservedIn, set isa.Set) (entry.Call[deservedOut], error) {
-	dense, err := newDensifier(in.Total, len(in.Queues), 0)
-	if err != nil {
+	dense, err := newDensifier(in.Total, len(in.Queues))
+	if err := cmp.Or(checkAnswerSize(in), err); err != nil {
 		return entry.Call[deservedOut]{}, err
 	}
 	total, claims := dense.vector(in.Total), make([]volcano.Claim, len(in.Queues))
@@ -74,15 +76,18 @@ func bindDeserved(in deservedIn, set isa.Set) (entry.Call[deservedOut], error) {
 	}, err
 }
 
-func (d *densifier) capability(v volcanoref.Vector) []int64 {
-	limits := d.vector(v)
-	for r := range limits {
-		limits[r] = volcano.NoLimit
-		if limit, given := v[d.columns.Name(r)]; given {
-			limits[r] = min(limit, volcano.NoLimit-1) // in a case, NoLimit is just too much
+// checkAnswerSize refuses a case whose answer would be too large to make.
+func checkAnswerSize(in deservedIn) error {
+	if len(in.Queues) > volcanoref.MaxEntitlements/max(len(in.Total), 8) {
+		return pastLimit("queues times resources", "MaxEntitlements", volcanoref.MaxEntitlements)
+	}
+	room := volcanoref.MaxNameBytes
+	for name := range in.Total {
+		if room -= len(in.Queues) * len(strconv.Quote(name)); room < 0 {
+			return pastLimit("queues times the resources' names", "MaxNameBytes", volcanoref.MaxNameBytes)
 		}
 	}
-	return limits
+	return nil
 }
 
 func drawDeserved(s *draw.Source) deservedIn {
@@ -90,7 +95,7 @@ func drawDeserved(s *draw.Source) deservedIn {
 	total, resources := drawTotal(s, most)
 	// vector draws amounts on their own, or as parts of the total, which makes
 	// queues compete and guarantees nearly fit.
-	vector := func(chance float64) volcanoref.Vector {
+	vector := func(chance float64) volcanoref.Resources {
 		if !s.Chance(chance) {
 			return nil
 		}

@@ -21,7 +21,7 @@ type script struct {
 
 type task struct {
 	job     int
-	amounts volcanoref.Vector
+	amounts volcanoref.Resources
 }
 
 // A cursor is a place in a script.
@@ -125,7 +125,7 @@ func (s script) fast(set isa.Set) (player, error) {
 	step := func() error {
 		at := c.advance(len(amounts))
 		if at.releasing {
-			return h.Release(s.tasks[at.task].job, amounts[at.task])
+			return h.Deallocate(s.tasks[at.task].job, amounts[at.task])
 		}
 		return h.Allocate(s.tasks[at.task].job, amounts[at.task])
 	}

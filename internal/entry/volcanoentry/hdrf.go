@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
@@ -46,7 +47,7 @@ type denseTree struct {
 }
 
 func newDenseTree(in hdrfIn) (denseTree, error) {
-	dense, err := newDensifier(in.Total, len(in.Queues), len(in.Jobs))
+	dense, err := newDensifier(in.Total, len(in.Queues)+len(in.Jobs))
 	if err != nil {
 		return denseTree{}, err
 	}
@@ -63,8 +64,8 @@ func newDenseTree(in hdrfIn) (denseTree, error) {
 // read returns the state of a hierarchy built from the tree, without any order.
 func (tree denseTree) read(h *volcano.Hierarchy) (out hdrfOut) {
 	for i := range tree.queues {
-		out.Share = append(out.Share, h.Share(i))
-		out.Saturated = append(out.Saturated, h.Saturated(i))
+		out.Share = append(out.Share, h.QueueShare(i))
+		out.Saturated = append(out.Saturated, h.QueueSaturated(i))
 	}
 	for j := range tree.jobs {
 		out.JobSaturated = append(out.JobSaturated, h.JobSaturated(j))
@@ -83,14 +84,18 @@ func bindHDRF(in hdrfIn, set isa.Set) (entry.Call[hdrfOut], error) {
 	if err != nil {
 		return entry.Call[hdrfOut]{}, err
 	}
+	if err := checkPairs(in, h); err != nil {
+		return entry.Call[hdrfOut]{}, err
+	}
 	last := len(tree.jobs) - 1
 	late := tree.jobs[last]
 	tree.jobs[last] = volcano.Job{Queue: late.Queue}
-	var order []int
+	order := make([]int, len(in.Pairs))
 	return entry.Call[hdrfOut]{
-		Run: func() (err error) {
-			if err = cmp.Or(h.Reset(tree.total, tree.queues, tree.jobs), h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated)); err == nil {
-				order, err = h.AppendComparisons(order[:0], in.Pairs)
+		Run: func() error {
+			err := cmp.Or(h.Reset(tree.total, tree.queues, tree.jobs), h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated))
+			for k := 0; k < len(order) && err == nil; k++ {
+				order[k], err = h.CompareQueues(in.Pairs[k][0], in.Pairs[k][1])
 			}
 			return err
 		},
@@ -100,6 +105,23 @@ func bindHDRF(in hdrfIn, set isa.Set) (entry.Call[hdrfOut], error) {
 			return out
 		},
 	}, nil
+}
+
+// checkPairs refuses pairs that cannot be ordered, or not within the budget.
+func checkPairs(in hdrfIn, h *volcano.Hierarchy) error {
+	depths, steps := []int{0}, 0
+	for _, q := range in.Queues[1:] {
+		depths = append(depths, depths[q.Parent]+1)
+	}
+	for k, pair := range in.Pairs {
+		if !h.Present(pair[0]) || !h.Present(pair[1]) {
+			return fmt.Errorf("%w: pair %d: a queue is unknown or absent", kernels.ErrOutOfRange, k)
+		}
+		if steps += depths[pair[0]] + depths[pair[1]]; steps > volcanoref.MaxSteps {
+			return pastLimit("the depths of the pairs", "MaxSteps", volcanoref.MaxSteps)
+		}
+	}
+	return nil
 }
 
 // near reports whether a and b, neither negative, are within a relative tolerance.

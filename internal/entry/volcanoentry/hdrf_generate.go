@@ -16,7 +16,7 @@ func drawHDRF(s *draw.Source) hdrfIn {
 	// In an even case the queues hold much the same, so that weights decide.
 	even := s.Chance(0.3)
 	in := hdrfIn{Total: total, Queues: drawQueues(s, even)}
-	var first volcanoref.Vector
+	var first volcanoref.Resources
 	in.Jobs = draw.List(s, 1, longest(resources), func(j int) volcanoref.Job {
 		job := volcanoref.Job{Queue: s.Index(len(in.Queues))}
 		job.Allocated = draw.Map(s, resources, func(string) int64 { return s.Int64(0, mostHeld) })
@@ -61,7 +61,7 @@ func drawWeight(s *draw.Source) float64 {
 
 // drawRequest mostly asks for more than the job holds, in every resource but one
 // at most. Independent amounts would saturate nearly every job that has several.
-func drawRequest(s *draw.Source, resources []string, held volcanoref.Vector) volcanoref.Vector {
+func drawRequest(s *draw.Source, resources []string, held volcanoref.Resources) volcanoref.Resources {
 	independent, met := s.Chance(0.15), s.Index(3*len(resources)+1)
 	return draw.Map(s, resources, func(r string) int64 {
 		amount := s.Int64(0, mostHeld)

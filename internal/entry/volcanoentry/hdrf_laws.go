@@ -39,7 +39,7 @@ var hdrfLaws = []entry.Law[hdrfIn, hdrfOut]{
 	},
 }
 
-func plainShare[Amount int64 | float64](total volcanoref.Vector, held map[string]Amount) (share float64) {
+func plainShare[Amount int64 | float64](total volcanoref.Resources, held map[string]Amount) (share float64) {
 	for r, amount := range held {
 		if total[r] > 0 {
 			share = max(share, float64(amount)/float64(total[r]))
@@ -147,8 +147,8 @@ func weightsOnlyOrder(t *hdrfTrial) error {
 
 func anyUnit(t *hdrfTrial) error {
 	fits := true
-	doubled := func(v volcanoref.Vector) volcanoref.Vector {
-		twice := make(volcanoref.Vector, len(v))
+	doubled := func(v volcanoref.Resources) volcanoref.Resources {
+		twice := make(volcanoref.Resources, len(v))
 		for r, amount := range v {
 			twice[r] = 2 * amount
 			fits = fits && twice[r] <= volcano.MaxHierarchyAmount

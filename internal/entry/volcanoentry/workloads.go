@@ -64,8 +64,8 @@ var kinds = []struct {
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 0)) }
 
 // inGrains returns a vector of the first width kinds.
-func inGrains(width int, grains func() int64) volcanoref.Vector {
-	v := make(volcanoref.Vector, width)
+func inGrains(width int, grains func() int64) volcanoref.Resources {
+	v := make(volcanoref.Resources, width)
 	for _, kind := range kinds[:width] {
 		v[kind.name] = grains() * kind.grain
 	}
@@ -96,7 +96,7 @@ func randomClaims(rng *rand.Rand, n, width int) deservedIn {
 
 func recordedScript() ([]script, error) {
 	in, out, err := HDRF.Load("volcano-hdrf-1000")
-	return []script{{in: in, steady: &out, tasks: []task{{0, volcanoref.Vector{"cpu": 1000, "memory": 1 << 30, "pods": 1}}}}}, err
+	return []script{{in: in, steady: &out, tasks: []task{{0, volcanoref.Resources{"cpu": 1000, "memory": 1 << 30, "pods": 1}}}}}, err
 }
 
 // randomScripts makes a tree of n jobs for each width, with a queue for every 8

@@ -1,26 +1,28 @@
 package volcanoref
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/schedkern/schedkern/kernels"
 )
 
 // DeservedIn is the input of volcano.deserved.
 type DeservedIn struct {
-	Total  Vector  `json:"total"`
-	Queues []Claim `json:"queues"`
+	Total  Resources `json:"total"`
+	Queues []Claim   `json:"queues"`
 }
 
 // A Claim is a queue as [Deserved] sees it.
 type Claim struct {
-	Weight     int64  `json:"weight"`
-	Request    Vector `json:"request,omitzero"`
-	Guarantee  Vector `json:"guarantee,omitzero"`
-	Capability Vector `json:"capability,omitzero"`
-	Idle       bool   `json:"idle,omitzero"`
+	Weight     int64     `json:"weight"`
+	Request    Resources `json:"request,omitzero"`
+	Guarantee  Resources `json:"guarantee,omitzero"`
+	Capability Resources `json:"capability,omitzero"`
+	Idle       bool      `json:"idle,omitzero"`
 }
 
 // DeservedOut is the answer of volcano.deserved: a vector for each queue.
@@ -63,7 +65,7 @@ func Deserved(in DeservedIn) (DeservedOut, error) {
 	}
 	var out DeservedOut
 	for i := range in.Queues {
-		deserved := make(map[string]float64)
+		deserved := make(map[string]float64, len(pools))
 		for _, p := range pools {
 			deserved[p.name] = p.stakes[i].deserved
 		}
@@ -74,7 +76,7 @@ func Deserved(in DeservedIn) (DeservedOut, error) {
 
 func (in DeservedIn) check() error {
 	const most = 1 << 45
-	if err := checkSize(in.Total, len(in.Queues), 0); err != nil {
+	if err := cmp.Or(in.checkAnswerSize(), checkSize(in.Total, len(in.Queues), 0)); err != nil {
 		return err
 	}
 	if err := checkAmounts(in.Total, most, in.Total); err != nil {
@@ -89,6 +91,20 @@ func (in DeservedIn) check() error {
 		if err := checkAmounts(in.Total, most, q.Request, q.Guarantee, q.Capability); err != nil {
 			return fmt.Errorf("queue %d: %w", i, err)
 		}
+	}
+	return nil
+}
+
+func (in DeservedIn) checkAnswerSize() error {
+	names := 0
+	for r := range in.Total {
+		names += len(strconv.Quote(r))
+	}
+	switch {
+	case len(in.Queues)*max(len(in.Total), 8) > MaxEntitlements:
+		return fmt.Errorf("%w: queues times resources exceed MaxEntitlements (%d)", kernels.ErrTooLarge, MaxEntitlements)
+	case len(in.Queues)*names > MaxNameBytes:
+		return fmt.Errorf("%w: queues times the resources' names exceed MaxNameBytes (%d)", kernels.ErrTooLarge, MaxNameBytes)
 	}
 	return nil
 }
@@ -131,8 +147,8 @@ func fill(pools []*pool, queues []Claim) error {
 		if weights == 0 {
 			return nil
 		}
-		if steps += len(open) * len(pools); steps > maxSteps {
-			return fmt.Errorf("%w: water-filling takes more than MaxSteps (%d) steps", kernels.ErrTooLarge, maxSteps)
+		if steps += len(open) * len(pools); steps > MaxSteps {
+			return fmt.Errorf("%w: water-filling takes more than MaxSteps (%d) steps", kernels.ErrTooLarge, MaxSteps)
 		}
 		var done bool
 		if open, done = round(pools, queues, open, float64(weights)); done {

@@ -11,10 +11,10 @@ import (
 
 // HDRFIn is the input of volcano.hdrf.
 type HDRFIn struct {
-	Total  Vector   `json:"total"`
-	Queues []Queue  `json:"queues"`
-	Jobs   []Job    `json:"jobs"`
-	Pairs  [][2]int `json:"pairs"`
+	Total  Resources `json:"total"`
+	Queues []Queue   `json:"queues"`
+	Jobs   []Job     `json:"jobs"`
+	Pairs  [][2]int  `json:"pairs"`
 }
 
 // A Queue is a node of the hierarchy. The root comes first and has parent -1.
@@ -25,9 +25,9 @@ type Queue struct {
 
 // A Job holds and asks for resources in one queue.
 type Job struct {
-	Queue     int    `json:"queue"`
-	Allocated Vector `json:"allocated"`
-	Request   Vector `json:"request"`
+	Queue     int       `json:"queue"`
+	Allocated Resources `json:"allocated"`
+	Request   Resources `json:"request"`
 }
 
 // HDRFOut is the answer of volcano.hdrf.
@@ -65,6 +65,7 @@ func HDRF(in HDRFIn) (HDRFOut, error) {
 	for i, q := range slices.Backward(in.Queues) {
 		slices.Reverse(queuesIn[i]) // they were gathered last first
 		children := slices.Concat(queuesIn[i], jobsIn[i])
+		queuesIn[i], jobsIn[i] = nil, nil // or a deep tree would keep every vector
 		if len(children) == 0 {
 			continue
 		}
@@ -127,15 +128,15 @@ func (in HDRFIn) checkPairs(present []bool) error {
 			}
 			steps += depth[q]
 		}
-		if steps > maxSteps {
-			return fmt.Errorf("%w: the depths of the pairs sum to more than MaxSteps (%d)", kernels.ErrTooLarge, maxSteps)
+		if steps > MaxSteps {
+			return fmt.Errorf("%w: the depths of the pairs sum to more than MaxSteps (%d)", kernels.ErrTooLarge, MaxSteps)
 		}
 	}
 	return nil
 }
 
 func (in HDRFIn) exhausted() map[string]bool {
-	held := make(Vector)
+	held := make(Resources)
 	for _, job := range in.Jobs {
 		for r, amount := range job.Allocated {
 			held[r] = min(held[r]+amount, in.Total[r]) // more would tell nothing, and could overflow
@@ -148,7 +149,7 @@ func (in HDRFIn) exhausted() map[string]bool {
 	return exhausted
 }
 
-func jobNode(job Job, total Vector, exhausted map[string]bool) *node {
+func jobNode(job Job, total Resources, exhausted map[string]bool) *node {
 	n := &node{vector: make(map[string]float64)}
 	for r, held := range job.Allocated {
 		n.vector[r] = float64(held)
@@ -160,7 +161,7 @@ func jobNode(job Job, total Vector, exhausted map[string]bool) *node {
 	return n
 }
 
-func queueNode(children []*node, total Vector) *node {
+func queueNode(children []*node, total Resources) *node {
 	n := &node{vector: make(map[string]float64), saturated: true}
 	least := 1.0
 	for _, child := range children {
@@ -184,7 +185,7 @@ func queueNode(children []*node, total Vector) *node {
 	return n
 }
 
-func share(vector map[string]float64, total Vector) float64 {
+func share(vector map[string]float64, total Resources) float64 {
 	greatest := 0.0
 	for r, amount := range vector {
 		if total[r] > 0 {

@@ -2,6 +2,8 @@
 // by water-filling, and hierarchical DRF, written to be read beside
 // docs/kernels/volcano.md. It owns the In and Out types of the family's cases.
 //
+// # Goroutines
+//
 // Its functions keep no state and leave their input unchanged, so goroutines may
 // call them freely.
 package volcanoref
@@ -14,30 +16,43 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
+// Limits beside those of package kernels. Past one, the answer is [kernels.ErrTooLarge].
 const (
-	maxCells = 1 << 26
-	maxSteps = 1 << 27
+	// MaxCells limits the number of queues and jobs times the number of resources.
+	MaxCells = 1 << 26
+
+	// MaxSteps limits the work on one case. Each round of water-filling takes a
+	// step for each open queue and resource. Ordering a pair takes as many as the
+	// depths of its two queues.
+	MaxSteps = 1 << 27
+
+	// The answer of [Deserved] names every resource for every queue, so it can be
+	// far larger than its input. MaxEntitlements limits the queues times the
+	// resources, of which it counts 8 at least. MaxNameBytes limits the queues times
+	// the length of all names, quoted.
+	MaxEntitlements = 1 << 22
+	MaxNameBytes    = 1 << 26
 )
 
-// A Vector maps resource names to amounts, in Volcano's units: bytes for
+// Resources maps resource names to amounts, in Volcano's units: bytes for
 // "memory", a count for "pods" and thousandths for the rest.
-type Vector map[string]int64
+type Resources map[string]int64
 
 // checkSize refuses more vectors over the resources of total than the limits allow.
-func checkSize(total Vector, queues, jobs int) error {
+func checkSize(total Resources, queues, jobs int) error {
 	switch {
 	case len(total) > kernels.MaxResources:
 		return fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
 	case max(queues, jobs) > kernels.MaxItems:
 		return fmt.Errorf("%w: more than MaxItems (%d) queues or jobs", kernels.ErrTooLarge, kernels.MaxItems)
-	case (queues+jobs)*len(total) > maxCells:
-		return fmt.Errorf("%w: queues and jobs times resources exceed MaxCells (%d)", kernels.ErrTooLarge, maxCells)
+	case (queues+jobs)*len(total) > MaxCells:
+		return fmt.Errorf("%w: queues and jobs times resources exceed MaxCells (%d)", kernels.ErrTooLarge, MaxCells)
 	}
 	return nil
 }
 
 // checkAmounts refuses an amount outside 0 to most, or of a resource that total lacks.
-func checkAmounts(total Vector, most int64, vectors ...Vector) error {
+func checkAmounts(total Resources, most int64, vectors ...Resources) error {
 	for _, v := range vectors {
 		var bad []string
 		for r, amount := range v {
@@ -53,4 +68,4 @@ func checkAmounts(total Vector, most int64, vectors ...Vector) error {
 	return nil
 }
 
-func (v Vector) resources() []string { return slices.Sorted(maps.Keys(v)) }
+func (v Resources) resources() []string { return slices.Sorted(maps.Keys(v)) }
