@@ -8,12 +8,13 @@ import (
 )
 
 // MaxBellmanSteps is the budget of one [Bellman.Value]. Each state that is not
-// cut off or found in the table costs a step for each entry of the list, and 16
-// at least.
+// cut off or found in the table costs a step for each entry of the list, 16 at
+// least, and as much again for every 16 GPUs of the node.
 const MaxBellmanSteps = 1 << 22
 
 const (
 	minStateSteps = 16    // so that the budget also bounds the memory
+	gpusPerStep   = 16    // and the time, which grows with the size of a state
 	hopeless      = 0.999 // a state that so many pods cannot use is given up
 )
 
@@ -31,7 +32,8 @@ type Bellman struct {
 	requests []request // the distinct requests for GPUs, by ascending milli
 	barred   []bool    // by entry: it asks for GPUs and does not accept the node
 	memo     memo
-	steps    int
+
+	steps, stateSteps int // so far, and for each state
 
 	// Stacks, with a frame for each state on the current path.
 	shares []uint16
@@ -67,6 +69,7 @@ func NewBellman(t *Table) *Bellman {
 // [kernels.ErrTooLarge] past [MaxBellmanSteps], and with [kernels.ErrOutOfRange]
 // if the value overflows.
 func (b *Bellman) Value(n *Node) (float64, error) {
+	b.steps, b.stateSteps = 0, max(len(b.list), minStateSteps)*(1+n.GPUs()/gpusPerStep)
 	if n.total == 0 {
 		return 0, nil
 	}
@@ -75,7 +78,6 @@ func (b *Bellman) Value(n *Node) (float64, error) {
 		b.barred[i] = p.count > 0 && !p.Accepts(n)
 	}
 	b.memo.reset()
-	b.steps = 0
 	root := b.root(n)
 	value := b.expand(&root, 1)
 	switch {
@@ -86,6 +88,10 @@ func (b *Bellman) Value(n *Node) (float64, error) {
 	}
 	return value, nil
 }
+
+// Steps returns how much of [MaxBellmanSteps] the last [Bellman.Value] took, so
+// that a caller can keep many searches within a budget of its own.
+func (b *Bellman) Steps() int { return b.steps }
 
 func (b *Bellman) root(n *Node) state {
 	b.shares = b.shares[:0]
@@ -105,7 +111,7 @@ func (b *Bellman) root(n *Node) state {
 // expand computes and records the value of a state that is not in the table,
 // reached by a path of the given probability.
 func (b *Bellman) expand(s *state, probability float64) float64 {
-	if b.steps += max(len(b.list), minStateSteps); b.steps > MaxBellmanSteps {
+	if b.steps += b.stateSteps; b.steps > MaxBellmanSteps {
 		return 0
 	}
 	value := float64(s.total)

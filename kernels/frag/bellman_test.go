@@ -32,6 +32,15 @@ func TestBellmanAtItsBudget(t *testing.T) {
 	typical[0] = fragref.Entry{Pod: fragref.Pod{Milli: 1, Count: 1}, Freq: 1}
 	checkBellman(t, fragref.Node{GPUs: []int{MaxBellmanSteps / entries}}, typical, nil)
 	checkBellman(t, fragref.Node{GPUs: []int{MaxBellmanSteps/entries + 1}}, typical, kernels.ErrTooLarge)
+
+	// With 48 GPUs, a state costs four times as much.
+	wide := fragref.Node{GPUs: make([]int, 3*gpusPerStep)}
+	wide.GPUs[0] = MaxBellmanSteps / entries / 4
+	checkBellman(t, wide, typical, nil)
+	wide.GPUs[0]++
+	checkBellman(t, wide, typical, kernels.ErrTooLarge)
+	wide.GPUs = wide.GPUs[:len(wide.GPUs)-1]
+	checkBellman(t, wide, typical, nil)
 }
 
 func TestBellmanOnShortListsThatExplode(t *testing.T) {

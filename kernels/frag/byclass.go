@@ -23,7 +23,8 @@ func (r *Ratios) Scaled(total int) Amounts {
 	return a
 }
 
-// Add adds a value from 0 to 1 to one class. The sum may pass 1.
+// Add adds a value from 0 to 1 to one class. The sum may pass 1. It refuses with
+// [ErrBadValue] or [ErrBadClass].
 func (r *Ratios) Add(class Class, value float64) error {
 	if value > 1 {
 		return ErrBadValue

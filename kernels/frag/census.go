@@ -41,7 +41,8 @@ type shape struct {
 	models       string
 }
 
-// NewCensus returns an empty census.
+// NewCensus returns an empty census. It refuses a GPUWeight that is not finite
+// with [kernels.ErrOutOfRange].
 func NewCensus(r Recipe) (*Census, error) {
 	if !finite(r.GPUWeight) {
 		return nil, fmt.Errorf("%w: GPU weight %v", kernels.ErrOutOfRange, r.GPUWeight)
@@ -61,8 +62,9 @@ func (c *Census) Reset() {
 	*c = Census{recipe: c.recipe, index: c.index, shapes: c.shapes[:0]}
 }
 
-// Add counts one or more copies of p. A census takes [kernels.MaxItems] pods,
-// and their weights must have a finite sum.
+// Add counts one or more copies of p. It refuses to count more than
+// [kernels.MaxItems] pods with [kernels.ErrTooLarge], and no copy or weights whose
+// sum overflows with [kernels.ErrOutOfRange].
 func (c *Census) Add(p *Pod, copies int) error {
 	if copies < 1 {
 		return fmt.Errorf("%w: %d copies of a pod", kernels.ErrOutOfRange, copies)

@@ -22,6 +22,7 @@ type Cluster struct {
 }
 
 // NewCluster copies nodes into a cluster that uses the given instruction set.
+// More than [kernels.MaxNodes] are refused with [kernels.ErrTooLarge].
 func NewCluster(t *Table, nodes []Node, set isa.Set) (*Cluster, error) {
 	set, err := set.Resolve()
 	if err != nil {
@@ -37,7 +38,8 @@ func NewCluster(t *Table, nodes []Node, set isa.Set) (*Cluster, error) {
 	return c, nil
 }
 
-// Reset replaces all the nodes, reusing the cluster's memory.
+// Reset replaces all the nodes, reusing the cluster's memory. It refuses what
+// [NewCluster] does.
 func (c *Cluster) Reset(nodes []Node) error {
 	if len(nodes) > kernels.MaxNodes {
 		return fmt.Errorf("%w: %d nodes, MaxNodes is %d", kernels.ErrTooLarge, len(nodes), kernels.MaxNodes)
@@ -56,7 +58,8 @@ func (c *Cluster) Reset(nodes []Node) error {
 // Len returns the number of nodes.
 func (c *Cluster) Len() int { return len(c.nodes) }
 
-// Node returns a copy of node i.
+// Node returns a copy of node i. Like Set and Place, it refuses an unknown node
+// with [kernels.ErrOutOfRange].
 func (c *Cluster) Node(i int) (Node, error) {
 	if !c.has(i) {
 		return Node{}, kernels.ErrOutOfRange
@@ -109,15 +112,17 @@ func (c *Cluster) AppendFragmentations(dst []float64) []float64 {
 		return dst
 	}
 	var buf [batch]float64
+	start := len(dst)
 	for first := 0; first < len(c.nodes); first += batch {
-		values := buf[:min(batch, len(c.nodes)-first)]
 		c.lanes.fragmentations(&buf, first)
-		for i, f := range values {
+		dst = append(dst, buf[:min(batch, len(c.nodes)-first)]...)
+	}
+	if c.lanes.open > 0 {
+		for i, f := range dst[start:] {
 			if math.IsNaN(f) {
-				values[i] = c.fragmentation(first + i)
+				dst[start+i] = c.fragmentation(i)
 			}
 		}
-		dst = append(dst, values...)
 	}
 	return dst
 }

@@ -7,6 +7,7 @@
 // pods, and [NewTable] compiles it. The [Table] then measures a [Node] and
 // scores a [Pod] on it, and a [Cluster] does the same for many nodes at once.
 // [Skyline] and [Bellman] are two other measures of the same waste.
+// docs/kernels/frag.md defines them all.
 //
 // CPU is counted in thousandths of a core, and GPU in thousandths of a device.
 //

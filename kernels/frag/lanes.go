@@ -20,6 +20,7 @@ type lanes struct {
 	vector *fragasm.Grid
 	blocks []fragasm.Block
 	models []model
+	open   int // the nodes that do not fit a lane
 }
 
 // boundless is a margin within which every gain lies of a step.
@@ -30,10 +31,14 @@ func (l *lanes) resize(nodes int) {
 	l.blocks = scratch.Resized(l.blocks, blocks)
 	l.models = scratch.Resized(l.models, nodes)
 	clear(l.blocks)
+	l.open = 0
 }
 
 func (l *lanes) set(i int, n *Node, r *row) {
 	b, lane := &l.blocks[i/fragasm.Lanes], i%fragasm.Lanes
+	if b.Open[lane] != 0 {
+		l.open--
+	}
 	l.models[i] = n.model
 	b.CPU[lane], b.Floor[lane] = narrow(max(n.cpu, -1)), narrow(r.floor)
 	b.Starts[lane], b.Row[lane] = int32(r.kind.index*cpuBuckets), int32(r.index)*l.vector.Columns
@@ -48,6 +53,7 @@ func (l *lanes) set(i int, n *Node, r *row) {
 	switch {
 	case n.cpu >= math.MaxInt32 || n.partial > fragasm.MaxParts:
 		b.Floor[lane], b.Open[lane], b.Margin[lane] = math.MaxInt32, float32(math.NaN()), boundless
+		l.open++
 	case n.total == 0:
 		b.Floor[lane] = math.MinInt32 // with no GPU free, all rows are alike
 	}

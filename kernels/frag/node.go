@@ -40,7 +40,9 @@ func (p part) tag() int          { return int(p) & lastGPU }
 func (p part) gpu() int          { return lastGPU - p.tag() }
 
 // NewNode returns a node with cpu free, which may be negative, and with the
-// free thousandths of each GPU, 0 to 1000, by device index.
+// free thousandths of each GPU, 0 to 1000, by device index. It refuses other
+// amounts with [kernels.ErrOutOfRange], and more than [kernels.MaxGPUs] with
+// [kernels.ErrTooLarge].
 func NewNode(cpu int64, gpus []int, model string) (Node, error) {
 	if len(gpus) > kernels.MaxGPUs {
 		return Node{}, fmt.Errorf("%w: %d GPUs on a node, MaxGPUs is %d", kernels.ErrTooLarge, len(gpus), kernels.MaxGPUs)
@@ -110,7 +112,8 @@ func (n *Node) gpusFit(p *Pod) bool {
 // SetCPU sets the free thousandths of a core.
 func (n *Node) SetCPU(cpu int64) { n.cpu = cpu }
 
-// SetFree sets the free thousandths of one GPU.
+// SetFree sets the free thousandths of one GPU. It refuses an unknown GPU, or an
+// amount outside 0 to 1000, with [kernels.ErrOutOfRange].
 func (n *Node) SetFree(gpu, free int) error {
 	if gpu < 0 || gpu >= n.GPUs() || free < 0 || free > Whole {
 		return kernels.ErrOutOfRange

@@ -31,7 +31,7 @@ type Pod struct {
 
 // NewPod returns a pod that asks for cpu, and for milli thousandths on each of
 // count different GPUs. Either both are 0, or milli is 1 to 1000 and count is
-// positive.
+// positive. Anything else, or a negative cpu, is refused with [kernels.ErrOutOfRange].
 //
 // Models lists the kinds of GPU that the pod accepts, separated by "|". The
 // empty string accepts every node, and any other list without a name accepts

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -15,9 +16,14 @@ import (
 type Skyline struct {
 	minimal []Pod
 	order   []int // scratch
+
+	// stairs holds the minimal pods of each count that a node could meet. As their
+	// CPU rises, their milli falls.
+	stairs [kernels.MaxGPUs + 1][]Pod
 }
 
 // NewSkyline returns the skyline of pods. Of equal requests, it keeps the first.
+// More than [kernels.MaxItems] are refused with [kernels.ErrTooLarge].
 func NewSkyline(pods []Pod) (*Skyline, error) {
 	s := new(Skyline)
 	if err := s.Reset(pods); err != nil {
@@ -26,7 +32,7 @@ func NewSkyline(pods []Pod) (*Skyline, error) {
 	return s, nil
 }
 
-// Reset makes s the skyline of other pods, reusing its memory.
+// Reset is [NewSkyline] in the memory of s.
 func (s *Skyline) Reset(pods []Pod) error {
 	if len(pods) > kernels.MaxItems {
 		return fmt.Errorf("%w: %d pods, MaxItems is %d", kernels.ErrTooLarge, len(pods), kernels.MaxItems)
@@ -51,7 +57,19 @@ func (s *Skyline) Reset(pods []Pod) error {
 			}
 		}
 	}
+	s.buildStairs()
 	return nil
+}
+
+func (s *Skyline) buildStairs() {
+	for count := range s.stairs {
+		s.stairs[count] = s.stairs[count][:0]
+	}
+	for _, p := range s.minimal {
+		if p.count < len(s.stairs) {
+			s.stairs[p.count] = append(s.stairs[p.count], p)
+		}
+	}
 }
 
 // AppendPods appends the minimal pods, by ascending CPU, milli and count.
@@ -59,8 +77,9 @@ func (s *Skyline) AppendPods(dst []Pod) []Pod { return append(dst, s.minimal...)
 
 // Fragmentation returns 0 if some pod fits n, and otherwise all n's free GPU.
 func (s *Skyline) Fragmentation(n *Node) int {
-	for i := 0; i < len(s.minimal) && s.minimal[i].cpu <= n.cpu; i++ {
-		if n.gpusFit(&s.minimal[i]) {
+	for _, pods := range s.stairs[:n.idles+n.partial+1] {
+		// The last pod for which there is CPU asks least of the GPUs.
+		if i := sort.Search(len(pods), func(i int) bool { return pods[i].cpu > n.cpu }); i > 0 && n.gpusFit(&pods[i-1]) {
 			return 0
 		}
 	}

@@ -27,7 +27,8 @@ type Table struct {
 }
 
 // NewTable compiles a typical list. It drops the entries whose frequency is not
-// from 0 to 1. The rest need not sum to 1, and pods may repeat.
+// from 0 to 1. The rest need not sum to 1, and pods may repeat. More than
+// [kernels.MaxItems] are refused with [kernels.ErrTooLarge].
 func NewTable(typical []Entry) (*Table, error) {
 	if len(typical) > kernels.MaxItems {
 		return nil, fmt.Errorf("%w: %d typical pods, MaxItems is %d", kernels.ErrTooLarge, len(typical), kernels.MaxItems)

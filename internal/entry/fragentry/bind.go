@@ -1,8 +1,6 @@
 package fragentry
 
 import (
-	"fmt"
-
 	"github.com/schedkern/schedkern/internal/entry"
 	"github.com/schedkern/schedkern/kernels/frag"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
@@ -136,26 +134,6 @@ func bindSkyline(in fragref.SkylineIn, _ isa.Set) (entry.Call[fragref.SkylineOut
 			return out
 		},
 	}, b.err
-}
-
-func bindBellman(in fragref.BellmanIn, _ isa.Set) (entry.Call[fragref.BellmanOut], error) {
-	var b builder
-	nodes, table := b.nodes(in.Nodes), b.table(in.Typical)
-	if b.err != nil {
-		return entry.Call[fragref.BellmanOut]{}, b.err
-	}
-	search, values := frag.NewBellman(table), make([]float64, len(nodes))
-	return entry.Call[fragref.BellmanOut]{
-		Run: func() (err error) {
-			for i := range nodes {
-				if values[i], err = search.Value(&nodes[i]); err != nil {
-					return fmt.Errorf("node %d: %w", i, err)
-				}
-			}
-			return nil
-		},
-		Out: func() fragref.BellmanOut { return fragref.BellmanOut{Values: values} },
-	}, nil
 }
 
 func bindAccumulate(in fragref.AccumulateIn, _ isa.Set) (entry.Call[fragref.AccumulateOut], error) {

@@ -9,6 +9,10 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
+// MaxTextValues limits the numbers in one text, each of which may take 300 digits.
+// Past it, the answer is [kernels.ErrTooLarge].
+const MaxTextValues = 1 << 16
+
 // An Op is an operation of frag.accumulate.
 type Op string
 
@@ -44,8 +48,11 @@ type AccumulateIn struct {
 }
 
 // Check refuses input that lacks a key of its operation, has an Into of neither
-// none nor seven numbers, or has a number to print that is not finite.
+// none nor seven numbers, or has a number to print that is not finite, or too many.
 func (in AccumulateIn) Check() error {
+	if len(in.Values) > MaxTextValues {
+		return fmt.Errorf("%w: more values than MaxTextValues, %d", kernels.ErrTooLarge, MaxTextValues)
+	}
 	complete := false
 	switch in.Op {
 	case AddScaled:

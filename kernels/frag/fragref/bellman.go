@@ -9,9 +9,18 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// maxBellmanSteps is the budget for one node. A state that gets as far as its
-// ratios costs a step for each entry of the list, and 16 at least.
-const maxBellmanSteps = 1 << 22
+// The budgets of [Bellman]. Past one, the answer is [kernels.ErrTooLarge].
+const (
+	// MaxBellmanSteps is the budget of one node. A state that gets as far as its
+	// ratios costs a step for each entry of the list, 16 at least, and as much again
+	// for every 16 GPUs of the node.
+	MaxBellmanSteps = 1 << 22
+
+	// MaxBellmanCaseSteps is the budget of all nodes together, where equal nodes
+	// count once. Beside its states, a node costs a step for each entry and for each
+	// byte of their models.
+	MaxBellmanCaseSteps = 1 << 25
+)
 
 // BellmanIn is the input of frag.bellman.
 type BellmanIn struct {
@@ -31,17 +40,25 @@ func Bellman(in BellmanIn) (BellmanOut, error) {
 	if err := cmp.Or(checkNodes(in.Nodes), err); err != nil {
 		return BellmanOut{}, err
 	}
-	out := BellmanOut{Values: make([]float64, len(in.Nodes))}
+	perNode := len(in.Typical)
+	for _, e := range in.Typical {
+		perNode += len(e.Model)
+	}
+	out, known, steps := BellmanOut{Values: make([]float64, len(in.Nodes))}, map[string]float64{}, 0
 	for i, n := range in.Nodes {
-		s := search{typical: typical, table: map[string]float64{}}
-		for _, e := range typical {
-			s.accessible = append(s.accessible, accessible(n, e.Pod))
+		key := string(appendState(nil, n)) + "\xff" + n.Model // no share begins with that byte
+		if _, ok := known[key]; !ok {
+			s := newSearch(n, typical)
+			n.GPUs = slices.Sorted(slices.Values(n.GPUs))
+			known[key], err = s.value(n, 1)
+			if err := cmp.Or(err, checkFinite(known[key])); err != nil {
+				return BellmanOut{}, fmt.Errorf("node %d: %w", i, err)
+			}
+			if steps += perNode + s.steps; steps > MaxBellmanCaseSteps {
+				return BellmanOut{}, fmt.Errorf("%w: the searches need more than MaxBellmanCaseSteps, %d", kernels.ErrTooLarge, MaxBellmanCaseSteps)
+			}
 		}
-		n.GPUs = slices.Sorted(slices.Values(n.GPUs))
-		out.Values[i], err = s.value(n, 1)
-		if err := cmp.Or(err, checkFinite(out.Values[i])); err != nil {
-			return BellmanOut{}, fmt.Errorf("node %d: %w", i, err)
-		}
+		out.Values[i] = known[key]
 	}
 	return out, nil
 }
@@ -54,19 +71,27 @@ type search struct {
 	steps      int
 }
 
+func newSearch(n Node, typical []Entry) *search {
+	s := &search{typical: typical, table: map[string]float64{}}
+	for _, e := range typical {
+		s.accessible = append(s.accessible, accessible(n, e.Pod))
+	}
+	return s
+}
+
 func (s *search) value(n Node, probability float64) (float64, error) {
-	key, total := stateKey(n), float64(n.Total())
-	if recorded, ok := s.table[key]; ok {
+	key, total := appendState(make([]byte, 0, 8+2*kernels.MaxGPUs), n), float64(n.Total())
+	if recorded, ok := s.table[string(key)]; ok {
 		return recorded, nil
 	}
 	if total*probability < 1 {
 		return 0, nil
 	}
-	if s.steps += max(len(s.typical), 16); s.steps > maxBellmanSteps {
-		return 0, fmt.Errorf("%w: the search needs more than MaxBellmanSteps, %d", kernels.ErrTooLarge, maxBellmanSteps)
+	if s.steps += max(len(s.typical), 16) * (1 + len(n.GPUs)/16); s.steps > MaxBellmanSteps {
+		return 0, fmt.Errorf("%w: the search needs more than MaxBellmanSteps, %d", kernels.ErrTooLarge, MaxBellmanSteps)
 	}
 	if s.unusable(n) >= 0.999 {
-		s.table[key] = total
+		s.table[string(key)] = total
 		return total, nil
 	}
 	sum := 0.0
@@ -80,7 +105,7 @@ func (s *search) value(n Node, probability float64) (float64, error) {
 		}
 		sum += float64(x * f)
 	}
-	s.table[key] = sum
+	s.table[string(key)] = sum
 	return sum, nil
 }
 
@@ -94,21 +119,19 @@ func (s *search) unusable(n Node) float64 {
 
 // successor puts a pod that fits on the smallest shares that are large enough.
 func successor(n Node, p Pod) Node {
-	var gpus []int
-	for j, free := range n.GPUs {
-		if free >= p.Milli && len(gpus) < p.Count {
-			gpus = append(gpus, j)
-		}
+	next := Node{CPU: n.CPU - p.CPU, GPUs: slices.Clone(n.GPUs)}
+	first, _ := slices.BinarySearch(n.GPUs, p.Milli)
+	for j := range p.Count {
+		next.GPUs[first+j] -= p.Milli
 	}
-	next := place(n, p, gpus)
 	slices.Sort(next.GPUs)
 	return next
 }
 
-func stateKey(n Node) string {
-	key := binary.BigEndian.AppendUint64(make([]byte, 0, 8+2*kernels.MaxGPUs), uint64(n.CPU))
+func appendState(key []byte, n Node) []byte {
+	key = binary.BigEndian.AppendUint64(key, uint64(n.CPU))
 	for _, free := range n.GPUs {
 		key = binary.BigEndian.AppendUint16(key, uint16(free))
 	}
-	return string(key)
+	return key
 }

@@ -2,7 +2,6 @@ package fragref
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -75,8 +74,15 @@ func accessible(n Node, p Pod) bool {
 	if p.Model == "" {
 		return true
 	}
-	names := strings.FieldsFunc(p.Model, func(r rune) bool { return r == '|' })
-	return n.Model != "" && (len(names) == 0 || slices.Contains(names, n.Model))
+	if n.Model == "" {
+		return false
+	}
+	for name := range strings.SplitSeq(p.Model, "|") {
+		if name == n.Model {
+			return true
+		}
+	}
+	return strings.Trim(p.Model, "|") == "" // it has no names
 }
 
 func stranded(n Node, milli int) int {

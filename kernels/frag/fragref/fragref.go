@@ -1,6 +1,12 @@
 // Package fragref is the reference for package frag: the definition of each
-// kernel written down as plainly as it can be, with the types of its cases.
-// Sums run from left to right, and each product is rounded before it is added.
+// kernel written down as plainly as it can be, with the types of its cases. It is
+// to be read beside docs/kernels/frag.md. Sums run from left to right, and each
+// product is rounded before it is added.
+//
+// # Goroutines
+//
+// Its functions keep no state and leave their input unchanged, so goroutines may
+// call them freely.
 package fragref
 
 import (

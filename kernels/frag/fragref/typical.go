@@ -2,7 +2,6 @@ package fragref
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 )
 
@@ -32,32 +31,49 @@ func Typical(in TypicalIn) (TypicalOut, error) {
 		if run.Count == 0 && !in.CPUPods {
 			continue
 		}
+		sum := weights[run.Pod]
 		for range run.Copies() {
-			weights[run.Pod] += in.weight(run.Pod)
+			sum += in.weight(run.Pod)
 			total += in.weight(run.Pod)
-			out.Categories[category(run.Pod)]++
 		}
+		weights[run.Pod] = sum
+		out.Categories[category(run.Pod)] += run.Copies()
 	}
 	if err := checkFinite(total); err != nil {
 		return TypicalOut{}, err
 	}
 
-	shapes := slices.SortedFunc(maps.Keys(weights), func(a, b Pod) int {
-		return -cmp.Or(cmp.Compare(weights[a], weights[b]), compareNumbers(a, b), cmp.Compare(a.Model, b.Model))
-	})
+	shapes := ranked(weights)
 	n, sum := 0, 0.0
 	for n < len(shapes) && !in.enough(n, sum, total) {
-		sum += weights[shapes[n]]
+		sum += shapes[n].weight
 		n++
 	}
-	for _, shape := range shapes[:n] {
-		freq := weights[shape] / total
+	for _, s := range shapes[:n] {
+		freq := s.weight / total
 		if n < len(shapes) {
 			freq /= sum / total
 		}
-		out.Typical = append(out.Typical, Entry{shape, Number(freq)})
+		out.Typical = append(out.Typical, Entry{s.Pod, Number(freq)})
 	}
 	return out, nil
+}
+
+type shape struct {
+	Pod
+	weight float64
+}
+
+// ranked lists the shapes by descending weight, numbers and model.
+func ranked(weights map[Pod]float64) []shape {
+	var shapes []shape
+	for pod, weight := range weights {
+		shapes = append(shapes, shape{pod, weight})
+	}
+	slices.SortFunc(shapes, func(a, b shape) int {
+		return -cmp.Or(cmp.Compare(a.weight, b.weight), compareNumbers(a.Pod, b.Pod), cmp.Compare(a.Model, b.Model))
+	})
+	return shapes
 }
 
 func (in TypicalIn) weight(p Pod) float64 {
