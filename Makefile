@@ -5,6 +5,7 @@ FUZZ      ?= .
 FUZZTIME  ?= 30s
 BASE      ?= main
 WORKLOAD  ?= .
+PACKAGES  ?= ./kernels/resource
 MACHINE   ?= current
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
@@ -13,7 +14,7 @@ OUT        = results/$(MACHINE)
 # NVML's header marks many of its own functions as deprecated.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: help bench test lint fuzz gate results generate cross apidiff dist bin/schedkern
+.PHONY: help bench test lint fuzz mutate gate results generate cross apidiff dist bin/schedkern
 
 bench: bin/schedkern ## describe the machine, check the kernels and time them
 	@bin/schedkern bench
@@ -34,6 +35,9 @@ lint: ## run go vet and golangci-lint, on the assembly generator too
 
 fuzz: ## run each native fuzz target that matches FUZZ, for FUZZTIME
 	@GO='$(GO)' scripts/fuzz.sh '$(FUZZ)' '$(FUZZTIME)'
+
+mutate: ## list the mutants of PACKAGES that the tests let live
+	@GO='$(GO)' scripts/mutate.sh $(PACKAGES)
 
 gate: bin/schedkern ## fail if a WORKLOAD's fast version is slower than at the revision BASE
 	bin/schedkern gate --base '$(BASE)' --bench 'Kernel/$(WORKLOAD)/impl=fast' ./bench
