@@ -28,7 +28,7 @@ func fuzzKernel(f *testing.F, name string) {
 	for i := range 32 {
 		s := stream.Random(0, name, i)
 		k.Draw((*draw.Source)(s))
-		f.Add(stream.Encode(s.Choices))
+		f.Add(stream.Encode(s.Choices()))
 	}
 	judging := entry.Judging{Impls: entry.FastImpls(k.Info().Vector)}
 	property := func(s *draw.Source) error { return entry.Try(k, s, judging) }

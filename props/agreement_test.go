@@ -3,6 +3,7 @@ package props_test
 import (
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -81,4 +82,10 @@ func TestNoAlloc(t *testing.T) {
 	mustPass(t, props.NoAlloc[[]int]{Call: func(list []int) { scratch = append(scratch[:0], list...) }}, props.Cases(20))
 	stop.Store(true)
 	neighbour.Wait()
+}
+
+// Under the race detector a pool drops items at random, and refilling it allocates.
+func TestNoAllocSparesAPool(t *testing.T) {
+	pool := sync.Pool{New: func() any { return new(strings.Split(strings.Repeat("x", 99), "")) }}
+	mustPass(t, props.NoAlloc[int]{Call: func(int) { pool.Put(pool.Get()) }}, props.Cases(200))
 }

@@ -56,29 +56,29 @@ var oneProcessor sync.Mutex
 
 // allocsPerCall is like testing.AllocsPerRun, which panics in a parallel test.
 // The runtime counts every goroutine's allocations, so a count above zero is
-// taken again with the others held off, and the least is believed.
+// taken again with the others held off, and the least is believed. That also
+// spares a sync.Pool, which under the race detector drops one item in four.
 func allocsPerCall(call func()) uint64 {
+	const attempts = 20
 	call()
-	least := countAllocs(call, 1)
+	least := countAllocs(call)
 	if least == 0 {
 		return 0
 	}
 	oneProcessor.Lock()
 	defer oneProcessor.Unlock()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	for attempt := 0; attempt < 5 && least > 0; attempt++ {
-		runtime.Gosched() // begin a time slice, so as not to be preempted
-		least = min(least, countAllocs(call, 8))
+	runtime.Gosched() // begin a time slice, so as not to be preempted
+	for attempt := 0; attempt < attempts && least > 0; attempt++ {
+		least = min(least, countAllocs(call))
 	}
 	return least
 }
 
-func countAllocs(call func(), calls uint64) uint64 {
+func countAllocs(call func()) uint64 {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	for range calls {
-		call()
-	}
+	call()
 	runtime.ReadMemStats(&after)
-	return (after.Mallocs - before.Mallocs) / calls
+	return after.Mallocs - before.Mallocs
 }

@@ -78,7 +78,7 @@ func (c *choosing[T]) anyOrder() error {
 	}
 	items := slices.Clone(c.pristine())
 	slices.Reverse(items)
-	if i, err := c.ask(items); err == nil && i >= 0 && i < len(items) && differ(items[i], c.in[c.out]) {
+	if i, err := c.ask(items); err == nil && i >= 0 && i < len(items) && differ(c.trial, items[i], c.in[c.out]) {
 		return fmt.Errorf("it chose items[%d], but with the list reversed it chose %s", c.out, brief(items[i]))
 	}
 	return exercisedIf(len(items) > 1)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/stream"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -77,6 +78,10 @@ func itemsOf[T any](gen func(*draw.Source) T, id func(T) string, most int) func(
 		}
 	}
 	return func(s *draw.Source) []T {
+		// An order with an epsilon goes wrong only among near neighbours.
+		if bias := (*stream.Stream)(s).Bias(); bias != nil && bias.Chance(0.25) {
+			bias.Crowd()
+		}
 		items := draw.List(s, 1, most, func(int) T { return gen(s) })
 		if id == nil {
 			return items
@@ -186,7 +191,7 @@ func (o *ordering[T]) total() error {
 			return nil
 		case o.suite.ID != nil:
 			return fmt.Errorf("%s, so their order depends on how they were listed", o.out.says(i, j))
-		case differ(o.in[i], o.in[j]):
+		case differ(o.trial, o.in[i], o.in[j]):
 			return fmt.Errorf("%s, so their order depends on how they were listed. If they are one item, set the suite's ID", o.out.says(i, j))
 		}
 		return ErrNotExercised

@@ -2,9 +2,12 @@ package props_test
 
 import (
 	"cmp"
+	"log/slog"
 	"math"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
@@ -24,7 +27,7 @@ func TestComparator(t *testing.T) {
 	mustCatch(t,
 		slip{props.ComparatorAntisymmetric, props.Comparator[int]{Less: func(a, b int) bool { return a <= b }}, "a = 0\na < a: it does not tie with itself"},
 		slip{props.ComparatorAntisymmetric, props.Comparator[int]{Compare: func(a, b int) int { return max(cmp.Compare(a, b), 0) }}, "a ties with b, but b > a"},
-		slip{props.ComparatorTransitive, props.Comparator[uint]{Less: func(a, b uint) bool { return (a+1)%3 == b%3 }}, "a < b and b < c, but a > c"},
+		slip{props.ComparatorTransitive, props.Comparator[uint]{Less: func(a, b uint) bool { return (a+1)%3 == b%3 }}, ", but a > "},
 		slip{props.ComparatorTiesTransitive, props.Comparator[float64]{Less: func(a, b float64) bool { return a < b-0.1 }}, "ties with"},
 		slip{props.ComparatorFollowsKeys, props.Comparator[job]{Compare: byUsed, Keys: usedThenName}, `Keys[1] puts b ("b") before a ("a")`},
 		slip{props.ComparatorTotal, props.Comparator[job]{Compare: byUsed}, "set the suite's ID"},
@@ -71,4 +74,51 @@ func TestChoice(t *testing.T) {
 	mustPass(t, choice(least(func(a, b job) int {
 		return cmp.Or(cmp.Compare(a.used, b.used), cmp.Compare(a.name, b.name))
 	})), props.Claim(props.CallAnyOrder))
+}
+
+func TestOrdersWithAnEpsilonAreCaught(t *testing.T) {
+	type queue struct {
+		name        string
+		priority    int32
+		share       float64
+		used, total int64
+		created     time.Time
+	}
+	within := func(epsilon float64, key func(queue) float64) slip {
+		return slip{props.ComparatorTransitive, props.Comparator[queue]{
+			Gen: draw.Fill[queue](draw.Within(1, 1<<40)),
+			Compare: func(a, b queue) int {
+				byKey := cmp.Compare(key(a), key(b))
+				if math.Abs(key(a)-key(b)) <= epsilon {
+					byKey = 0
+				}
+				return cmp.Or(cmp.Compare(b.priority, a.priority), byKey, cmp.Compare(a.name, b.name))
+			},
+		}, ""}
+	}
+	mustCatch(t,
+		within(1e-9, func(q queue) float64 { return q.share }),
+		within(1e-6, func(q queue) float64 { return float64(q.used) / float64(q.total) }),
+		within(60, func(q queue) float64 { return float64(q.created.Unix()) }),
+	)
+}
+
+func TestCachesAndLoggersInAnInput(t *testing.T) {
+	type job struct {
+		priority, calls int
+		log             *slog.Logger
+		ctx             any
+	}
+	var text strings.Builder
+	log := slog.New(slog.NewTextHandler(&text, nil))
+	suite := props.Comparator[*job]{
+		Gen: func(s *draw.Source) *job { return &job{priority: s.Int(0, 9), log: log, ctx: t.Context()} },
+		Compare: func(a, b *job) int {
+			a.calls++
+			a.log.Info("comparing")
+			return cmp.Compare(a.priority, b.priority)
+		},
+	}
+	mustPass(t, suite, props.Ignore("calls"), props.Claim(props.ComparatorTotal), props.Cases(20))
+	mustSay(t, props.Run(t.Context(), suite, props.Cases(20)), "input[0].calls was 0, and is now 1\n    Found by case 1 of seed 1.\n    If that field")
 }

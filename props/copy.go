@@ -11,7 +11,8 @@ import (
 // A Copy is the suite for the Clone or DeepCopy on which a scheduler's snapshots
 // and trial placements rest.
 //
-// It checks [CopyEqual] and [CopyIndependent].
+// It checks [CopyEqual] and [CopyIndependent]. Name with [Ignore] the fields that
+// are shared or left out on purpose.
 type Copy[T any] struct {
 	Clone func(T) T
 
@@ -22,9 +23,6 @@ type Copy[T any] struct {
 	// original must be as it was. Without it, the two must share no pointer,
 	// slice or map, which is stricter.
 	Change func(s *draw.Source, clone T)
-
-	// Ignore names fields that are shared or left out on purpose.
-	Ignore []string
 }
 
 type copying[T any] struct {
@@ -66,20 +64,20 @@ func (c *copying[T]) equal() error {
 	if c.err != nil {
 		return ErrNotExercised
 	}
-	if d := (inspect.Likeness{Ignore: c.suite.Ignore}).Diff(c.before, c.cloned); d != nil {
+	if d := c.sameness().Diff(c.before, c.cloned); d != nil {
 		return fmt.Errorf("original%s is %s, but in the copy it is %s", d.Path, d.A, d.B)
 	}
 	return exercisedIf(!c.before.IsZero())
 }
 
 func (c *copying[T]) independent() error {
-	likeness := inspect.Likeness{Ignore: c.suite.Ignore}
+	likeness := c.sameness()
 	switch {
 	case c.err != nil:
 		return ErrNotExercised
 	case c.suite.Change == nil:
 		if path, shared := likeness.Shared(c.before, c.cloned); shared {
-			return fmt.Errorf("copy%s shares memory with the original, so writing to it changes both. If nothing does, set the suite's Ignore or Change", path)
+			return fmt.Errorf("copy%s shares memory with the original, so writing to it changes both. If nothing does, name it in props.Ignore, or set the suite's Change", path)
 		}
 		return exercisedIf(!c.before.IsZero())
 	case c.do(func() { c.change(c.out) }) != nil:

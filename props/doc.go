@@ -22,7 +22,7 @@
 //   - [Placement]: puts pods on nodes or devices.
 //   - [Filter], [Count], [Score]: says whether, how often and how well a request fits a node.
 //   - [Ledger]: allocates and releases.
-//   - [Settling]: is repeated until nothing changes.
+//   - [Rounds]: is repeated until nothing changes.
 //   - [Copy]: clones a state.
 //   - [Agreement]: must equal another version.
 //   - [NoAlloc]: must not allocate.
@@ -34,7 +34,8 @@
 // also [CallKeepsInput] and [CallRepeatable]. Each suite's documentation lists its
 // own laws. Some are claims, which correct schedulers may break on purpose: turn
 // on with [Claim] all that your function promises, for they find the most.
-// [Only] and [Skip] pick laws, and [Waive] accepts a known defect.
+// [Only] and [Skip] pick laws, [Waive] accepts a known defect, and [Ignore]
+// names the fields, such as caches, that are no part of a value.
 //
 // A function may return an error to refuse an input, which breaks no law. But a
 // law that no input exercised fails the run, so nothing passes in silence.

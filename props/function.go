@@ -10,35 +10,6 @@ import (
 	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
-// inputs are the fields by which a suite with a model says where its inputs come from.
-type inputs[M model[M], In any] struct {
-	shape    Shape
-	adjust   func(*M)
-	build    func(M) In
-	gen      func(*draw.Source) In
-	describe func(In) M
-}
-
-// complete checks that the fields make sense together, and fills in the
-// conversions if In is the model itself.
-func (in *inputs[M, In]) complete() error {
-	if build, ok := any(itself[M]).(func(M) In); ok && in.build == nil {
-		in.build = build
-	}
-	if describe, ok := any(itself[M]).(func(In) M); ok && in.describe == nil {
-		in.describe = describe
-	}
-	switch {
-	case in.gen == nil && in.build == nil:
-		return fmt.Errorf("set Build to turn a %T into a %T, or else Gen and Describe", *new(M), *new(In))
-	case in.gen != nil && in.describe == nil:
-		return fmt.Errorf("with Gen, set Describe to turn a %T into a %T", *new(In), *new(M))
-	case in.gen != nil && in.adjust != nil:
-		return errors.New("set Gen or Adjust, not both")
-	}
-	return in.shape.validate()
-}
-
 // A function is a function under test whose laws are stated over a model.
 type function[M model[M], In, Out any] struct {
 	inputs[M, In]
@@ -142,7 +113,7 @@ func (f *function[M, In, Out]) draw(t *trial, s *draw.Source) *functionCase[M, I
 	if f.margin != nil {
 		t.margin = f.margin(c.answers[0].model, t.tolerance)
 	}
-	first := s.Choices
+	first := search.Choices(s)
 	switch {
 	case f.vary == nil || !s.Chance(0.8):
 		show(t, "input", c.probes[0].in)
@@ -180,20 +151,9 @@ func (c *functionCase[M, In, Out]) addDrawn(s *draw.Source) {
 }
 
 func (c *functionCase[M, In, Out]) addModel(m M) {
-	if c.adjust != nil {
-		m = m.arranged(asListed) // a variation shares maps with its original
-		c.adjust(&m)
-		mustBeValid("Adjust", m)
-	}
+	m = c.adjusted(m)
 	fresh := func() In { return c.build(m.arranged(asListed)) }
 	c.add(m, fresh(), fresh)
-}
-
-func mustBeValid[M model[M]](maker string, m M) M {
-	if err := m.validate(); err != nil {
-		panic(fmt.Sprintf("%s gave a %T in which %v: %s", maker, m, err, brief(m)))
-	}
-	return m
 }
 
 func (c *functionCase[M, In, Out]) add(m M, in In, fresh func() In) {
@@ -224,7 +184,7 @@ func (c *functionCase[M, In, Out]) anyOrder() error {
 			return fmt.Errorf("answer%s is %s, but with the lists %s it is %s", d.Path, d.A, how, d.B)
 		}
 	}
-	return exercisedIf(want.err == nil && differ(listed, listed.arranged(reversed)))
+	return exercisedIf(want.err == nil && differ(c.trial, listed, listed.arranged(reversed)))
 }
 
 func (c *functionCase[M, In, Out]) askArranged(listed M, o order) outcome {

@@ -16,11 +16,16 @@ type slip struct {
 
 func mustCatch(t *testing.T, slips ...slip) {
 	t.Helper()
+	mustCatchWith(t, props.Claim(), slips...)
+}
+
+func mustCatchWith(t *testing.T, option props.Option, slips ...slip) {
+	t.Helper()
 	for _, s := range slips {
 		// A longer run begins with the cases of a shorter one, and few slips need it.
-		result := props.Run(t.Context(), s.suite, props.Only(s.law), props.Cases(100))
+		result := props.Run(t.Context(), s.suite, option, props.Only(s.law), props.Cases(100))
 		if result.Failure(s.law) == nil {
-			result = props.Run(t.Context(), s.suite, props.Only(s.law))
+			result = props.Run(t.Context(), s.suite, option, props.Only(s.law))
 		}
 		if failure := result.Failure(s.law); failure == nil || result.OK() || !strings.Contains(failure.Input+"\n"+failure.Detail, s.says) {
 			t.Errorf("want a failure of %s that says %q, got:\n%v", s.law, s.says, result)

@@ -49,7 +49,7 @@ const (
 	DivisionEqual          Law = "division.equal"           // claim: like queues get like parts
 )
 
-// Laws of [Victims] and of [Settling].
+// Laws of [Victims] and of [Rounds].
 const (
 	VictimsDistinct   Law = "victims.distinct"   // nobody is listed twice
 	VictimsEligible   Law = "victims.eligible"   // all are eligible tasks of the node
@@ -95,14 +95,18 @@ type lawText struct {
 	claim bool
 	says  string
 	needs string // the input that exercises it, if an answer to any will not do
+	hint  string // how to say that what broke it is meant
 }
 
-const needsHuge = "an amount of 2^30 or more"
+const (
+	needsHuge  = "an amount of 2^30 or more"
+	ignoreHint = "If that field is no part of the state, name it in props.Ignore."
+)
 
 var lawTexts = map[Law]lawText{
 	CallNoPanic:    {says: "A call returns an answer or an error, and never panics."},
 	CallEnds:       {says: "A call ends: within its budget of steps if it reports them, and otherwise within the timeout."},
-	CallKeepsInput: {says: "A call leaves its input as it was."},
+	CallKeepsInput: {says: "A call leaves its input as it was.", hint: ignoreHint},
 	CallRepeatable: {says: "The same input gives the same answer every time."},
 	CallAnyOrder:   {claim: true, says: "The answer does not depend on the order in which things are listed.", needs: "a list of two or more"},
 
@@ -153,13 +157,13 @@ var lawTexts = map[Law]lawText{
 	ScorePacks:              {claim: true, says: "While the request fits, a fuller node never scores lower.", needs: "one node at two levels of use"},
 	ScoreSpreads:            {claim: true, says: "While the request fits, a fuller node never scores higher.", needs: "one node at two levels of use"},
 
-	LedgerRestores:       {says: "Allocating and then releasing restores the state, at once or in any order later.", needs: "an allocation that changes the state"},
+	LedgerRestores:       {says: "Allocating and then releasing restores the state, at once or in any order later.", needs: "an allocation that changes the state", hint: ignoreHint},
 	LedgerRefusalKeeps:   {says: "An allocation that is refused leaves the state as it was.", needs: "an allocation that is refused"},
 	LedgerTryKeeps:       {says: "Trying a placement leaves the state as it was.", needs: "a request"},
 	LedgerTryAgrees:      {says: "An allocation succeeds exactly when trying it said that it would.", needs: "a request"},
 	LedgerInvariant:      {says: "The stated invariant holds after every step.", needs: "a request"},
 	LedgerWithinCapacity: {claim: true, says: "The requests held at one time fit in the node.", needs: "an allocation that succeeds"},
-	CopyEqual:            {says: "A copy equals its original.", needs: "a value that is not zero"},
+	CopyEqual:            {says: "A copy equals its original.", needs: "a value that is not zero", hint: ignoreHint},
 	CopyIndependent:      {says: "Changing a copy leaves the original untouched.", needs: "a value that is not zero, and a Change that changes it"},
 	AgreementSame:        {says: "Both versions give the same answer, or both return an error.", needs: "an input that both versions answer"},
 	AllocNone:            {says: "Once it is warm, a call allocates no memory."},

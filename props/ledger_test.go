@@ -1,9 +1,11 @@
 package props_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/schedkern/schedkern/props"
@@ -43,7 +45,6 @@ func ledgerWith(edit func(*ledger)) ledger {
 	l := ledger{
 		Build: func(n props.Node) *books { return &books{free: n.Free()} },
 		Try:   (*books).try, Allocate: (*books).allocate, Release: (*books).release,
-		Ignore: []string{"generation"},
 		Invariant: func(b *books, held []props.Task) error {
 			if !slices.EqualFunc(b.tasks, held, func(name string, t props.Task) bool { return name == t.Name }) {
 				return fmt.Errorf("it lists %v", b.tasks)
@@ -57,8 +58,9 @@ func ledgerWith(edit func(*ledger)) ledger {
 
 func TestLedger(t *testing.T) {
 	releaseLast := func(b *books, t props.Task) { t.Name = b.tasks[len(b.tasks)-1]; b.release(t) }
-	mustCatch(t,
-		slip{props.LedgerRestores, ledgerWith(func(l *ledger) { l.Ignore = nil }), "release r0:\nstate.generation was 0, and is now 1"},
+	ignore := props.Ignore("generation")
+	mustCatch(t, slip{props.LedgerRestores, ledgerWith(func(*ledger) {}), "release r0:\nstate.generation was 0, and is now 1"})
+	mustCatchWith(t, ignore,
 		slip{props.LedgerRefusalKeeps, ledgerWith(func(l *ledger) {
 			l.Allocate = func(b *books, t props.Task) bool { defer b.add(t); return b.try(t) }
 		}), "allocate r0 (refused):\nstate.free"},
@@ -68,18 +70,64 @@ func TestLedger(t *testing.T) {
 		slip{props.LedgerWithinCapacity, ledgerWith(func(l *ledger) { l.Allocate, l.Add = nil, (*books).add }), "and 0 is free"},
 		slip{props.CallNoPanic, ledgerWith(func(l *ledger) { l.Release = func(*books, props.Task) { panic("lost") } }), "release r0:\npanic: lost"},
 	)
-	mustPass(t, ledgerWith(func(*ledger) {}), props.Claim(props.LedgerWithinCapacity), props.Cases(300))
-	mustPass(t, ledgerWith(func(l *ledger) { l.Ignore, l.View = nil, func(b *books) any { return b.free } }), props.Cases(100))
-	mustPass(t, ledgerWith(func(l *ledger) { l.Allocate, l.Add = nil, (*books).add }), props.Cases(300))
+	mustPass(t, ledgerWith(func(*ledger) {}), ignore, props.Claim(props.LedgerWithinCapacity), props.Cases(300))
+	mustPass(t, ledgerWith(func(l *ledger) { l.View = func(b *books) any { return b.free } }), props.Cases(100))
+	mustPass(t, ledgerWith(func(l *ledger) { l.Allocate, l.Add = nil, (*books).add }), ignore, props.Cases(300))
 }
 
-func TestLedgerFindsDrift(t *testing.T) {
-	mustCatch(t, slip{props.LedgerRestores, props.Ledger[*float64, float64]{
-		Gen:     func(*draw.Source) *float64 { return new(0.0) },
-		Request: func(s *draw.Source, _ string) float64 { return float64(s.Int(0, 10)) / 10 },
-		Add:     func(used *float64, gpus float64) { *used += gpus },
-		Release: func(used *float64, gpus float64) { *used -= gpus },
-	}, "state was 0, and is now"})
+func TestLedgerAdjustsItsNode(t *testing.T) {
+	needsPods := ledgerWith(func(l *ledger) {
+		l.Adjust = func(n *props.Node) { n.Capacity["pods"] = 110 }
+		l.Invariant = func(b *books, _ []props.Task) error {
+			if b.free["pods"] != 110 {
+				return fmt.Errorf("%v is free", b.free)
+			}
+			return nil
+		}
+	})
+	mustPass(t, needsPods, props.Ignore("generation"), props.Cases(50))
+}
+
+func TestLedgerOfFloats(t *testing.T) {
+	type used struct{ gpus, memory float64 }
+	releasing := func(part float64) props.Suite {
+		return props.Ledger[*used, float64]{
+			Gen:     func(*draw.Source) *used { return &used{memory: 1e12} },
+			Request: func(s *draw.Source, _ string) float64 { return float64(s.Int(0, 10)) / 10 },
+			Add:     func(u *used, gpus float64) { u.gpus += gpus },
+			Release: func(u *used, gpus float64) { u.gpus -= part * gpus },
+		}
+	}
+	mustPass(t, releasing(1), props.Cases(200))
+	drift := "state.gpus was 0, and is now"
+	mustCatchWith(t, props.Tolerance(0), slip{props.LedgerRestores, releasing(1), drift})
+	// A large amount of one resource hides no small leak of another.
+	mustCatch(t, slip{props.LedgerRestores, releasing(0.9999), drift})
+}
+
+func TestLedgerTakesZerosForNothing(t *testing.T) {
+	type amounts struct{ of props.Resources }
+	type queue struct {
+		all   *amounts
+		byJob map[string]*amounts
+		tasks sync.Map
+	}
+	plus := func(a *amounts, t props.Task, times int64) *amounts {
+		a = cmp.Or(a, &amounts{props.Resources{}})
+		addTo(a.of, t.Request, times)
+		return a
+	}
+	charge := func(q *queue, t props.Task, times int64) {
+		q.all, q.byJob[t.Job] = plus(q.all, t, times), plus(q.byJob[t.Job], t, times)
+	}
+	suite := props.Ledger[*queue, props.Task]{
+		Gen:     func(*draw.Source) *queue { return &queue{byJob: map[string]*amounts{}} },
+		Add:     func(q *queue, t props.Task) { charge(q, t, 1); q.tasks.Store(t.Name, struct{}{}) },
+		Release: func(q *queue, t props.Task) { charge(q, t, -1); q.tasks.Delete(t.Name) },
+	}
+	mustPass(t, suite, props.Cases(100))
+	suite.Release = func(q *queue, t props.Task) { charge(q, t, -1) }
+	mustCatch(t, slip{props.LedgerRestores, suite, `state.tasks["r0"] was absent`})
 }
 
 func TestCopy(t *testing.T) {
@@ -92,6 +140,6 @@ func TestCopy(t *testing.T) {
 		slip{props.CopyIndependent, props.Copy[books]{Clone: sharing, Change: charge}, "after the copy was changed, original.free["},
 	)
 	mustPass(t, props.Copy[books]{Clone: deep, Change: charge}, props.Cases(200))
-	mustPass(t, props.Copy[books]{Clone: sharing, Ignore: []string{"free"}}, props.Cases(200))
+	mustPass(t, props.Copy[books]{Clone: sharing}, props.Ignore("free"), props.Cases(200))
 	mustSay(t, props.Run(t.Context(), props.Copy[books]{Clone: sharing, Change: func(*draw.Source, books) {}}, props.Cases(50)), "never exercised")
 }

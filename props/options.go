@@ -22,6 +22,7 @@ type settings struct {
 	tolerance float64
 	timeout   time.Duration
 	dir       string
+	ignored   []string
 
 	claimed, only, skipped []Law
 	waived                 map[Law]string
@@ -67,6 +68,13 @@ func Waive(law Law, reason string) Option {
 // default is 1e-9; code that uses float32 needs about 1e-6.
 func Tolerance(relative float64) Option {
 	return func(s *settings) { s.tolerance = relative }
+}
+
+// Ignore names fields, at any depth, that do not count when inputs, answers or
+// states are compared: a cache, a generation, or what copies share on purpose.
+// Locks, contexts, and the usual loggers and metrics never count.
+func Ignore(fields ...string) Option {
+	return func(s *settings) { s.ignored = append(s.ignored, fields...) }
 }
 
 // Seed picks the generated cases. The default is 1, so that runs repeat.

@@ -3,12 +3,8 @@ package props
 import (
 	"errors"
 	"fmt"
-	"strings"
-	"sync/atomic"
 
-	"github.com/schedkern/schedkern/internal/search"
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // A Suite is a function under test, with what is needed to call it and to judge
@@ -65,108 +61,6 @@ func newPlan[C interface{ run() }](name string, gen func(*trial, *draw.Source) C
 // isGuard reports whether a law is judged around every call, and not by a rule.
 func isGuard(law Law) bool { return law == CallNoPanic || law == CallEnds }
 
-// A trial is one case being run.
-type trial struct {
-	tolerance float64
-	margin    float64 // answers this near are equal, even around zero, where a relative tolerance is no help
-	repeats   int     // how often a call is repeated to see whether its answer varies
-	pulse     *atomic.Uint64
-
-	inputs   []shownInput
-	called   bool
-	panicked error
-	overran  error
-}
-
-type shownInput struct {
-	label string
-	take  func() *inspect.Value
-}
-
-// show adds a value to those that a report of the trial prints.
-func show[T any](t *trial, label string, v T) {
-	t.inputs = append(t.inputs, shownInput{label, func() *inspect.Value { return inspect.Take(v) }})
-}
-
-// printInputs is for a trial that has been drawn and not run.
-func (t *trial) printInputs() (text string, size int) {
-	lines := make([]string, len(t.inputs))
-	for i, input := range t.inputs {
-		value := input.take()
-		lines[i], size = input.label+" = "+value.String(), size+value.Size()
-	}
-	return strings.Join(lines, "\n"), size
-}
-
-// guard is the verdict on a law for which isGuard holds.
-func (t *trial) guard(law Law) error {
-	switch {
-	case !t.called:
-		return ErrNotExercised
-	case law == CallNoPanic:
-		return t.panicked
-	}
-	return t.overran
-}
-
-// A crash is a call that panicked or ran out of steps.
-type crash struct{ error }
-
-func crashed(err error) bool {
-	_, ok := err.(crash) //nolint:errorlint // a user's error may wrap anything
-	return ok
-}
-
-// refused reports whether the function turned its input down, which is its right.
-func refused(err error) bool { return err != nil && !crashed(err) }
-
-// call runs code under test. It returns that code's error, or a crash.
-func (t *trial) call(f func() error) (refusal error) {
-	t.pulse.Add(1)
-	t.called = true
-	overran := t.overran
-	panicked := search.Protect(func() error {
-		refusal = f()
-		return nil
-	})
-	switch {
-	case t.overran != overran: //nolint:errorlint // identity is meant
-		return crash{t.overran}
-	case panicked != nil:
-		t.panicked = panicked
-		return crash{panicked}
-	}
-	return refusal
-}
-
-// do is call for code that returns no error.
-func (t *trial) do(f func()) error {
-	return t.call(func() error {
-		f()
-		return nil
-	})
-}
-
-// stepper returns the function by which one call reports its steps. Past the
-// budget it panics, which is the only way out of someone else's loop.
-func (t *trial) stepper(budget int) func() {
-	steps := 0
-	return func() {
-		t.pulse.Add(1)
-		if steps++; steps > budget {
-			t.overran = fmt.Errorf("it was still running after %d steps", budget)
-			panic(t.overran)
-		}
-	}
-}
-
-func (t *trial) likeness() inspect.Likeness {
-	return inspect.Likeness{Tolerance: t.tolerance, Margin: t.margin}
-}
-
-// below reports whether a is less than b by more than the tolerance and the margin.
-func (t *trial) below(a, b float64) bool { return a < b-t.margin && !inspect.Close(a, b, t.tolerance) }
-
 // exercisedIf is the verdict of a rule that found nothing wrong.
 func exercisedIf(exercised bool) error {
 	if exercised {
@@ -192,20 +86,6 @@ func judgeEach(n int, judge func(i int) error) error {
 		}
 	}
 	return verdict
-}
-
-func brief[T any](v T) string { return inspect.Take(v).Brief() }
-
-func differ[T any](a, b T) bool {
-	return inspect.Likeness{}.Diff(inspect.Take(a), inspect.Take(b)) != nil
-}
-
-// changed describes how a value called name differs from what it was.
-func changed(name string, d *inspect.Difference) error {
-	if d == nil {
-		return nil
-	}
-	return fmt.Errorf("%s%s was %s, and is now %s", name, d.Path, d.A, d.B)
 }
 
 func missing(field string) error { return fmt.Errorf("the suite's %s is not set", field) }

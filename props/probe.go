@@ -27,16 +27,16 @@ func unrefusing[In, Out any](f func(In) Out) func(In) (Out, error) {
 
 // drawInput draws a value, and returns the function that draws it again.
 func drawInput[T any](s *draw.Source, gen func(*draw.Source) T) (v T, fresh func() T) {
-	start := len(s.Choices)
+	start := len(search.Choices(s))
 	v = gen(s)
-	choices := slices.Clip(s.Choices[start:])
+	choices := slices.Clip(search.Choices(s)[start:])
 	return v, func() T { return gen(search.Replay(choices)) }
 }
 
 func (p *probe[In, Out]) run() {
 	before := inspect.Take(p.in)
 	p.out, p.err = p.ask(p.in)
-	p.changed = changed("input", inspect.Likeness{}.Diff(before, inspect.Take(p.in)))
+	p.changed = changed("input", p.sameness().Diff(before, inspect.Take(p.in)))
 }
 
 func (p *probe[In, Out]) ask(in In) (out Out, err error) {

@@ -126,7 +126,8 @@ func (v Verdict) explain(seed uint64) string {
 		needs := cmp.Or(lawTexts[v.Law].needs, "an input that it applies to")
 		return fmt.Sprintf("%s was never exercised. It needs %s, with no error or panic from the function. Widen the generator, or leave the law out with props.Skip.", v.Law, needs)
 	default:
-		return strings.TrimSpace(fmt.Sprintf("%s is broken. %s", v.Law, v.Law.Statement())) + v.Failure.explain(seed)
+		heading := strings.TrimSpace(fmt.Sprintf("%s is broken. %s", v.Law, v.Law.Statement()))
+		return strings.TrimSpace(heading + v.Failure.explain(seed) + "\n    " + lawTexts[v.Law].hint)
 	}
 }
 

@@ -124,7 +124,7 @@ func (r *runner) examine(ctx context.Context, s *draw.Source, from origin) error
 	if err != nil {
 		return err
 	}
-	from.choices = s.Choices
+	from.choices = search.Choices(s)
 	for i, law := range laws {
 		if errors.Is(verdicts[i], ErrNotExercised) {
 			continue
@@ -139,13 +139,13 @@ func (r *runner) examine(ctx context.Context, s *draw.Source, from origin) error
 
 // judge draws and runs a case. Its error is one of the adapter, not of the function under test.
 func (r *runner) judge(s *draw.Source, from origin, laws []Law, repeats int) (verdicts []error, err error) {
-	t := &trial{tolerance: r.tolerance, repeats: repeats, pulse: &r.pulse}
+	t := &trial{tolerance: r.tolerance, ignored: r.ignored, repeats: repeats, pulse: &r.pulse}
 	r.pulse.Add(1)
 	r.update(func() { r.inFlight = nil })
 	verdicts = make([]error, len(laws))
 	err = search.Protect(func() error {
 		run, check := r.plan.draw(t, s)
-		from.choices = s.Choices
+		from.choices = search.Choices(s)
 		r.update(func() { r.inFlight = &from })
 		run()
 		for i, law := range laws {

@@ -137,13 +137,6 @@ func (sh Share[In]) idle(_ *trial, u Usage, share float64) error {
 	return nil
 }
 
-// covers reports whether r has at least as much of everything as other, and more of something.
-func (r Resources) covers(other Resources) bool {
-	_, lacks := shortage(other, r)
-	_, exceeds := shortage(r, other)
-	return !lacks && exceeds
-}
-
 func shareMonotone(t *trial, less, more shareAnswer) error {
 	if !maps.Equal(less.model.Total, more.model.Total) || less.model.Weight != more.model.Weight || !more.model.Used.covers(less.model.Used) {
 		return ErrNotExercised

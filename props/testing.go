@@ -9,10 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/schedkern/schedkern/internal/search"
-	"github.com/schedkern/schedkern/internal/stream"
-	"github.com/schedkern/schedkern/props/draw"
 )
 
 // Test runs a suite and reports its result to t. A failure is saved under
@@ -64,69 +60,4 @@ func replayCommand(test string, result Result) string {
 		command = fmt.Sprintf("SCHEDKERN_CASES=%d %s", result.Cases, command)
 	}
 	return fmt.Sprintf("SCHEDKERN_SEED=%d %s", result.Seed, command)
-}
-
-// Fuzz makes a suite a native fuzz target: the fuzzer's bytes become the
-// generator's choices. Under plain go test it runs a few generated cases.
-//
-// The fuzzer saves failures in its own way, under testdata/fuzz. A single input
-// cannot show that a law is never exercised or a waiver is stale, so use [Test] too.
-func Fuzz(f *testing.F, suite Suite, options ...Option) {
-	f.Helper()
-	s := newSettings(options)
-	r, err := newRunner(suite, s)
-	if err != nil {
-		f.Fatal(err)
-	}
-	corpus, err := r.corpus()
-	if err != nil {
-		f.Fatal(err)
-	}
-	for _, data := range corpus {
-		f.Add(data)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if result := fuzzOne(t.Context(), suite, s, data); result.Err != nil || len(result.Verdicts) > 0 {
-			t.Fatalf("\n%v", result)
-		}
-	})
-}
-
-// corpus gives the fuzzer the saved failures to start from, and some generated
-// cases, which have the bias toward edges that raw bytes lack.
-func (r *runner) corpus() (corpus [][]byte, err error) {
-	const generated = 64
-	saved, err := r.load()
-	if err != nil {
-		return nil, err
-	}
-	for _, failure := range saved {
-		corpus = append(corpus, failure.Choices)
-	}
-	result := search.Run(context.Background(), search.Cases{Seed: r.seed, Name: r.plan.name, Count: generated}, func(s *draw.Source) error {
-		r.plan.draw(new(trial), s)
-		corpus = append(corpus, stream.Encode(s.Choices))
-		return nil
-	})
-	if result.Failure != nil {
-		return nil, fmt.Errorf("the generator or adapter failed: %w", result.Failure.Err)
-	}
-	return corpus, nil
-}
-
-// fuzzOne returns a result with only the laws that the data breaks.
-func fuzzOne(ctx context.Context, suite Suite, s *settings, data []byte) Result {
-	r, err := newRunner(suite, s)
-	if err != nil {
-		return Result{Err: err}
-	}
-	r.result.Verdicts = slices.DeleteFunc(r.result.Verdicts, func(v Verdict) bool { return v.Waiver != "" })
-	result := r.watch(ctx, func(ctx context.Context) error {
-		return r.examine(ctx, search.Replay(stream.Decode(data)), origin{})
-	})
-	result.Verdicts = slices.DeleteFunc(result.Verdicts, func(v Verdict) bool { return v.Failure == nil })
-	for i := range result.Verdicts {
-		result.Verdicts[i].Status = Broken
-	}
-	return result
 }

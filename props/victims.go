@@ -11,7 +11,7 @@ import (
 
 // Victims is the suite for a function that picks the tasks to evict from one
 // node. Its model is a [Preemption]. To test the choice among nodes, see
-// [Choice]; to test that preempting comes to rest, see [Settling].
+// [Choice]; to test that preempting comes to rest, see [Rounds].
 //
 // By default it checks [VictimsDistinct] and [VictimsEligible], which is all that
 // holds of a list of tasks that may be evicted. Of a plan to evict them you may

@@ -67,19 +67,20 @@ func TestVictims(t *testing.T) {
 		props.VictimsMinimal, props.VictimsComplete, props.VictimsLowest, props.CallAnyOrder))
 }
 
-func TestSettling(t *testing.T) {
+func TestRounds(t *testing.T) {
 	type state struct{ held, round int64 }
-	settling := func(next func(int64) int64) props.Settling[*state] {
-		return props.Settling[*state]{
-			Build:  func(p props.Pool) *state { return &state{held: p.Capacity} },
-			Round:  func(s *state) *state { s.held, s.round = next(s.held), s.round+1; return s },
-			Ignore: []string{"round"}, MaxRounds: 40,
+	settling := func(next func(int64) int64) props.Rounds[*state] {
+		return props.Rounds[*state]{
+			Build:     func(p props.Pool) *state { return &state{held: p.Capacity} },
+			Round:     func(s *state) *state { s.held, s.round = next(s.held), s.round+1; return s },
+			MaxRounds: 40,
 		}
 	}
-	mustCatch(t,
+	ignore := props.Ignore("round")
+	mustCatchWith(t, ignore,
 		slip{props.RoundsSettle, settling(func(n int64) int64 { return (n + 1) % 3 }), "repeats itself every 3 rounds"},
 		slip{props.RoundsSettle, settling(func(n int64) int64 { return n + 1 }), "not at rest after 40 rounds"},
 	)
-	mustPass(t, settling(func(n int64) int64 { return max(n-1, 0) }))
-	mustSay(t, props.Run(t.Context(), settling(func(n int64) int64 { return n }), props.Cases(50)), "rounds.settle was never exercised")
+	mustPass(t, settling(func(n int64) int64 { return max(n-1, 0) }), ignore)
+	mustSay(t, props.Run(t.Context(), settling(func(n int64) int64 { return n }), ignore, props.Cases(50)), "rounds.settle was never exercised")
 }

@@ -70,6 +70,9 @@ func Shrink(ctx context.Context, choices []uint64, property Property) Result {
 // Replay returns the source that gives a generator the choices again.
 func Replay(choices []uint64) *draw.Source { return (*draw.Source)(stream.Replay(choices)) }
 
+// Choices returns the choices that the source has made so far.
+func Choices(s *draw.Source) []uint64 { return (*stream.Stream)(s).Choices() }
+
 // A trial is one run of the property.
 type trial struct {
 	stream *stream.Stream
@@ -110,7 +113,7 @@ func run(ctx context.Context, count int, property Property, source func(i int) *
 		Rng:                unusedRand(),
 	})
 	if s.best != nil {
-		s.result.Failure = &Failure{Choices: s.best.stream.Choices, Err: s.best.err}
+		s.result.Failure = &Failure{Choices: s.best.stream.Choices(), Err: s.best.err}
 	}
 	return s.result
 }
@@ -128,7 +131,7 @@ func (s *searcher) holds(ctx context.Context, t *trial) bool {
 	if s.best == nil {
 		s.result.Tried++
 	}
-	if t.err == nil || (s.best != nil && !simpler(t.stream.Choices, s.best.stream.Choices)) {
+	if t.err == nil || (s.best != nil && !simpler(t.stream.Choices(), s.best.stream.Choices())) {
 		return true
 	}
 	s.best = t

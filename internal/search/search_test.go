@@ -79,6 +79,32 @@ func TestShrinksToTheSmallestValue(t *testing.T) {
 	}
 }
 
+// The budget allows a few hundred tries of a stream this long. Each name, tried
+// alone, would use it up before any node had lost anything.
+func TestShrinksAVeryLargeValue(t *testing.T) {
+	const names, nodes, amounts = 300, 33, 1000
+	var given []uint64
+	for name := range uint64(names) {
+		given = append(given, 1, name)
+	}
+	given = append(given, 0)
+	for range nodes {
+		given = append(append(append(given, 1), slices.Repeat([]uint64{1, 9}, amounts)...), 0)
+	}
+	result := search.Shrink(t.Context(), given, func(s *draw.Source) error {
+		lengths := []int{len(numbers(s)), 0, 0}
+		draw.List(s, 0, nodes, func(int) int {
+			lengths[1]++
+			lengths[2] += len(draw.List(s, 0, amounts, func(int) int { return s.Index(10) }))
+			return 0
+		})
+		return failIf(lengths[0] == names && lengths[1] == nodes, lengths)
+	})
+	if got := result.Failure.Err.Error(); got != "[300 33 0]" {
+		t.Errorf("shrank to %s", got)
+	}
+}
+
 func TestStridesPartitionTheCases(t *testing.T) {
 	collect := func(cases search.Cases) (drawn []string) {
 		search.Run(t.Context(), cases, func(s *draw.Source) error {

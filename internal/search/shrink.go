@@ -30,6 +30,9 @@ type shrinker struct {
 	seen  map[uint64]bool
 	spent int
 	done  bool
+
+	indexed *trial // whose items index holds
+	index   [][]stream.Item
 }
 
 // candidates yields edited streams. After each yield, s.best tells whether the
@@ -53,7 +56,7 @@ func (sh *shrinker) improves(passes []func()) bool {
 	return sh.best != before && !sh.done
 }
 
-func (sh *shrinker) choices() []uint64 { return sh.best.stream.Choices }
+func (sh *shrinker) choices() []uint64 { return sh.best.stream.Choices() }
 
 // try reports whether the choices fail more simply than the best so far.
 func (sh *shrinker) try(choices []uint64) bool {

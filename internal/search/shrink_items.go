@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/stream"
@@ -8,39 +9,55 @@ import (
 
 // This file holds the edits that know where the items of lists lie.
 
-// items returns the items of one list of the best stream, in order.
-func (sh *shrinker) items(list int) []stream.Item {
-	var items []stream.Item
-	for _, item := range sh.best.stream.Items {
-		if item.List == list {
-			items = append(items, item)
-		}
+// lists returns the items of the best stream, by the number of their list.
+func (sh *shrinker) lists() [][]stream.Item {
+	if sh.indexed != sh.best {
+		sh.indexed, sh.index = sh.best, sh.best.stream.Lists()
 	}
-	return items
+	return sh.index
+}
+
+func (sh *shrinker) items(list int) []stream.Item {
+	if lists := sh.lists(); list < len(lists) {
+		return lists[list]
+	}
+	return nil
 }
 
 // eachList visits the lists, outer ones first, while visit changes them.
 func (sh *shrinker) eachList(visit func(list int)) {
-	later := func(list int) func(stream.Item) bool {
-		return func(item stream.Item) bool { return item.List >= list }
-	}
-	for list := 1; !sh.done && slices.ContainsFunc(sh.best.stream.Items, later(list)); list++ {
+	for list := 0; list < len(sh.lists()) && !sh.done; list++ {
 		visit(list)
 	}
 }
 
-// deleteItems drops runs of items from each list, halving the length of the run.
+// deleteItems drops runs of items, the heaviest runs of all lists first. A try
+// costs as much as the stream is long, so finishing one list before the next
+// would spend the budget on crumbs while the stream is still large.
 func (sh *shrinker) deleteItems() {
-	sh.eachList(func(list int) {
+	for weight := 1 << bits.Len(uint(len(sh.choices()))); weight > 0; weight /= 2 {
+		sh.eachList(func(list int) { sh.deleteRunsOf(list, weight) })
+	}
+}
+
+// deleteRunsOf cuts a list, from its end, into runs of fewer than twice weight
+// choices, and tries without each. A list lighter than weight waits its turn.
+func (sh *shrinker) deleteRunsOf(list, weight int) {
+	for end := len(sh.items(list)); end > 0 && !sh.done; {
 		items := sh.items(list)
-		for run := len(items); run > 0; run /= 2 {
-			for first := len(items) - run; first >= 0 && !sh.done; first -= run {
-				if first+run <= len(items) && sh.deleteRun(items, first, run) {
-					items = sh.items(list)
-				}
-			}
+		if end = min(end, len(items)); end == 0 {
+			return
 		}
-	})
+		heft := func(first int) int { return items[end-1].End - items[first].Start }
+		first := end - 1
+		for first > 0 && heft(first-1) < 2*weight {
+			first--
+		}
+		if heft(first) < 2*weight && items[len(items)-1].End-items[0].Start >= weight {
+			sh.deleteRun(items, first, end-first)
+		}
+		end = first
+	}
 }
 
 // deleteRun drops items[first:first+run]. If that fails, it tries again with
@@ -50,7 +67,7 @@ func (sh *shrinker) deleteRun(items []stream.Item, first, run int) bool {
 	if sh.try(without(sh.choices(), start, end)) {
 		return true
 	}
-	choices, limits := slices.Clone(sh.choices()), sh.best.stream.Limits
+	choices, limits := slices.Clone(sh.choices()), sh.best.stream.Limits()
 	position := first + run // of the item that holds choice i, or the list's length after it
 	for i := end; i < len(choices); i++ {
 		if position < len(items) && i >= items[position].End {
@@ -69,8 +86,8 @@ func (sh *shrinker) deleteRun(items []stream.Item, first, run int) bool {
 // two sums, to stay level.
 func (sh *shrinker) deleteItemPairs() {
 	const mostItems = 40
-	for i := 0; i < len(sh.best.stream.Items) && len(sh.best.stream.Items) <= mostItems; i++ {
-		items := sh.best.stream.Items
+	for i := 0; i < len(sh.best.stream.Items()) && len(sh.best.stream.Items()) <= mostItems; i++ {
+		items := sh.best.stream.Items()
 		for _, b := range items[i+1:] {
 			if a := items[i]; a.End <= b.Start && sh.try(without(without(sh.choices(), b.Start, b.End), a.Start, a.End)) {
 				break
@@ -96,7 +113,7 @@ func (sh *shrinker) zeroItems() {
 // zeroNumbers spares choices between two values, which often decide the layout.
 func (sh *shrinker) zeroNumbers(choices []uint64, items []stream.Item) {
 	for i := items[0].Start; i < items[len(items)-1].End; i++ {
-		if sh.best.stream.Limits[i] > 1 {
+		if sh.best.stream.Limits()[i] > 1 {
 			choices[i] = 0
 		}
 	}

@@ -20,6 +20,7 @@ type Bias struct {
 	twins     float64 // chance that a list item imitates an earlier one
 	usualLen  int     // a list of ordinary size has up to this many optional items
 	stretched bool    // whether any list may be long
+	crowd     *crowd
 
 	depth  int // lists now open
 	inLong int // how many of them are long
@@ -67,6 +68,9 @@ func (b *Bias) UpTo(limit uint64) uint64 {
 
 // Int proposes a number from lo to hi.
 func (b *Bias) Int(lo, hi int64) int64 {
+	if v, ok := b.crowdedInt(lo, hi); ok {
+		return v
+	}
 	for range 4 {
 		var v int64
 		switch {
@@ -145,7 +149,10 @@ func (b *Bias) distance(limit uint64) uint64 {
 
 // Float proposes a number from lo to hi, where 0 ≤ lo ≤ hi, that need not be round.
 func (b *Bias) Float(lo, hi float64) float64 {
-	var v float64
+	v, crowded := b.crowdedFloat(lo, hi)
+	if crowded {
+		return v
+	}
 	switch n := b.IntN(8); {
 	case n < 3 && len(b.floats) > 0:
 		v = oneOf(b.Rand, b.floats...)
@@ -172,9 +179,12 @@ func (b *Bias) Nest(lo, hi, drawn int) (length int, leave func()) {
 		chance = 0.1
 	}
 	long := 0
-	if b.stretched && b.inLong == 0 && drawn < caseBudget && b.Chance(chance) {
+	switch {
+	case b.crowd != nil && b.depth == 0:
+		length = crowdSteps
+	case b.stretched && b.inLong == 0 && drawn < caseBudget && b.Chance(chance):
 		long, length = 1, b.longLength(lo, hi)
-	} else if !b.Chance(0.08) {
+	case !b.Chance(0.08):
 		length = lo + 1 + b.IntN(b.usualLen) - min(lo, 1)
 	}
 	b.depth++

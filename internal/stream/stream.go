@@ -22,20 +22,19 @@ import (
 // which on the zeros after a replayed list may be never.
 const maxExtraChoices = 1 << 20
 
-// A Stream hands out choices and records them.
+// usualChoices spares most streams the cost of growing.
+const usualChoices = 64
+
+// A Stream hands out choices and records them. It exports no field, since a
+// draw.Source is a Stream and would export it too.
 type Stream struct {
-	Record
-	Bias *Bias // nil when replaying
-
+	bias  *Bias // nil when replaying
 	given []uint64
-	lists int // lists opened so far
-}
 
-// A Record is what one run of a generator drew.
-type Record struct {
-	Choices []uint64
-	Limits  []uint64 // the largest value that each choice could have had
-	Items   []Item   // in the order in which they ended
+	choices []uint64
+	limits  []uint64
+	items   []Item
+	lists   int // lists opened so far
 }
 
 // An Item is the run of choices that made one element of a list.
@@ -51,23 +50,46 @@ func Random(seed uint64, name string, index int) *Stream {
 	hash.Write(binary.LittleEndian.AppendUint64([]byte(name), seed))
 	// Neighbouring PCG states start alike, so spread the index over all bits.
 	const goldenRatio = 0x9e3779b97f4a7c15
-	return &Stream{Bias: newBias(rand.New(rand.NewPCG(hash.Sum64(), uint64(index+1)*goldenRatio)))}
+	s := withRoom(usualChoices)
+	s.bias = newBias(rand.New(rand.NewPCG(hash.Sum64(), uint64(index+1)*goldenRatio)))
+	return s
 }
 
 // Replay returns a stream that gives the choices, and zeros after them.
-func Replay(choices []uint64) *Stream { return &Stream{given: choices} }
+func Replay(choices []uint64) *Stream {
+	s := withRoom(len(choices))
+	s.given = choices
+	return s
+}
+
+func withRoom(n int) *Stream {
+	both := make([]uint64, 2*n)
+	return &Stream{choices: both[:0:n], limits: both[n:n]}
+}
+
+// Bias returns what proposes the choices, or nil if they are replayed.
+func (s *Stream) Bias() *Bias { return s.bias }
+
+// Choices returns the choices made so far.
+func (s *Stream) Choices() []uint64 { return s.choices }
+
+// Limits returns the largest value that each choice could have had.
+func (s *Stream) Limits() []uint64 { return s.limits }
+
+// Items returns the items of all lists, in the order in which they ended.
+func (s *Stream) Items() []Item { return s.items }
 
 // Choose returns and records the next choice, from 0 to limit. Only a random
 // stream calls propose.
 func (s *Stream) Choose(limit uint64, propose func(*Bias) uint64) uint64 {
 	var choice uint64
-	switch n := len(s.Choices); {
+	switch n := len(s.choices); {
 	case n >= len(s.given)+maxExtraChoices:
 		panic("the generator does not stop drawing; it must end when every choice is 0")
-	case s.Bias != nil:
+	case s.bias != nil:
 		var echoed bool
-		if choice, echoed = s.Bias.nextEcho(); !echoed {
-			choice = propose(s.Bias)
+		if choice, echoed = s.bias.nextEcho(); !echoed {
+			choice = propose(s.bias)
 		}
 	case n < len(s.given):
 		choice = s.given[n]
@@ -75,8 +97,8 @@ func (s *Stream) Choose(limit uint64, propose func(*Bias) uint64) uint64 {
 	if limit < math.MaxUint64 {
 		choice %= limit + 1
 	}
-	s.Choices = append(s.Choices, choice)
-	s.Limits = append(s.Limits, limit)
+	s.choices = append(s.choices, choice)
+	s.limits = append(s.limits, limit)
 	return choice
 }
 
@@ -88,7 +110,16 @@ func (s *Stream) OpenList() int {
 
 // CloseItem records the choices from start on as one item of a list.
 func (s *Stream) CloseItem(list, start int) {
-	s.Items = append(s.Items, Item{List: list, Start: start, End: len(s.Choices)})
+	s.items = append(s.items, Item{List: list, Start: start, End: len(s.choices)})
+}
+
+// Lists returns the recorded items, by the number of their list.
+func (s *Stream) Lists() [][]Item {
+	lists := make([][]Item, s.lists+1)
+	for _, item := range s.items {
+		lists[item.List] = append(lists[item.List], item)
+	}
+	return lists
 }
 
 // Encode writes choices as varints: the form in which a native fuzzer mutates them.

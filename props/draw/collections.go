@@ -18,30 +18,30 @@ func List[T any](s *Source, lo, hi int, item func(i int) T) []T {
 		panic(fmt.Sprintf("draw: bad list length %d to %d", lo, hi))
 	}
 	length := 0
-	if s.Bias != nil {
+	if s.bias() != nil {
 		var leave func()
-		length, leave = s.Bias.Nest(lo, hi, len(s.Choices))
+		length, leave = s.bias().Nest(lo, hi, len(s.stream().Choices()))
 		defer leave()
 	}
-	list := (*stream.Stream)(s).OpenList()
+	list := s.stream().OpenList()
 	items := make([]T, 0, length)
 	var spans []stream.Item
 	for {
 		// Even a forced item has a choice before it, so that all items have
 		// one layout and the shrinker can delete any of them.
-		i, start := len(items), len(s.Choices)
+		i, start := len(items), len(s.stream().Choices())
 		more := s.decide(1, bit(i < length)) == 1
 		if i >= hi || (i >= lo && !more) {
 			return items
 		}
 		stop := func() {}
-		if s.Bias != nil {
-			stop = s.Bias.Imitate(s.Choices, spans)
+		if s.bias() != nil {
+			stop = s.bias().Imitate(s.stream().Choices(), spans)
 		}
 		items = append(items, item(i))
 		stop()
-		spans = append(spans, stream.Item{Start: start + 1, End: len(s.Choices)})
-		(*stream.Stream)(s).CloseItem(list, start)
+		spans = append(spans, stream.Item{Start: start + 1, End: len(s.stream().Choices())})
+		s.stream().CloseItem(list, start)
 	}
 }
 
@@ -49,19 +49,19 @@ func List[T any](s *Source, lo, hi int, item func(i int) T) []T {
 // in which an absent entry and a zero are both likely.
 func Map[K comparable, V any](s *Source, keys []K, value func(key K) V) map[K]V {
 	var planned []int
-	if s.Bias != nil {
-		presence := [...]float64{1, 1, 1, 0.8, 0.8, 0.5, 0.2}[s.Bias.IntN(7)]
+	if s.bias() != nil {
+		presence := [...]float64{1, 1, 1, 0.8, 0.8, 0.5, 0.2}[s.bias().IntN(7)]
 		for i := range keys {
-			if s.Bias.Chance(presence) {
+			if s.bias().Chance(presence) {
 				planned = append(planned, i)
 			}
 		}
 	}
 	// Entries name their keys, so they keep their layout when keys shrinks.
-	list := (*stream.Stream)(s).OpenList()
+	list := s.stream().OpenList()
 	entries := make(map[K]V, len(planned))
 	for i := 0; ; i++ {
-		start, next := len(s.Choices), 0
+		start, next := len(s.stream().Choices()), 0
 		if i < len(planned) {
 			next = planned[i]
 		}
@@ -70,7 +70,7 @@ func Map[K comparable, V any](s *Source, keys []K, value func(key K) V) map[K]V 
 		}
 		key := keys[s.decide(uint64(len(keys)-1), uint64(next))]
 		entries[key] = value(key)
-		(*stream.Stream)(s).CloseItem(list, start)
+		s.stream().CloseItem(list, start)
 	}
 }
 

@@ -29,8 +29,13 @@ type Source stream.Stream
 // NewSource returns a random source, for trying out a generator.
 func NewSource(seed uint64) *Source { return (*Source)(stream.Random(seed, "", 0)) }
 
+func (s *Source) stream() *stream.Stream { return (*stream.Stream)(s) }
+
+// bias is nil unless the source is random.
+func (s *Source) bias() *stream.Bias { return s.stream().Bias() }
+
 func (s *Source) choose(limit uint64, propose func(*stream.Bias) uint64) uint64 {
-	return (*stream.Stream)(s).Choose(limit, propose)
+	return s.stream().Choose(limit, propose)
 }
 
 // decide records a choice that a random source has already made.
@@ -71,8 +76,8 @@ func (s *Source) Int64(lo, hi int64) int64 {
 		panic(fmt.Sprintf("draw: empty range %d to %d", lo, hi))
 	}
 	var proposal int64
-	if s.Bias != nil {
-		proposal = s.Bias.Int(lo, hi)
+	if s.bias() != nil {
+		proposal = s.bias().Int(lo, hi)
 	}
 	switch {
 	case lo >= 0:
@@ -110,7 +115,10 @@ func (s *Source) Float(lo, hi float64) float64 {
 func (s *Source) nonNegative(lo, hi float64) float64 {
 	denominators := [...]float64{1, 10, 1000}
 	form := s.choose(uint64(len(denominators)), func(b *stream.Bias) uint64 {
-		if hi-lo <= 1 {
+		switch {
+		case b.Crowded():
+			return uint64(len(denominators))
+		case hi-lo <= 1:
 			return [...]uint64{0, 1, 1, 2, 3}[b.IntN(5)]
 		}
 		return [...]uint64{0, 0, 0, 0, 1, 2, 3}[b.IntN(7)]
@@ -127,8 +135,8 @@ func (s *Source) nonNegative(lo, hi float64) float64 {
 		}))
 	}
 	v = min(max(v, lo), hi)
-	if s.Bias != nil {
-		s.Bias.SawFloat(v)
+	if s.bias() != nil {
+		s.bias().SawFloat(v)
 	}
 	return v
 }

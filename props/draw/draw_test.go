@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/search"
 	"github.com/schedkern/schedkern/internal/stream"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -15,9 +16,9 @@ func sources(yield func(*draw.Source) bool) {
 	for i := range 2000 {
 		s := stream.Random(1, "", i)
 		if i%2 == 1 {
-			data := make([]byte, s.Bias.IntN(200))
+			data := make([]byte, s.Bias().IntN(200))
 			for j := range data {
-				data[j] = byte(s.Bias.Uint32())
+				data[j] = byte(s.Bias().Uint32())
 			}
 			s = stream.Replay(stream.Decode(data))
 		}
@@ -59,7 +60,7 @@ func cluster(s *draw.Source) []map[string]float64 {
 func TestRecordedChoicesGiveTheSameValue(t *testing.T) {
 	for s := range sources {
 		want := fmt.Sprint(cluster(s))
-		replay := stream.Replay(stream.Decode(stream.Encode(s.Choices)))
+		replay := stream.Replay(stream.Decode(stream.Encode(search.Choices(s))))
 		if got := fmt.Sprint(cluster((*draw.Source)(replay))); got != want {
 			t.Fatalf("replayed %s, want %s", got, want)
 		}

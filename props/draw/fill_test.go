@@ -14,6 +14,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/search"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/draw/testdata/lock"
 )
 
 type priority int32
@@ -88,6 +89,34 @@ func TestFillRules(t *testing.T) {
 		return fmt.Sprint(p), p.Out == nil || p.Done != nil || p.Weight >= 0 || p.Count < 3 || *p.Limit < 3 || *p.Limit > 300
 	}); got != "" {
 		t.Errorf("the rules allowed %s", got)
+	}
+}
+
+func TestFillKeepsNamesUnique(t *testing.T) {
+	type pod struct{ name, job string }
+	gen := draw.Fill[[]pod](draw.Unique("name"))
+	repeats := func(field func(pod) string) string {
+		return smallest(t, gen, func(pods []pod) (string, bool) {
+			seen := map[string]bool{}
+			for _, p := range pods {
+				seen[field(p)] = true
+			}
+			return fmt.Sprint(pods), len(seen) < len(pods)
+		})
+	}
+	if names, jobs := repeats(func(p pod) string { return p.name }), repeats(func(p pod) string { return p.job }); names != "" || jobs != "[{a a} {a1 a}]" {
+		t.Errorf("names repeat in %q, and jobs in %q", names, jobs)
+	}
+}
+
+// A lock of another package, such as a deadlock detector, has no field to fill.
+func TestFillLeavesAnyLock(t *testing.T) {
+	type guarded struct {
+		lock lock.Lock
+		n    int
+	}
+	if g := draw.Fill[*guarded](draw.Within(7, 7))(draw.NewSource(1)); g.n != 7 || g.lock != (lock.Lock{}) {
+		t.Errorf("filled %+v", g)
 	}
 }
 

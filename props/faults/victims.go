@@ -142,7 +142,7 @@ func fairPreemption(compareWeightless func(borrowedA, borrowedB int64) int) prop
 		}
 		return cmp.Compare(x*b.Weight, y*a.Weight)
 	}
-	return props.Settling[props.Pool]{Round: func(p props.Pool) props.Pool {
+	return props.Rounds[props.Pool]{Round: func(p props.Pool) props.Pool {
 		for i, asker := range p.Queues {
 			for j, target := range p.Queues {
 				gainer, loser := asker, target

@@ -2,9 +2,6 @@ package inspect
 
 import (
 	"math"
-	"reflect"
-	"slices"
-	"time"
 )
 
 // A Likeness says which differences do not count. Nil always equals empty, and
@@ -12,7 +9,8 @@ import (
 type Likeness struct {
 	Tolerance    float64  // relative, for floats
 	Margin       float64  // absolute, for floats
-	ZeroIsAbsent bool     // a map's entry of zero equals no entry
+	Peaks        Peaks    // if set, the tolerance is also relative to these
+	ZeroIsAbsent bool     // what holds only zeros equals nil, or no entry in a map
 	Ignore       []string // names of fields
 }
 
@@ -33,7 +31,7 @@ func Close(a, b, tolerance float64) bool {
 // Diff returns nil if a and b are alike.
 func (l Likeness) Diff(a, b *Value) *Difference {
 	c := comparison{Likeness: l}
-	return c.diff(a, b)
+	return c.diff("", a, b)
 }
 
 type comparison struct {
@@ -41,15 +39,17 @@ type comparison struct {
 	begun map[[2]*Value]bool
 }
 
-func (c *comparison) diff(a, b *Value) *Difference {
+func (c *comparison) diff(name string, a, b *Value) *Difference {
 	switch {
+	case (a.form == none) != (b.form == none) && c.isVacant(name, a) && c.isVacant(name, b):
+		return nil
 	case a.form != b.form || a.typ != b.typ:
 	case a.form == pointer:
-		return c.diffTargets(a.target, b.target)
+		return c.diffTargets(name, a.target, b.target)
 	case a.form == table:
 		return c.diffEntries(a, b)
 	case a.form == float:
-		if x, y := math.Float64frombits(a.bits), math.Float64frombits(b.bits); Close(x, y, c.Tolerance) || math.Abs(x-y) <= c.Margin {
+		if c.near(name, math.Float64frombits(a.bits), math.Float64frombits(b.bits)) {
 			return nil
 		}
 	case a.text == b.text && (a.bits == b.bits || a.form == printed) && len(a.parts) == len(b.parts):
@@ -58,7 +58,7 @@ func (c *comparison) diff(a, b *Value) *Difference {
 	return &Difference{A: a.Brief(), B: b.Brief()}
 }
 
-func (c *comparison) diffTargets(a, b *Value) *Difference {
+func (c *comparison) diffTargets(name string, a, b *Value) *Difference {
 	if c.begun[[2]*Value{a, b}] {
 		return nil
 	}
@@ -66,15 +66,15 @@ func (c *comparison) diffTargets(a, b *Value) *Difference {
 		c.begun = map[[2]*Value]bool{}
 	}
 	c.begun[[2]*Value{a, b}] = true
-	return c.diff(a, b)
+	return c.diff(name, a, b)
 }
 
 func (c *comparison) diffParts(a, b *Value) *Difference {
 	for i := range a.parts {
-		if a.form == record && slices.Contains(c.Ignore, a.parts[i].label) {
+		if c.ignores(a, i) {
 			continue
 		}
-		if d := c.diff(&a.parts[i], &b.parts[i]); d != nil {
+		if d := c.diff(a.nameOf(i), &a.parts[i], &b.parts[i]); d != nil {
 			d.Path = a.step(i) + d.Path
 			return d
 		}
@@ -97,7 +97,7 @@ func (c *comparison) diffEntries(a, b *Value) *Difference {
 			}
 			j++
 		default:
-			if d := c.diff(&a.parts[i], &b.parts[j]); d != nil {
+			if d := c.diff(a.nameOf(i), &a.parts[i], &b.parts[j]); d != nil {
 				d.Path = a.step(i) + d.Path
 				return d
 			}
@@ -109,39 +109,24 @@ func (c *comparison) diffEntries(a, b *Value) *Difference {
 
 // mayLack spares the members of a set, which are zero but say something by being there.
 func (c *comparison) mayLack(entry *Value) bool {
-	if entry.form == table {
-		return c.ZeroIsAbsent && !slices.ContainsFunc(entry.parts, func(v Value) bool { return !c.mayLack(&v) })
-	}
-	return c.ZeroIsAbsent && entry.isZero() && entry.typ.Size() > 0
+	return entry.typ.Size() > 0 && c.isVacant(entry.label, entry)
 }
 
-// Shared returns the path of a pointer, slice or map of b that refers to memory
-// of a, outside the ignored fields. Both must be snapshots of live values.
-func (l Likeness) Shared(a, b *Value) (path string, found bool) {
-	owned := map[uintptr]bool{}
-	l.eachReference(a, func(_ string, memory uintptr) { owned[memory] = true })
-	l.eachReference(b, func(at string, memory uintptr) {
-		if owned[memory] && !found {
-			path, found = at, true
-		}
-	})
-	return path, found
-}
-
-func (l Likeness) eachReference(v *Value, f func(path string, memory uintptr)) {
-	immutable := reflect.TypeFor[*time.Location]()
-	v.visit("", map[*Value]bool{}, func(path string, v *Value) bool {
-		if v.typ == immutable || slices.Contains(l.Ignore, v.label) {
+// isVacant reports whether v holds only zeros, and so counts as absent.
+func (c *comparison) isVacant(name string, v *Value) bool {
+	return c.ZeroIsAbsent && !c.holds(name, v, func(name string, v *Value) bool {
+		switch v.form {
+		case float:
+			return !c.near(name, math.Float64frombits(v.bits), 0)
+		case table:
+			return len(v.parts) > 0 && v.typ.Elem().Size() == 0
+		case record, list, pointer:
 			return false
 		}
-		if v.memory != 0 {
-			f(path, v.memory)
-		}
-		return true
+		return !v.isZero()
 	})
 }
 
-// IsZero reports whether v is a zero value, with empty lists and maps taken as nil.
-func (v *Value) IsZero() bool {
-	return v.isZero() || (v.target != nil && v.target.isZero())
+func (l Likeness) near(name string, x, y float64) bool {
+	return Close(x, y, l.Tolerance) || math.Abs(x-y) <= max(l.Margin, l.Tolerance*l.Peaks[name])
 }

@@ -6,9 +6,11 @@ package inspect
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
+	"sync"
 )
 
 // A Value is a snapshot of a Go value and of all that it points to, unexported
@@ -76,6 +78,8 @@ func (w *walker) walk(dst *Value, v reflect.Value) {
 		}
 	case kind == reflect.String:
 		dst.form, dst.text = text, v.String()
+	case dst.typ == syncMap && !w.shallow:
+		w.walkSyncMap(dst, addressable(v).Addr().Interface().(*sync.Map))
 	case kind == reflect.Struct:
 		w.walkStruct(dst, addressable(v))
 	case w.shallow && (kind == reflect.Map || kind == reflect.Slice || (kind == reflect.Pointer && len(w.seen) > 0)):
@@ -86,8 +90,10 @@ func (w *walker) walk(dst *Value, v reflect.Value) {
 	case kind == reflect.Pointer && !v.IsNil():
 		w.walkPointer(dst, v)
 	case kind == reflect.Interface && !v.IsNil():
-		w.walk(dst, v.Elem())
-		dst.boxed = true
+		if !isPlumbing(v.Elem().Type()) {
+			w.walk(dst, v.Elem())
+			dst.boxed = true
+		}
 	}
 }
 
@@ -103,11 +109,7 @@ func addressable(v reflect.Value) reflect.Value {
 func (w *walker) walkStruct(dst *Value, v reflect.Value) {
 	layout := layoutOf(v.Type())
 	if layout.prints {
-		// String may fill a cache, so it gets a copy.
-		copied := reflect.New(v.Type())
-		copied.Elem().Set(v)
-		dst.form, dst.text = printed, copied.Interface().(fmt.Stringer).String()
-		if v.IsZero() {
+		if dst.form, dst.text = printed, textOf(v); dst.text == layout.zeroText {
 			dst.bits = 1
 		}
 		return
@@ -154,6 +156,11 @@ func (w *walker) walkMap(dst *Value, v reflect.Value) {
 	})
 }
 
+func (w *walker) walkSyncMap(dst *Value, m *sync.Map) {
+	w.walk(dst, reflect.ValueOf(maps.Collect(m.Range)))
+	dst.memory = 0 // that of the copy
+}
+
 // labelOf names a map's entry. It looks only a little way into a key that is a
 // pointer, which may well lead back to the map.
 func labelOf(key reflect.Value) string {
@@ -179,44 +186,4 @@ func (w *walker) walkPointer(dst *Value, v reflect.Value) {
 	dst.target = new(Value)
 	w.seen[at] = dst.target
 	w.walk(dst.target, v.Elem())
-}
-
-// visit calls f for v and, while f returns true, for what lies within it.
-func (v *Value) visit(path string, seen map[*Value]bool, f func(path string, v *Value) bool) {
-	if !f(path, v) {
-		return
-	}
-	if v.target != nil && !seen[v.target] {
-		seen[v.target] = true
-		v.target.visit(path, seen, f)
-	}
-	for i := range v.parts {
-		v.parts[i].visit(path+v.step(i), seen, f)
-	}
-}
-
-// Size counts the items of lists, and the numbers and flags that are not zero.
-func (v *Value) Size() int {
-	size := 0
-	v.visit("", map[*Value]bool{}, func(_ string, v *Value) bool {
-		switch {
-		case v.form == list && v.typ.Kind() == reflect.Slice:
-			size += len(v.parts)
-		case v.form >= boolean && v.form <= float && v.bits != 0:
-			size++
-		}
-		return true
-	})
-	return size
-}
-
-// isZero reports whether v is a zero value, or an empty list or map.
-func (v *Value) isZero() bool {
-	switch {
-	case v.form == printed:
-		return v.bits == 1
-	case v.form == record, v.form == list && v.typ.Kind() == reflect.Array:
-		return !slices.ContainsFunc(v.parts, func(part Value) bool { return !part.isZero() })
-	}
-	return v.bits == 0 && v.text == "" && len(v.parts) == 0 && v.target == nil
 }

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"fmt"
 	"reflect"
 	"sync"
 )
@@ -17,10 +18,32 @@ var printedTypes = map[string]bool{
 	"k8s.io/apimachinery/pkg/api/resource.Quantity": true,
 }
 
+// plumbing has the packages whose structs are no part of a scheduler's state:
+// locks, contexts, loggers and metrics. They are shared on purpose, they change
+// with every call, and other goroutines may be writing to them.
+var plumbing = map[string]bool{
+	"context": true, "log": true, "log/slog": true, "os": true, "sync": true, "testing": true,
+	"github.com/go-logr/logr":                        true,
+	"github.com/prometheus/client_golang/prometheus": true,
+	"github.com/sirupsen/logrus":                     true,
+	"go.uber.org/zap":                                true,
+	"k8s.io/klog/v2":                                 true,
+}
+
+var syncMap = reflect.TypeFor[sync.Map]()
+
+func isPlumbing(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return (t.Kind() == reflect.Struct || t.Kind() == reflect.Interface) && plumbing[t.PkgPath()] && t != syncMap
+}
+
 // A layout says which parts of a struct type are its state.
 type layout struct {
-	prints bool
-	fields []reflect.StructField
+	prints   bool   // the type is known only by how it prints
+	zeroText string // how its zero value prints
+	fields   []reflect.StructField
 }
 
 var layouts sync.Map // reflect.Type to *layout
@@ -30,13 +53,21 @@ func layoutOf(t reflect.Type) *layout {
 		return known.(*layout)
 	}
 	l := &layout{prints: printedTypes[t.PkgPath()+"."+t.Name()]}
-	if t.PkgPath() != "sync" { // locks and pools are not state
-		for field := range t.Fields() {
-			if field.Name != "_" && field.Type.PkgPath() != "sync" {
-				l.fields = append(l.fields, field)
-			}
+	if l.prints {
+		l.zeroText = textOf(reflect.Zero(t))
+	}
+	for field := range t.Fields() {
+		if field.Name != "_" && !isPlumbing(t) && !isPlumbing(field.Type) {
+			l.fields = append(l.fields, field)
 		}
 	}
 	layouts.Store(t, l)
 	return l
+}
+
+// textOf gives String a copy of v, since it may fill a cache.
+func textOf(v reflect.Value) string {
+	copied := reflect.New(v.Type())
+	copied.Elem().Set(v)
+	return copied.Interface().(fmt.Stringer).String()
 }
