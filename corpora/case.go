@@ -10,6 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
 
@@ -55,6 +58,12 @@ func Parse(line []byte) (Case, error) {
 	var c Case
 	if err := jsonv2.Unmarshal(line, &c); err != nil {
 		return Case{}, strictjson.Explain("", err)
+	}
+	// Other keys are allowed, but an answer must not be passed over for its spelling.
+	for _, key := range slices.Sorted(maps.Keys(c.Extra)) {
+		if known := strings.ToLower(key); slices.Contains([]string{"kernel", "id", "in", "out", "any_of", "defect", "v"}, known) {
+			return Case{}, fmt.Errorf("the key %q must be written %q", key, known)
+		}
 	}
 	switch {
 	case c.V < 0 || c.V > Version:

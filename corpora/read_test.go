@@ -65,6 +65,7 @@ func TestBadLines(t *testing.T) {
 		first + first:                        "bad JSON at byte",
 		`[1]`:                                "the line: want an object, found a list",
 		`{"id":"a"}`:                         `the key "kernel" is missing`,
+		`{"kernel":"k","Out":{}}`:            `the key "Out" must be written "out"`,
 		`{"kernel":"k","id":7}`:              "id: want text, found a number",
 		`{"kernel":"k","in":{"a":1,"a":2}}`:  "in.a: the key appears twice",
 		`{"kernel":"k","v":2}`:               "the case is in format version 2",

@@ -80,10 +80,17 @@ func Campaign(ctx context.Context, opts CampaignOptions) (Report, error) {
 	}
 	err = opts.spread(ctx, c.batches)
 	c.report.Findings = append(c.report.Findings, c.trove.distinct()...)
-	if err == nil && !c.report.checkedAnything() {
-		err = ErrNothingChecked
+	if err == nil {
+		err = c.report.checkedAnything(c.whyEmpty())
 	}
 	return *c.report, err
+}
+
+func (c *campaign) whyEmpty() string {
+	if c.Time > 0 {
+		return fmt.Sprintf("no case began within %v", c.Time)
+	}
+	return fmt.Sprintf("a count of %d leaves no case for shard %d/%d", c.Count, c.Shard, c.Shards)
 }
 
 // batches deals the kernels out in turn, so that all advance together.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/schedkern/schedkern/fuzz"
+	"github.com/schedkern/schedkern/internal/testenv"
 )
 
 func TestShardsRunTheUnshardedCases(t *testing.T) {
@@ -62,6 +63,19 @@ func TestFindingsAreSavedOnceAndReplay(t *testing.T) {
 	}
 }
 
+func TestARepeatedKeyInAnAnswerIsAFinding(t *testing.T) {
+	testenv.Need(t, "sh")
+	const twice = `n=0; while read -r _; do n=$((n+1)); echo '{"kernel":"drf.share","id":"'$n'","out":{"share":0,"share":0}}'; done`
+	opts := fuzz.CampaignOptions{Options: fuzz.Options{Kernels: "drf.share", Exec: twice, Count: 1}, Dir: t.TempDir()}
+	report, err := fuzz.Campaign(t.Context(), opts)
+	if err != nil || len(report.Findings) != 1 || report.Findings[0].Detail != "out.share: the key appears twice" {
+		t.Fatalf("%+v, %v", report.Findings, err)
+	}
+	if saved, _ := os.ReadFile(report.Findings[0].File); !strings.Contains(string(saved), `"got":"{\"share\":0,\"share\":0}"`) {
+		t.Errorf("saved %s", saved)
+	}
+}
+
 func TestInterruptKeepsFindings(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	opts := fuzz.CampaignOptions{Time: time.Hour, Dir: t.TempDir()}
@@ -79,6 +93,8 @@ func TestBadCampaigns(t *testing.T) {
 		"a positive count or a positive time": {},
 		"and not both":                        {Options: count, Time: time.Second},
 		"no shard 2 of 2":                     {Options: count, Shard: 2, Shards: 2},
+		"no case for shard 1/2":               {Options: count, Shard: 1, Shards: 2},
+		"the limit is 4096":                   {Options: fuzz.Options{Count: 1, Workers: 4097}},
 		"not a directory":                     {Options: count, Dir: filepath.Join(os.Args[0], "found")},
 	} {
 		if _, err := fuzz.Campaign(t.Context(), opts); err == nil || !strings.Contains(err.Error(), cause) {

@@ -47,8 +47,8 @@ func Check(ctx context.Context, opts Options, files ...File) (Report, error) {
 		report.Findings = append(report.Findings, c.findings...)
 		report.Defects = append(report.Defects, c.defects...)
 	}
-	if err == nil && !report.checkedAnything() {
-		err = ErrNothingChecked
+	if err == nil {
+		err = report.checkedAnything("there was no case of the chosen kernels")
 	}
 	return *report, err
 }

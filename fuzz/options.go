@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"runtime"
 	"time"
@@ -18,6 +19,9 @@ import (
 // [Options.Timeout] says otherwise.
 const DefaultTimeout = 10 * time.Second
 
+// maxWorkers is well above the cores of any machine. Each worker may start a program.
+const maxWorkers = 4096
+
 // Options say what to test. They are common to [Check] and [Campaign].
 type Options struct {
 	// Kernels is a glob such as "drf.*", or several with commas between them.
@@ -31,7 +35,7 @@ type Options struct {
 
 	Seed    uint64
 	Count   int // generated cases for each kernel
-	Workers int // 0 means one for each core
+	Workers int // at most 4,096; 0 means one for each core
 
 	// Progress, unless nil, is told how much of the work is done. Several
 	// goroutines may call it at once.
@@ -41,6 +45,9 @@ type Options struct {
 func (o Options) validate() error {
 	if o.Count < 0 || o.Workers < 0 || o.Timeout < 0 {
 		return errors.New("the count, the number of workers and the timeout cannot be negative")
+	}
+	if o.Workers > maxWorkers {
+		return fmt.Errorf("there are %d workers, and the limit is %d", o.Workers, maxWorkers)
 	}
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/schedkern/schedkern/corpora"
 	"github.com/schedkern/schedkern/internal/entry"
 )
@@ -32,11 +34,20 @@ type Tally struct {
 	Failed    int    `json:"failed"`
 }
 
-// ErrNothingChecked ends a run that had no case, or whose program declined them all.
-var ErrNothingChecked = errors.New("nothing was checked: there was no case of the chosen kernels, or the program declined them all")
+// ErrNothingChecked is wrapped by the error of a run that had no case, or whose
+// program declined them all.
+var ErrNothingChecked = errors.New("nothing was checked")
 
-func (r *Report) checkedAnything() bool {
-	return slices.ContainsFunc(r.Kernels, func(t Tally) bool { return t.Recorded+t.Generated > 0 })
+// checkedAnything returns [ErrNothingChecked] if it did not. whyEmpty is the
+// reason if the run had no case.
+func (r *Report) checkedAnything(whyEmpty string) error {
+	switch {
+	case slices.ContainsFunc(r.Kernels, func(t Tally) bool { return t.Recorded+t.Generated > 0 }):
+		return nil
+	case slices.ContainsFunc(r.Kernels, func(t Tally) bool { return t.Declined > 0 }):
+		return fmt.Errorf("%w: every case was declined", ErrNothingChecked)
+	}
+	return fmt.Errorf("%w: %s", ErrNothingChecked, whyEmpty)
 }
 
 func newReport(seed uint64, kernels []entry.Kernel) *Report {
@@ -56,7 +67,7 @@ type Finding struct {
 	Detail string `json:"detail"` // how this answer breaks it
 
 	In   json.RawMessage `json:"in"`
-	Got  json.RawMessage `json:"got,omitzero"`  // absent after a panic
+	Got  json.RawMessage `json:"got,omitzero"`  // absent after a panic; as text if it is not strict JSON
 	Want json.RawMessage `json:"want,omitzero"` // absent if the reference panicked
 
 	// A generated input has the Number of the case that it was shrunk from. A
@@ -70,8 +81,17 @@ type Finding struct {
 func newFinding(f *entry.Finding) Finding {
 	return Finding{
 		Kernel: f.Kernel, Impl: f.Impl, Law: f.Law.Name, Says: f.Law.Says, Detail: f.Detail,
-		In: f.In, Got: f.Got, Want: f.Want,
+		In: f.In, Got: asJSON(f.Got), Want: f.Want,
 	}
+}
+
+// asJSON makes text of an answer that is not strict JSON, so that it can be saved.
+func asJSON(out []byte) json.RawMessage {
+	if out == nil || jsontext.Value(out).IsValid() {
+		return out
+	}
+	text, _ := jsontext.AppendQuote(nil, out) // it replaces bad UTF-8, and says so
+	return text
 }
 
 // ByLaw reports whether a law tells against the answer. Otherwise it is wrong

@@ -99,6 +99,7 @@ func (t *faultTable) measure(ctx context.Context, chosen []faults.Fault, bar *pr
 		return errors.New("--seeds and --twin-seeds must not be negative, or both 0")
 	}
 	defer bar.clear()
+	defer runtime.KeepAlive(ballast())
 	t.Faults = make([]faultRow, len(chosen))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))

@@ -42,11 +42,8 @@ func (h *huntFlags) hunt(cmd *cobra.Command, run func(fuzz.Options) (fuzz.Report
 	}
 	bar := newProgressBar(cmd.ErrOrStderr(), cmd.Name())
 	h.Progress = bar.update
-	// Cases make much garbage and keep little. Untouched ballast spaces out the
-	// collections, and unlike a higher GOGC does not multiply a large input.
-	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast())
 	report, err := run(h.Options)
-	runtime.KeepAlive(ballast)
 	bar.clear()
 	if report.Kernels == nil {
 		return err
@@ -67,6 +64,11 @@ func (h *huntFlags) hunt(cmd *cobra.Command, run func(fuzz.Options) (fuzz.Report
 	}
 	return err
 }
+
+// ballast spaces out the collections of a run whose cases make much garbage and
+// keep little. It is never touched, and unlike a higher GOGC it does not multiply
+// a large input.
+func ballast() []byte { return make([]byte, 32<<20) }
 
 func (h *huntFlags) print(w io.Writer, report fuzz.Report, complete bool) {
 	if h.defects {

@@ -10,13 +10,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"time"
 
 	"github.com/schedkern/schedkern/corpora"
 	"github.com/schedkern/schedkern/internal/proc"
-	"github.com/schedkern/schedkern/internal/strictjson"
 )
 
 // grace is how long a program has to exit by itself once its work is over.
@@ -101,18 +99,35 @@ func (p *Program) Ask(kernel string, in []byte) ([]byte, error) {
 		p.command, err, bytes.TrimSpace(line.Bytes()), &p.stderr)
 }
 
+// await does not rely on the output to end with the program, since a process
+// that the program started may hold it open, and may even go on to reply.
 func (p *Program) await(request corpora.Case) ([]byte, error) {
-	select {
-	case line, open := <-p.lines:
-		if !open {
-			return nil, p.endOfOutput()
+	deadline := time.NewTimer(p.timeout)
+	defer deadline.Stop()
+	for exited := p.exited; ; {
+		select {
+		case line, open := <-p.lines:
+			if !open {
+				return nil, p.endOfOutput()
+			}
+			return parseReply(line, request)
+		case <-exited:
+			if exited = nil; !p.cmd.ProcessState.Success() {
+				deadline.Reset(min(p.timeout, grace)) // for a reply that is still in the pipe
+			}
+		case <-deadline.C:
+			if exited == nil {
+				return nil, p.earlyExit()
+			}
+			return nil, fmt.Errorf("was silent for %v; does it end each reply with a newline and flush it?", p.timeout)
+		case <-p.ctx.Done():
+			return nil, p.ctx.Err()
 		}
-		return parseReply(line, request)
-	case <-time.After(p.timeout):
-		return nil, fmt.Errorf("was silent for %v; does it end each reply with a newline and flush it?", p.timeout)
-	case <-p.ctx.Done():
-		return nil, p.ctx.Err()
 	}
+}
+
+func (p *Program) earlyExit() error {
+	return fmt.Errorf("exited without replying (%v)", p.cmd.ProcessState)
 }
 
 func (p *Program) endOfOutput() error {
@@ -121,33 +136,10 @@ func (p *Program) endOfOutput() error {
 	}
 	select {
 	case <-p.exited:
-		return fmt.Errorf("exited without replying (%v)", p.cmd.ProcessState)
+		return p.earlyExit()
 	case <-time.After(grace):
 		return errors.New("closed its standard output without replying")
 	}
-}
-
-// notANumber matches what common JSON writers print for NaN and infinity.
-var notANumber = regexp.MustCompile(`([:,\[]\s*)([-+]?(?i:nan|inf|infinity))\b`)
-
-func parseReply(line []byte, request corpora.Case) ([]byte, error) {
-	reply, err := corpora.Parse(line)
-	if err != nil {
-		// NaN is not JSON, but it is a wrong answer rather than noise: pass it on as text.
-		if quoted, again := corpora.Parse(notANumber.ReplaceAll(line, []byte(`$1"$2"`))); again == nil {
-			reply, err = quoted, nil
-		}
-	}
-	switch {
-	case err != nil:
-	case reply.Kernel != request.Kernel || reply.ID != request.ID:
-		err = errors.New(`its "kernel" and "id" are not the request's`)
-	case reply.Out == nil:
-		err = errors.New(`the key "out" is missing`)
-	default:
-		return reply.Out, nil
-	}
-	return nil, fmt.Errorf("printed a line that is not the reply (%w); logs belong on standard error\n  it printed: %q", err, strictjson.Abridge(line))
 }
 
 // Close ends the program's input, lets it exit, and kills whatever is left.

@@ -31,6 +31,8 @@ func TestReplies(t *testing.T) {
 		`{"kernel":"k","id":"1","out":{"a":1}}\n`:                `{"a":1}`,
 		`\n{"out":{},"id":"1","kernel":"k"}\r\n`:                 `{}`,
 		`{"kernel":"k","id":"1","out":{"a": [NaN,-Infinity]}}\n`: `{"a": ["NaN","-Infinity"]}`,
+		`{"kernel":"k","id":"1","out":{"a":1,"a":2}}\n`:          `{"a":1,"a":2}`,
+		`{"kernel":"k","id":"1","out":{"a":"\351"}}\n`:           "{\"a\":\"\xe9\"}",
 	} {
 		if got, err := ask(t, "printf '"+printed+"'", time.Minute, "{}"); got != want || err != nil {
 			t.Errorf("%s: %s, %v", printed, got, err)
@@ -45,6 +47,8 @@ func TestBrokenPrograms(t *testing.T) {
 		"echo Starting up; cat":                   {"not the reply (bad JSON", `it printed: "Starting up"`},
 		"cat":                                     {`the key "out" is missing`},
 		`echo '{"kernel":"k","id":"2","out":{}}'`: {"are not the request's"},
+		`echo '{"kernel":"k","id":"1","out":{},"out":{"a":1}}'`: {"out: the key appears twice"},
+		"sleep 600 2>/dev/null & exit 4":                        {"exited without replying (exit status 4)"},
 	} {
 		_, err := ask(t, command, time.Minute, `{"n":7}`)
 		for _, fragment := range append(fragments, `case in flight: {"kernel":"k","id":"1","in":{"n":7}}`) {
