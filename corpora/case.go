@@ -80,7 +80,8 @@ func Parse(line []byte) (Case, error) {
 
 // Write writes the case as one line, in a single call of w.Write.
 func Write(w io.Writer, c Case) error {
-	line, err := strictjson.Marshal(c)
+	const roomForKeys = 256 // so that a huge line is not copied as it grows
+	line, err := strictjson.Append(make([]byte, 0, roomForKeys+len(c.ID)+len(c.In)+len(c.Out)), c)
 	if err != nil {
 		return err
 	}

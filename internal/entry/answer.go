@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,12 +14,23 @@ type refusalOut struct {
 	Error kernels.Refusal `json:"error"`
 }
 
-// marshal returns the answer as the "out" of a case. A NaN or an infinity has none.
-func (a Answer[Out]) marshal() ([]byte, error) {
-	if a.Refusal != "" {
-		return strictjson.Marshal(refusalOut{a.Refusal})
+// MaxAnswer is the longest "out", in bytes. A short case can ask for far more, by
+// having a long id repeated.
+const MaxAnswer = 128 << 20
+
+var errAnswerTooLong = fmt.Errorf("%w: the answer is longer than MaxAnswer (%d) bytes", kernels.ErrTooLarge, MaxAnswer)
+
+// marshal returns the answer as the "out" of a case. A NaN or an infinity has
+// none. An answer past [MaxAnswer] turns into a refusal.
+func (a *Answer[Out]) marshal() ([]byte, error) {
+	if a.Refusal == "" {
+		out, err := strictjson.MarshalWithin(a.Out, MaxAnswer)
+		if !errors.Is(err, strictjson.ErrTooLong) {
+			return out, err
+		}
+		*a = Answer[Out]{Refusal: kernels.ErrTooLarge, cause: errAnswerTooLong}
 	}
-	return strictjson.Marshal(a.Out)
+	return strictjson.Marshal(refusalOut{a.Refusal})
 }
 
 // parseAnswer reads the "out" of a case. A key that is left out is an error, or

@@ -40,6 +40,10 @@ type Def[In, Out any] struct {
 	// Refusals lists the kinds of refusal besides the two that all kernels share.
 	Refusals []kernels.Refusal
 
+	// OutOfSteps is the reference's error, if it has a step budget of its own.
+	// Others may well answer such an input, so it is declined and not judged.
+	OutOfSteps error
+
 	// Generate draws an input on which the kernel is defined, well inside any
 	// step budget. Programs in other languages are asked these. The harness
 	// makes the inputs outside the definition itself, by damaging them.

@@ -35,7 +35,8 @@ func Foreign(name string, ask AskFunc) Impl { return Impl{Name: name, ask: ask} 
 // Unsupported is the "out" with which a foreign implementation declines a kernel.
 const Unsupported = `{"error":"unsupported"}`
 
-// ErrDeclined reports that a foreign implementation answered [Unsupported].
+// ErrDeclined reports that a foreign implementation answered [Unsupported], or
+// that the reference ran out of steps.
 var ErrDeclined = errors.New("the kernel is not supported")
 
 // IsForeign reports whether the implementation came from [Foreign].

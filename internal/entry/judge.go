@@ -97,7 +97,14 @@ func (in *input[In, Out]) acceptable(recorded []json.RawMessage) ([]Answer[Out],
 	if err != nil {
 		return nil, v.finding(lawAnswers, err, true)
 	}
+	if in.def.ranOut(want) {
+		return nil, ErrDeclined
+	}
 	return []Answer[Out]{want}, v.unchanged()
+}
+
+func (d *Def[In, Out]) ranOut(a Answer[Out]) bool {
+	return d.OutOfSteps != nil && errors.Is(a.cause, d.OutOfSteps)
 }
 
 // judge returns the finding against one implementation. twin, unless nil, is
@@ -111,7 +118,7 @@ func (v *verdict[In, Out]) judge(j Judging, twin *verdict[In, Out]) (err error) 
 	} else if err != nil {
 		return err
 	}
-	if err := v.unchanged(); err != nil {
+	if err := v.unchanged(); err != nil || v.def.ranOut(v.got) {
 		return err
 	}
 	wrong := v.disagreement(twin)

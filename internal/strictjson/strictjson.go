@@ -24,6 +24,13 @@ var (
 // Marshal writes v with its maps in key order and its nil lists as [].
 func Marshal[T any](v T) ([]byte, error) { return json.Marshal(&v, writeOptions) }
 
+// Append appends what [Marshal] returns, without a copy in between.
+func Append[T any](dst []byte, v T) ([]byte, error) {
+	buffer := bytes.NewBuffer(dst)
+	err := json.MarshalWrite(buffer, &v, writeOptions)
+	return buffer.Bytes(), err
+}
+
 // Unmarshal reads data, the value of the key root. It refuses an unknown,
 // repeated or differently cased key, a wrong type, and null.
 func Unmarshal[T any](root string, data []byte) (T, error) {
