@@ -1,107 +1,91 @@
 package storm
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
 // Storm ranks every rack and node for each executor, yet only the first node
 // that fits matters. Three facts find that node without a ranking:
 //
-//   - Free vectors only shrink during a schedule. A node that a component does
-//     not fit is struck off that component's shortlist for good, and so is a
+//   - Free vectors only shrink during a schedule. A node that a request does
+//     not fit is struck off that request's shortlist for good, and so is a
 //     rack that has no node left on it.
 //   - Counts outrank scores. Members that hold no executor are looked at only if
 //     no other fits, and only those that share the highest count are
 //     estimated, and scored if that leaves a doubt.
 //   - During a streak of executors that go to one node, only that node and its
-//     rack gain in count. A component that chose the node earlier in the streak
-//     therefore chooses it again for as long as it fits.
+//     rack gain in count. A request that chose the node earlier in the streak
+//     therefore chooses it again for as long as it fits. The same goes for a
+//     streak of executors that go to one rack.
 
-// A shortlist holds the places that one component may still fit.
-type shortlist struct {
-	component            int // -1 if none is using it
-	open                 bitset
-	favoured, unfavoured int // how many of each list it is known not to fit
-	streak               int // the one in which it last chose a node
+// A cursor is the node that executors last went to.
+type cursor struct {
+	node int // -1 if there is none
+	site
+	free    []float64
+	streaks streaks
 }
 
-// shortlistWords bounds the memory of all shortlists, at 32 MiB. Components
-// share them beyond that, and one that loses its list starts a new one.
-const shortlistWords = 1 << 22
+// streaks numbers the current streak on a node, and that on a rack, from 1.
+type streaks struct{ node, rack int }
 
-func (c *Cluster) resetShortlists(components int) {
-	n := min(components, shortlistWords/len(c.unlisted))
-	for len(c.shortlists) < n {
-		c.shortlists = append(c.shortlists, shortlist{open: make(bitset, len(c.unlisted))})
+func (c *Cluster) moveTo(node int) {
+	at, cur := c.sites[node], &c.cursor
+	if node != cur.node {
+		cur.streaks.node++
 	}
-	for i := range n {
-		c.shortlists[i].component = -1
+	if at.rack != cur.rack {
+		cur.streaks.rack++
 	}
+	cur.node, cur.site, cur.free = node, at, c.freeOn(at)
 }
 
-func (c *Cluster) shortlist(component int) *shortlist {
-	slot := component
-	if slot >= len(c.shortlists) {
-		slot %= len(c.shortlists)
-	}
-	s := &c.shortlists[slot]
-	if s.component != component {
-		*s = shortlist{component: component, open: s.open}
-		copy(s.open, c.unlisted)
-	}
-	return s
+func (c *Cluster) freeOn(at site) []float64 { return c.racks[at.rack].free.row(at.member) }
+
+// choose moves the cursor to the node that an executor goes to. It reports false
+// if the executor fits none.
+func (c *Cluster) choose(s *shortlist, request []float64, preferences *Situation) bool {
+	found := c.chooseListed(preferences.Favoured, &s.favoured, request) ||
+		c.chooseRanked(s, request) ||
+		c.chooseListed(preferences.Unfavoured, &s.unfavoured, request)
+	s.chosen.node = c.cursor.streaks.node
+	return found
 }
 
-// A streak is a run of executors that go to one node. Streaks count from 1.
-type streak struct{ number, node int }
-
-// choose returns the node that an executor goes to, or -1 if it fits none.
-func (c *Cluster) choose(s *shortlist, request []float64, preferences *Situation) int {
-	if s.streak == c.streak.number && c.fits(c.streak.node, request) {
-		return c.streak.node
+func (c *Cluster) chooseRanked(s *shortlist, request []float64) bool {
+	rack, member := c.cursor.rack, -1
+	if s.chosen.rack == c.cursor.streaks.rack {
+		member = c.best(&c.racks[rack], s.open, request)
 	}
-	if node := c.search(s, request, preferences); node != c.streak.node {
-		c.streak = streak{c.streak.number + 1, node}
+	if member < 0 {
+		if rack = c.best(&c.root, s.open, request); rack < 0 {
+			return false
+		}
+		member = c.best(&c.racks[rack], s.open, request)
 	}
-	s.streak = c.streak.number
-	return c.streak.node
+	c.moveTo(c.nodeAt[c.racks[rack].firstPosition+member])
+	s.chosen.rack = c.cursor.streaks.rack
+	return true
 }
 
-func (c *Cluster) fits(node int, request []float64) bool {
-	at := c.sites[node]
-	return c.racks[at.rack].fits(at.member, request)
-}
-
-func (c *Cluster) search(s *shortlist, request []float64, preferences *Situation) int {
-	if node := c.firstFit(preferences.Favoured, &s.favoured, request); node >= 0 {
-		return node
-	}
-	if i := c.best(&c.root, s.open, request); i >= 0 {
-		rack := &c.racks[i]
-		return c.nodeAt[rack.firstPosition+c.best(rack, s.open, request)]
-	}
-	return c.firstFit(preferences.Unfavoured, &s.unfavoured, request)
-}
-
-// firstFit moves next along a list of nodes to one that fits, and returns that
-// node or -1.
-func (c *Cluster) firstFit(nodes []int, next *int, request []float64) int {
+// chooseListed moves next along a list of nodes to one that fits.
+func (c *Cluster) chooseListed(nodes []int, next *int, request []float64) bool {
 	for ; *next < len(nodes); *next++ {
-		if c.fits(nodes[*next], request) {
-			return nodes[*next]
+		if c.look(1); fits(request, c.freeOn(c.sites[nodes[*next]])) {
+			c.moveTo(nodes[*next])
+			return true
 		}
 	}
-	return -1
+	return false
 }
 
 // best returns the first member in a tier's ranking that has room, or -1.
 func (c *Cluster) best(t *tier, open bitset, request []float64) int {
 	leader, most := -1, int64(0)
 	candidates := t.part(open)
-	for w, word := range candidates {
-		for word &= t.occupied[w]; word != 0; word &= word - 1 {
+	c.steps += int64(len(candidates))
+	for w, occupied := range t.occupied {
+		for word := occupied & candidates[w]; word != 0; word &= word - 1 {
 			member := w*64 + bits.TrailingZeros64(word)
+			c.look(1)
 			switch count := t.count[member]; {
 			case count < most:
 			case !c.hasRoom(t, member, open, request):
@@ -116,50 +100,52 @@ func (c *Cluster) best(t *tier, open bitset, request []float64) int {
 	if leader >= 0 {
 		return leader
 	}
+	c.scale.set(t.total, request)
+	if most == 0 && t.worthGrouping() {
+		return c.bestOfTwins(t, open, request)
+	}
 	return c.bestByScore(t, most, open, request)
 }
 
 // bestByScore is best among the members that hold a given count.
 func (c *Cluster) bestByScore(t *tier, count int64, open bitset, request []float64) int {
-	c.scale.set(t.total, request, c.columns.basic)
-	estimates := c.estimates[:len(t.count)]
-	t.free.weighInto(estimates, c.scale.weights)
-	best, highest, beaten := -1, math.Inf(-1), math.Inf(-1)
+	estimates, r := c.estimate(&t.free, len(t.count)), newRace()
 	candidates := t.part(open)
 	for w, word := range candidates {
-		for ; word != 0; word &= word - 1 {
+		near := estimates[w*64:]
+		for word = r.skipBeaten(word, near); word != 0; word = r.skipBeaten(word&(word-1), near) {
 			member := w*64 + bits.TrailingZeros64(word)
-			e := estimates[member]
-			if e < beaten || t.count[member] != count {
+			if t.count[member] != count {
 				continue
 			}
-			if !c.hasRoom(t, member, open, request) {
+			if c.hasRoom(t, member, open, request) {
+				c.enter(&r, t, member, estimates[member])
+			} else {
 				candidates.remove(member)
-			} else if score := c.scale.score(t.free.row(member)); score > highest {
-				best, highest, beaten = member, score, e-closeCall
 			}
 		}
 	}
-	return best
+	return r.leader
 }
 
 func (c *Cluster) hasRoom(t *tier, member int, open bitset, request []float64) bool {
-	if t == &c.root {
-		return c.racks[member].anyFits(open, request)
-	}
-	return t.fits(member, request)
+	return fits(request, t.free.row(member)) && (t != &c.root || c.anyFits(&c.racks[member], open, request))
 }
 
 // anyFits reports whether a rack has an open node that fits, and strikes off
 // those before it.
-func (t *tier) anyFits(open bitset, request []float64) bool {
-	candidates := t.part(open)
+func (c *Cluster) anyFits(rack *tier, open bitset, request []float64) bool {
+	candidates := rack.part(open)
+	c.steps += int64(len(candidates))
 	for w := range candidates {
 		for ; candidates[w] != 0; candidates[w] &= candidates[w] - 1 {
-			if t.fits(w*64+bits.TrailingZeros64(candidates[w]), request) {
+			if c.look(1); fits(request, rack.free.row(w*64+bits.TrailingZeros64(candidates[w]))) {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+// look counts the steps of looking at some racks or nodes.
+func (c *Cluster) look(members int) { c.steps += int64(members) * int64(c.free.width+stepsPerLook) }

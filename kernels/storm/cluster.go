@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
 )
 
 // A Rack is a named list of nodes, which may be empty.
@@ -29,36 +30,44 @@ type Node struct {
 // that order is its position, and the lower position wins a tie.
 type Cluster struct {
 	columns  Columns
+	set      isa.Set
 	capacity matrix    // by position
 	total    []float64 // of capacity
 	sites    []site    // by node
 	nodeAt   []int     // by position
 
 	// The rest is the state of one schedule.
-	free       matrix // by position
-	root       tier   // its members are the racks
-	racks      []tier // their members are nodes
-	unlisted   bitset // the racks, and the nodes in neither list of preferences
-	shortlists []shortlist
-	streak     streak
-	scale      scale
-	estimates  []float64 // by member of one tier
+	free             matrix // by position
+	root             tier   // its members are the racks
+	racks            []tier // their members are nodes
+	unlisted         bitset // the racks, and the nodes in neither list of preferences
+	shortlists       []shortlist
+	cursor           cursor
+	scale            scale
+	estimates        []float64 // by member of one tier
+	steps, stepLimit int64
 }
 
 // A site is a node's rack, and which of that rack's members it is.
 type site struct{ rack, member int }
 
 // NewCluster copies the racks. Their ids must differ, and so must those of all
-// nodes. It refuses more than [kernels.MaxNodes] of either.
-func NewCluster(columns Columns, racks []Rack) (*Cluster, error) {
+// nodes. It refuses more than [kernels.MaxNodes] of either, or [MaxCells], with
+// [kernels.ErrTooLarge], and a bad id or capacity with [kernels.ErrOutOfRange].
+// Pass [isa.Best] for the set.
+func NewCluster(columns Columns, racks []Rack, set isa.Set) (*Cluster, error) {
+	set, err := set.Resolve()
+	if err != nil {
+		return nil, err
+	}
 	var nodes []Node
 	var rackOf []int
 	for i, rack := range racks {
 		nodes = append(nodes, rack.Nodes...)
 		rackOf = append(rackOf, slices.Repeat([]int{i}, len(rack.Nodes))...)
 	}
-	if max(len(racks), len(nodes)) > kernels.MaxNodes {
-		return nil, tooMany("racks or nodes", "MaxNodes", kernels.MaxNodes)
+	if err := columns.checkRows(max(len(racks), len(nodes)), "racks or nodes", "MaxNodes", kernels.MaxNodes); err != nil {
+		return nil, err
 	}
 	racksByID, err := sortByID("rack", racks, func(r Rack) string { return r.ID })
 	if err != nil {
@@ -72,7 +81,7 @@ func NewCluster(columns Columns, racks []Rack) (*Cluster, error) {
 	for _, node := range nodesByID {
 		members[rackOf[node]] = append(members[rackOf[node]], node)
 	}
-	c := newEmptyCluster(columns, len(racks), len(nodes))
+	c := newEmptyCluster(columns, len(racks), len(nodes), set)
 	for _, rack := range racksByID {
 		c.addRack(members[rack])
 	}
@@ -85,15 +94,17 @@ func NewCluster(columns Columns, racks []Rack) (*Cluster, error) {
 	return c, nil
 }
 
-func newEmptyCluster(columns Columns, racks, nodes int) *Cluster {
-	width := columns.Len()
+func newEmptyCluster(columns Columns, racks, nodes int, set isa.Set) *Cluster {
+	width := columns.width()
 	c := &Cluster{
 		columns:   columns,
+		set:       set,
+		stepLimit: MaxSteps,
 		capacity:  newMatrix(nodes, width),
 		total:     make([]float64, width),
 		sites:     make([]site, nodes),
 		free:      newMatrix(nodes, width),
-		scale:     newScale(width),
+		scale:     newScale(columns),
 		estimates: make([]float64, max(racks, nodes)),
 	}
 	c.root = c.newTier(racks, newMatrix(racks, width), make([]float64, width))
@@ -124,9 +135,10 @@ func (c *Cluster) newTier(members int, free matrix, total []float64) tier {
 	return t
 }
 
-// SetCapacity replaces a node's capacity, for the schedules to come.
+// SetCapacity replaces a node's capacity, for the schedules to come. It refuses
+// an unknown node or a bad capacity with [kernels.ErrOutOfRange].
 func (c *Cluster) SetCapacity(node int, capacity []float64) error {
-	if !c.hasNode(node) || len(capacity) != len(c.total) {
+	if !c.hasNode(node) || len(capacity) != c.columns.Len() {
 		return kernels.ErrOutOfRange
 	}
 	at := c.sites[node]

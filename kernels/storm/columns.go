@@ -17,7 +17,7 @@ type Columns struct {
 }
 
 // NewColumns lays out the named resources, passing over repeats. It refuses
-// more than [kernels.MaxResources].
+// more than [kernels.MaxResources] with [kernels.ErrTooLarge].
 func NewColumns(names ...string) (Columns, error) {
 	var basic []string
 	for _, name := range []string{"memory", "cpu"} {
@@ -38,14 +38,15 @@ func NewColumns(names ...string) (Columns, error) {
 // 100 if there is none.
 //
 // Only generic entries of available may be negative. More of a resource than
-// its total is refused with [ErrExceedsTotal].
-func (r Columns) Availability(total, available []float64) (average, minimum float64, err error) {
-	if !r.isVector(total) || len(available) != len(total) {
+// its total is refused with [ErrExceedsTotal], and any other bad number or length
+// with [kernels.ErrOutOfRange].
+func (c Columns) Availability(total, available []float64) (average, minimum float64, err error) {
+	if !c.isVector(total) || len(available) != len(total) {
 		return 0, 0, kernels.ErrOutOfRange
 	}
 	sum, least, counted, exceeds := 0.0, 1.0, 0.0, false
 	for i, a := range available {
-		if !isAmount(math.Abs(a)) || a < 0 && i < r.basic {
+		if !isAmount(math.Abs(a)) || a < 0 && i < c.basic {
 			return 0, 0, kernels.ErrOutOfRange
 		}
 		exceeds = exceeds || a > total[i]
@@ -66,13 +67,24 @@ func (r Columns) Availability(total, available []float64) (average, minimum floa
 	return average, minimum, nil
 }
 
-func (r Columns) equal(other Columns) bool {
-	for i := range r.Len() {
-		if r.Name(i) != other.Name(i) {
+func (c Columns) equal(other Columns) bool {
+	for i := range c.Len() {
+		if c.Name(i) != other.Name(i) {
 			return false
 		}
 	}
-	return r.Len() == other.Len()
+	return c.Len() == other.Len()
+}
+
+// checkRows refuses a list that passes its own limit or [MaxCells].
+func (c Columns) checkRows(n int, what, name string, limit int) error {
+	switch {
+	case n > limit:
+		return tooMany(what, name, int64(limit))
+	case n*c.Len() > MaxCells:
+		return tooMany("amounts in all "+what, "MaxCells", MaxCells)
+	}
+	return nil
 }
 
 func isAmount(x float64) bool { return x >= 0 && x <= math.MaxFloat64 }
@@ -80,7 +92,7 @@ func isAmount(x float64) bool { return x >= 0 && x <= math.MaxFloat64 }
 // isWhole reports whether x is one of the amounts that add exactly in any order.
 func isWhole(x float64) bool { return x >= 0 && x < 1<<53 && x == math.Trunc(x) }
 
-func (r Columns) isVector(v []float64) bool { return len(v) == r.Len() && all(v, isAmount) }
+func (c Columns) isVector(v []float64) bool { return len(v) == c.Len() && all(v, isAmount) }
 
 func all(v []float64, ok func(float64) bool) bool {
 	for _, x := range v {

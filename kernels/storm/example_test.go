@@ -3,6 +3,7 @@ package storm_test
 import (
 	"fmt"
 
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/storm"
 )
 
@@ -12,7 +13,7 @@ func Example() {
 		{ID: "gpu-node", Capacity: []float64{16, 8, 1}},
 		{ID: "plain-node", Capacity: []float64{8, 4, 0}},
 	}
-	cluster, _ := storm.NewCluster(columns, []storm.Rack{{ID: "rack", Nodes: nodes}})
+	cluster, _ := storm.NewCluster(columns, []storm.Rack{{ID: "rack", Nodes: nodes}}, isa.Best)
 	components := []storm.Component{
 		{ID: "read", Spout: true, Executors: 2, Request: []float64{2, 1, 0}},
 		{ID: "train", Executors: 1, Inputs: []int{0}, Request: []float64{8, 4, 1}},
@@ -42,7 +43,7 @@ func ExampleRanker() {
 	ranker, _ := storm.NewRanker(columns, []storm.Object{
 		{ID: "a", Available: []float64{4, 4, 1}},
 		{ID: "b", Available: []float64{4, 4, 0}},
-	})
+	}, isa.Best)
 	fmt.Println(ranker.AppendOrder(nil, []float64{1, 1, 0}))
 	fmt.Println(ranker.AppendOrder(nil, []float64{1, 1, 1}))
 	// Output:

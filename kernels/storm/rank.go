@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/stormasm"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/order"
 )
 
@@ -19,6 +21,7 @@ type Object struct {
 // executor after another.
 type Ranker struct {
 	columns   Columns
+	set       isa.Set
 	available matrix
 	existing  []int64
 	byID      []int
@@ -32,11 +35,17 @@ type Ranker struct {
 }
 
 // NewRanker copies the objects, whose ids must differ. It refuses more than
-// [kernels.MaxNodes].
-func NewRanker(columns Columns, objects []Object) (*Ranker, error) {
-	n, width := len(objects), columns.Len()
-	if n > kernels.MaxNodes {
-		return nil, tooMany("objects", "MaxNodes", kernels.MaxNodes)
+// [kernels.MaxNodes], or [MaxCells], with [kernels.ErrTooLarge], and a repeated id
+// or what [Ranker.Set] refuses with [kernels.ErrOutOfRange].
+// Pass [isa.Best] for the set.
+func NewRanker(columns Columns, objects []Object, set isa.Set) (*Ranker, error) {
+	set, err := set.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	n, width := len(objects), columns.width()
+	if err := columns.checkRows(n, "objects", "MaxNodes", kernels.MaxNodes); err != nil {
+		return nil, err
 	}
 	byID, err := sortByID("object", objects, func(o Object) string { return o.ID })
 	if err != nil {
@@ -44,11 +53,12 @@ func NewRanker(columns Columns, objects []Object) (*Ranker, error) {
 	}
 	r := &Ranker{
 		columns:   columns,
+		set:       set,
 		available: newMatrix(n, width),
 		existing:  make([]int64, n),
 		byID:      byID,
 		total:     make([]float64, width),
-		scale:     newScale(width),
+		scale:     newScale(columns),
 		grader:    newGrader(n),
 		keys:      make([]uint64, n),
 		idRank:    make([]uint64, n),
@@ -62,8 +72,8 @@ func NewRanker(columns Columns, objects []Object) (*Ranker, error) {
 	return r, nil
 }
 
-// Set replaces what an object holds and has available. No number may be
-// negative or infinite.
+// Set replaces what an object holds and has available. An unknown object, or a
+// number that is negative or not finite, is refused with [kernels.ErrOutOfRange].
 func (r *Ranker) Set(object int, existing int64, available []float64) error {
 	if uint(object) >= uint(len(r.existing)) || existing < 0 || !r.columns.isVector(available) {
 		return kernels.ErrOutOfRange
@@ -77,7 +87,7 @@ func (r *Ranker) Set(object int, existing int64, available []float64) error {
 // A score is the average percentage of the objects' total that one makes up,
 // where a generic resource that is not requested counts against it.
 //
-// A total that overflows is refused with [kernels.ErrOutOfRange].
+// A bad request, or a total that overflows, is refused with [kernels.ErrOutOfRange].
 func (r *Ranker) AppendScores(dst, request []float64) ([]float64, error) {
 	if err := r.setScale(request); err != nil {
 		return dst, err
@@ -107,27 +117,37 @@ func (r *Ranker) AppendOrder(dst []int, request []float64) ([]int, error) {
 }
 
 func (r *Ranker) setScale(request []float64) error {
-	r.available.sumInto(r.total)
-	if !r.columns.isVector(request) || !r.columns.isVector(r.total) {
+	r.available.sumInto(r.set, r.total)
+	if !r.columns.isVector(request) || !all(r.total, isAmount) {
 		return kernels.ErrOutOfRange
 	}
-	r.scale.set(r.total, request, r.columns.basic)
+	r.scale.set(r.total, request)
 	return nil
 }
 
 // rankByGrade sorts by grade, and settles each run that is too close to call.
 func (r *Ranker) rankByGrade(ranking []int) {
-	r.available.weighInto(r.grader.estimates, r.scale.weights)
-	graded := r.grader.sort(r.byID, r.existing)
-	for i, g := range graded {
-		ranking[i] = g.object()
-	}
-	for first, end := closeRun(graded, 0); first < end; first, end = closeRun(graded, end) {
-		if graded[first].grade() != graded[end-1].grade() {
-			r.sorter.Sort(ranking[first:end], r.idRank)
+	r.available.weighInto(r.set, r.grader.estimates, r.scale.weights)
+	items := r.grader.sort(r.set, r.byID, r.existing)
+	for done := 0; ; {
+		if done += stormasm.Unpack(r.set, ranking[done:], items[done:]); done == len(items) {
+			return
 		}
-		r.settle(ranking[first:end])
+		done += r.settleRun(ranking[done:], items[done:])
 	}
+}
+
+// settleRun ranks the first items, as far as each is close to the one before, and
+// returns how many that is.
+func (r *Ranker) settleRun(ranking []int, items []uint64) (n int) {
+	for ; n == 0 || n < len(items) && stormasm.Close(items[n-1], items[n]); n++ {
+		ranking[n] = stormasm.ObjectOf(items[n])
+	}
+	if stormasm.GradeOf(items[0]) != stormasm.GradeOf(items[n-1]) {
+		r.sorter.Sort(ranking[:n], r.idRank)
+	}
+	r.settle(ranking[:n])
+	return n
 }
 
 // settle puts objects that are in id order in their exact order.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/storm"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
@@ -59,7 +60,7 @@ func rankAfterSet(names []string, in stormref.RankIn) (ids []string) {
 	for i, o := range in.Objects {
 		objects = append(objects, storm.Object{ID: o.ID, Existing: int64(i % 2), Available: dense(stormref.Resources{"memory": float64(i)})})
 	}
-	ranker := check.Must(storm.NewRanker(columns, objects))
+	ranker := check.Must(storm.NewRanker(columns, objects, isa.Best))
 	before := check.Must(ranker.AppendOrder(nil, dense(nil)))
 	for i, o := range in.Objects {
 		if err := ranker.Set(i, o.Existing, dense(o.Available)); err != nil {
@@ -74,7 +75,7 @@ func rankAfterSet(names []string, in stormref.RankIn) (ids []string) {
 
 func TestRankerRefusalsChangeNothing(t *testing.T) {
 	one, largest := []float64{1}, []float64{math.MaxFloat64}
-	ranker := check.Must(storm.NewRanker(check.Must(storm.NewColumns("cpu")), []storm.Object{{ID: "a", Available: one}, {ID: "b", Available: []float64{3}}}))
+	ranker := check.Must(storm.NewRanker(check.Must(storm.NewColumns("cpu")), []storm.Object{{ID: "a", Available: one}, {ID: "b", Available: []float64{3}}}, isa.Best))
 	for name, err := range map[string]error{
 		"object -1":       ranker.Set(-1, 0, one),
 		"object 2":        ranker.Set(2, 0, one),

@@ -8,8 +8,9 @@ import "math"
 // amount, and dividing by infinity adds a zero, which changes no sum. So the
 // rules for unrequested and absent resources cost nothing per object.
 type scale struct {
+	basic    int
 	divisors []float64
-	weights  []float64 // their reciprocals
+	weights  []float64 // their reciprocals, padded
 	counted  float64   // resources whose total is not 0
 }
 
@@ -24,20 +25,20 @@ type scale struct {
 // as the scores do, with nearly a factor of two to spare.
 const closeCall = 0x1p-37
 
-func newScale(width int) scale {
-	return scale{divisors: make([]float64, width), weights: make([]float64, width)}
+func newScale(columns Columns) scale {
+	return scale{basic: columns.basic, divisors: make([]float64, columns.Len()), weights: make([]float64, columns.width())}
 }
 
-func (s *scale) set(total, request []float64, basic int) {
+func (s *scale) set(total, request []float64) {
 	counted, overflow := 0, false
-	for i, t := range total {
+	for i, t := range total[:len(s.divisors)] {
 		if t == 0 {
 			t = math.Inf(1)
 		} else {
 			counted++
 		}
 		overflow = overflow || t < 0x1p-1023
-		if i >= basic && request[i] == 0 {
+		if i >= s.basic && request[i] == 0 {
 			t = -t
 		}
 		s.divisors[i], s.weights[i] = t, 1/t

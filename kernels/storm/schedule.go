@@ -25,13 +25,16 @@ type Running struct {
 // A Placement sends one executor of a component to a node.
 type Placement struct{ Component, Node int }
 
+var errTooManySteps = tooMany("steps", "MaxSteps", MaxSteps)
+
 // AppendSchedule places a topology's pending executors and appends the choices
 // to dst, in the order made. It stops at the first executor that fits nowhere,
 // and then complete is false, as it always is on a cluster without nodes.
 //
 // Every call starts from the capacities, and leaves them as they are. The
-// topology must have the cluster's resources. One without an ordinary spout is
-// refused with [ErrNoSpout].
+// topology must have the cluster's columns. It refuses what
+// [Topology.AppendOrder] does, a bad situation with [kernels.ErrOutOfRange], and a
+// search of more than [MaxSteps] with [kernels.ErrTooLarge].
 func (c *Cluster) AppendSchedule(dst []Placement, t *Topology, s Situation) (_ []Placement, complete bool, _ error) {
 	if err := c.check(t, s); err != nil || len(c.sites) == 0 {
 		return dst, false, err
@@ -40,14 +43,19 @@ func (c *Cluster) AppendSchedule(dst []Placement, t *Topology, s Situation) (_ [
 		return dst, false, ErrNoSpout
 	}
 	c.begin(t, s)
+	start := len(dst)
 	for _, component := range t.drainAll() {
-		request := t.requests.row(component)
-		node := c.choose(c.shortlist(component), request, &s)
-		if node < 0 {
-			return dst, false, nil
+		request, list := t.requests.row(component), c.shortlist(t.shapeOf[component])
+		if list.chosen.node != c.cursor.streaks.node || !fits(request, c.cursor.free) {
+			if c.steps > c.stepLimit {
+				return dst[:start], false, errTooManySteps
+			}
+			if !c.choose(list, request, &s) {
+				return dst, false, nil
+			}
 		}
-		c.run(node, request, 1)
-		dst = append(dst, Placement{component, node})
+		c.run(request, 1)
+		dst = append(dst, Placement{component, c.cursor.node})
 	}
 	return dst, true, nil
 }
@@ -73,13 +81,14 @@ func (c *Cluster) check(t *Topology, s Situation) error {
 
 // begin sets up the state in which the first pending executor is placed.
 func (c *Cluster) begin(t *Topology, s Situation) {
+	c.cursor, c.steps = cursor{node: -1, streaks: streaks{1, 1}}, 0
 	copy(c.free.cells, c.capacity.cells)
 	for i := range c.racks {
 		rack := &c.racks[i]
-		rack.reset()
+		rack.reset(c.set)
 		rack.part(c.unlisted).fill(len(rack.count))
 	}
-	c.root.reset()
+	c.root.reset(c.set)
 	c.root.part(c.unlisted).fill(len(c.racks))
 	for _, list := range [][]int{s.Favoured, s.Unfavoured} {
 		for _, node := range list {
@@ -89,27 +98,33 @@ func (c *Cluster) begin(t *Topology, s Situation) {
 	}
 	for _, r := range s.Running {
 		if r.Executors > 0 {
-			c.run(r.Node, t.requests.row(r.Component), r.Executors)
+			c.resume(r, t.requests.row(r.Component))
 		}
 	}
-	c.resetShortlists(len(t.executors))
-	c.streak = streak{number: 1, node: -1}
+	c.resetShortlists(t.shapes)
 }
 
-// run puts executors on a node. Those that already ran may ask for more than it has.
-func (c *Cluster) run(node int, request []float64, executors int64) {
-	at := c.sites[node]
+// resume takes in executors that already run. They may ask for more than their
+// node has.
+func (c *Cluster) resume(r Running, request []float64) {
+	var taken [kernels.MaxResources]float64
+	c.moveTo(r.Node)
+	for i, amount := range request {
+		taken[i] = min(amount*float64(r.Executors), c.cursor.free[i])
+	}
+	c.run(taken[:len(request)], r.Executors)
+}
+
+// run puts executors on the cursor's node, which has all that they take.
+func (c *Cluster) run(taken []float64, executors int64) {
+	at := &c.cursor
 	rack := &c.racks[at.rack]
 	rack.hold(at.member, executors)
 	c.root.hold(at.rack, executors)
-	free, inRack, inCluster := rack.free.row(at.member), rack.total, c.root.total
-	for i, amount := range request {
-		taken := float64(amount * float64(executors))
-		if taken > free[i] {
-			taken = free[i]
-		}
-		free[i] -= taken
-		inRack[i] -= taken
-		inCluster[i] -= taken
+	free, inRack, inCluster := at.free[:len(taken)], rack.total[:len(taken)], c.root.total[:len(taken)]
+	for i, amount := range taken {
+		free[i] -= amount
+		inRack[i] -= amount
+		inCluster[i] -= amount
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/storm"
 )
 
@@ -17,7 +18,7 @@ func cpuRack(cpus ...float64) (*storm.Cluster, error) {
 	for i, cpu := range cpus {
 		rack.Nodes = append(rack.Nodes, storm.Node{ID: strconv.Itoa(i), Capacity: []float64{cpu}})
 	}
-	return storm.NewCluster(check.Must(storm.NewColumns("cpu")), []storm.Rack{rack})
+	return storm.NewCluster(check.Must(storm.NewColumns("cpu")), []storm.Rack{rack}, isa.Best)
 }
 
 // spouts returns a topology with one executor for each request, placed in that order.
@@ -91,20 +92,20 @@ func TestClusterRefusalsChangeNothing(t *testing.T) {
 }
 
 // A rack of one node takes a whole word of a shortlist, so 10,000 of them leave
-// room for only about 400 shortlists.
-func TestComponentsShareShortlists(t *testing.T) {
+// room for only about 400 shortlists, and each component has a request of its own.
+func TestShapesShareShortlists(t *testing.T) {
 	racks := make([]storm.Rack, 10_000)
 	for i := range racks {
 		id := strconv.Itoa(1e6 + i)
 		racks[i] = storm.Rack{ID: id, Nodes: []storm.Node{{ID: id, Capacity: []float64{0}}}}
 	}
 	// The first component strikes off the 500 small nodes, which the others need.
-	requests, want := []float64{2}, []int{500}
-	racks[500].Nodes[0].Capacity[0] = 2
+	requests, want := []float64{2000}, []int{500}
+	racks[500].Nodes[0].Capacity[0] = 2000
 	for node := range 500 {
-		racks[node].Nodes[0].Capacity[0] = 1
-		requests, want = append(requests, 1), append(want, node)
+		racks[node].Nodes[0].Capacity[0] = float64(1000 - node)
+		requests, want = append(requests, float64(1000-node)), append(want, node)
 	}
-	c := check.Must(storm.NewCluster(check.Must(storm.NewColumns("cpu")), racks))
+	c := check.Must(storm.NewCluster(check.Must(storm.NewColumns("cpu")), racks, isa.Best))
 	wantNodes(t, c, spouts("cpu", requests...), storm.Situation{}, want...)
 }

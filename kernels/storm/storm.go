@@ -6,9 +6,13 @@
 // [Cluster.AppendSchedule] is the whole strategy. Its parts are also there on
 // their own: [Columns.Availability], [Ranker] and [Topology.AppendOrder].
 //
-// A vector has one element for each column of a [Columns], which goroutines
-// may share. A [Ranker], a [Topology] and a [Cluster] hold scratch memory, so
-// each belongs to one goroutine at a time.
+// docs/kernels/storm.md defines them. A vector has one element for each of the
+// [Columns].
+//
+// # Goroutines
+//
+// Goroutines may share Columns. A [Ranker], a [Topology] and a [Cluster] hold
+// scratch memory, so each belongs to one goroutine at a time.
 package storm
 
 import (
@@ -27,13 +31,26 @@ const (
 	ErrNoSpout kernels.Refusal = "no_spout"
 )
 
-// MaxExecutors is the most executors that one component may have, placed ones
-// included. At most [kernels.MaxItems] may be pending in all.
-const MaxExecutors = 1 << 40
+// Limits on input. Past one, the answer is [kernels.ErrTooLarge].
+const (
+	// MaxExecutors is the most executors that one component may have, placed
+	// ones included. At most [kernels.MaxItems] may be pending in all.
+	MaxExecutors = 1 << 40
 
-// CompareIDs orders ids as Java orders strings: by UTF-16 code unit, a prefix
-// first. It differs from Go's order in that characters above U+FFFF come before
-// U+E000 to U+FFFF.
+	// MaxCells bounds the resources times the objects, racks, nodes or components.
+	MaxCells = 1 << 23
+
+	// MaxSteps bounds the search of one schedule. Looking at a rack or a node
+	// takes four steps, and four more for every four resources begun.
+	MaxSteps = 1 << 32
+
+	stepsPerLook  = 4
+	looksPerScore = 8 // which takes a division for each resource
+)
+
+// CompareIDs returns -1 if a is served first, 1 if b is, 0 on a tie. It orders
+// ids as Java orders strings: by UTF-16 code unit, a prefix first. That differs
+// from Go's order in that characters above U+FFFF come before U+E000 to U+FFFF.
 func CompareIDs(a, b string) int {
 	for i := range min(len(a), len(b)) {
 		if a[i] != b[i] {

@@ -1,11 +1,9 @@
 package storm_test
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"unicode/utf16"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/schedkern/schedkern/internal/entry/stormentry"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/storm"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 )
@@ -75,15 +74,15 @@ func TestLimits(t *testing.T) {
 			}
 			return check.Err(storm.NewColumns(names...))
 		}},
-		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewRanker(none, make([]storm.Object, n))) }},
-		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewCluster(none, make([]storm.Rack, n))) }},
+		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewRanker(none, make([]storm.Object, n), isa.Best)) }},
+		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewCluster(none, make([]storm.Rack, n), isa.Best)) }},
 		{"MaxNodes", kernels.MaxNodes, kernels.ErrOutOfRange, func(n int) error {
-			return check.Err(storm.NewCluster(none, []storm.Rack{{Nodes: make([]storm.Node, n)}}))
+			return check.Err(storm.NewCluster(none, []storm.Rack{{Nodes: make([]storm.Node, n)}}, isa.Best))
 		}},
 		{"MaxItems", kernels.MaxItems, kernels.ErrOutOfRange, func(n int) error { return check.Err(storm.NewTopology(none, make([]storm.Component, n))) }},
 		{"MaxItems", kernels.MaxItems, storm.ErrNoSpout, func(n int) error { return check.Err(bolt(int64(n)).AppendOrder(nil, nil)) }},
 		{"MaxItems", kernels.MaxItems, nil, func(n int) error {
-			_, _, err := check.Must(storm.NewCluster(none, nil)).AppendSchedule(nil, bolt(int64(n)), storm.Situation{})
+			_, _, err := check.Must(storm.NewCluster(none, nil, isa.Best)).AppendSchedule(nil, bolt(int64(n)), storm.Situation{})
 			return err
 		}},
 		{"MaxItems", kernels.MaxItems, storm.ErrNoSpout, func(n int) error { return orderByReference(int64(n), 0) }},
@@ -93,9 +92,7 @@ func TestLimits(t *testing.T) {
 		{"MaxExecutors", 0, storm.ErrNoSpout, func(n int) error { return orderByReference(storm.MaxExecutors+int64(n), storm.MaxExecutors) }},
 	} {
 		check.Is(t, "at "+c.name, c.try(c.limit), c.atLimit)
-		if err := c.try(c.limit + 1); !errors.Is(err, kernels.ErrTooLarge) || !strings.Contains(err.Error(), c.name) {
-			t.Errorf("past %s: error %v", c.name, err)
-		}
+		wantLimit(t, c.name, c.try(c.limit+1))
 	}
 }
 

@@ -29,6 +29,8 @@ type Topology struct {
 	columns          Columns
 	executors        []int64
 	requests         matrix
+	shapeOf          []int // by component; equal requests have one shape
+	shapes           int
 	neighbours       [][]int // by component, in id order
 	ordinary, system []int   // in id order
 	hasSpout         bool
@@ -49,10 +51,13 @@ var errTooManyPending = tooMany("pending executors", "MaxItems", kernels.MaxItem
 
 // NewTopology copies the components, whose ids must differ. A topology that is
 // only to be ordered can use the zero [Columns] and no requests.
+//
+// It refuses a bad component with [kernels.ErrOutOfRange], and more than
+// [kernels.MaxItems], [MaxCells] or [MaxExecutors] with [kernels.ErrTooLarge].
 func NewTopology(columns Columns, components []Component) (*Topology, error) {
 	n := len(components)
-	if n > kernels.MaxItems {
-		return nil, tooMany("components", "MaxItems", kernels.MaxItems)
+	if err := columns.checkRows(n, "components", "MaxItems", kernels.MaxItems); err != nil {
+		return nil, err
 	}
 	byID, err := sortByID("component", components, func(c Component) string { return c.ID })
 	if err != nil {
@@ -61,7 +66,7 @@ func NewTopology(columns Columns, components []Component) (*Topology, error) {
 	t := &Topology{
 		columns:   columns,
 		executors: make([]int64, n),
-		requests:  newMatrix(n, columns.Len()),
+		requests:  newMatrix(n, columns.width()),
 		pending:   make([]int64, n),
 	}
 	for _, i := range byID {
@@ -73,6 +78,7 @@ func NewTopology(columns Columns, components []Component) (*Topology, error) {
 		return nil, tooMany("executors in a component", "MaxExecutors", MaxExecutors)
 	}
 	t.link(components)
+	t.numberShapes(byID)
 	return t, nil
 }
 
@@ -81,8 +87,8 @@ func (t *Topology) add(components []Component, i int) error {
 	if c.Executors < 0 {
 		return fmt.Errorf("%d executors", c.Executors)
 	}
-	if len(c.Request) != t.requests.width || !all(c.Request, isWhole) {
-		return fmt.Errorf("request %v is not %d whole numbers in [0, 2^53)", c.Request, t.requests.width)
+	if len(c.Request) != t.columns.Len() || !all(c.Request, isWhole) {
+		return fmt.Errorf("request %v is not %d whole numbers in [0, 2^53)", c.Request, t.columns.Len())
 	}
 	for _, input := range c.Inputs {
 		if uint(input) >= uint(len(components)) || c.system() || components[input].system() {
@@ -98,6 +104,19 @@ func (t *Topology) add(components []Component, i int) error {
 		t.hasSpout = t.hasSpout || c.Spout
 	}
 	return nil
+}
+
+// numberShapes takes a list of all the components, and reorders it.
+func (t *Topology) numberShapes(components []int) {
+	compare := func(a, b int) int { return slices.Compare(t.requests.row(a), t.requests.row(b)) }
+	slices.SortFunc(components, compare)
+	t.shapeOf = make([]int, len(components))
+	for i, c := range components {
+		if i == 0 || compare(components[i-1], c) != 0 {
+			t.shapes++
+		}
+		t.shapeOf[c] = t.shapes - 1
+	}
 }
 
 // link finds the neighbours. Each component, in id order, adds itself to those
@@ -125,7 +144,9 @@ func (t *Topology) link(components []Component) {
 // order in which Storm places them, leaving out system components. Placed counts
 // the executors of each component that already run; nil means none.
 //
-// A topology without an ordinary spout is refused with [ErrNoSpout].
+// A topology without an ordinary spout is refused with [ErrNoSpout], bad counts
+// with [kernels.ErrOutOfRange], and more than [kernels.MaxItems] pending executors
+// with [kernels.ErrTooLarge].
 func (t *Topology) AppendOrder(dst []int, placed []int64) ([]int, error) {
 	if placed != nil && len(placed) != len(t.executors) {
 		return dst, kernels.ErrOutOfRange

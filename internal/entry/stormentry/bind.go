@@ -33,6 +33,15 @@ func dense(r storm.Columns, v stormref.Resources) []float64 {
 	return row
 }
 
+// denseRow is dense for one of many rows. Of more than the kernel takes it makes
+// none, which leaves their refusal to the kernel.
+func denseRow(r storm.Columns, v stormref.Resources, rows int) []float64 {
+	if rows*r.Len() > storm.MaxCells {
+		return nil
+	}
+	return dense(r, v)
+}
+
 func bindAvailability(in stormref.AvailabilityIn, _ isa.Set) (call entry.Call[stormref.AvailabilityOut], err error) {
 	r, err := columnsOf(availabilityVectors(in))
 	if err != nil {
@@ -56,16 +65,16 @@ type ranking struct {
 	scores  []float64
 }
 
-func newRanking(in stormref.RankIn) (*ranking, error) {
+func newRanking(in stormref.RankIn, set isa.Set) (*ranking, error) {
 	r, err := columnsOf(rankVectors(in))
 	if err != nil {
 		return nil, err
 	}
 	objects := make([]storm.Object, len(in.Objects))
 	for i, o := range in.Objects {
-		objects[i] = storm.Object{ID: o.ID, Existing: o.Existing, Available: dense(r, o.Available)}
+		objects[i] = storm.Object{ID: o.ID, Existing: o.Existing, Available: denseRow(r, o.Available, len(objects))}
 	}
-	ranker, err := storm.NewRanker(r, objects)
+	ranker, err := storm.NewRanker(r, objects, set)
 	return &ranking{ranker: ranker, request: dense(r, in.Request)}, err
 }
 
@@ -89,14 +98,14 @@ func (r *ranking) out(in stormref.RankIn) func() stormref.RankOut {
 	}
 }
 
-func bindRank(in stormref.RankIn, _ isa.Set) (entry.Call[stormref.RankOut], error) {
-	r, err := newRanking(in)
+func bindRank(in stormref.RankIn, set isa.Set) (entry.Call[stormref.RankOut], error) {
+	r, err := newRanking(in, set)
 	return entry.Call[stormref.RankOut]{Run: func() error { return cmp.Or(r.sort(), r.score()) }, Out: r.out(in)}, err
 }
 
 // bindRankOrder leaves the list of scores out of Run, as a scheduler would.
-func bindRankOrder(in stormref.RankIn, _ isa.Set) (call entry.Call[stormref.RankOut], err error) {
-	r, err := newRanking(in)
+func bindRankOrder(in stormref.RankIn, set isa.Set) (call entry.Call[stormref.RankOut], err error) {
+	r, err := newRanking(in, set)
 	if err != nil {
 		return call, err
 	}
@@ -140,7 +149,7 @@ func newTopology(r storm.Columns, components []stormref.ScheduleComponent) (*sto
 			Spout:     c.Kind == stormref.Spout,
 			Executors: c.Executors,
 			Inputs:    byID.ofAll(c.Inputs),
-			Request:   dense(r, c.Request),
+			Request:   denseRow(r, c.Request, len(components)),
 		}
 	}))
 	return topology, byID, err
@@ -164,12 +173,13 @@ func bindExecutorOrder(in stormref.ExecutorOrderIn, _ isa.Set) (call entry.Call[
 	return call, err
 }
 
-func newCluster(r storm.Columns, racks []stormref.Rack) (*storm.Cluster, error) {
-	return storm.NewCluster(r, mapped(racks, func(rack stormref.Rack) storm.Rack {
+func newCluster(r storm.Columns, in stormref.ScheduleIn, set isa.Set) (*storm.Cluster, error) {
+	nodes := len(nodesOf(in))
+	return storm.NewCluster(r, mapped(in.Racks, func(rack stormref.Rack) storm.Rack {
 		return storm.Rack{ID: rack.ID, Nodes: mapped(rack.Nodes, func(n stormref.Node) storm.Node {
-			return storm.Node{ID: n.ID, Capacity: dense(r, n.Capacity)}
+			return storm.Node{ID: n.ID, Capacity: denseRow(r, n.Capacity, nodes)}
 		})}
-	}))
+	}), set)
 }
 
 func newSituation(in stormref.ScheduleIn, components index) (s storm.Situation) {
@@ -186,12 +196,12 @@ func newSituation(in stormref.ScheduleIn, components index) (s storm.Situation) 
 	return s
 }
 
-func bindSchedule(in stormref.ScheduleIn, _ isa.Set) (call entry.Call[stormref.ScheduleOut], err error) {
+func bindSchedule(in stormref.ScheduleIn, set isa.Set) (call entry.Call[stormref.ScheduleOut], err error) {
 	r, err := columnsOf(scheduleVectors(in))
 	if err != nil {
 		return call, err
 	}
-	cluster, err := newCluster(r, in.Racks)
+	cluster, err := newCluster(r, in, set)
 	if err != nil {
 		return call, err
 	}

@@ -31,6 +31,7 @@ var rank = &entry.Def[stormref.RankIn, stormref.RankOut]{
 	Summary:   "the order of racks or nodes for one executor",
 	Reference: stormref.Rank,
 	Bind:      bindRank,
+	Vector:    true,
 	Generate:  drawRank,
 	Laws:      rankLaws,
 }
@@ -46,12 +47,14 @@ var executorOrder = &entry.Def[stormref.ExecutorOrderIn, stormref.ExecutorOrderO
 }
 
 var schedule = &entry.Def[stormref.ScheduleIn, stormref.ScheduleOut]{
-	Name:      "storm.schedule",
-	Summary:   "a node for each pending executor of a topology",
-	Reference: stormref.Schedule,
-	Bind:      bindSchedule,
-	Refusals:  []kernels.Refusal{storm.ErrNoSpout},
-	Generate:  drawSchedule,
-	Laws:      scheduleLaws,
-	Permits:   permitsSchedule,
+	Name:       "storm.schedule",
+	Summary:    "a node for each pending executor of a topology",
+	Reference:  stormref.Schedule,
+	Bind:       bindSchedule,
+	Vector:     true,
+	Refusals:   []kernels.Refusal{storm.ErrNoSpout},
+	Generate:   drawSchedule,
+	Laws:       scheduleLaws,
+	Permits:    permitsSchedule,
+	OutOfSteps: stormref.ErrOutOfSteps,
 }

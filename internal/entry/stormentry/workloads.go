@@ -18,23 +18,27 @@ func workloads() []entry.Workload {
 		Name:     "storm-rank-1000",
 		Summary:  "rank 1,000 nodes for one executor",
 		Elements: 1000,
+		Vector:   true,
 		Cost:     entry.Cost{Bytes: 1000 * (4 + 3) * 8, Divisions: 1000 * (4 + 1), Operations: 1000 * (2*4 + 1)},
 		Setup:    rankOrder().Recorded("storm-rank-1000"),
 	}, {
 		Name:     "storm-hard-rank",
 		Summary:  "rank 1,000 nodes with 2 to 8 resources and skewed or tied scores",
 		Elements: 1000,
+		Vector:   true,
 		TwinOf:   "storm-rank-1000",
 		Setup:    rankOrder().Rotating(24, func(i int) stormref.RankIn { return mixedRank(i, 1000) }),
 	}, {
 		Name:     "storm-schedule-500",
 		Summary:  "place 500 executors on 1,000 nodes in 25 racks",
 		Elements: 500,
+		Vector:   true,
 		Setup:    schedule.Recorded("storm-schedule-500"),
 	}, {
 		Name:     "storm-hard-schedule",
 		Summary:  "place 500 executors on 1,000 nodes with 2 to 8 resources, running executors and preferences",
 		Elements: 500,
+		Vector:   true,
 		TwinOf:   "storm-schedule-500",
 		Setup:    schedule.Rotating(12, func(i int) stormref.ScheduleIn { return mixedSchedule(i, 1000, 50) }),
 	}}

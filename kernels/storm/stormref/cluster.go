@@ -16,19 +16,18 @@ type cluster struct {
 	members              [][]Object // the nodes of each rack
 	nodes                map[string]*Object
 	rackOf               map[string]*Object
+	steps                int
 }
 
 func newCluster(in ScheduleIn, names []string) *cluster {
 	c := &cluster{
-		names:      names,
-		requests:   map[string]Resources{},
-		favoured:   in.Favoured,
-		unfavoured: in.Unfavoured,
-		listed:     map[string]bool{},
-		racks:      make([]Object, len(in.Racks)),
-		members:    make([][]Object, len(in.Racks)),
-		nodes:      map[string]*Object{},
-		rackOf:     map[string]*Object{},
+		names:    names,
+		requests: map[string]Resources{},
+		listed:   map[string]bool{},
+		racks:    make([]Object, len(in.Racks)),
+		members:  make([][]Object, len(in.Racks)),
+		nodes:    map[string]*Object{},
+		rackOf:   map[string]*Object{},
 	}
 	for _, component := range in.Components {
 		c.requests[component.ID] = component.Request
@@ -39,6 +38,9 @@ func newCluster(in ScheduleIn, names []string) *cluster {
 	for i, rack := range in.Racks {
 		c.setRack(i, rack)
 	}
+	unknown := func(id string) bool { return c.nodes[id] == nil }
+	c.favoured = slices.DeleteFunc(slices.Clone(in.Favoured), unknown)
+	c.unfavoured = slices.DeleteFunc(slices.Clone(in.Unfavoured), unknown)
 	return c
 }
 
@@ -75,13 +77,13 @@ func (c *cluster) choose(request Resources) (id string, found bool) {
 	if id, found := c.firstFit(c.favoured, request); found {
 		return id, true
 	}
-	eligible := func(node Object) bool { return !c.listed[node.ID] && fits(request, node) }
-	for _, rack := range rank(c.names, request, sumAvailable(c.racks), c.racks) {
+	eligible := func(node Object) bool { return c.fits(request, node) && !c.listed[node.ID] }
+	for _, rack := range c.rank(request, sumAvailable(c.racks), c.racks) {
 		members := c.members[rack.index]
 		if !slices.ContainsFunc(members, eligible) {
 			continue
 		}
-		nodes := rank(c.names, request, rack.Available, members)
+		nodes := c.rank(request, rack.Available, members)
 		return nodes[slices.IndexFunc(nodes, func(node ranked) bool { return eligible(node.Object) })].ID, true
 	}
 	return c.firstFit(c.unfavoured, request)
@@ -89,14 +91,20 @@ func (c *cluster) choose(request Resources) (id string, found bool) {
 
 func (c *cluster) firstFit(ids []string, request Resources) (id string, found bool) {
 	for _, id := range ids {
-		if node := c.nodes[id]; node != nil && fits(request, *node) {
+		if c.fits(request, *c.nodes[id]) {
 			return id, true
 		}
 	}
 	return "", false
 }
 
-func fits(request Resources, node Object) bool {
+func (c *cluster) rank(request, total Resources, objects []Object) []ranked {
+	c.steps += 16 * len(objects) * (len(c.names) + 4)
+	return rank(c.names, request, total, objects)
+}
+
+func (c *cluster) fits(request Resources, node Object) bool {
+	c.steps += len(c.names) + 4
 	for name, amount := range request {
 		if amount > node.Available[name] {
 			return false

@@ -11,9 +11,6 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// maxExecutors bounds the executors of one component, placed ones included.
-const maxExecutors = 1 << 40
-
 // A Kind tells a source of tuples from a component that processes them.
 type Kind string
 
@@ -87,7 +84,7 @@ func checkTopology(components []Component) error {
 	for _, c := range components {
 		most = max(most, c.Executors)
 	}
-	return cmp.Or(checkUnique("component", ids), checkLimit("MaxExecutors", maxExecutors, most))
+	return cmp.Or(checkUnique("component", ids), checkLimit("MaxExecutors", MaxExecutors, most))
 }
 
 func checkPending(components []Component) error {

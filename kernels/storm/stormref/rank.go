@@ -53,7 +53,7 @@ func checkRank(in RankIn) ([]string, error) {
 		ids = append(ids, o.ID)
 	}
 	names, err := resourceOrder(vectors...)
-	if err := cmp.Or(err, checkLimit("MaxNodes", kernels.MaxNodes, len(ids))); err != nil {
+	if err := cmp.Or(err, checkLimit("MaxNodes", kernels.MaxNodes, len(ids)), checkCells(names, len(ids))); err != nil {
 		return nil, err
 	}
 	for _, o := range in.Objects {

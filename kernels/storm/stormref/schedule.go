@@ -57,7 +57,8 @@ type ScheduleOut struct {
 // Schedule places a topology's pending executors, one at a time.
 func Schedule(in ScheduleIn) (ScheduleOut, error) {
 	names, err := resourceOrder(slices.Concat(capacities(in), requests(in))...)
-	if err := cmp.Or(err, checkRacks(in), checkWhole(requests(in)...)); err != nil {
+	longest := max(len(in.Racks), len(capacities(in)), len(in.Components))
+	if err := cmp.Or(err, checkCells(names, longest), checkRacks(in), checkWhole(requests(in)...)); err != nil {
 		return ScheduleOut{}, err
 	}
 	components, err := countPlaced(in)
@@ -74,6 +75,9 @@ func Schedule(in ScheduleIn) (ScheduleOut, error) {
 		return ScheduleOut{}, err
 	}
 	for _, component := range append(queue, systemExecutors(components)...) {
+		if c.steps > MaxSteps {
+			return ScheduleOut{}, ErrOutOfSteps
+		}
 		node, found := c.choose(c.requests[component])
 		if !found {
 			return out, nil

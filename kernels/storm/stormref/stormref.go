@@ -1,6 +1,8 @@
 // Package stormref is the reference version of the storm kernels: Apache
 // Storm's generic resource-aware strategy, written to be read beside its
-// definition. It owns the input and output types of the storm.* cases.
+// definition in docs/kernels/storm.md. It owns the input and output types of the storm.* cases.
+//
+// # Goroutines
 //
 // Its functions keep no state and leave their input unchanged.
 package stormref
@@ -24,6 +26,23 @@ const (
 	// ErrNoSpout refuses a topology in which no ordinary component is a spout.
 	ErrNoSpout kernels.Refusal = "no_spout"
 )
+
+// Limits on input. Past one, the answer is [kernels.ErrTooLarge].
+const (
+	// MaxExecutors bounds the executors of one component, placed ones included.
+	MaxExecutors = 1 << 40
+
+	// MaxCells bounds the resources times the objects, racks, nodes or components.
+	MaxCells = 1 << 23
+
+	// MaxSteps bounds the search of one schedule. Testing whether a node fits takes
+	// a step for each resource and four more, and ranking it or a rack
+	// sixteen times that. The fast version needs far fewer steps, and allows more.
+	MaxSteps = 1 << 28
+)
+
+// ErrOutOfSteps refuses a schedule past [MaxSteps]. It wraps [kernels.ErrTooLarge].
+var ErrOutOfSteps = fmt.Errorf("%w: more than the reference's MaxSteps (%d) steps", kernels.ErrTooLarge, MaxSteps)
 
 // Resources maps resource names to amounts. A missing name means 0.
 type Resources = map[string]float64
@@ -68,6 +87,10 @@ func checkLimit[N int | int64](name string, limit, n N) error {
 		return fmt.Errorf("%w: %d is more than %s (%d)", kernels.ErrTooLarge, n, name, limit)
 	}
 	return nil
+}
+
+func checkCells(names []string, rows int) error {
+	return checkLimit("MaxCells", MaxCells, int64(len(names))*int64(rows))
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

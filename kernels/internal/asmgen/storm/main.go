@@ -1,0 +1,161 @@
+// Command storm generates the vector routines of package stormasm. Each is given
+// a whole number of vectors, at least one.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const lanes, laneSize = 4, 8
+
+// firstGrade is stormasm.FirstGrade.
+const firstGrade = 2
+
+func main() {
+	ConstraintExpr("!purego")
+	sum()
+	weigh()
+	extremes()
+	grade()
+	unpack()
+	Generate()
+}
+
+func routine(name, signature string) {
+	TEXT(name, NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+func load(param string) reg.Register { return Load(Param(param), GP64()) }
+
+// rowSize loads the width of a row, in bytes.
+func rowSize() reg.Register {
+	width := load("width")
+	SHLQ(U8(3), width)
+	return width
+}
+
+// repeat emits a loop in which an index rises by step from 0 to the parameter n.
+func repeat(step uint8, body func(i reg.Register)) (i reg.Register) {
+	n, i := load("n"), GP64()
+	XORQ(i, i)
+	Label("loop")
+	body(i)
+	ADDQ(U8(step), i)
+	CMPQ(i, n)
+	JNE(LabelRef("loop"))
+	return i
+}
+
+func at(base, i reg.Register) Mem { return Mem{Base: base, Index: i, Scale: laneSize} }
+
+func vector(from Mem) reg.VecVirtual {
+	v := YMM()
+	VMOVUPD(from, v)
+	return v
+}
+
+func broadcast(param string) reg.VecVirtual {
+	v := YMM()
+	VBROADCASTSD(Load(Param(param), XMM()), v)
+	return v
+}
+
+func constant(value uint32) reg.VecVirtual {
+	scalar, v := GP64(), YMM()
+	MOVQ(U32(value), scalar)
+	VMOVQ(scalar, v.AsX())
+	VPBROADCASTQ(v.AsX(), v)
+	return v
+}
+
+func end() {
+	VZEROUPPER()
+	RET()
+}
+
+func sum() {
+	routine("sumAVX2", "func(total *[4]float64, cells *float64, width, n int)")
+	row, size, total := load("cells"), rowSize(), constant(0)
+	repeat(1, func(reg.Register) {
+		VADDPD(Mem{Base: row}, total, total)
+		ADDQ(size, row)
+	})
+	VMOVUPD(total, Mem{Base: load("total")})
+	end()
+}
+
+func weigh() {
+	routine("weighAVX2", "func(sums, cells *float64, width, n int, weights *[4]float64)")
+	sums, row, size, weights := load("sums"), load("cells"), rowSize(), vector(Mem{Base: load("weights")})
+	repeat(lanes, func(i reg.Register) {
+		// Each of these holds the front pairs of two rows, and then their back pairs.
+		early, late := YMM(), YMM()
+		for _, pairs := range []reg.Register{early, late} {
+			a, b := YMM(), YMM()
+			VMULPD(Mem{Base: row}, weights, a)
+			VMULPD(Mem{Base: row, Index: size, Scale: 1}, weights, b)
+			VHADDPD(b, a, pairs)
+			LEAQ(Mem{Base: row, Index: size, Scale: 2}, row)
+		}
+		inner, outer := YMM(), YMM()
+		VPERM2F128(U8(0x21), late, early, inner)
+		VBLENDPD(U8(0b1100), late, early, outer)
+		VADDPD(inner, outer, outer)
+		VADDPD(at(sums, i), outer, outer)
+		VMOVUPD(outer, at(sums, i))
+	})
+	end()
+}
+
+func extremes() {
+	routine("extremesAVX2", "func(least, greatest *[4]float64, xs *float64, n int)")
+	xs := load("xs")
+	least, greatest := vector(Mem{Base: xs}), vector(Mem{Base: xs})
+	repeat(lanes, func(i reg.Register) {
+		VMINPD(at(xs, i), least, least)
+		VMAXPD(at(xs, i), greatest, greatest)
+	})
+	VMOVUPD(least, Mem{Base: load("least")})
+	VMOVUPD(greatest, Mem{Base: load("greatest")})
+	end()
+}
+
+func grade() {
+	routine("gradeAVX2", "func(grades *uint64, estimates *float64, existing *int64, n int, greatest, perUnit float64)")
+	grades, estimates, existing := load("grades"), load("estimates"), load("existing")
+	greatest, perUnit, first, zero := broadcast("greatest"), broadcast("perUnit"), constant(firstGrade), constant(0)
+	repeat(lanes, func(i reg.Register) {
+		v, narrow, vacant := YMM(), XMM(), YMM()
+		VSUBPD(at(estimates, i), greatest, v)
+		VMULPD(perUnit, v, v)
+		VCVTTPD2DQY(v, narrow)
+		VPMOVZXDQ(narrow, v)
+		VPADDQ(first, v, v)
+		VPCMPEQQ(at(existing, i), zero, vacant)
+		VPAND(vacant, v, v)
+		VMOVUPD(v, at(grades, i))
+	})
+	end()
+}
+
+func unpack() {
+	routine("unpackAVX2", "func(objects *int, items *uint64, n int) (done int)")
+	objects, items, lowerHalf, two := load("objects"), load("items"), constant(1<<31-1), constant(2)
+	done := repeat(lanes, func(i reg.Register) {
+		these, gaps := vector(at(items, i)), vector(at(items, i).Offset(laneSize))
+		indices := YMM()
+		VPAND(lowerHalf, these, indices)
+		VMOVUPD(indices, at(objects, i))
+		VPSUBD(these, gaps, gaps)
+		VPSRLQ(U8(32), gaps, gaps)
+		VPCMPGTQ(gaps, two, gaps)
+		VTESTPD(gaps, gaps)
+		JNZ(LabelRef("close"))
+	})
+	Label("close")
+	Store(done, Return("done"))
+	end()
+}

@@ -1,0 +1,58 @@
+//go:build !purego
+
+package stormasm
+
+import (
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// whole returns how many of n elements the vector routines take.
+func whole(set isa.Set, n int) int {
+	if set < isa.AVX2 {
+		return 0
+	}
+	return n / Lanes * Lanes
+}
+
+// firstCell checks that n rows are there.
+func firstCell(cells []float64, width, n int) *float64 { return &cells[:(n-1)*width+Lanes][0] }
+
+func sumVectors(set isa.Set, total *Quad, cells []float64, width, n int) (done bool) {
+	if done = whole(set, n) > 0; done {
+		sumAVX2(total, firstCell(cells, width, n), width, n)
+	}
+	return done
+}
+
+func weighVectors(set isa.Set, sums, cells []float64, width int, weights *Quad) (done int) {
+	if done = whole(set, len(sums)); done > 0 {
+		weighAVX2(&sums[0], firstCell(cells, width, done), width, done, weights)
+	}
+	return done
+}
+
+func extremesOfVectors(set isa.Set, xs []float64) (least, greatest float64, done int) {
+	if done = whole(set, len(xs)); done == 0 {
+		return xs[0], xs[0], 0
+	}
+	var lows, highs Quad
+	extremesAVX2(&lows, &highs, &xs[0], done)
+	return slices.Min(lows[:]), slices.Max(highs[:]), done
+}
+
+func gradeVectors(set isa.Set, grades []uint64, estimates []float64, existing []int64, greatest, perUnit float64) (done int) {
+	if done = whole(set, len(grades)); done > 0 {
+		gradeAVX2(&grades[0], &estimates[0], &existing[0], done, greatest, perUnit)
+	}
+	return done
+}
+
+// unpackVectors leaves out the last item, which has no next.
+func unpackVectors(set isa.Set, objects []int, items []uint64) (done int) {
+	if n := whole(set, len(items)-1); n > 0 {
+		return unpackAVX2(&objects[0], &items[0], n)
+	}
+	return 0
+}
