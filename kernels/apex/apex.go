@@ -7,9 +7,12 @@
 // and repeats those that time out. A [Blacklist] confines a request to some
 // hosts.
 //
-// Hosts and containers are indices. Goroutines may share a Cluster, each with
-// its own Placer, while none of them reports to it. Every other type belongs to
-// one goroutine at a time.
+// docs/kernels/apex.md defines them. Hosts and containers are indices.
+//
+// # Goroutines
+//
+// Goroutines may share a Cluster, each with its own Placer, while none of them
+// reports to it. Every other type belongs to one goroutine at a time.
 package apex
 
 import (

@@ -1,12 +1,10 @@
 package apex_test
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/schedkern/schedkern/internal/entry/apexentry"
@@ -127,27 +125,8 @@ func TestLimits(t *testing.T) {
 		{"MaxItems", kernels.MaxItems, apex.ErrDuplicateContainer, func(n int) error {
 			return check.Err(apex.NewPlacer(newCluster(t), apex.Plan{Containers: make([]apex.Container, n)}))
 		}},
-		{"MaxItems", kernels.MaxItems, nil, func(n int) error { return stepsThatVisit(n, 1e6).CheckSteps() }},
-		{"MaxVisits", apexref.MaxVisits, nil, func(n int) error { return stepsThatVisit(n, 0).CheckSteps() }},
 	} {
 		check.Is(t, "at "+c.name, c.try(c.limit), c.atLimit)
-		if err := c.try(c.limit + 1); !errors.Is(err, kernels.ErrTooLarge) || !strings.Contains(err.Error(), c.name) {
-			t.Errorf("past %s: error %v", c.name, err)
-		}
+		wantLimit(t, c.name, c.try(c.limit+1))
 	}
-}
-
-// stepsThatVisit returns steps whose ticks, all at one time, find n waiting requests in all.
-func stepsThatVisit(n int, now int64) (in apexref.ReissueIn) {
-	const waiting = 2048
-	tick := apexref.ReissueStep{Tick: &now}
-	for i := range waiting {
-		in.Steps = append(in.Steps, apexref.ReissueStep{Place: new(strconv.Itoa(i))})
-	}
-	in.Steps = append(in.Steps, slices.Repeat([]apexref.ReissueStep{tick}, n/waiting)...)
-	for i := range waiting - n%waiting {
-		in.Steps = append(in.Steps, apexref.ReissueStep{Granted: new(strconv.Itoa(i))})
-	}
-	in.Steps = append(in.Steps, tick)
-	return in
 }

@@ -20,7 +20,7 @@ type blacklisted struct {
 }
 
 // NewBlacklist takes the reported names, running or not, and passes over
-// repeats. It refuses more than [kernels.MaxNodes].
+// repeats. It refuses more than [kernels.MaxNodes] with [kernels.ErrTooLarge].
 func NewBlacklist(names []string) (*Blacklist, error) {
 	if len(names) > kernels.MaxNodes {
 		return nil, tooMany("hosts", "MaxNodes", kernels.MaxNodes)

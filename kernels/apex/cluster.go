@@ -2,7 +2,6 @@ package apex
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -28,7 +27,8 @@ type host struct {
 
 // NewCluster returns a cluster of n hosts, none of which runs until it is
 // reported. Allow for those that may join later: such a host costs about 50
-// bytes. More than [kernels.MaxNodes] are refused.
+// bytes. It refuses a negative n with [kernels.ErrOutOfRange], and more than
+// [kernels.MaxNodes] with [kernels.ErrTooLarge].
 func NewCluster(n int) (*Cluster, error) {
 	switch {
 	case n < 0:
@@ -39,7 +39,8 @@ func NewCluster(n int) (*Cluster, error) {
 	return &Cluster{make([]host, n), newLadder(n), newLadder(n)}, nil
 }
 
-// Report replaces what is known of a host.
+// Report replaces what is known of a host. It refuses an unknown host, or an
+// amount outside [0, 2³¹), with [kernels.ErrOutOfRange].
 func (c *Cluster) Report(index int, r Report) error {
 	if !c.has(index) || !r.Capacity.valid() || !r.Used.valid() {
 		return kernels.ErrOutOfRange
@@ -77,23 +78,11 @@ func (c *Cluster) demand(need Resources) demand {
 	return demand{need, &c.memory[rungOf(need.Memory)], &c.vcores[rungOf(need.VCores)], startsRung(need.Memory) && startsRung(need.VCores)}
 }
 
-// firstFit returns the first running host that fits and is in none of the
-// seats' bags, or none. It rules out 64 hosts at a time.
-func (c *Cluster) firstFit(d *demand, avoid []seat) int {
-	for w := max(d.memory.first, d.vcores.first); w < len(d.memory.words); w++ {
-		candidates := d.memory.words[w] & d.vcores.words[w]
-		for i := 0; i < len(avoid) && candidates != 0; i++ {
-			bag := avoid[i].bag
-			candidates &^= bag.atHand.in(w)
-			if len(bag.rest) > 0 {
-				candidates &^= bag.rest.in(w)
-			}
-		}
-		for ; candidates != 0; candidates &= candidates - 1 {
-			if index := w*64 + bits.TrailingZeros64(candidates); d.exact || c.hosts[index].fits(d.need) {
-				return index
-			}
-		}
-	}
-	return none
-}
+// start returns the first word that may hold a host that fits.
+func (d *demand) start() int { return max(d.memory.first, d.vcores.first) }
+
+// candidates returns the hosts of word w that are on both rungs.
+func (d *demand) candidates(w int) uint64 { return d.memory.words[w] & d.vcores.words[w] }
+
+// suits reports whether a candidate fits.
+func (c *Cluster) suits(d *demand, host int) bool { return d.exact || c.hosts[host].fits(d.need) }

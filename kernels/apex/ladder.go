@@ -29,7 +29,7 @@ func rungOf(amount int64) int {
 func startsRung(amount int64) bool { return amount == 0 || rungOf(amount-1) < rungOf(amount) }
 
 func newLadder(hosts int) ladder {
-	words := (hosts + 63) / 64
+	words := wordsFor(hosts)
 	l := make(ladder, rungOf(beyondAnyHost)+1)
 	for i := range l {
 		l[i] = rung{make([]uint64, words), words}

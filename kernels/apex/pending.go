@@ -2,6 +2,7 @@ package apex
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -30,6 +31,8 @@ type PendingList struct {
 	// entries is a doubly linked ring, by container. One more entry stands
 	// between the last request and the first.
 	entries []entry
+
+	oldest int64 // no request in the list was issued before it
 }
 
 type entry struct {
@@ -38,12 +41,13 @@ type entry struct {
 	previous, next int
 }
 
-// NewPendingList returns an empty list, whose requests the placer will answer.
+// NewPendingList returns an empty list, whose requests the placer will answer. It
+// refuses a nil placer with [kernels.ErrOutOfRange].
 func NewPendingList(placer *Placer) (*PendingList, error) {
 	if placer == nil {
 		return nil, fmt.Errorf("%w: no placer", kernels.ErrOutOfRange)
 	}
-	l := &PendingList{placer, make([]entry, len(placer.containers)+1)}
+	l := &PendingList{placer: placer, entries: make([]entry, len(placer.containers)+1)}
 	l.Reset()
 	return l, nil
 }
@@ -53,13 +57,15 @@ func (l *PendingList) Reset() {
 	clear(l.entries)
 	end := l.end()
 	l.entries[end] = entry{previous: end, next: end}
+	l.oldest = math.MaxInt32
 }
 
 func (l *PendingList) end() int { return len(l.entries) - 1 }
 
 // Issue makes a first request for a container, as [Placer.Place] does. Unless it
 // is [Unplaceable], it takes the position of the container's pending request, or
-// else goes last.
+// else goes last. It refuses what Place does, and a bad time with
+// [kernels.ErrOutOfRange].
 func (l *PendingList) Issue(container int, now int64) (Request, error) {
 	refused := Request{Placement: Placement{Unplaceable, none}, Container: container}
 	if !inRange(now) {
@@ -74,12 +80,13 @@ func (l *PendingList) Issue(container int, now int64) (Request, error) {
 			e.previous, e.next = l.entries[l.end()].previous, l.end()
 			l.entries[e.previous].next, l.entries[e.next].previous = container, container
 		}
-		e.placement, e.issuedAt = placement, now
+		e.placement, e.issuedAt, l.oldest = placement, now, min(l.oldest, now)
 	}
 	return l.request(container, placement, now), nil
 }
 
-// Grant takes a container's request, if it has one, off the list.
+// Grant takes a container's request, if it has one, off the list. It refuses an
+// unknown index with [ErrUnknownContainer].
 func (l *PendingList) Grant(container int) error {
 	if !l.placer.has(container) {
 		return ErrUnknownContainer
@@ -95,21 +102,38 @@ func (l *PendingList) Grant(container int) error {
 // more than [Timeout] heartbeats old, without regard to the cohort's pin, and
 // appends the old and the new request to dst. Where the container is now
 // unplaceable the old request stays, to be tried again on the next heartbeat.
+//
+// It refuses a bad time with [kernels.ErrOutOfRange]. If the limit of
+// [Placer.SetStepLimit] cuts it short, what it has appended stands.
 func (l *PendingList) AppendReissues(dst []Reissue, now int64) ([]Reissue, error) {
 	if !inRange(now) {
 		return dst, kernels.ErrOutOfRange
 	}
-	for c := l.entries[l.end()].next; c != l.end(); c = l.entries[c].next {
-		e := &l.entries[c]
-		if now-e.issuedAt <= Timeout {
-			continue
-		}
-		if placement, _ := l.placer.request(c, false); placement.Kind != Unplaceable {
-			dst = append(dst, Reissue{l.request(c, e.placement, e.issuedAt), l.request(c, placement, now)})
-			e.placement, e.issuedAt = placement, now
-		}
+	if now-l.oldest <= Timeout {
+		return dst, nil
 	}
+	oldest := now
+	for c := l.entries[l.end()].next; c != l.end(); c = l.entries[c].next {
+		if l.placer.steps > l.placer.stepLimit {
+			return dst, errOutOfSteps
+		}
+		l.placer.steps += stepsPerVisit
+		if now-l.entries[c].issuedAt > Timeout {
+			dst = l.appendReissue(dst, c, now)
+		}
+		oldest = min(oldest, l.entries[c].issuedAt)
+	}
+	l.oldest = oldest
 	return dst, nil
+}
+
+func (l *PendingList) appendReissue(dst []Reissue, container int, now int64) []Reissue {
+	e, placement := &l.entries[container], l.placer.decide(&l.placer.containers[container], false)
+	if placement.Kind != Unplaceable {
+		dst = append(dst, Reissue{l.request(container, e.placement, e.issuedAt), l.request(container, placement, now)})
+		e.placement, e.issuedAt = placement, now
+	}
+	return dst
 }
 
 // AppendRequests appends the pending requests to dst, in list order.

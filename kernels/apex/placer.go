@@ -38,11 +38,14 @@ type Placer struct {
 	cohorts    []cohort
 	requesting []*cohort // those with a requested host
 	bags       []hostBag // the locations of each list of peers
+
+	steps, stepLimit int64
 }
 
 type container struct {
 	cohort   *cohort
-	given    int // the host that it was last given
+	onlyBag  *hostBag // if it has its cohort's only seat
+	given    int      // the host that it was last given
 	rule     rule
 	need     Resources
 	priority int
@@ -65,6 +68,7 @@ type cohort struct {
 	seated    bool   // if not, it has no pin and its containers have no location
 	seats     []seat // strict ones first
 	strict    int    // how many of the seats are strict
+	seatSteps int64  // what it takes to stand and sit again
 }
 
 // A seat is a container's entry in a list of peers. The bag holds one copy of
@@ -86,8 +90,29 @@ func (p *Placer) Index(id string) int {
 // or to the one that was asked for, if that is allowed. Otherwise, if it cares,
 // it gets the first allowed host that fits the whole cohort, and if possible one
 // without a preferred peer.
+//
+// It refuses an unknown index with [ErrUnknownContainer]. See also
+// [Placer.SetStepLimit].
 func (p *Placer) Place(container int) (Placement, error) {
-	return p.request(container, true)
+	if !p.has(container) {
+		return Placement{Unplaceable, none}, ErrUnknownContainer
+	}
+	c := &p.containers[container]
+	k := c.cohort
+
+	// Most cohorts are placed once, have one list of peers, and take the first
+	// candidate that those leave. That much is spelt out here, without a call.
+	if bag, w := c.onlyBag, k.start(); bag != nil && !k.seated && bag.spilt == 0 && w < len(k.memory.words) {
+		left := layer{w, k.candidates(w) &^ bag.atHand.in(w)}
+		if host := left.first(); left.hosts != 0 && p.cluster.suits(&k.demand, host) && bag.atHand.take(layer{w, left.hosts & -left.hosts}) {
+			c.given, k.settled, k.seated = host, host, true
+			return Placement{OnHost, host}, nil
+		}
+	}
+	if p.steps > p.stepLimit {
+		return Placement{Unplaceable, none}, errOutOfSteps
+	}
+	return p.decide(c, true), nil
 }
 
 func (p *Placer) has(container int) bool { return uint(container) < uint(len(p.containers)) }
@@ -122,61 +147,58 @@ func (p *Placer) clearBags() {
 	}
 }
 
-// request answers a first or a repeat request.
-//
-// The common case is spelt out here for speed: a cohort that has no pin and no
-// location yet, and that finds a host without any peer.
-func (p *Placer) request(container int, first bool) (Placement, error) {
-	if !p.has(container) {
-		return Placement{Unplaceable, none}, ErrUnknownContainer
-	}
-	c := &p.containers[container]
-	k := c.cohort
-	if k.seated || c.rule == indifferent {
-		return p.decide(c, first), nil
-	}
-	host := p.cluster.firstFit(&k.demand, k.seats)
-	if host == none {
-		return p.decide(c, first), nil
-	}
-	c.given, k.settled, k.seated = host, host, true
-	for _, s := range k.seats {
-		if !s.bag.atHand.take(layerOf(host)) {
-			s.bag.rest.add(layerOf(host))
-		}
-	}
-	return Placement{OnHost, host}, nil
-}
-
-// decide answers any request. The cohort leaves its seats meanwhile, so that the
-// bags hold just the hosts that it must avoid.
+// decide answers a first or a repeat request. The cohort leaves its seats
+// meanwhile, so that the bags hold just the hosts that it must avoid.
 func (p *Placer) decide(c *container, first bool) Placement {
 	k, host := c.cohort, none
-	k.stand()
-	defer k.sit()
-	if first {
-		host = p.followPin(k)
-	}
-	if host == none && c.rule != indifferent {
-		host = p.cluster.firstFit(&k.demand, k.seats)
-		if host == none && k.strict < len(k.seats) {
-			host = p.cluster.firstFit(&k.demand, k.seats[:k.strict])
+	p.steps += k.seatSteps
+	if k.seated {
+		k.stand()
+		if first {
+			host = p.followPin(k)
 		}
 	}
-	switch {
-	case host != none:
-		c.given, k.settled = host, host
-		return Placement{OnHost, host}
-	case c.rule == bound:
-		return Placement{Unplaceable, none}
+	if host == none && c.rule != indifferent {
+		host = p.firstFit(&k.demand, k.seats)
+		if host == none && k.strict < len(k.seats) {
+			host = p.firstFit(&k.demand, k.seats[:k.strict])
+		}
 	}
-	return Placement{AnyHost, none}
+	placement := Placement{AnyHost, host}
+	if host != none {
+		c.given, k.settled, placement.Kind = host, host, OnHost
+	} else if c.rule == bound {
+		placement.Kind = Unplaceable
+	}
+	k.sit()
+	return placement
+}
+
+// firstFit returns the first running host that fits and is in none of the
+// seats' bags, or none. It rules out 64 hosts at a time.
+func (p *Placer) firstFit(d *demand, avoid []seat) int {
+	steps := p.steps
+	for w := d.start(); w < len(d.memory.words); w++ {
+		left := layer{w, d.candidates(w)}
+		for i := 0; i < len(avoid) && left.hosts != 0; i++ {
+			left.hosts &^= avoid[i].bag.in(w)
+			steps += stepsPerBag
+		}
+		for steps++; left.hosts != 0; left.hosts &= left.hosts - 1 {
+			if steps += stepsPerHost; p.cluster.suits(d, left.first()) {
+				p.steps = steps
+				return left.first()
+			}
+		}
+	}
+	p.steps = steps
+	return none
 }
 
 // followPin returns the cohort's pin if a first request goes there, or none.
 func (p *Placer) followPin(k *cohort) int {
 	pin := k.pin()
-	if pin == none || slices.ContainsFunc(k.seats[:k.strict], func(s seat) bool { return s.bag.has(layerOf(pin)) }) {
+	if pin == none || slices.ContainsFunc(k.seats[:k.strict], func(s seat) bool { return layerOf(pin).hosts&s.bag.in(pin>>6) != 0 }) {
 		return none
 	}
 	if h := &p.cluster.hosts[pin]; h.running && (k.settled != none || h.fits(k.need)) {
@@ -203,8 +225,8 @@ func (k *cohort) location(c *container) int {
 func (k *cohort) sit() {
 	k.seated = true
 	for _, s := range k.seats {
-		if host := k.location(s.container); host != none && !s.bag.atHand.take(layerOf(host)) {
-			s.bag.rest.add(layerOf(host))
+		if host := k.location(s.container); host != none {
+			s.bag.add(layerOf(host))
 		}
 	}
 }

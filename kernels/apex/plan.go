@@ -2,6 +2,7 @@ package apex
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
@@ -32,6 +33,10 @@ type Container struct {
 
 // NewPlacer copies a plan, to be placed on a cluster whose later reports it will
 // see. Containers keep their indices.
+//
+// It refuses a bad plan with the errors of this package, a bad need or host with
+// [kernels.ErrOutOfRange], and more than [kernels.MaxItems] containers with
+// [kernels.ErrTooLarge].
 func NewPlacer(cluster *Cluster, plan Plan) (*Placer, error) {
 	if len(plan.Containers) > kernels.MaxItems {
 		return nil, tooMany("containers", "MaxItems", kernels.MaxItems)
@@ -44,7 +49,7 @@ func NewPlacer(cluster *Cluster, plan Plan) (*Placer, error) {
 			return nil, fmt.Errorf("%w: group %q requests host %d of %d", kernels.ErrOutOfRange, group, host, len(cluster.hosts))
 		}
 	}
-	p := &Placer{cluster: cluster, index: make(map[string]int, len(plan.Containers))}
+	p := &Placer{cluster: cluster, index: make(map[string]int, len(plan.Containers)), stepLimit: math.MaxInt64}
 	if err := p.addContainers(plan.Containers); err != nil {
 		return nil, err
 	}
@@ -53,6 +58,11 @@ func NewPlacer(cluster *Cluster, plan Plan) (*Placer, error) {
 	for i, ids := range slices.Concat(plan.Strict, plan.Preferred) {
 		if err := p.addPeers(&p.bags[i], ids, i < len(plan.Strict)); err != nil {
 			return nil, err
+		}
+	}
+	for i := range p.cohorts {
+		if seats := p.cohorts[i].seats; len(seats) == 1 {
+			seats[0].container.onlyBag = seats[0].bag
 		}
 	}
 	p.Reset()
@@ -135,12 +145,14 @@ func (p *Placer) addPeers(bag *hostBag, ids []string, strict bool) error {
 	if ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) < 2 {
 		return nil
 	}
+	var steps int64
+	*bag, steps = newHostBag(len(ids), len(p.cluster.hosts))
 	for _, id := range ids {
-		if !p.containers[p.Index(id)].join(bag, strict) {
+		c := &p.containers[p.Index(id)]
+		if c.cohort.seatSteps += steps; !c.join(bag, strict) {
 			return fmt.Errorf("%w: %q has a strict peer in its own cohort", ErrConflictingConstraints, id)
 		}
 	}
-	bag.rest = make(stack, 0, len(ids))
 	return nil
 }
 

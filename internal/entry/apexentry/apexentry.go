@@ -19,23 +19,25 @@ var Family = entry.Family{
 var planRefusals = []kernels.Refusal{apex.ErrDuplicateContainer, apex.ErrUnknownContainer, apex.ErrConflictingConstraints}
 
 var place = &entry.Def[apexref.PlaceIn, apexref.PlaceOut]{
-	Name:      "apex.place",
-	Summary:   "the host on which each container is requested",
-	Reference: apexref.Place,
-	Bind:      bindPlace,
-	Refusals:  planRefusals,
-	Generate:  drawPlace,
-	Laws:      placeLaws,
+	Name:       "apex.place",
+	Summary:    "the host on which each container is requested",
+	Reference:  apexref.Place,
+	Bind:       bindPlace,
+	Refusals:   planRefusals,
+	Generate:   drawPlace,
+	Laws:       placeLaws,
+	OutOfSteps: apexref.ErrOutOfSteps,
 }
 
 var reissue = &entry.Def[apexref.ReissueIn, apexref.ReissueOut]{
-	Name:      "apex.reissue",
-	Summary:   "pending requests, repeated when they time out",
-	Reference: apexref.Reissue,
-	Bind:      bindReissue,
-	Refusals:  planRefusals,
-	Generate:  drawReissue,
-	Laws:      reissueLaws,
+	Name:       "apex.reissue",
+	Summary:    "pending requests, repeated when they time out",
+	Reference:  apexref.Reissue,
+	Bind:       bindReissue,
+	Refusals:   planRefusals,
+	Generate:   drawReissue,
+	Laws:       reissueLaws,
+	OutOfSteps: apexref.ErrOutOfSteps,
 }
 
 var nodesExcept = &entry.Def[apexref.NodesExceptIn, apexref.NodesExceptOut]{

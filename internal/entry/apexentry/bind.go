@@ -96,6 +96,7 @@ func (w *world) takeIn(reports ...report) error {
 // rewind goes back to the state before the first step.
 func (w *world) rewind() error {
 	w.placer.Reset()
+	w.placer.SetStepLimit(apex.MaxSteps)
 	return w.takeIn(w.undo...)
 }
 
@@ -156,10 +157,15 @@ func (w *world) step(s apexref.ReissueStep) step {
 	return step{action: takeReport, report: w.report(s.Report)}
 }
 
+func isMalformed(s apexref.ReissueStep) bool {
+	return !slices.Contains([]apexref.ReissueStep{{Report: s.Report}, {Place: s.Place, At: s.At}, {Granted: s.Granted}, {Tick: s.Tick}}, s) ||
+		s == apexref.ReissueStep{At: s.At}
+}
+
 // prepare checks the steps of a case and builds what running them needs.
 func prepare(in apexref.ReissueIn) (*world, []step, error) {
-	if err := in.CheckSteps(); err != nil {
-		return nil, nil, err
+	if i := slices.IndexFunc(in.Steps, isMalformed); i >= 0 {
+		return nil, nil, fmt.Errorf("%w: step %d must do exactly one thing", kernels.ErrOutOfRange, i)
 	}
 	w, err := newWorld(in.Model, in.Steps)
 	if err != nil {
@@ -206,9 +212,16 @@ type session struct {
 	*world
 	steps    []step
 	pending  *apex.PendingList
-	reissues []apex.Reissue
+	oneTick  []apex.Reissue
+	reissues []reissued
 	tickEnds []int // in reissues
 	final    []apex.Request
+}
+
+// reissued is the part of an [apex.Reissue] that an answer shows.
+type reissued struct {
+	container int
+	apex.Placement
 }
 
 func bindReissue(in apexref.ReissueIn, _ isa.Set) (call entry.Call[apexref.ReissueOut], err error) {
@@ -232,11 +245,21 @@ func (s *session) run() error {
 		case grant:
 			err = s.pending.Grant(step.container)
 		case tick:
-			s.reissues, err = s.pending.AppendReissues(s.reissues, step.time)
-			s.tickEnds = append(s.tickEnds, len(s.reissues))
+			err = s.tick(step.time)
 		}
 	}
 	s.final = s.pending.AppendRequests(s.final[:0])
+	return err
+}
+
+func (s *session) tick(now int64) (err error) {
+	s.oneTick, err = s.pending.AppendReissues(s.oneTick[:0], now)
+	for _, r := range s.oneTick {
+		s.reissues = append(s.reissues, reissued{r.Issued.Container, r.Issued.Placement})
+	}
+	if s.tickEnds = append(s.tickEnds, len(s.reissues)); len(s.reissues) > apexref.MaxReissues {
+		return fmt.Errorf("%w: more than MaxReissues (%d) new requests", kernels.ErrTooLarge, apexref.MaxReissues)
+	}
 	return err
 }
 
@@ -245,7 +268,7 @@ func (s *session) out(containers []apexref.Container) (out apexref.ReissueOut) {
 	for _, end := range s.tickEnds {
 		var issued []apexref.Placement
 		for _, r := range s.reissues[start:end] {
-			issued = append(issued, s.placement(containers[r.Issued.Container], r.Issued.Placement))
+			issued = append(issued, s.placement(containers[r.container], r.Placement))
 		}
 		out.Ticks, start = append(out.Ticks, issued), end
 	}

@@ -17,7 +17,7 @@ type drawer struct {
 	churn      bool  // few hosts and containers, so that requests meet and cohorts move
 	hosts      map[string]bool
 	known      []string // hosts that have been named
-	containers []string
+	containers []string // ids that steps may name
 }
 
 func newDrawer(s *draw.Source) *drawer {
@@ -115,10 +115,10 @@ func (d *drawer) peers() [][]string {
 
 // addFault leaves a model with at most one reason for a refusal, and seldom that.
 func (d *drawer) addFault(m *apexref.Model) {
-	const conflict, duplicate, unknown = 0, 1, 2
+	const conflict, duplicate, unknownPeer, unknownInSteps = 0, 1, 2, 3
 	fault := -1
-	if d.Chance(0.04) {
-		fault = d.Index(3)
+	if d.Chance(0.05) {
+		fault = d.Index(4)
 	}
 	if fault != conflict {
 		dropConflicts(m)
@@ -126,7 +126,9 @@ func (d *drawer) addFault(m *apexref.Model) {
 	switch fault {
 	case duplicate:
 		m.Containers = append(m.Containers, apexref.Container{ID: d.container()})
-	case unknown:
+	case unknownInSteps:
+		d.containers = append(d.containers, "unknown")
+	case unknownPeer:
 		lists := draw.OneOf(d.Source, &m.Strict, &m.Preferred)
 		*lists = append(*lists, []string{"unknown"})
 	}

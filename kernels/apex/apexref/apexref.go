@@ -1,6 +1,8 @@
 // Package apexref is the reference version of the apex kernels: Apache Apex's
 // choice of a host for each container, written to be read beside its
-// definition. It owns the input and output types of the apex.* cases.
+// definition in docs/kernels/apex.md. It owns the input and output types of the apex.* cases.
+//
+// # Goroutines
 //
 // Its functions keep no state and leave their input unchanged.
 package apexref
@@ -21,6 +23,21 @@ const (
 	// ErrConflictingConstraints refuses strict peers within one cohort.
 	ErrConflictingConstraints kernels.Refusal = "conflicting_constraints"
 )
+
+// Limits on a case. Past one, the answer is [kernels.ErrTooLarge].
+const (
+	// MaxReissues bounds the new requests of all ticks together.
+	MaxReissues = 1 << 20
+
+	// MaxSteps bounds the work. Looking at a host is one step, and at a peer or
+	// a pending request sixteen. The fast version needs far fewer, and allows more.
+	MaxSteps = 1 << 29
+
+	stepsPerRecord = 16
+)
+
+// ErrOutOfSteps refuses a case past [MaxSteps]. It wraps [kernels.ErrTooLarge].
+var ErrOutOfSteps = fmt.Errorf("%w: more than the reference's MaxSteps (%d) steps", kernels.ErrTooLarge, MaxSteps)
 
 // A Model is what apex.place and apex.reissue start from.
 type Model struct {

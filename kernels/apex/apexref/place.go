@@ -41,6 +41,9 @@ func Place(in PlaceIn) (PlaceOut, error) {
 	}
 	var out PlaceOut
 	for _, step := range steps {
+		if s.steps > MaxSteps {
+			return PlaceOut{}, ErrOutOfSteps
+		}
 		if step.Report != nil {
 			if err := s.report(*step.Report); err != nil {
 				return PlaceOut{}, err

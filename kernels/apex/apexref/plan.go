@@ -151,16 +151,3 @@ func (c *container) location() *string {
 	}
 	return c.cohort.pin
 }
-
-// avoided returns the locations of the listed containers outside the cohort.
-func (k *cohort) avoided(lists [][]*container) map[string]bool {
-	hosts := map[string]bool{}
-	for _, list := range lists {
-		for _, peer := range list {
-			if host := peer.location(); host != nil && peer.cohort != k {
-				hosts[*host] = true
-			}
-		}
-	}
-	return hosts
-}

@@ -3,9 +3,6 @@ package apexref
 import (
 	"cmp"
 	"container/list"
-	"math"
-
-	"github.com/schedkern/schedkern/kernels"
 )
 
 // timeout is the number of heartbeats that a request may wait.
@@ -40,11 +37,11 @@ type Pending struct {
 
 // Reissue keeps the list of pending requests, and repeats those that time out.
 func Reissue(in ReissueIn) (ReissueOut, error) {
-	if err := in.CheckSteps(); err != nil {
-		return ReissueOut{}, err
-	}
 	var later []Node
 	for _, step := range in.Steps {
+		if !step.valid() {
+			return ReissueOut{}, errStep
+		}
 		if step.Report != nil {
 			later = append(later, *step.Report)
 		}
@@ -65,51 +62,29 @@ func Reissue(in ReissueIn) (ReissueOut, error) {
 	return r.out, nil
 }
 
-// MaxVisits limits the waiting requests, summed over all the ticks of a case.
-const MaxVisits = 1 << 28
-
-// CheckSteps refuses steps that no implementation should run: one that does not
-// do exactly one thing, or so many ticks that the answer could pass
-// [kernels.MaxItems] placements or the work [MaxVisits]. A short input can ask for
-// that, since each tick looks at every request that has been made and not granted,
-// and may repeat them all once the oldest can have timed out.
-func (in ReissueIn) CheckSteps() error {
-	waiting, repeats, visits := map[string]bool{}, 0, 0
-	oldest := int64(math.MaxInt64)
-	for _, step := range in.Steps {
-		actions := 0
-		for _, set := range []bool{step.Report != nil, step.Place != nil, step.Granted != nil, step.Tick != nil} {
-			if set {
-				actions++
-			}
-		}
-		switch {
-		case actions != 1 || step.At != nil && step.Place == nil:
-			return errStep
-		case step.Place != nil:
-			waiting[*step.Place] = true
-			oldest = min(oldest, *cmp.Or(step.At, new(int64)))
-		case step.Granted != nil:
-			delete(waiting, *step.Granted)
-		case step.Tick != nil:
-			visits += len(waiting)
-			if *step.Tick-oldest > timeout {
-				repeats += len(waiting)
-			}
+// valid reports whether a step does exactly one thing.
+func (s ReissueStep) valid() bool {
+	actions := 0
+	for _, set := range []bool{s.Report != nil, s.Place != nil, s.Granted != nil, s.Tick != nil} {
+		if set {
+			actions++
 		}
 	}
-	return cmp.Or(checkLimit("MaxItems", kernels.MaxItems, repeats), checkLimit("MaxVisits", MaxVisits, visits))
+	return actions == 1 && (s.At == nil || s.Place != nil)
 }
 
 type reissuer struct {
 	*state
-	pending list.List // of Pending
-	byID    map[string]*list.Element
-	out     ReissueOut
+	pending  list.List // of Pending
+	byID     map[string]*list.Element
+	reissues int
+	out      ReissueOut
 }
 
 func (r *reissuer) apply(step ReissueStep) error {
 	switch {
+	case r.steps > MaxSteps:
+		return ErrOutOfSteps
 	case step.Report != nil:
 		return r.report(*step.Report)
 	case step.Place != nil:
@@ -152,6 +127,9 @@ func (r *reissuer) tick(now int64) error {
 	}
 	var issued []Placement
 	for e := r.pending.Front(); e != nil; e = e.Next() {
+		if r.steps += stepsPerRecord; r.steps > MaxSteps {
+			return ErrOutOfSteps
+		}
 		old := e.Value.(Pending)
 		if now-old.IssuedAt <= timeout {
 			continue
@@ -162,5 +140,6 @@ func (r *reissuer) tick(now int64) error {
 		}
 	}
 	r.out.Ticks = append(r.out.Ticks, issued)
-	return nil
+	r.reissues += len(issued)
+	return checkLimit("MaxReissues", MaxReissues, r.reissues)
 }

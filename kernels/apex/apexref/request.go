@@ -11,6 +11,7 @@ type state struct {
 	plan
 	nodes    []Node
 	position map[string]int // in nodes, by host
+	steps    int
 }
 
 // newState takes in a model. Later lists the reports that its steps will bring.
@@ -64,7 +65,7 @@ func fits(n Node, k *cohort) bool {
 func (s *state) firstRequest(c *container) Placement {
 	if k := c.cohort; k.pin != nil {
 		i, reported := s.position[*k.pin]
-		allowed := reported && running(s.nodes[i]) && !k.avoided(k.strict)[*k.pin]
+		allowed := reported && running(s.nodes[i]) && !s.avoided(k, k.strict)[*k.pin]
 		if allowed && (k.settled || fits(s.nodes[i], k)) {
 			return give(c, *k.pin)
 		}
@@ -78,10 +79,10 @@ func (s *state) repeatRequest(c *container) Placement {
 		return anyHost
 	}
 	k := c.cohort
-	banned := k.avoided(k.strict)
-	for _, disliked := range []map[string]bool{k.avoided(k.preferred), nil} {
+	banned := s.avoided(k, k.strict)
+	for _, disliked := range []map[string]bool{s.avoided(k, k.preferred), nil} {
 		for _, n := range s.nodes {
-			if running(n) && fits(n, k) && !banned[n.Host] && !disliked[n.Host] {
+			if s.steps++; running(n) && fits(n, k) && !banned[n.Host] && !disliked[n.Host] {
 				return give(c, n.Host)
 			}
 		}
@@ -90,6 +91,20 @@ func (s *state) repeatRequest(c *container) Placement {
 		return Placement{Container: c.ID, Kind: Unplaceable}
 	}
 	return anyHost
+}
+
+// avoided returns the locations of the listed containers outside the cohort.
+func (s *state) avoided(k *cohort, lists [][]*container) map[string]bool {
+	hosts := map[string]bool{}
+	for _, list := range lists {
+		s.steps += stepsPerRecord * len(list)
+		for _, peer := range list {
+			if host := peer.location(); host != nil && peer.cohort != k {
+				hosts[*host] = true
+			}
+		}
+	}
+	return hosts
 }
 
 func give(c *container, host string) Placement {

@@ -1,0 +1,27 @@
+package apex
+
+import (
+	"fmt"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// MaxSteps is the limit under which a case is answered: a few seconds' work.
+const MaxSteps = 1 << 31
+
+// A step is passing over 64 hosts. The rest is priced by its time.
+const (
+	stepsPerHost  = 2  // tested on its own
+	stepsPerBag   = 4  // consulted about 64 hosts
+	stepsPerSeat  = 16 // left and taken again
+	stepsPerVisit = 32 // of a heartbeat to a pending request
+	layersPerStep = 4  // shifted in a stack
+)
+
+var errOutOfSteps = fmt.Errorf("%w: past the limit on steps (MaxSteps, in a case)", kernels.ErrTooLarge)
+
+// SetStepLimit bounds the work that a hostile plan can cause, and counts afresh.
+// Once the Placer and its [PendingList] have taken more steps than that, they
+// refuse to search with [kernels.ErrTooLarge]. A step takes about a nanosecond.
+// A new Placer has no limit.
+func (p *Placer) SetStepLimit(steps int64) { p.steps, p.stepLimit = 0, steps }
