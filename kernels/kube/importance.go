@@ -1,17 +1,3 @@
-// Package kube is the default preemption of kube-scheduler: which pods must
-// leave a node so that a waiting pod fits, and on which node that costs least.
-//
-// Build a [Node] for each node and a [Preemptor] for the waiting pod. Then
-// [Preemptor.AppendPlan] answers for a whole cluster. Its two halves are there
-// too, for a scheduler that runs filters of its own between them:
-// [Preemptor.AppendVictims] and [PickNode].
-//
-// Resource vectors are slices by column, in any order of columns that all of
-// them share; package resource makes such slices from maps. Amounts past the end
-// of a slice are 0. Matching pods to disruption budgets is the caller's job.
-//
-// Goroutines may share a [Candidate], and a Node that none of them resets. A
-// Preemptor holds scratch memory, and belongs to one goroutine at a time.
 package kube
 
 import (

@@ -1,26 +1,20 @@
 package kube_test
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/kube"
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
 )
-
-func wantError(t *testing.T, what string, got, want error) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Errorf("%s: the error is %v, want %v", what, got, want)
-	}
-}
 
 func wantVictims(t *testing.T, what string, p *kube.Preemptor, node *kube.Node, want ...int) {
 	t.Helper()
@@ -53,15 +47,15 @@ func TestNodeChecksItsInput(t *testing.T) {
 		"a budget too high":    {nil, 0, []kube.Pod{{Disrupted: []int{kernels.MaxItems}}}, kernels.ErrOutOfRange},
 		"a budget twice":       {nil, 0, []kube.Pod{pod(0, 0, 1, 0, 1)}, kernels.ErrOutOfRange},
 	} {
-		node := must(kube.NewNode([]int64{2}, 9, []kube.Pod{pod(2, 1), pod(1, 1)}))
-		if wantError(t, name, node.Reset(c.allocatable, c.maxPods, c.pods), c.want); c.want != nil {
-			wantVictims(t, name+", once refused", must(kube.NewPreemptor(9, []int64{1}, nil)), node, 1)
+		node := check.Must(kube.NewNode([]int64{2}, 9, []kube.Pod{pod(2, 1), pod(1, 1)}))
+		if check.Is(t, name, node.Reset(c.allocatable, c.maxPods, c.pods), c.want); c.want != nil {
+			wantVictims(t, name+", once refused", check.Must(kube.NewPreemptor(9, []int64{1}, nil)), node, 1)
 		}
 	}
 }
 
 func TestPreemptorChecksItsInput(t *testing.T) {
-	node, many := must(kube.NewNode([]int64{2}, 9, []kube.Pod{pod(2, 1), pod(1, 1)})), make([]int64, kernels.MaxItems+1)
+	node, many := check.Must(kube.NewNode([]int64{2}, 9, []kube.Pod{pod(2, 1), pod(1, 1)})), make([]int64, kernels.MaxItems+1)
 	for name, c := range map[string]struct {
 		request, budgets []int64
 		want             error
@@ -72,26 +66,26 @@ func TestPreemptorChecksItsInput(t *testing.T) {
 		"a negative request": {[]int64{-1}, nil, kernels.ErrOutOfRange},
 		"a negative budget":  {nil, []int64{-1}, kernels.ErrOutOfRange},
 	} {
-		p := must(kube.NewPreemptor(9, []int64{1}, nil))
-		if wantError(t, name, p.Reset(0, c.request, c.budgets), c.want); c.want != nil {
+		p := check.Must(kube.NewPreemptor(9, []int64{1}, nil))
+		if check.Is(t, name, p.Reset(0, c.request, c.budgets), c.want); c.want != nil {
 			wantVictims(t, name+", once refused", p, node, 1)
 		}
 	}
 }
 
 func TestNodesMustNameKnownBudgets(t *testing.T) {
-	p := must(kube.NewPreemptor(9, []int64{1}, []int64{0, 0}))
-	good := must(kube.NewNode([]int64{1}, 9, []kube.Pod{pod(0, 1, 1)}))
+	p := check.Must(kube.NewPreemptor(9, []int64{1}, []int64{0, 0}))
+	good := check.Must(kube.NewNode([]int64{1}, 9, []kube.Pod{pod(0, 1, 1)}))
 	wantVictims(t, "the last budget", p, good, 0)
 	for _, bad := range []*kube.Node{
 		nil,
-		must(kube.NewNode(nil, 9, []kube.Pod{pod(0, 1, 2)})),
-		must(kube.NewNode(nil, 9, []kube.Pod{{Disrupted: []int{2}}})),
+		check.Must(kube.NewNode(nil, 9, []kube.Pod{pod(0, 1, 2)})),
+		check.Must(kube.NewNode(nil, 9, []kube.Pod{{Disrupted: []int{2}}})),
 	} {
 		_, _, err := p.AppendVictims(nil, bad)
-		wantError(t, "AppendVictims", err, kernels.ErrOutOfRange)
+		check.Is(t, "AppendVictims", err, kernels.ErrOutOfRange)
 		victims, plan, err := p.AppendPlan(nil, []*kube.Node{good, bad})
-		if wantError(t, "AppendPlan", err, kernels.ErrOutOfRange); len(victims) > 0 || plan.Node != -1 {
+		if check.Is(t, "AppendPlan", err, kernels.ErrOutOfRange); len(victims) > 0 || plan.Node != -1 {
 			t.Errorf("a refused plan is %+v with victims %v", plan, victims)
 		}
 	}
@@ -100,11 +94,11 @@ func TestNodesMustNameKnownBudgets(t *testing.T) {
 func TestNodeLimit(t *testing.T) {
 	nodes := slices.Repeat([]*kube.Node{{}}, kernels.MaxNodes+1)
 	_, _, err := new(kube.Preemptor).AppendPlan(nil, nodes)
-	wantError(t, "past the limit", err, kernels.ErrTooLarge)
+	check.Is(t, "past the limit", err, kernels.ErrTooLarge)
 	_, _, err = new(kube.Preemptor).AppendPlan(nil, nodes[1:])
-	wantError(t, "at the limit", err, nil)
+	check.Is(t, "at the limit", err, nil)
 	_, err = kuberef.PickNode(kuberef.PickNodeIn{Candidates: make([]kuberef.Candidate, kernels.MaxNodes+1)})
-	wantError(t, "the reference past the limit", err, kernels.ErrTooLarge)
+	check.Is(t, "the reference past the limit", err, kernels.ErrTooLarge)
 }
 
 func TestCandidates(t *testing.T) {
@@ -120,9 +114,9 @@ func TestCandidates(t *testing.T) {
 		"too many victims":    {0, make([]kube.Importance, kernels.MaxItems+1), kernels.ErrTooLarge},
 	} {
 		_, err := kube.NewCandidate(c.violations, c.victims)
-		wantError(t, name, err, c.want)
+		check.Is(t, name, err, c.want)
 	}
-	if got := kube.PickNode([]kube.Candidate{{}, must(kube.NewCandidate(math.MaxInt64, one)), {}}); got != 1 {
+	if got := kube.PickNode([]kube.Candidate{{}, check.Must(kube.NewCandidate(math.MaxInt64, one)), {}}); got != 1 {
 		t.Errorf("of the worst candidate and two empty ones, %d is picked", got)
 	}
 }
@@ -130,8 +124,8 @@ func TestCandidates(t *testing.T) {
 func TestStartCountsOnlyIfStarted(t *testing.T) {
 	early, late := pod(1, 1), pod(1, 1)
 	early.Start, early.Started, late.Start, late.Started = -5, false, 5, false
-	node := must(kube.NewNode([]int64{2}, 9, []kube.Pod{late, early}))
-	wantVictims(t, "two that have not started", must(kube.NewPreemptor(9, []int64{1}, nil)), node, 1)
+	node := check.Must(kube.NewNode([]int64{2}, 9, []kube.Pod{late, early}))
+	wantVictims(t, "two that have not started", check.Must(kube.NewPreemptor(9, []int64{1}, nil)), node, 1)
 }
 
 func TestUnknownStatus(t *testing.T) {
@@ -167,7 +161,7 @@ func TestPlanAgreesWithTheReference(t *testing.T) {
 	for range 1000 {
 		shared := kuberef.VictimsIn{Budgets: []int64{r.Int64N(2), r.Int64N(4), r.Int64N(30)}}
 		shared.Preemptor = kuberef.Preemptor{Priority: r.Int64N(11), Request: kuberef.Resources{"cpu": r.Int64N(1 << r.IntN(6))}}
-		wantError(t, "Reset", p.Reset(int32(shared.Preemptor.Priority), []int64{shared.Preemptor.Request["cpu"]}, shared.Budgets), nil)
+		check.Is(t, "Reset", p.Reset(int32(shared.Preemptor.Priority), []int64{shared.Preemptor.Request["cpu"]}, shared.Budgets), nil)
 		nodes := stock[:r.IntN(len(stock)+1)]
 		var cluster []kuberef.VictimsIn
 		for _, node := range nodes {
@@ -175,7 +169,7 @@ func TestPlanAgreesWithTheReference(t *testing.T) {
 		}
 		victims, plan, err := p.AppendPlan([]int{-1}, nodes)
 		got := kuberef.Plan{Node: plan.Node, Victims: victims[1:], Violations: plan.Violations}
-		if diff := cmp.Diff(must(kuberef.Preempt(slices.Values(cluster))), got, cmpopts.EquateEmpty()); diff != "" || err != nil || victims[0] != -1 {
+		if diff := cmp.Diff(check.Must(kuberef.Preempt(slices.Values(cluster))), got, cmpopts.EquateEmpty()); diff != "" || err != nil || victims[0] != -1 {
 			t.Fatalf("the plan differs (%v):\n%s", err, diff)
 		}
 	}
@@ -187,5 +181,19 @@ func TestResetDoesNotAllocate(t *testing.T) {
 	pods, amounts := []kube.Pod{pod(1, 1, 1, 0), pod(2, 1, 1)}, []int64{1, 2}
 	if allocs := testing.AllocsPerRun(5, func() { _, _ = node.Reset(amounts, 9, pods), p.Reset(9, amounts, amounts) }); allocs > 0 {
 		t.Errorf("%v allocations", allocs)
+	}
+}
+
+// At the limit, the node is refused only because it has negative room.
+func TestMaxCells(t *testing.T) {
+	const most = kube.MaxCells / kernels.MaxResources
+	in := kuberef.VictimsIn{Allocatable: kuberef.Resources{}, MaxPods: -1}
+	for i := range kernels.MaxResources {
+		in.Allocatable[strconv.Itoa(i)] = 0
+	}
+	for pods, want := range map[int]error{most: kernels.ErrOutOfRange, most + 1: kernels.ErrTooLarge} {
+		in.Pods = make([]kuberef.Pod, pods)
+		check.Is(t, "NewNode", check.Err(kube.NewNode(make([]int64, kernels.MaxResources), -1, make([]kube.Pod, pods))), want)
+		check.Is(t, "the reference", check.Err(kuberef.Victims(in)), want)
 	}
 }

@@ -41,6 +41,10 @@ type span struct{ start, end int }
 // NewNode returns a node that has room for maxPods pods, with copies of the
 // pods that it runs. They may overcommit it, but each resource's sum must fit
 // an int64.
+//
+// It refuses a bad amount, sum or budget with [kernels.ErrOutOfRange], and more
+// than [kernels.MaxResources], [kernels.MaxItems] pods or [MaxCells] with
+// [kernels.ErrTooLarge].
 func NewNode(allocatable []int64, maxPods int64, pods []Pod) (*Node, error) {
 	n := new(Node)
 	if err := n.Reset(allocatable, maxPods, pods); err != nil {
@@ -57,6 +61,9 @@ func (n *Node) Reset(allocatable []int64, maxPods int64, pods []Pod) error {
 	}
 	if err := cmp.Or(checkColumns(columns), checkItems(len(pods), "pods"), checkAmounts(allocatable, "allocatable")); err != nil {
 		return err
+	}
+	if columns*len(pods) > MaxCells {
+		return fmt.Errorf("%w: more than MaxCells (%d) amounts in all pods", kernels.ErrTooLarge, MaxCells)
 	}
 	if maxPods < 0 {
 		return fmt.Errorf("%w: room for %d pods", kernels.ErrOutOfRange, maxPods)

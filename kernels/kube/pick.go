@@ -24,7 +24,9 @@ func (c *Candidate) add(victim rank) {
 
 // NewCandidate returns the candidate that evicts victims, of which there must be
 // at least one, in order of falling priority. Violations is how many of them a
-// disruption budget protects.
+// disruption budget protects. It refuses anything else with
+// [kernels.ErrOutOfRange], and more than [kernels.MaxItems] victims with
+// [kernels.ErrTooLarge].
 func NewCandidate(violations int64, victims []Importance) (Candidate, error) {
 	if err := checkItems(len(victims), "victims"); err != nil {
 		return Candidate{}, err

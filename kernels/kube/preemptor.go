@@ -29,6 +29,9 @@ type Preemptor struct {
 
 // NewPreemptor returns a preemptor with copies of its request and of budgets,
 // which gives how many more evictions each disruption budget allows.
+//
+// It refuses a negative number with [kernels.ErrOutOfRange], and more than
+// [kernels.MaxResources] or [kernels.MaxItems] budgets with [kernels.ErrTooLarge].
 func NewPreemptor(priority int32, request, budgets []int64) (*Preemptor, error) {
 	p := new(Preemptor)
 	if err := p.Reset(priority, request, budgets); err != nil {
@@ -97,6 +100,8 @@ func (p *Preemptor) knowsBudgetsOf(node *Node) bool {
 	return node != nil && node.named <= len(p.budgets)
 }
 
+var errTooManyNodes = fmt.Errorf("%w: more than MaxNodes (%d) nodes", kernels.ErrTooLarge, kernels.MaxNodes)
+
 // A Plan is the result of preemption in a cluster, apart from its victims.
 type Plan struct {
 	Node       int // the index of the chosen node, or -1 if preemption helps on none
@@ -108,11 +113,11 @@ type Plan struct {
 // needs no preemption, and is passed over.
 //
 // It refuses what [Preemptor.AppendVictims] would refuse on any node, and more
-// than [kernels.MaxNodes] nodes.
+// than [kernels.MaxNodes] nodes with [kernels.ErrTooLarge].
 func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
 	plan, victims := Plan{Node: -1}, dst
 	if len(nodes) > kernels.MaxNodes {
-		return dst, plan, kernels.ErrTooLarge
+		return dst, plan, errTooManyNodes
 	}
 	best, next := &p.rivals[0], &p.rivals[1]
 	best.priorities = best.priorities[:0]

@@ -18,6 +18,7 @@ import (
 // error, after which its results mean nothing.
 type builder struct {
 	columns resource.Columns
+	row     []int64
 	err     error
 }
 
@@ -26,7 +27,10 @@ func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
 // newBuilder makes a column for each resource that a case names.
 func newBuilder(in kuberef.VictimsIn) *builder {
 	columns, err := resource.NewColumns(namesOf(in)...)
-	return &builder{columns, err}
+	if cells := columns.Len() * len(in.Pods); cells > kube.MaxCells { // before they are made
+		err = fmt.Errorf("%w: %d amounts are past MaxCells (%d)", kernels.ErrTooLarge, cells, kube.MaxCells)
+	}
+	return &builder{columns: columns, err: err}
 }
 
 func namesOf(in kuberef.VictimsIn) []string {
@@ -41,12 +45,13 @@ func namesOf(in kuberef.VictimsIn) []string {
 
 // vector leaves off trailing zeros, so that cases exercise short vectors too.
 func (b *builder) vector(amounts kuberef.Resources) []int64 {
-	vector, err := resource.Append(nil, b.columns, amounts)
+	vector, err := resource.Append(b.row[:0], b.columns, amounts)
 	b.fail(err)
+	b.row = vector
 	for len(vector) > 0 && vector[len(vector)-1] == 0 {
 		vector = vector[:len(vector)-1]
 	}
-	return vector
+	return slices.Clone(vector)
 }
 
 func (b *builder) priority(priority int64) int32 {
@@ -87,6 +92,9 @@ func (b *builder) preemptor(in kuberef.VictimsIn) *kube.Preemptor {
 
 func bindVictims(in kuberef.VictimsIn, _ isa.Set) (call entry.Call[kuberef.VictimsOut], err error) {
 	b := newBuilder(in)
+	if b.err != nil {
+		return call, b.err
+	}
 	node, preemptor := b.node(in), b.preemptor(in)
 	if b.err != nil {
 		return call, b.err

@@ -3,6 +3,8 @@
 // It owns the input and output types of the kube cases. Schedulers should use
 // package kube, which gives the same answers.
 //
+// # Goroutines
+//
 // No function changes its input, so goroutines may share inputs.
 package kuberef
 

@@ -9,6 +9,9 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
+// MaxCells bounds a node's pods times its resources.
+const MaxCells = 1 << 25
+
 // VictimsIn is the input of kube.victims.
 type VictimsIn struct {
 	Allocatable Resources `json:"allocatable"`
@@ -165,6 +168,7 @@ func (in VictimsIn) checkLimits() error {
 	return cmp.Or(
 		checkLimit(len(names), kernels.MaxResources, "MaxResources"),
 		checkLimit(len(in.Pods), kernels.MaxItems, "MaxItems"),
+		checkLimit(len(in.Pods)*len(names), MaxCells, "MaxCells"),
 		checkLimit(len(in.Budgets), kernels.MaxItems, "MaxItems"),
 	)
 }

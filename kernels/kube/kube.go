@@ -1,0 +1,50 @@
+// Package kube is the default preemption of kube-scheduler: which pods must
+// leave a node so that a waiting pod fits, and on which node that costs least.
+// docs/kernels/kube.md defines them.
+//
+// Build a [Node] for each node and a [Preemptor] for the waiting pod. Then
+// [Preemptor.AppendPlan] answers for a whole cluster. Its two halves are there
+// too, for a scheduler that runs filters of its own between them:
+// [Preemptor.AppendVictims] and [PickNode].
+//
+// Resource vectors are slices by column, in any order of columns that all of
+// them share; package resource makes such slices from maps. Amounts past the end
+// of a slice are 0. Matching pods to disruption budgets is the caller's job.
+//
+// # Goroutines
+//
+// Goroutines may share a [Candidate], and a Node that none of them resets. A
+// Preemptor holds scratch memory, and belongs to one goroutine at a time.
+package kube
+
+import (
+	"fmt"
+
+	"github.com/schedkern/schedkern/kernels"
+)
+
+// MaxCells bounds a node's pods times its resources.
+const MaxCells = 1 << 25
+
+func checkColumns(columns int) error {
+	if columns > kernels.MaxResources {
+		return fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
+	}
+	return nil
+}
+
+func checkItems(count int, what string) error {
+	if count > kernels.MaxItems {
+		return fmt.Errorf("%w: more than MaxItems (%d) %s", kernels.ErrTooLarge, kernels.MaxItems, what)
+	}
+	return nil
+}
+
+func checkAmounts(amounts []int64, what string) error {
+	for i, amount := range amounts {
+		if amount < 0 {
+			return fmt.Errorf("%w: %s[%d] is %d", kernels.ErrOutOfRange, what, i, amount)
+		}
+	}
+	return nil
+}
