@@ -23,7 +23,7 @@ func (p *Pod) CPU() int64 { return p.cpu }
 func (p *Pod) Memory() int64 { return p.memory }
 
 // GPUs returns how many GPUs the pod asks for.
-func (p *Pod) GPUs() int { return p.request.Count() }
+func (p *Pod) GPUs() int { return p.request.GPUs() }
 
 // Milli returns the thousandths that the pod asks for on each of its GPUs.
 func (p *Pod) Milli() int { return int(p.milli) }

@@ -59,8 +59,8 @@ func (p *Pod) CPU() int64 { return p.cpu }
 // Milli returns the thousandths that p asks for on each of its GPUs.
 func (p *Pod) Milli() int { return p.milli }
 
-// Count returns how many GPUs p asks for.
-func (p *Pod) Count() int { return p.count }
+// GPUs returns how many GPUs p asks for.
+func (p *Pod) GPUs() int { return p.count }
 
 // Models returns the list of models as it was given to [NewPod].
 func (p *Pod) Models() string { return p.models }

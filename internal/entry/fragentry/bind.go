@@ -17,7 +17,10 @@ func bindClassify(in fragref.ClassifyIn, _ isa.Set) (entry.Call[fragref.Classify
 			out.Accessible, out.Stranded = pod.Accepts(node), node.Stranded(pod.Milli())
 			return nil
 		},
-		Out: func() fragref.ClassifyOut { return out },
+		Out: func() fragref.ClassifyOut {
+			agree("Node.Model", node.Model(), in.Node.Model)
+			return out
+		},
 	}, b.err
 }
 
@@ -71,6 +74,9 @@ func bindScore(in fragref.ScoreIn, set isa.Set) (entry.Call[fragref.ScoreOut], e
 	var b builder
 	node, pod, table := b.node(in.Node), b.pod(in.Pod), b.table(in.Typical)
 	cluster := b.cluster(table, []frag.Node{*node}, set)
+	if b.err == nil {
+		crossCheckRefusal(table, cluster, pod)
+	}
 	var placements []frag.Placement
 	return entry.Call[fragref.ScoreOut]{
 		Run: func() error {

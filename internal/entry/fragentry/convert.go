@@ -77,7 +77,7 @@ func (b *builder) cluster(t *frag.Table, nodes []frag.Node, set isa.Set) *frag.C
 }
 
 func casePod(p *frag.Pod) fragref.Pod {
-	return fragref.Pod{CPU: p.CPU(), Milli: p.Milli(), Count: p.Count(), Model: p.Models()}
+	return fragref.Pod{CPU: p.CPU(), Milli: p.Milli(), Count: p.GPUs(), Model: p.Models()}
 }
 
 func caseScore(n *frag.Node, p *frag.Pod, placement frag.Placement) fragref.ScoreOut {

@@ -13,7 +13,20 @@ import (
 
 func agree[T comparable](call string, got, want T) {
 	if got != want {
-		panic(fmt.Sprintf("%s gives %+v, but the cluster %+v", call, got, want))
+		panic(fmt.Sprintf("%s gives %+v, want %+v", call, got, want))
+	}
+}
+
+// crossCheckRefusal takes a cluster of one node. If that refuses the pod a score,
+// it must refuse it a place too, and stay as it was.
+func crossCheckRefusal(table *frag.Table, cluster *frag.Cluster, pod *frag.Pod) {
+	node, _ := cluster.Node(0)
+	if want := table.Score(&node, pod); want.Err() != nil {
+		agree("Cluster.Place", cluster.Place(0, pod, 0), want.Err())
+		agree("Node.AppendGPUs", len(node.AppendGPUs(nil, pod, 0)), 0)
+		agree("Placement.GPU", want.GPU(), -1)
+		after, _ := cluster.Node(0)
+		agree("a refused Place", after, node)
 	}
 }
 

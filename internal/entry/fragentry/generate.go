@@ -2,6 +2,7 @@ package fragentry
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/schedkern/schedkern/internal/exactmath"
@@ -81,8 +82,20 @@ func (w world) pod() fragref.Pod {
 	}
 	if w.models && w.Chance(0.6) {
 		p.Model = strings.Join(draw.List(w.Source, 1, 4, func(int) string { return w.model() }), "|")
+		if w.Chance(0.02) {
+			p.Model = w.strangers() + p.Model
+		}
 	}
 	return p
+}
+
+// strangers starts a list of models with many that no node has.
+func (w world) strangers() string {
+	var list strings.Builder
+	for i := range w.Index(100) {
+		list.WriteString(strconv.Itoa(i) + "|")
+	}
+	return list.String()
 }
 
 func (w world) count() int {
@@ -139,7 +152,7 @@ func (w world) runs() []fragref.Run {
 			run.CPU, run.Milli, run.Count = twin.CPU, twin.Milli, twin.Count
 		}
 		if w.Chance(0.4) {
-			run.Repeat = new(w.Int(1, draw.OneOf(w.Source, 10, 10, 300)))
+			run.Repeat = new(w.Int(1, draw.OneOf(w.Source, 10, 10, 10, 300, 300, 70_000)))
 		}
 		earlier = append(earlier, run.Pod)
 		return run
@@ -151,6 +164,9 @@ func drawClassify(s *draw.Source) fragref.ClassifyIn {
 	in := fragref.ClassifyIn{Node: w.node(), Pod: w.pod()}
 	if s.Chance(0.3) {
 		in.Node.CPU = in.Pod.CPU - int64(s.Index(2)) // just enough, or just too little
+	}
+	if s.Chance(0.05) {
+		in.Pod.Model = w.strangers() + in.Node.Model
 	}
 	return in
 }
@@ -220,7 +236,7 @@ func drawTypical(s *draw.Source) fragref.TypicalIn {
 
 func drawSkyline(s *draw.Source) fragref.SkylineIn {
 	w := newWorld(s)
-	in := fragref.SkylineIn{Pods: w.runs(), Nodes: draw.List(s, 0, 20, func(int) fragref.Node { return w.node() })}
+	in := fragref.SkylineIn{Pods: w.runs(), Nodes: draw.List(s, 0, 140, func(int) fragref.Node { return w.node() })}
 	if s.Bool() { // a cheap pod without GPUs would hide all the others
 		for i := range in.Pods {
 			if p := &in.Pods[i]; p.Count == 0 {
@@ -239,7 +255,7 @@ func drawAccumulate(s *draw.Source) fragref.AccumulateIn {
 		return s.Float(-1e6, 1e6)
 	}
 	seven := func() []float64 { return draw.List(s, frag.NumClasses, frag.NumClasses, number) }
-	anyLength := func() []float64 { return append([]float64{}, draw.List(s, 0, 12, number)...) }
+	anyLength := func() []float64 { return append([]float64{}, draw.List(s, 0, 140, number)...) }
 
 	in := fragref.AccumulateIn{Op: draw.OneOf(s, fragref.AddScaled, fragref.AddAmount, fragref.AddRatio, fragref.TextRatio, fragref.TextAmount)}
 	switch in.Op {

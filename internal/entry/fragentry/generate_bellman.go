@@ -7,18 +7,14 @@ import (
 	"github.com/schedkern/schedkern/props/draw"
 )
 
-const (
-	maxBellmanEntries = 12
-
-	// maxPaths keeps a generated search within 2% of its step budget.
-	maxPaths = 5000
-)
+// maxSteps keeps the searches of a generated case quick, and far within their budgets.
+const maxSteps = 100_000
 
 func drawBellman(s *draw.Source) fragref.BellmanIn {
 	w := newWorld(s)
 	in := fragref.BellmanIn{
-		Nodes:   draw.List(s, draw.OneOf(s, 0, 1, 1, 2), 5, func(int) fragref.Node { return w.node() }),
-		Typical: w.typical(maxBellmanEntries),
+		Nodes:   draw.List(s, draw.OneOf(s, 0, 1, 1, 2), 70, func(int) fragref.Node { return w.node() }),
+		Typical: w.typical(70),
 	}
 	// Above a weight of 1, values grow with depth, and the tolerance does not.
 	if sum := fragref.Number(weight(in.Typical)); sum > 1.5 {
@@ -33,15 +29,21 @@ func drawBellman(s *draw.Source) fragref.BellmanIn {
 		in.Nodes = append(in.Nodes, onePodOn(in.Nodes[0], draw.OneOf(s, in.Typical...).Pod))
 	}
 	for i := range in.Nodes {
-		for n := &in.Nodes[i]; countPaths(in.Typical, n.CPU, n.Total(), 1, maxPaths) > maxPaths; {
+		for n := &in.Nodes[i]; !quick(in, *n); {
 			if n.CPU > 1000 {
 				n.CPU = min(n.CPU/2, 16000)
 			} else {
-				in.Typical = in.Typical[:len(in.Typical)-1]
+				in.Typical = in.Typical[:len(in.Typical)*3/4]
 			}
 		}
 	}
 	return in
+}
+
+// quick reports whether a node's search stays within its part of maxSteps.
+func quick(in fragref.BellmanIn, n fragref.Node) bool {
+	limit := maxSteps / len(in.Nodes) / max(len(in.Typical), 16)
+	return countPaths(in.Typical, n.CPU, n.Total(), 1, limit) <= limit
 }
 
 func onePodOn(n fragref.Node, p fragref.Pod) fragref.Node {

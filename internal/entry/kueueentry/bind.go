@@ -18,11 +18,12 @@ import (
 // bindShare brings in the last node's usage and one of its quotas by updates, and
 // scores that node singly, so that every case also holds those to the reference.
 func bindShare(in shareIn, set isa.Set) (entry.Call[shareOut], error) {
-	f, tree, err := build(in, set)
+	f, err := newForest(in)
 	if err != nil {
 		return entry.Call[shareOut]{}, err
 	}
 	late := f.holdBack()
+	tree, err := kueue.NewTree(f.flavors, f.nodes, set)
 	var scores []kueue.Score
 	var sorter kueue.Sorter
 	var order []int
@@ -37,8 +38,13 @@ func bindShare(in shareIn, set isa.Set) (entry.Call[shareOut], error) {
 			order = sorter.AppendOrder(order[:0], scores)
 			return err
 		},
-		Out: func() shareOut { return shareOut{Nodes: f.named(scores), Order: order} },
-	}, nil
+		Out: func() shareOut {
+			if !slices.IsSortedFunc(order, func(a, b int) int { return kueue.CompareScores(scores[a], scores[b]) }) {
+				panic("Sorter.AppendOrder and CompareScores disagree") // the harness makes it a finding
+			}
+			return shareOut{Nodes: f.named(scores), Order: order}
+		},
+	}, err
 }
 
 func build(in shareIn, set isa.Set) (*forest, *kueue.Tree, error) {

@@ -9,6 +9,9 @@ import (
 )
 
 func drawShare(s *draw.Source) shareIn {
+	if s.Chance(0.3) {
+		return drawKnifeEdge(s)
+	}
 	slots := drawSlots(s)
 	// Without a first cohort, small cases would mostly be roots, which score 0.
 	rooted, deep, thrifty := !s.Chance(0.05), s.Chance(0.2), s.Chance(0.1)
@@ -35,6 +38,33 @@ func drawShare(s *draw.Source) shareIn {
 		in.Request = draw.Map(s, slots, func(string) int64 { return drawAmount(s) })
 	}
 	return in
+}
+
+// drawKnifeEdge draws a few levels of cohorts in one slot, where limits are common
+// and every amount lies just above a multiple of one large unit. Large amounts then
+// cancel or cap each other, and an error in the last bit of any of them shows.
+func drawKnifeEdge(s *draw.Source) shareIn {
+	const slot = "f:gpu"
+	unit := int64(1) << draw.OneOf(s, 2, 24, 31, 53, 53, 53, 53, 59)
+	amount := func() int64 { return unit*draw.OneOf[int64](s, 0, 0, 1, 1, 2, 4) + int64(s.Index(4)) }
+	limit := func() *int64 {
+		if !s.Bool() {
+			return nil
+		}
+		return new(amount())
+	}
+	cohorts := draw.OneOf(s, 1, 2, 2, 3)
+	return shareIn{Nodes: draw.List(s, cohorts+1, cohorts+3, func(i int) kueueref.Node {
+		n := kueueref.Node{Parent: min(i, cohorts) - 1, Cohort: i < cohorts, Weight: 1}
+		quota := kueueref.Quota{Nominal: amount(), Lend: limit(), Borrow: limit()}
+		if s.Chance(0.7) && i == 0 {
+			quota.Nominal += 8 * unit // so that the borrowing limits below it bind
+		}
+		if n.Quota = map[string]kueueref.Quota{slot: quota}; !n.Cohort {
+			n.Usage = map[string]int64{slot: amount() + quota.Nominal*draw.OneOf[int64](s, 0, 1, 1)}
+		}
+		return n
+	})}
 }
 
 func drawSlots(s *draw.Source) (slots []string) {

@@ -73,38 +73,41 @@ func (tree denseTree) read(h *volcano.Hierarchy) (out hdrfOut) {
 	return out
 }
 
-// bindHDRF brings in the last job by events, so that every case also holds the
-// incremental update to the reference.
+// bindHDRF brings in the last job by events, and takes it out and in again before
+// the answer is read, so that every case also holds the events to the reference.
 func bindHDRF(in hdrfIn, set isa.Set) (entry.Call[hdrfOut], error) {
 	tree, err := newDenseTree(in)
 	if err != nil {
 		return entry.Call[hdrfOut]{}, err
 	}
+	last := len(tree.jobs) - 1
+	var late volcano.Job
+	if last >= 0 {
+		late, tree.jobs[last] = tree.jobs[last], volcano.Job{Queue: tree.jobs[last].Queue}
+	}
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
 	if err != nil {
 		return entry.Call[hdrfOut]{}, err
 	}
-	if err := checkPairs(in, h); err != nil {
-		return entry.Call[hdrfOut]{}, err
-	}
-	last := len(tree.jobs) - 1
-	late := tree.jobs[last]
-	tree.jobs[last] = volcano.Job{Queue: late.Queue}
+	arrive := func() error { return cmp.Or(h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated)) }
 	order := make([]int, len(in.Pairs))
 	return entry.Call[hdrfOut]{
 		Run: func() error {
-			err := cmp.Or(h.Reset(tree.total, tree.queues, tree.jobs), h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated))
+			err := cmp.Or(h.Reset(tree.total, tree.queues, tree.jobs), arrive())
 			for k := 0; k < len(order) && err == nil; k++ {
 				order[k], err = h.CompareQueues(in.Pairs[k][0], in.Pairs[k][1])
 			}
 			return err
 		},
 		Out: func() hdrfOut {
+			if err := cmp.Or(h.Deallocate(last, late.Allocated), arrive()); err != nil {
+				panic(err) // the harness makes it a finding
+			}
 			out := tree.read(h)
 			out.Order = order
 			return out
 		},
-	}, nil
+	}, cmp.Or(arrive(), checkPairs(in, h))
 }
 
 // checkPairs refuses pairs that cannot be ordered, or not within the budget.
