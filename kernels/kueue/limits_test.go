@@ -86,9 +86,16 @@ func TestExtremeWeights(t *testing.T) {
 			t.Errorf("weight %v: got %+v, %v", weight, out, err)
 		}
 	}
-	for share, rounded := range map[float64]int64{1 << 63: kueue.Unlimited, 1<<63 - 1024: 1<<63 - 1024} {
-		if got := (kueue.Score{Ratio: share, Weight: 1}).Rounded(); got != rounded {
-			t.Errorf("%v rounds to %d", share, got)
+}
+
+func TestGreatestRoundedShares(t *testing.T) {
+	// With 1,000 lendable and this weight, the share is 2²³ times what is borrowed.
+	for borrowed, rounded := range map[int64]int64{1 << 40: kueue.Unlimited, 1<<40 - 1: 1<<63 - 1<<23} {
+		in := borrower()
+		queue := &in.Nodes[1]
+		queue.Weight, queue.Quota["f:gpu"], queue.Usage["f:gpu"] = 0x1p-23, kueueref.Quota{Nominal: 1000}, 1000+borrowed
+		if out, err := agreed(t, in); err != nil || out.Nodes[1].Rounded != rounded {
+			t.Errorf("%d borrowed: got %+v, %v", borrowed, out, err)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package volcano_test
 
 import (
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/volcano"
@@ -118,5 +120,22 @@ func TestCorrectionWithExtremeWeights(t *testing.T) {
 			})
 		}
 		expect(t, "seed "+strconv.FormatUint(seed, 10), volcanoentry.Deserved, in, answered)
+	}
+}
+
+// One queue is guaranteed half of the cluster, which is more than its weight earns.
+func TestCorrectionStartsAboveNegligible(t *testing.T) {
+	for weight, want := range map[int64]float64{18: 0.55, 17: 0.5} { // an excess of 0.1, and a little more
+		in := volcanoref.DeservedIn{Total: cpu(2), Queues: []volcanoref.Claim{
+			{Weight: weight, Request: cpu(2), Guarantee: cpu(1)}, {Weight: 11, Request: cpu(2)}, {Weight: 11, Request: cpu(2)},
+		}}
+		in.Queues = append(in.Queues, make([]volcanoref.Claim, 8)...) // without weight, they have no level
+		call := check.Must(volcanoentry.Deserved.Bind(in, isa.Best))
+		check.Is(t, "the fast version", call.Run(), nil)
+		for _, out := range []volcanoref.DeservedOut{check.Must(volcanoref.Deserved(in)), call.Out()} {
+			if got := out.Deserved[1]["cpu"]; math.Abs(got-want) > 1e-9 {
+				t.Errorf("weight %d: got %v, want %v", weight, got, want)
+			}
+		}
 	}
 }

@@ -140,6 +140,9 @@ func TestHDRFLimits(t *testing.T) {
 		"pair's queue":     {func(in *volcanoref.HDRFIn) { in.Pairs[0][0] = 3 }, outOfRange},
 		"pair's queue < 0": {func(in *volcanoref.HDRFIn) { in.Pairs[0][0] = -1 }, outOfRange},
 		"resources":        {func(in *volcanoref.HDRFIn) { in.Total = ones(65) }, "MaxResources"},
+		"most jobs": {func(in *volcanoref.HDRFIn) {
+			in.Jobs, in.Queues[0].Weight = make([]volcanoref.Job, kernels.MaxItems), -1
+		}, outOfRange},
 		"most cells": {func(in *volcanoref.HDRFIn) {
 			in.Total, in.Jobs, in.Queues[0].Weight = ones(64), make([]volcanoref.Job, volcano.MaxCells/64-3), -1
 		}, outOfRange},
