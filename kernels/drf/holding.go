@@ -39,7 +39,6 @@ const (
 
 // move gives a request to a holding or takes it, and returns the new share.
 func (p *Pool) move(held, request []float64, direction float64) (share float64) {
-	held = held[:len(request)]
 	for r, amount := range request {
 		held[r] += direction * amount
 	}

@@ -61,6 +61,14 @@ func TestLedgerKeepsCopies(t *testing.T) {
 	}
 }
 
+func TestShortHoldingLeavesItsNamespaceWhole(t *testing.T) {
+	jobs := []drf.Job{{Held: []float64{1, 8}}, {Held: []float64{1}}, {}}
+	ledger := must(drf.NewLedger(newPool(amounts{"cpu": 10, "memory": 10}), jobs, []drf.Namespace{{}}))
+	if got := ledger.NamespaceShare(0); got != 0.8 {
+		t.Errorf("the namespace's share is %v, want 0.8", got)
+	}
+}
+
 func TestUnknownIndicesHoldNothing(t *testing.T) {
 	ledger := must(drf.NewLedger(newPool(amounts{"cpu": 10}), []drf.Job{{Held: []float64{1}}}, []drf.Namespace{{Weight: 2}}))
 	for _, i := range []int{-1, 1} {
