@@ -61,7 +61,7 @@ func (r *runner) timePoint(c entry.Curve, n int, withReference bool) ([]*series,
 	if err != nil {
 		return nil, err
 	}
-	kept := max(liveHeap()-before, 0)
+	kept := max(liveHeap()-before, 0) / int64(fast.inputs)
 
 	timed := []*series{fast}
 	if withReference {

@@ -13,6 +13,7 @@ import (
 type series struct {
 	impl       string
 	run        func() error
+	inputs     int // that run takes in turn
 	iterations int
 	samples    []sample
 }
@@ -41,7 +42,7 @@ func prepare(name string, setup func(entry.Impl) (entry.Op, error), impl entry.I
 	if err := search.Protect(op.Check); err != nil {
 		return nil, fmt.Errorf("%s (%s): %w: %w", name, impl.Name, ErrWrong, err)
 	}
-	return &series{impl: impl.Name, run: op.Run}, nil
+	return &series{impl: impl.Name, run: op.Run, inputs: max(op.Inputs, 1)}, nil
 }
 
 // measure runs the operation n times. A refusal takes less time than an answer,

@@ -48,6 +48,9 @@ type Op struct {
 	// the results. It is called once, before Run is timed, and leaves scratch
 	// memory grown so that a fast Run no longer allocates.
 	Check func() error
+
+	// Inputs is how many Run takes in turn, if [Rotate] made it.
+	Inputs int
 }
 
 // Cost is what one operation of a batch kernel cannot avoid.
@@ -134,7 +137,7 @@ func Rotate(ops []Op) Op {
 		}
 		return nil
 	}
-	return Op{Run: run, Check: check}
+	return Op{Run: run, Check: check, Inputs: len(ops)}
 }
 
 func setupOf(op func(Impl) (Op, error)) Setup {

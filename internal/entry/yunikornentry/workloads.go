@@ -35,12 +35,16 @@ var workloads = []entry.Workload{
 
 var curves = []entry.Curve{
 	{Name: "yunikorn-sort-apps", Unit: "applications", Growth: "n log n", At: func(n int) entry.Setup {
-		return appsDef.Rotating(1, func(int) ref.SortAppsIn { return newMarket(2).apps(n) })
+		return appsDef.Rotating(curveInputs(n), func(i int) ref.SortAppsIn { return newMarket(2 + 8*i).apps(n) })
 	}},
 	{Name: "yunikorn-sort-queues", Unit: "queues", Growth: "n log n", At: func(n int) entry.Setup {
-		return queuesDef.Rotating(1, func(int) ref.SortQueuesIn { return newMarket(2).queues(n) })
+		return queuesDef.Rotating(curveInputs(n), func(i int) ref.SortQueuesIn { return newMarket(2 + 8*i).queues(n) })
 	}},
 }
+
+// curveInputs is enough inputs of size n that the branch predictor cannot learn
+// them. It would learn one small input, and the curve would then look too steep.
+func curveInputs(n int) int { return min(max(30_000/n, 1), 256) }
 
 // A market makes inputs that look like a busy cluster: most tenants hold a few pods of a
 // common shape, so that shares tie; some hold nothing, and a few hold very much.
