@@ -23,15 +23,15 @@ func (s *Sorter) AppendAppOrder(dst []int, policy Policy, apps []App, total *Tot
 		return dst, err
 	}
 	s.keys, s.leads, s.priorities = scratch.Resized(s.keys, n), scratch.Resized(s.leads, n), scratch.Resized(s.priorities, n)
-	width := s.putLeads(apps, total)
+	amounts := s.putLeads(apps, total)
 	// Room for the worst case, so that more ties in a later call allocate nothing.
-	s.tied, s.lists = scratch.Resized(s.tied, n), scratch.Resized(s.lists, n*width)
+	s.tied, s.lists = scratch.Resized(s.tied, n), scratch.Resized(s.lists, amounts)
 
 	dst = s.radix.AppendSorted(dst, s.keys)
 	sorted := dst[len(dst)-n:]
 	for at := repair(sorted, s.leads, 1); at < n; {
 		start, end := groupAround(sorted, s.keys, at)
-		s.sortByWholeLists(sorted[start:end], apps, total, width)
+		s.sortByWholeLists(sorted[start:end], apps, total)
 		at = repair(sorted, s.leads, end)
 	}
 	if policy.PriorityFirst {
@@ -63,41 +63,37 @@ func groupAround(sorted []int, keys []uint64, at int) (start, end int) {
 
 // A tiedApp is an application that its lead could not place.
 type tiedApp struct {
-	list     int32 // an offset into Sorter.lists, which holds at most 2²⁸ shares
-	priority int32
-	index    int
+	start, end      int32 // of its share list in Sorter.lists, which holds at most 2²⁸ shares
+	priority, index int32
 }
 
 // sortByWholeLists orders some applications by share list, priority and index.
 //
 // Most ties are between twins, which hold just the same. They arrive side by side
 // and in index order, and need only one list between them.
-func (s *Sorter) sortByWholeLists(indices []int, apps []App, total *Total, width int) {
-	tied := s.tied[:0]
+func (s *Sorter) sortByWholeLists(indices []int, apps []App, total *Total) {
+	tied, lists, end := s.tied[:0], s.lists, int32(0)
 	for rest := indices; len(rest) > 0; {
-		twins, list := leadingTwins(rest, apps), len(tied)*width
+		twins := leadingTwins(rest, apps)
 		if len(twins) > 1 {
 			s.sortByPriority(twins, apps)
 		}
 		if len(twins) == len(indices) {
 			return
 		}
-		total.putShareList(s.lists[list:][:width], &apps[twins[0]].Allocated)
+		start := end
+		end += int32(len(total.shareList(lists[start:], &apps[twins[0]].Allocated)))
 		for _, i := range twins {
-			tied = append(tied, tiedApp{int32(list), apps[i].Priority, i})
+			tied = append(tied, tiedApp{start, end, apps[i].Priority, int32(i)})
 		}
 		rest = rest[len(twins):]
 	}
 	slices.SortFunc(tied, func(a, b tiedApp) int {
-		if a.list != b.list {
-			if order := slices.Compare(s.lists[a.list:][:width], s.lists[b.list:][:width]); order != 0 {
-				return order
-			}
-		}
-		return cmp.Or(cmp.Compare(b.priority, a.priority), a.index-b.index)
+		byShare := compareLists(lists[a.start:a.end], lists[b.start:b.end])
+		return cmp.Or(byShare, cmp.Compare(b.priority, a.priority), cmp.Compare(a.index, b.index))
 	})
 	for at := range indices {
-		indices[at] = tied[at].index
+		indices[at] = int(tied[at].index)
 	}
 }
 

@@ -1,7 +1,7 @@
 package yunikorn
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -55,26 +55,39 @@ func (t *Total) estimateTop(v *Vector) (key int64) {
 
 func (t *Total) compareWholeLists(a, b *Vector) int {
 	var roomA, roomB [kernels.MaxResources]float64
-	width := max(len(a.amounts), len(b.amounts))
-	listA, listB := roomA[:width], roomB[:width]
-	t.putShareList(listA, a)
-	t.putShareList(listB, b)
-	return slices.Compare(listA, listB)
+	return compareLists(t.shareList(roomA[:], a), t.shareList(roomB[:], b))
 }
 
-// putShareList fills list with the share list of v, and zeros after it.
-func (t *Total) putShareList(list []float64, v *Vector) {
+// shareList builds the share list of v at the start of room.
+func (t *Total) shareList(room []float64, v *Vector) []float64 {
 	n := 0
 	for r, amount := range v.amounts {
 		if amount == 0 && !v.lists(r) {
 			continue
 		}
 		share, at := amount/t.divisors[r], n
-		for ; at > 0 && list[at-1] < share; at-- {
-			list[at] = list[at-1]
+		for ; at > 0 && room[at-1] < share; at-- {
+			room[at] = room[at-1]
 		}
-		list[at] = share
+		room[at] = share
 		n++
 	}
-	clear(list[n:])
+	return room[:n]
+}
+
+// compareLists compares two share lists as if the shorter went on with zeros.
+func compareLists(a, b []float64) int {
+	for r := range max(len(a), len(b)) {
+		if x, y := shareAt(a, r), shareAt(b, r); x != y {
+			return cmp.Compare(x, y)
+		}
+	}
+	return 0
+}
+
+func shareAt(list []float64, r int) float64 {
+	if r < len(list) {
+		return list[r]
+	}
+	return 0
 }

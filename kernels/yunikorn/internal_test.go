@@ -27,10 +27,11 @@ func TestLeadsAreTheSameOnEveryPath(t *testing.T) {
 	}
 	for n := 1; n <= len(apps); n++ {
 		var want *Sorter
+		longest := min(n-1, kernels.MaxResources)
 		for _, set := range isa.Available() {
 			s := &Sorter{set: set, leads: make([]lead, n), keys: guard.Clone(t, make([]uint64, n))}
-			if width := s.putLeads(apps[:n], total); width != min(n-1, kernels.MaxResources) {
-				t.Errorf("%v, %d applications: width %d", set, n, width)
+			if length := s.putLeads(apps[:n], total); length != longest*(longest+1)/2 {
+				t.Errorf("%v, %d applications: length %d", set, n, length)
 			}
 			if want == nil {
 				want = s

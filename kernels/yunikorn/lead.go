@@ -21,20 +21,20 @@ func precedes(a, b *lead) bool {
 }
 
 // putLeads computes the leads and keys of one or more applications, and returns
-// the length of their longest vector.
+// the sum of the lengths of their vectors.
 //
 // Greatest shares often tie, so a key is the upper half of the first in the lead
 // and then that of the second. The order of the keys is nearly right.
-func (s *Sorter) putLeads(apps []App, total *Total) (width int) {
+func (s *Sorter) putLeads(apps []App, total *Total) (length int) {
 	leads, keys := s.leads[:len(apps)], s.keys[:len(apps)]
-	done, width := yunikornasm.PutLeads(s.set, leads, keys, &apps[0].Allocated.amounts, unsafe.Sizeof(App{}), &total.divisors)
+	done, length := yunikornasm.PutLeads(s.set, leads, keys, &apps[0].Allocated.amounts, unsafe.Sizeof(App{}), &total.divisors)
 	for i := done; i < len(apps); i++ {
 		amounts := apps[i].Allocated.amounts
 		first, second, third := total.leadOf(amounts)
 		leads[i], keys[i] = lead{first, second, third}, uint64(first>>32<<32|second>>32)
-		width = max(width, len(amounts))
+		length += len(amounts)
 	}
-	return width
+	return length
 }
 
 // leadOf is kept out of line, where its loop has enough registers.

@@ -9,8 +9,8 @@ import (
 
 // MaxTieMoves limits how often, in one sort, a queue may move past another by
 // the tie rule, which is quadratic in the number of tied queues. It is enough
-// for 8,192 tied siblings in the worst order.
-const MaxTieMoves = 1 << 25
+// for 5,793 tied siblings in the worst order.
+const MaxTieMoves = 1 << 24
 
 var errTooManyMoves = fmt.Errorf("%w: tied queues need more than MaxTieMoves (%d) moves", kernels.ErrTooLarge, MaxTieMoves)
 

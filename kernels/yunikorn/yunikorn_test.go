@@ -103,9 +103,10 @@ func TestNewVectorRefusesAnUnknownName(t *testing.T) {
 }
 
 func TestLimitOnTieMoves(t *testing.T) {
-	// Each of n rising amounts passes all before it, and n(n-1)/2 + n/2 is the limit.
-	const n = 8192
-	for last, want := range map[int64]error{n / 2: nil, n/2 + 1: kernels.ErrTooLarge} {
+	// Each of n rising amounts passes all before it, and one more uses up the limit.
+	const n = 5793
+	const spare = yunikorn.MaxTieMoves - n*(n-1)/2
+	for last, want := range map[int64]error{spare: nil, spare + 1: kernels.ErrTooLarge} {
 		var queues []yunikorn.Queue
 		var in yunikornref.SortQueuesIn
 		for i := range int64(n + 1) {

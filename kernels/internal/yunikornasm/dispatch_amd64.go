@@ -8,13 +8,13 @@ import (
 )
 
 // PutLeads fills leads and keys for as many whole blocks of four applications as
-// leads has. It returns how many applications that was, and the length of their
-// longest vector.
+// leads has. It returns how many applications that was, and the sum of the
+// lengths of their vectors.
 //
 // The amounts of the first are *vectors, and each further slice lies stride bytes
 // on. A share is amounts[r] / divisors[r]. A key is the upper half of the first
 // in the lead, followed by that of the second.
-func PutLeads(set isa.Set, leads []Lead, keys []uint64, vectors *[]float64, stride uintptr, divisors *[kernels.MaxResources]float64) (done, width int) {
+func PutLeads(set isa.Set, leads []Lead, keys []uint64, vectors *[]float64, stride uintptr, divisors *[kernels.MaxResources]float64) (done, length int) {
 	blocks := len(leads) / 4
 	if set < isa.AVX2 || blocks == 0 {
 		return 0, 0

@@ -8,6 +8,6 @@ import (
 )
 
 // PutLeads leaves all the work to the caller: this build has no vector routine.
-func PutLeads(isa.Set, []Lead, []uint64, *[]float64, uintptr, *[kernels.MaxResources]float64) (done, width int) {
+func PutLeads(isa.Set, []Lead, []uint64, *[]float64, uintptr, *[kernels.MaxResources]float64) (done, length int) {
 	return 0, 0
 }

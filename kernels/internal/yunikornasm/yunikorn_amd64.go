@@ -5,4 +5,4 @@
 package yunikornasm
 
 //go:noescape
-func leadsAVX2(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (width int)
+func leadsAVX2(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (length int)

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-// func leadsAVX2(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (width int)
+// func leadsAVX2(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (length int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leadsAVX2(SB), NOSPLIT, $0-56
 	MOVQ leads+0(FP), AX
@@ -18,48 +18,53 @@ TEXT ·leadsAVX2(SB), NOSPLIT, $0-56
 	LEAQ columns<>+0(SB), R10
 
 block:
-	CMPQ    R8, 8(DX)
-	CMOVQLT 8(DX), R8
-	CMPQ    R8, 8(DX)(BX*1)
-	CMOVQLT 8(DX)(BX*1), R8
-	CMPQ    R8, 8(DX)(BX*2)
-	CMOVQLT 8(DX)(BX*2), R8
-	CMPQ    R8, 8(DX)(R9*1)
-	CMOVQLT 8(DX)(R9*1), R8
+	XORQ    R11, R11
+	ADDQ    8(DX), R8
+	CMPQ    R11, 8(DX)
+	CMOVQLT 8(DX), R11
+	ADDQ    8(DX)(BX*1), R8
+	CMPQ    R11, 8(DX)(BX*1)
+	CMOVQLT 8(DX)(BX*1), R11
+	ADDQ    8(DX)(BX*2), R8
+	CMPQ    R11, 8(DX)(BX*2)
+	CMOVQLT 8(DX)(BX*2), R11
+	ADDQ    8(DX)(R9*1), R8
+	CMPQ    R11, 8(DX)(R9*1)
+	CMOVQLT 8(DX)(R9*1), R11
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
-	XORQ    R11, R11
+	XORQ    R12, R12
 
 resources:
-	MOVQ         (DX), R12
-	TESTQ        R12, R12
-	CMOVQEQ      DI, R12
+	MOVQ         (DX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      DI, R13
 	VPBROADCASTQ 8(DX), Y3
-	VPCMPGTQ     (R10)(R11*8), Y3, Y3
-	VMASKMOVPD   (R12)(R11*8), Y3, Y3
-	VDIVPD       (DI)(R11*8), Y3, Y3
-	MOVQ         (DX)(BX*1), R12
-	TESTQ        R12, R12
-	CMOVQEQ      DI, R12
+	VPCMPGTQ     (R10)(R12*8), Y3, Y3
+	VMASKMOVPD   (R13)(R12*8), Y3, Y3
+	VDIVPD       (DI)(R12*8), Y3, Y3
+	MOVQ         (DX)(BX*1), R13
+	TESTQ        R13, R13
+	CMOVQEQ      DI, R13
 	VPBROADCASTQ 8(DX)(BX*1), Y4
-	VPCMPGTQ     (R10)(R11*8), Y4, Y4
-	VMASKMOVPD   (R12)(R11*8), Y4, Y4
-	VDIVPD       (DI)(R11*8), Y4, Y4
-	MOVQ         (DX)(BX*2), R12
-	TESTQ        R12, R12
-	CMOVQEQ      DI, R12
+	VPCMPGTQ     (R10)(R12*8), Y4, Y4
+	VMASKMOVPD   (R13)(R12*8), Y4, Y4
+	VDIVPD       (DI)(R12*8), Y4, Y4
+	MOVQ         (DX)(BX*2), R13
+	TESTQ        R13, R13
+	CMOVQEQ      DI, R13
 	VPBROADCASTQ 8(DX)(BX*2), Y5
-	VPCMPGTQ     (R10)(R11*8), Y5, Y5
-	VMASKMOVPD   (R12)(R11*8), Y5, Y5
-	VDIVPD       (DI)(R11*8), Y5, Y5
-	MOVQ         (DX)(R9*1), R12
-	TESTQ        R12, R12
-	CMOVQEQ      DI, R12
+	VPCMPGTQ     (R10)(R12*8), Y5, Y5
+	VMASKMOVPD   (R13)(R12*8), Y5, Y5
+	VDIVPD       (DI)(R12*8), Y5, Y5
+	MOVQ         (DX)(R9*1), R13
+	TESTQ        R13, R13
+	CMOVQEQ      DI, R13
 	VPBROADCASTQ 8(DX)(R9*1), Y6
-	VPCMPGTQ     (R10)(R11*8), Y6, Y6
-	VMASKMOVPD   (R12)(R11*8), Y6, Y6
-	VDIVPD       (DI)(R11*8), Y6, Y6
+	VPCMPGTQ     (R10)(R12*8), Y6, Y6
+	VMASKMOVPD   (R13)(R12*8), Y6, Y6
+	VDIVPD       (DI)(R12*8), Y6, Y6
 	VUNPCKLPD    Y4, Y3, Y7
 	VUNPCKHPD    Y4, Y3, Y3
 	VUNPCKLPD    Y6, Y5, Y4
@@ -88,8 +93,8 @@ resources:
 	VMINPD       Y1, Y4, Y3
 	VMAXPD       Y1, Y4, Y1
 	VMAXPD       Y2, Y3, Y2
-	ADDQ         $0x04, R11
-	CMPQ         R11, R8
+	ADDQ         $0x04, R12
+	CMPQ         R12, R11
 	JLT          resources
 	VXORPD       Y3, Y3, Y3
 	VUNPCKLPD    Y1, Y0, Y4
@@ -112,7 +117,7 @@ resources:
 	LEAQ         (DX)(BX*4), DX
 	DECQ         SI
 	JNZ          block
-	MOVQ         R8, width+48(FP)
+	MOVQ         R8, length+48(FP)
 	VZEROUPPER
 	RET
 

@@ -1,6 +1,9 @@
 // Package yunikornref is the reference for package yunikorn: the fair ordering of
 // Apache YuniKorn, written to be read. It owns the input and output types of the
-// cases yunikorn.compare, yunikorn.sort_apps and yunikorn.sort_queues.
+// cases yunikorn.compare, yunikorn.sort_apps and yunikorn.sort_queues, which
+// docs/kernels/yunikorn.md defines.
+//
+// # Goroutines
 //
 // Its functions keep no state and may run concurrently.
 package yunikornref

@@ -3,13 +3,14 @@ package yunikornref
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 )
 
 // MaxTieMoves limits how often, in one sort, a queue may move past another by
 // the tie rule, which is quadratic in the number of tied queues.
-const MaxTieMoves = 1 << 25
+const MaxTieMoves = 1 << 24
 
 // A Queue is one of the siblings that wait to be served.
 type Queue struct {
@@ -96,12 +97,10 @@ func (q Queue) pendingOf(resources []string) ([]int64, error) {
 
 // outweighs reports whether a is at least b in every resource and greater in one.
 func outweighs(a, b []int64) bool {
-	greater := false
-	for r := range a {
-		if a[r] < b[r] {
+	for r, amount := range a {
+		if amount < b[r] {
 			return false
 		}
-		greater = greater || a[r] > b[r]
 	}
-	return greater
+	return !slices.Equal(a, b)
 }

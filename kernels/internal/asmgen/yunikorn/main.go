@@ -21,13 +21,13 @@ type block = [lanes]reg.VecVirtual
 
 func main() {
 	ConstraintExpr("!purego")
-	TEXT("leadsAVX2", NOSPLIT, "func(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (width int)")
+	TEXT("leadsAVX2", NOSPLIT, "func(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (length int)")
 	Pragma("noescape")
 	leads, keys := Load(Param("leads"), GP64()), Load(Param("keys"), GP64())
 	vectors, stride := Load(Param("vectors"), GP64()), Load(Param("stride"), GP64())
 	blocks, divisors := Load(Param("blocks"), GP64()), Load(Param("divisors"), GP64())
-	width, thrice := GP64(), GP64()
-	XORQ(width, width)
+	length, thrice := GP64(), GP64()
+	XORQ(length, length)
 	LEAQ(Mem{Base: stride, Index: stride, Scale: 2}, thrice)
 	headers := [lanes]Mem{
 		{Base: vectors},
@@ -38,7 +38,10 @@ func main() {
 	columns := columnNumbers()
 
 	Label("block")
+	width := GP64() // of the block's longest vector
+	XORQ(width, width)
 	for _, header := range headers {
+		ADDQ(header.Offset(lenOffset), length)
 		CMPQ(width, header.Offset(lenOffset))
 		CMOVQLT(header.Offset(lenOffset), width)
 	}
@@ -65,7 +68,7 @@ func main() {
 	LEAQ(Mem{Base: vectors, Index: stride, Scale: lanes}, vectors)
 	DECQ(blocks)
 	JNZ(LabelRef("block"))
-	Store(width, Return("width"))
+	Store(length, Return("length"))
 	VZEROUPPER()
 	RET()
 	Generate()
