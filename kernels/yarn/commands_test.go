@@ -112,9 +112,9 @@ func (p *pair) registerAgain(i int) error {
 }
 
 func (p *pair) compareHeads() error {
-	want, ok := p.ref.Head()
-	if !ok {
-		want = "-1"
+	want := "-1"
+	for want = range p.ref.Read() {
+		break
 	}
 	if got := p.fast.Head(); strconv.Itoa(got) != want {
 		return fmt.Errorf("head %d, want %s", got, want)
@@ -123,7 +123,7 @@ func (p *pair) compareHeads() error {
 }
 
 func (p *pair) compareFirst(k int) error {
-	want := p.ref.Read()
+	want := slices.Collect(p.ref.Read())
 	if p.fast.Len() != len(want) {
 		return fmt.Errorf("%d members, want %d", p.fast.Len(), len(want))
 	}

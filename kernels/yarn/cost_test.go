@@ -57,6 +57,15 @@ func TestComparisonsGrowLogarithmically(t *testing.T) {
 	}
 }
 
+func TestListingLeavesHeadNothingToDo(t *testing.T) {
+	q, count := countingQueue(t, 100)
+	first := q.AppendOrder(nil)[0]
+	*count = 0
+	if head := q.Head(); head != first || *count > 0 {
+		t.Errorf("head %d after %d comparisons, want %d after none", head, *count, first)
+	}
+}
+
 func TestNothingAllocates(t *testing.T) {
 	const n = 100
 	q, _ := countingQueue(t, n)

@@ -42,6 +42,15 @@ func TestRoughWeightStaysWithinItsBound(t *testing.T) {
 	}
 }
 
+func TestRoughProductsDoNotOverflow(t *testing.T) {
+	for shift := range 63 {
+		less, more := &App{Pending: math.MaxInt64}, &App{Used: math.MaxInt64 >> shift}
+		if weighted.Compare(less, more) != -1 || weighted.Compare(more, less) != 1 {
+			t.Errorf("using %d does not come after using nothing", more.Used)
+		}
+	}
+}
+
 func TestEstimateNeverOverrulesCloseShares(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 100_000 {

@@ -48,6 +48,17 @@ func TestUnknownIndicesAreRefused(t *testing.T) {
 	}
 }
 
+func TestAddStopsAtAnUnknownIndex(t *testing.T) {
+	for _, unknown := range []int{-1, 4} {
+		q := fullQueue(t, 4)
+		q.Reset()
+		err := q.Add(2, 1, 2, unknown, 0)
+		if got := q.AppendOrder(nil); !errors.Is(err, yarn.ErrUnknownApp) || !slices.Equal(got, []int{1, 2}) {
+			t.Errorf("index %d: order %v, error %v", unknown, got, err)
+		}
+	}
+}
+
 func TestRefusedUpdateLeavesNoMark(t *testing.T) {
 	q := fullQueue(t, 2)
 	if err := q.Set(0, 9, 0); err != nil {

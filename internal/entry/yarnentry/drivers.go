@@ -1,6 +1,8 @@
 package yarnentry
 
 import (
+	"slices"
+
 	"github.com/schedkern/schedkern/kernels/yarn"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
 )
@@ -86,9 +88,11 @@ func (d *referenceDriver) update() error {
 }
 
 func (d *referenceDriver) takeHead() {
-	id, _ := d.queue.Head()
-	d.head = d.indices[id]
+	for id := range d.queue.Read() {
+		d.head = d.indices[id]
+		break
+	}
 }
 
 func (d *referenceDriver) lastHead() string { return d.apps[d.head].ID }
-func (d *referenceDriver) order() []string  { return d.queue.Read() }
+func (d *referenceDriver) order() []string  { return slices.Collect(d.queue.Read()) }

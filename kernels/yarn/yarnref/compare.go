@@ -1,6 +1,8 @@
 // Package yarnref is the reference for package yarn: the fair ordering policy of
 // Apache Hadoop YARN, written to be read. It owns the input and output types of
-// the cases yarn.compare and yarn.order.
+// the cases yarn.compare and yarn.order, which docs/kernels/yarn.md defines.
+//
+// # Goroutines
 //
 // Its functions may run concurrently. A [Queue] belongs to one goroutine.
 package yarnref

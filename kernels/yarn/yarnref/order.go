@@ -10,7 +10,7 @@ import (
 // MaxReadBytes limits the reads of one yarn.order case, which can otherwise ask
 // for an answer that is quadratic in its own length. Each id that a read lists
 // counts as its length plus 16.
-const MaxReadBytes = 1 << 28
+const MaxReadBytes = 1 << 26
 
 // An Op is the kind of an [Event].
 type Op string
@@ -88,12 +88,12 @@ func Order(in OrderIn) (OrderOut, error) {
 	var out OrderOut
 	for i, event := range in.Events {
 		if event.Op == Read {
-			out.Reads = append(out.Reads, q.Read())
+			out.Reads = append(out.Reads, slices.Collect(q.Read()))
 		} else if err := q.Apply(event.Op, *event.App, event.Used, event.Pending); err != nil {
 			return OrderOut{}, fmt.Errorf("event %d: %w", i, err)
 		}
 	}
-	out.Assignment = q.Read()
+	out.Assignment = slices.Collect(q.Read())
 	out.Preemption = slices.Clone(out.Assignment)
 	slices.Reverse(out.Preemption)
 	return out, nil

@@ -3,6 +3,7 @@ package yarnref
 import (
 	"container/heap"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
@@ -20,7 +21,7 @@ type Queue struct {
 	live            map[string]App
 	members         map[string]*member
 	stale           []*member
-	bySnapshot      memberHeap // so that Head need not look at every member
+	bySnapshot      memberHeap // so that the head is known without a look at every member
 }
 
 type member struct {
@@ -28,6 +29,8 @@ type member struct {
 	snapshot tuple
 	position int // in the heap
 }
+
+func (m *member) compare(other *member) int { return m.snapshot.compare(other.snapshot) }
 
 // NewQueue returns an empty queue that the given applications may join.
 func NewQueue(sizeBasedWeight bool, apps []NamedApp) (*Queue, error) {
@@ -45,7 +48,9 @@ func NewQueue(sizeBasedWeight bool, apps []NamedApp) (*Queue, error) {
 		}
 		live[app.ID], numbers[number] = app.App, true
 	}
-	return &Queue{sizeBasedWeight: sizeBasedWeight, live: live, members: map[string]*member{}}, nil
+	q := &Queue{sizeBasedWeight: sizeBasedWeight, live: live}
+	q.Reset()
+	return q, nil
 }
 
 // Reset removes every member. Live values stay as they are.
@@ -91,25 +96,22 @@ func (q *Queue) Apply(op Op, id string, used, pending *int64) error {
 	return nil
 }
 
-// Read brings the stale members up to date and lists all members in order.
-func (q *Queue) Read() []string {
+// Read brings the stale members up to date, and yields the ids of all members in
+// order. The head comes without a sort. The queue must not change meanwhile.
+func (q *Queue) Read() iter.Seq[string] {
 	q.refresh()
-	sorted := slices.Clone(q.bySnapshot)
-	slices.SortFunc(sorted, func(a, b *member) int { return a.snapshot.compare(b.snapshot) })
-	ids := make([]string, len(sorted))
-	for i, m := range sorted {
-		ids[i] = m.id
+	return func(yield func(string) bool) {
+		if len(q.bySnapshot) == 0 || !yield(q.bySnapshot[0].id) {
+			return
+		}
+		rest := slices.Clone(q.bySnapshot[1:])
+		slices.SortFunc(rest, (*member).compare)
+		for _, m := range rest {
+			if !yield(m.id) {
+				return
+			}
+		}
 	}
-	return ids
-}
-
-// Head is a read that takes only the first member, if there is one.
-func (q *Queue) Head() (id string, ok bool) {
-	q.refresh()
-	if len(q.bySnapshot) == 0 {
-		return "", false
-	}
-	return q.bySnapshot[0].id, true
 }
 
 func (q *Queue) refresh() {
@@ -126,7 +128,7 @@ func (q *Queue) refresh() {
 type memberHeap []*member
 
 func (h memberHeap) Len() int           { return len(h) }
-func (h memberHeap) Less(i, j int) bool { return h[i].snapshot.compare(h[j].snapshot) < 0 }
+func (h memberHeap) Less(i, j int) bool { return h[i].compare(h[j]) < 0 }
 
 func (h memberHeap) Swap(i, j int) {
 	h[i], h[j] = h[j], h[i]
