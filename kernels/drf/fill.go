@@ -36,8 +36,8 @@ type Filler struct {
 // with [kernels.ErrOutOfRange] a demand that is no vector of the pool, and one whose
 // share is 0, since that job would be served for ever.
 func NewFiller(pool *Pool, demands [][]float64) (*Filler, error) {
-	if err := checkCount(len(demands), "jobs"); err != nil {
-		return nil, err
+	if len(demands) > kernels.MaxItems {
+		return nil, errTooManyJobs
 	}
 	f := &Filler{
 		pool:    pool,
@@ -79,7 +79,7 @@ func (f *Filler) AppendCounts(dst []int, stop Stop) ([]int, error) {
 		case f.place(job):
 			counts[job]++
 			if placed++; placed > kernels.MaxItems {
-				return dst, kernels.ErrTooLarge
+				return dst, errTooManyTasks
 			}
 		case stop == WhenOneRetires:
 			return filled, nil

@@ -1,9 +1,7 @@
 package drf
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/drfasm"
@@ -31,11 +29,11 @@ type Ledger struct {
 	vector bool
 	books  *drfasm.Books // the accounts are the jobs, then the namespaces
 
-	namespaceOf []int32   // by job: the account of its namespace, or its own if there are none
-	opening     []float64 // books.Held as it began
-	isChanged   []bool    // by job
-	changed     []int32   // starts with the jobs that have had an event
-	changes     int       // how many those are
+	namespaceOf []int32  // by job: the account of its namespace, or its own if there are none
+	opening     snapshot // books.Held as it began
+	isChanged   []bool   // by job
+	changed     []int32  // starts with the jobs that have had an event
+	changes     int      // how many those are
 
 	// Scratch memory.
 	kept      []float64
@@ -51,8 +49,8 @@ type Ledger struct {
 // refuses with [kernels.ErrOutOfRange] a negative weight, an index of no namespace,
 // and a holding that is no vector of the pool (see [Pool.Vector]).
 func NewLedger(pool *Pool, jobs []Job, namespaces []Namespace) (*Ledger, error) {
-	if err := cmp.Or(checkCount(len(jobs), "jobs"), checkCount(len(namespaces), "namespaces")); err != nil {
-		return nil, err
+	if max(len(jobs), len(namespaces)) > kernels.MaxItems {
+		return nil, errTooManyJobs
 	}
 	l := &Ledger{
 		pool:        pool,
@@ -73,7 +71,7 @@ func NewLedger(pool *Pool, jobs []Job, namespaces []Namespace) (*Ledger, error) 
 			return nil, fmt.Errorf("job %d: %w", i, err)
 		}
 	}
-	l.opening = slices.Clone(l.books.Held)
+	l.opening = snapshotOf(l.books.Held, l.books.Stride)
 	return l, nil
 }
 
@@ -189,7 +187,7 @@ func (l *Ledger) Reset() {
 	for _, job := range l.changed[:l.changes] {
 		for _, account := range [...]int32{job, l.namespaceOf[job]} {
 			held := l.row(l.books.Held, account)
-			copy(held, l.row(l.opening, account))
+			l.opening.restore(held, account)
 			l.books.Shares[account] = l.pool.share(held)
 		}
 		l.isChanged[job] = false

@@ -134,9 +134,13 @@ func (p *Pool) check(vector []float64) error {
 	return nil
 }
 
-func checkCount(count int, what string) error {
-	if count > kernels.MaxItems {
-		return fmt.Errorf("%w: more than MaxItems (%d) %s", kernels.ErrTooLarge, kernels.MaxItems, what)
-	}
-	return nil
+// These are made ahead, so that refusing does not allocate.
+var (
+	errTooManyJobs       = tooMany("jobs or namespaces")
+	errTooManyCandidates = tooMany("candidates")
+	errTooManyTasks      = tooMany("tasks fit")
+)
+
+func tooMany(what string) error {
+	return fmt.Errorf("%w: more than MaxItems (%d) %s", kernels.ErrTooLarge, kernels.MaxItems, what)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf"
-	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/kernels/internal/guard"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
@@ -129,10 +128,3 @@ func TestAppendSharesRefusesRaggedColumns(t *testing.T) {
 	}
 }
 
-func TestReferenceNodeLimit(t *testing.T) {
-	nodes := make([]drfref.Resources, kernels.MaxNodes+1)
-	_, err := drfref.Ledger(drfref.LedgerIn{Nodes: nodes})
-	wantError(t, "past the limit", err, kernels.ErrTooLarge)
-	_, err = drfref.Ledger(drfref.LedgerIn{Nodes: nodes[1:]})
-	wantError(t, "at the limit", err, nil)
-}

@@ -64,14 +64,13 @@ const sharesBlock = 1024
 // held[column][job]. Unless there is a slice for each column, all of one length,
 // it refuses with [kernels.ErrOutOfRange].
 func (p *Pool) AppendShares(dst []float64, held [][]float64) ([]float64, error) {
-	if len(held) != len(p.resources) {
-		return dst, kernels.ErrOutOfRange
-	}
 	jobs := 0
-	for _, amounts := range held {
-		if jobs = len(held[0]); len(amounts) != jobs {
-			return dst, kernels.ErrOutOfRange
-		}
+	if len(held) > 0 {
+		jobs = len(held[0])
+	}
+	ragged := slices.ContainsFunc(held, func(amounts []float64) bool { return len(amounts) != jobs })
+	if ragged || len(held) != len(p.resources) {
+		return dst, kernels.ErrOutOfRange
 	}
 	dst = slices.Grow(dst, jobs)
 	for first := 0; first < jobs; first += sharesBlock {

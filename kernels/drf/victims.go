@@ -2,10 +2,10 @@ package drf
 
 import (
 	"math"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/drfasm"
+	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // delta is the lead in share that a preemptor may have over its victim.
@@ -25,12 +25,13 @@ const delta = 1e-6
 // [kernels.ErrTooLarge]. Then dst is returned at its old length.
 func (l *Ledger) AppendVictims(dst []int, preemptor Task, candidates []Task) ([]int, error) {
 	if len(candidates) > kernels.MaxItems {
-		return dst, kernels.ErrTooLarge
+		return dst, errTooManyCandidates
 	}
 	if preemptor.task.Books != l.books {
 		return dst, nil
 	}
-	l.kept, l.undecided = slices.Grow(l.kept[:0], len(candidates)), slices.Grow(l.undecided[:0], len(candidates))
+	l.books.Remainders = scratch.Resized(l.books.Remainders, len(l.books.Held))
+	l.kept, l.undecided = scratch.Resized(l.kept, len(candidates)), scratch.Resized(l.undecided, len(candidates))
 	victims, undecided, ok := l.namespaceTest(dst, preemptor.task, candidates)
 	if ok {
 		victims, ok = l.jobTest(victims, preemptor.task, candidates, undecided)
@@ -42,7 +43,7 @@ func (l *Ledger) AppendVictims(dst []int, preemptor Task, candidates []Task) ([]
 }
 
 func (l *Ledger) namespaceTest(victims []int, preemptor drfasm.Task, candidates []Task) (_ []int, undecided []int32, ok bool) {
-	undecided = l.undecided
+	undecided = l.undecided[:0]
 	if l.namespaces() == 0 {
 		for i := range candidates {
 			undecided = append(undecided, int32(i))
@@ -69,7 +70,7 @@ func (l *Ledger) namespaceTest(victims []int, preemptor drfasm.Task, candidates 
 func (l *Ledger) jobTest(victims []int, preemptor drfasm.Task, candidates []Task, undecided []int32) (_ []int, ok bool) {
 	tasks := candidates
 	if len(undecided) < len(candidates) {
-		l.tasks = slices.Grow(l.tasks[:0], len(candidates))
+		l.tasks = scratch.Resized(l.tasks, len(candidates))
 		tasks = l.tasks[:len(undecided)]
 		for i, position := range undecided {
 			tasks[i] = candidates[position]
@@ -90,9 +91,9 @@ func (l *Ledger) jobTest(victims []int, preemptor drfasm.Task, candidates []Task
 
 // claim returns the weighted share that an account would have with a request.
 func (l *Ledger) claim(account int32, request []float64) float64 {
-	scratch := l.row(l.books.Remainders, account)
-	copy(scratch, l.row(l.books.Held, account))
-	return l.pool.move(scratch, request, give) / l.books.Weights[account]
+	held := l.row(l.books.Remainders, account)
+	copy(held, l.row(l.books.Held, account))
+	return l.pool.move(held, request, give) / l.books.Weights[account]
 }
 
 // keptShares takes each task in turn from the remainder of its job or namespace,

@@ -1,7 +1,6 @@
 package drfentry
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -33,21 +32,23 @@ func bindLedger(in drfref.LedgerIn, set isa.Set) (entry.Call[drfref.LedgerOut], 
 }
 
 func newCycle(in drfref.LedgerIn, set isa.Set) (*cycle, error) {
-	err := cmp.Or(checkLimit(len(in.Nodes), kernels.MaxNodes, "MaxNodes"), checkLimit(len(in.Events), kernels.MaxItems, "MaxItems"))
-	if err != nil {
+	if err := checkLimit(len(in.Nodes), kernels.MaxNodes, "MaxNodes"); err != nil {
 		return nil, err
 	}
 	b, err := newBuilder(set, sum(in.Nodes...), ledgerVectors(in)...)
+	if err == nil {
+		err = b.checkRows(len(in.Jobs), len(in.Events))
+	}
 	if err != nil {
 		return nil, err
 	}
 	// Summing could hide a negative amount, so each part is checked too.
 	for _, node := range in.Nodes {
-		b.vector(node)
+		b.check(node)
 	}
 	for _, job := range in.Jobs {
 		for _, task := range job.Tasks {
-			b.vector(task.Request)
+			b.check(task.Request)
 		}
 		b.addJob(job.ID, job.Namespace, openingHolding(job))
 	}
@@ -59,7 +60,7 @@ func newCycle(in drfref.LedgerIn, set isa.Set) (*cycle, error) {
 		c.events[i] = event{op: e.Op, job: -1}
 		switch {
 		case e.Op == drfref.Reopen:
-			b.vector(e.Request)
+			b.check(e.Request)
 		case e.Job != nil && (e.Op == drfref.Allocate || e.Op == drfref.Deallocate):
 			c.events[i].task, c.events[i].job = b.task(*e.Job, e.Request)
 		default:
@@ -133,10 +134,10 @@ func (c *cycle) out() drfref.LedgerOut {
 }
 
 func bindVictims(in drfref.VictimsIn, set isa.Set) (call entry.Call[drfref.VictimsOut], err error) {
-	if err := checkLimit(len(in.Candidates), kernels.MaxItems, "MaxItems"); err != nil {
-		return call, err
-	}
 	b, err := newBuilder(set, in.Total, victimsVectors(in)...)
+	if err == nil {
+		err = b.checkRows(len(in.Jobs), len(in.Candidates))
+	}
 	if err != nil {
 		return call, err
 	}

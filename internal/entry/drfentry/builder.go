@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 )
@@ -18,6 +20,8 @@ type builder struct {
 	pool   *drf.Pool
 	ledger *drf.Ledger
 	err    error
+
+	scratch []float64
 
 	jobs           []drf.Job
 	jobIndex       map[string]int
@@ -40,7 +44,7 @@ func newBuilder(set isa.Set, total resources, others ...resources) (*builder, er
 		return nil, err
 	}
 	b := &builder{pool: pool, jobIndex: map[string]int{}, namespaceIndex: map[string]int{}}
-	b.vector(total) // a case's total must be finite
+	b.check(total) // a case's total must be finite
 	return b, nil
 }
 
@@ -53,10 +57,21 @@ func (b *builder) vector(amounts resources) []float64 {
 }
 
 // unchecked returns a vector for a constructor, which must refuse a bad one itself.
+// It has no zeros at its end, and is valid until the next call.
 func (b *builder) unchecked(amounts resources) []float64 {
-	vector, err := resource.Append(nil, b.pool.Columns(), amounts)
+	vector, err := resource.Append(b.scratch[:0], b.pool.Columns(), amounts)
 	b.fail(err)
+	for b.scratch = vector; len(vector) > 0 && vector[len(vector)-1] == 0; {
+		vector = vector[:len(vector)-1]
+	}
 	return vector
+}
+
+// check refuses amounts that only a sum, or nothing at all, will use.
+func (b *builder) check(amounts resources) {
+	if len(amounts) > 0 {
+		b.vector(amounts)
+	}
 }
 
 // byColumn returns holdings as [drf.Pool.AppendShares] wants them.
@@ -89,7 +104,7 @@ func (b *builder) addJob(id, namespace string, held resources) {
 		b.namespaces = append(b.namespaces, namespace)
 	}
 	b.jobIndex[id] = len(b.jobs)
-	b.jobs = append(b.jobs, drf.Job{Namespace: b.namespaceIndex[namespace], Held: b.unchecked(held)})
+	b.jobs = append(b.jobs, drf.Job{Namespace: b.namespaceIndex[namespace], Held: slices.Clone(b.unchecked(held))})
 }
 
 // open makes the ledger of the jobs that were added, and returns the first error.
@@ -111,21 +126,25 @@ func (b *builder) open(trackNamespaces bool, weights map[string]int64) error {
 func (b *builder) task(id string, request resources) (drf.Task, int) {
 	job, known := b.jobIndex[id]
 	if !known {
-		job = -1
+		b.check(request)
+		return drf.Task{}, -1
 	}
 	task, err := b.ledger.NewTask(job, b.unchecked(request))
-	if !known {
-		_, err = b.pool.Vector(request) // only its request can be at fault
-	}
 	b.fail(err)
 	return task, job
 }
 
 func checkLimit(count, limit int, name string) error {
 	if count > limit {
-		return fmt.Errorf("%w: a list is longer than %s (%d)", kernels.ErrTooLarge, name, limit)
+		return fmt.Errorf("%w: a list, or its dense form, is larger than %s (%d)", kernels.ErrTooLarge, name, limit)
 	}
 	return nil
+}
+
+// checkRows refuses lists of vectors whose dense form would be too large.
+func (b *builder) checkRows(lengths ...int) error {
+	rows := slices.Max(lengths)
+	return cmp.Or(checkLimit(rows, kernels.MaxItems, "MaxItems"), checkLimit(rows*b.pool.Columns().Len(), drfref.MaxAmounts, "MaxAmounts"))
 }
 
 // errOverflow refuses an answer that no case file could hold.

@@ -18,7 +18,7 @@ type sumLengths struct{ nodes, jobs, tasks int }
 // so that the answers that upstream's hash order allows can be searched.
 func (w world) sumLengths() sumLengths {
 	if !w.rounded {
-		return sumLengths{nodes: 20, jobs: 40, tasks: 12}
+		return sumLengths{nodes: 80, jobs: 80, tasks: 80}
 	}
 	return draw.OneOf(w.Source,
 		sumLengths{2, 2, 2}, sumLengths{roundedTerms, 2, 2}, sumLengths{2, roundedTerms, 2}, sumLengths{2, 1, roundedTerms})
@@ -139,7 +139,7 @@ func drawVictims(s *draw.Source) drfref.VictimsIn {
 	} else if s.Chance(0.7) {
 		in.Weights = draw.Map(s, []string{"x", "y", "z", "a", "", "unused"}, func(string) int64 { return drawWeight(s) })
 	}
-	jobs := 40
+	jobs := 80
 	if w.rounded && in.NamespaceOrder {
 		jobs = roundedTerms
 	}

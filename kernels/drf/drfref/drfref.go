@@ -3,10 +3,13 @@
 // owns the input and output types of the drf cases. Schedulers should use
 // package drf, which gives the same answers.
 //
+// # Goroutines
+//
 // No function changes its input, so goroutines may share inputs.
 package drfref
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -16,6 +19,10 @@ import (
 
 // ErrInsufficient refuses to take more from a holding than it has.
 const ErrInsufficient kernels.Refusal = "insufficient"
+
+// MaxAmounts limits the size of a case in dense form: the number of its resources
+// times that of its jobs, its events or its candidates.
+const MaxAmounts = 1 << 26
 
 // Resources gives an amount for each name: millicores of "cpu", bytes of
 // "memory", and thousandths of any other resource, which is called a scalar.
@@ -32,10 +39,14 @@ func isScalar(name string) bool { return name != cpu && name != memory }
 func plus(held, request Resources) Resources {
 	sum := Resources{}
 	maps.Copy(sum, held)
-	for name, amount := range request {
-		sum[name] += amount
-	}
+	sum.add(request)
 	return sum
+}
+
+func (r Resources) add(more Resources) {
+	for name, amount := range more {
+		r[name] += amount
+	}
 }
 
 // take returns what is left of a holding after a request is taken from it.
@@ -58,26 +69,31 @@ func take(held, request Resources) (Resources, error) {
 
 // checkVectors refuses the vectors of a case if together they name too many
 // resources, or else if an amount is negative or not finite.
-func checkVectors(vectors ...Resources) error {
+func checkVectors(vectors ...Resources) error { return checkCase(0, vectors) }
+
+// checkCase is [checkVectors] for a case whose longest list has so many items.
+func checkCase(items int, vectors []Resources) error {
 	names := map[string]bool{}
 	var err error
 	for _, vector := range vectors {
 		for name, amount := range vector {
 			names[name] = true
-			if amount < 0 || math.IsNaN(amount) || math.IsInf(amount, 0) {
+			if err == nil && (amount < 0 || math.IsNaN(amount) || math.IsInf(amount, 0)) {
 				err = fmt.Errorf("%w: %v of resource %q", kernels.ErrOutOfRange, amount, name)
 			}
 		}
 	}
-	if len(names) > kernels.MaxResources {
-		return fmt.Errorf("%w: more than MaxResources (%d) resources", kernels.ErrTooLarge, kernels.MaxResources)
-	}
-	return err
+	return cmp.Or(
+		checkLimit("resources", len(names), "MaxResources", kernels.MaxResources),
+		checkLimit("items in a list", items, "MaxItems", kernels.MaxItems),
+		checkLimit("items in a list times resources", items*len(names), "MaxAmounts", MaxAmounts),
+		err,
+	)
 }
 
-func checkCount(count int) error {
-	if count > kernels.MaxItems {
-		return fmt.Errorf("%w: a list of more than MaxItems (%d) items", kernels.ErrTooLarge, kernels.MaxItems)
+func checkLimit(what string, count int, name string, limit int) error {
+	if count > limit {
+		return fmt.Errorf("%w: more than %s (%d) %s", kernels.ErrTooLarge, name, limit, what)
 	}
 	return nil
 }

@@ -50,8 +50,8 @@ func Fill(in FillIn, order func(JobOrderIn) (OrderOut, error)) (FillOut, error) 
 			}
 			active = slices.DeleteFunc(active, func(other int) bool { return other == job })
 		}
-		if placed > kernels.MaxItems {
-			return FillOut{}, fmt.Errorf("%w: more than MaxItems (%d) tasks fit", kernels.ErrTooLarge, kernels.MaxItems)
+		if err := checkLimit("tasks fit", placed, "MaxItems", kernels.MaxItems); err != nil {
+			return FillOut{}, err
 		}
 	}
 	return out, nil

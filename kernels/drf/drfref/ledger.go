@@ -106,9 +106,9 @@ func Open(in LedgerIn) (*Books, error) {
 	if err := in.check(); err != nil {
 		return nil, err
 	}
-	b := &Books{tracksNamespaces: in.NamespaceOrder, namespaceOf: map[string]string{}}
+	b := &Books{total: Resources{}, tracksNamespaces: in.NamespaceOrder, namespaceOf: map[string]string{}}
 	for _, node := range in.Nodes {
-		b.total = plus(b.total, node)
+		b.total.add(node)
 	}
 	jobs, namespaces := map[string]Resources{}, map[string]Resources{}
 	for _, job := range in.Jobs {
@@ -129,19 +129,16 @@ func Open(in LedgerIn) (*Books, error) {
 }
 
 func (job LedgerJob) holding() Resources {
-	var held Resources
+	held := Resources{}
 	for _, task := range job.Tasks {
 		if slices.Contains([]Status{Allocated, Binding, Bound, Running}, task.Status) {
-			held = plus(held, task.Request)
+			held.add(task.Request)
 		}
 	}
 	return held
 }
 
 func (in LedgerIn) check() error {
-	if len(in.Nodes) > kernels.MaxNodes {
-		return fmt.Errorf("%w: more than MaxNodes (%d) nodes", kernels.ErrTooLarge, kernels.MaxNodes)
-	}
 	vectors := slices.Clone(in.Nodes)
 	for _, job := range in.Jobs {
 		for _, task := range job.Tasks {
@@ -151,11 +148,15 @@ func (in LedgerIn) check() error {
 	var incomplete error
 	for i, event := range in.Events {
 		vectors = append(vectors, event.Request)
-		if event.Op != Reopen && (event.Job == nil || event.Op != Allocate && event.Op != Deallocate) {
+		if incomplete == nil && event.Op != Reopen && (event.Job == nil || event.Op != Allocate && event.Op != Deallocate) {
 			incomplete = fmt.Errorf("%w: event %d lacks its op or its job", kernels.ErrOutOfRange, i)
 		}
 	}
-	return cmp.Or(checkCount(len(in.Jobs)), checkCount(len(in.Events)), checkVectors(vectors...), incomplete)
+	return cmp.Or(
+		checkLimit("nodes", len(in.Nodes), "MaxNodes", kernels.MaxNodes),
+		checkCase(max(len(in.Jobs), len(in.Events)), vectors),
+		incomplete,
+	)
 }
 
 // Play applies events and returns the steps of the answer. It stops at an event

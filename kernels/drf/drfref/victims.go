@@ -74,7 +74,7 @@ func (in VictimsIn) check() error {
 	for _, candidate := range in.Candidates {
 		vectors = append(vectors, candidate.Request)
 	}
-	err := cmp.Or(checkCount(len(in.Jobs)), checkCount(len(in.Candidates)), checkVectors(vectors...))
+	err := checkCase(max(len(in.Jobs), len(in.Candidates)), vectors)
 	for _, weight := range in.Weights {
 		err = cmp.Or(err, checkWeight(weight))
 	}

@@ -21,7 +21,7 @@ type Books struct {
 	// the amount is 0. A request above negligible must leave more than refusedAt.
 	divisor, ifHeld, refusedAt, negligible [kernels.MaxResources]float64
 
-	Held, Remainders []float64 // rows of Stride amounts
+	Held, Remainders []float64 // rows of Stride amounts; only preemption needs Remainders, and makes them
 	Shares, Weights  []float64
 	Stride           int // the resources, padded with free ones to whole vectors
 }
@@ -37,11 +37,10 @@ type Resource struct {
 func NewBooks(resources []Resource, accounts int) *Books {
 	stride := max((len(resources)+lanes-1)/lanes, 1) * lanes
 	b := &Books{
-		Held:       make([]float64, accounts*stride),
-		Remainders: make([]float64, accounts*stride),
-		Shares:     make([]float64, accounts),
-		Weights:    make([]float64, accounts),
-		Stride:     stride,
+		Held:    make([]float64, accounts*stride),
+		Shares:  make([]float64, accounts),
+		Weights: make([]float64, accounts),
+		Stride:  stride,
 	}
 	for r := range stride {
 		b.divisor[r] = math.Inf(1)
@@ -81,10 +80,16 @@ type Task struct {
 	Job, Namespace int32
 }
 
+// noRequest is shared by all tasks that ask for nothing. It is never written.
+var noRequest [kernels.MaxResources]float64
+
 // NewTask returns a task with a padded copy of request.
 func (b *Books) NewTask(job, namespace int32, request []float64) Task {
-	padded := make([]float64, b.Stride)
-	copy(padded, request)
+	padded := noRequest[:]
+	if len(request) > 0 {
+		padded = make([]float64, b.Stride)
+		copy(padded, request)
+	}
 	return Task{b, &padded[0], job, namespace}
 }
 

@@ -15,7 +15,7 @@ func guardedBooks(t *testing.T, resources int) *Books {
 		t.Skip("this processor or build has no AVX2")
 	}
 	b := NewBooks(slices.Repeat([]Resource{{Total: 8, Epsilon: 2}}, resources), 2)
-	b.Weights[0], b.Weights[1] = 1, 2
+	b.Remainders, b.Weights = slices.Clone(b.Held), []float64{1, 2}
 	for _, table := range []*[]float64{&b.Held, &b.Remainders, &b.Shares, &b.Weights} {
 		*table = guard.Clone(t, *table)
 	}

@@ -1,0 +1,42 @@
+package drf_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/entry/drfentry"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
+)
+
+// evalBoth gives an input to both versions of the kernel that takes its type.
+func evalBoth[In, Out any](t *testing.T, what string, in In, want error) {
+	t.Helper()
+	for _, kernel := range drfentry.Family.Kernels {
+		if def, ok := kernel.(*entry.Def[In, Out]); ok {
+			for _, impl := range []entry.Impl{entry.Reference, entry.Fast} {
+				_, err := def.Input(in).Eval(impl)
+				wantError(t, what+", "+impl.Name, err, want)
+			}
+			return
+		}
+	}
+	t.Fatalf("no kernel takes a %T", in)
+}
+
+// Each case also has a fault that is found after its size, to end it early.
+func TestLimitsOnCases(t *testing.T) {
+	const rows = drfref.MaxAmounts / kernels.MaxResources
+	widest := drfref.Resources(manyResources(kernels.MaxResources))
+	for past, want := range []error{kernels.ErrOutOfRange, kernels.ErrTooLarge} {
+		for name, in := range map[string]drfref.LedgerIn{
+			"nodes":  {Nodes: make([]drfref.Resources, kernels.MaxNodes+past), Jobs: make([]drfref.LedgerJob, 2)},
+			"events": {Nodes: []drfref.Resources{widest}, Jobs: make([]drfref.LedgerJob, 2), Events: make([]drfref.Event, rows+past)},
+		} {
+			evalBoth[drfref.LedgerIn, drfref.LedgerOut](t, fmt.Sprint(past, " past the limit on ", name), in, want)
+		}
+		in := drfref.VictimsIn{Total: widest, Jobs: make([]drfref.Job, 2), Candidates: make([]drfref.Claim, rows+past)}
+		evalBoth[drfref.VictimsIn, drfref.VictimsOut](t, fmt.Sprint(past, " past the limit on candidates"), in, want)
+	}
+}
