@@ -79,3 +79,15 @@ func TestWideSkyline(t *testing.T) {
 	}
 	expect(t, "frag.skyline", in, "")
 }
+
+func TestReferenceListLimits(t *testing.T) {
+	nodes := make([]fragref.Node, kernels.MaxNodes+1)
+	nodes[0].GPUs = []int{-1} // looked at only if they are not too many
+	check.Is(t, "most nodes", check.Err(fragref.Skyline(fragref.SkylineIn{Nodes: nodes[:kernels.MaxNodes]})), kernels.ErrOutOfRange)
+	check.Is(t, "too many nodes", check.Err(fragref.Skyline(fragref.SkylineIn{Nodes: nodes})), kernels.ErrTooLarge)
+
+	typical := make([]fragref.Entry, kernels.MaxItems+1)
+	typical[0].CPU = -1
+	check.Is(t, "most entries", check.Err(fragref.Ratio(fragref.MeasureIn{Typical: typical[:kernels.MaxItems]})), kernels.ErrOutOfRange)
+	check.Is(t, "too many entries", check.Err(fragref.Ratio(fragref.MeasureIn{Typical: typical})), kernels.ErrTooLarge)
+}

@@ -31,17 +31,17 @@ func (h *Hierarchy) move(job int, amounts []int64, sign int64) error {
 	if !h.validEvent(job, amounts) {
 		return kernels.ErrOutOfRange
 	}
-	node := int(h.jobs[job].node)
+	held, supplies := h.holdingAt(int(h.jobs[job].node)), h.supply[:len(amounts)]
 	for r, amount := range amounts {
-		if uint64(int64(*h.held(node, r))+sign*amount) > MaxHierarchyAmount {
+		if uint64(int64(*held.in(r))+sign*amount) > MaxHierarchyAmount {
 			return kernels.ErrOutOfRange
 		}
 	}
 	var flips int64 // negative once a supply has changed its sign
 	for r, amount := range amounts {
-		s := &h.supply[r]
+		s := &supplies[r]
 		before := s.high
-		*h.held(node, r) += float64(sign * amount)
+		*held.in(r) += float64(sign * amount)
 		s.add(sign * amount)
 		flips |= before ^ s.high
 	}
@@ -57,10 +57,17 @@ func (h *Hierarchy) validEvent(job int, v []int64) bool {
 	return uint(job) < uint(len(h.jobs)) && validVector(v, len(h.supply), MaxHierarchyAmount)
 }
 
-// held returns where a job's allocation in column r is kept.
-func (h *Hierarchy) held(node, r int) *float64 {
-	return &h.tree.Vectors[r>>2*len(h.tree.Nodes)+node][r&3]
+// A holding is a job's allocation, as it lies in the tree's vectors.
+type holding struct {
+	quads  []volcanoasm.Quad
+	stride int
 }
+
+func (h *Hierarchy) holdingAt(node int) holding {
+	return holding{h.tree.Vectors[node:], len(h.tree.Nodes)}
+}
+
+func (held holding) in(column int) *float64 { return &held.quads[column>>2*held.stride][column&3] }
 
 func (h *Hierarchy) requestOf(node int) []float64 {
 	width := len(h.supply)

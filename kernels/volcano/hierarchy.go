@@ -165,7 +165,7 @@ func (h *Hierarchy) loadAmounts(total []int64, jobs []Job) {
 		h.storeRequest(node, job.Request)
 		for r, amount := range job.Allocated {
 			if amount > 0 { // in a large tree, every four columns are a cache miss
-				*h.held(node, r) = float64(amount)
+				*h.holdingAt(node).in(r) = float64(amount)
 				h.supply[r].add(amount)
 			}
 		}

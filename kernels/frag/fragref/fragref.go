@@ -148,6 +148,9 @@ func checkRuns(runs []Run) error {
 
 // checkTypical returns the entries whose frequency is from 0 to 1.
 func checkTypical(typical []Entry) ([]Entry, error) {
+	if len(typical) > kernels.MaxItems {
+		return nil, fmt.Errorf("%w: %d typical pods, MaxItems is %d", kernels.ErrTooLarge, len(typical), kernels.MaxItems)
+	}
 	var kept []Entry
 	for i, e := range typical {
 		if err := e.check(); err != nil {
@@ -156,9 +159,6 @@ func checkTypical(typical []Entry) ([]Entry, error) {
 		if 0 <= e.Freq && e.Freq <= 1 {
 			kept = append(kept, e)
 		}
-	}
-	if len(typical) > kernels.MaxItems {
-		return nil, fmt.Errorf("%w: %d typical pods, MaxItems is %d", kernels.ErrTooLarge, len(typical), kernels.MaxItems)
 	}
 	return kept, nil
 }
