@@ -3,6 +3,7 @@ package apex
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -28,17 +29,16 @@ type Reissue struct{ Withdrawn, Issued Request }
 type PendingList struct {
 	placer *Placer
 
-	// entries is a doubly linked ring, by container. One more entry stands
-	// between the last request and the first.
-	entries []entry
-
-	oldest int64 // no request in the list was issued before it
+	entries  []entry // in list order, with gaps where requests were granted
+	gaps     int     // at most half of the entries
+	position []int   // in entries, by container; or none
+	oldest   int64   // no request in the list was issued before it
 }
 
 type entry struct {
-	placement      Placement // Unplaceable if the container is not in the list
-	issuedAt       int64
-	previous, next int
+	container int // none in a gap
+	placement Placement
+	issuedAt  int64
 }
 
 // NewPendingList returns an empty list, whose requests the placer will answer. It
@@ -47,20 +47,19 @@ func NewPendingList(placer *Placer) (*PendingList, error) {
 	if placer == nil {
 		return nil, fmt.Errorf("%w: no placer", kernels.ErrOutOfRange)
 	}
-	l := &PendingList{placer: placer, entries: make([]entry, len(placer.containers)+1)}
+	n := len(placer.containers)
+	l := &PendingList{placer: placer, entries: make([]entry, 0, 2*n), position: make([]int, n)}
 	l.Reset()
 	return l, nil
 }
 
 // Reset empties the list. The placer keeps its choices.
 func (l *PendingList) Reset() {
-	clear(l.entries)
-	end := l.end()
-	l.entries[end] = entry{previous: end, next: end}
-	l.oldest = math.MaxInt32
+	l.entries, l.gaps, l.oldest = l.entries[:0], 0, math.MaxInt32
+	for container := range l.position {
+		l.position[container] = none
+	}
 }
-
-func (l *PendingList) end() int { return len(l.entries) - 1 }
 
 // Issue makes a first request for a container, as [Placer.Place] does. Unless it
 // is [Unplaceable], it takes the position of the container's pending request, or
@@ -75,14 +74,16 @@ func (l *PendingList) Issue(container int, now int64) (Request, error) {
 	if err != nil {
 		return refused, err
 	}
-	if e := &l.entries[container]; placement.Kind != Unplaceable {
-		if !e.listed() {
-			e.previous, e.next = l.entries[l.end()].previous, l.end()
-			l.entries[e.previous].next, l.entries[e.next].previous = container, container
+	e := entry{container, placement, now}
+	if placement.Kind != Unplaceable {
+		if at := l.position[container]; at != none {
+			l.entries[at] = e
+		} else {
+			l.position[container], l.entries = len(l.entries), append(l.entries, e)
 		}
-		e.placement, e.issuedAt, l.oldest = placement, now, min(l.oldest, now)
+		l.oldest = min(l.oldest, now)
 	}
-	return l.request(container, placement, now), nil
+	return l.request(e), nil
 }
 
 // Grant takes a container's request, if it has one, off the list. It refuses an
@@ -91,11 +92,20 @@ func (l *PendingList) Grant(container int) error {
 	if !l.placer.has(container) {
 		return ErrUnknownContainer
 	}
-	if e := &l.entries[container]; e.listed() {
-		l.entries[e.previous].next, l.entries[e.next].previous = e.next, e.previous
-		*e = entry{}
+	if at := l.position[container]; at != none {
+		l.entries[at].container, l.position[container] = none, none
+		if l.gaps++; 2*l.gaps > len(l.entries) {
+			l.closeGaps()
+		}
 	}
 	return nil
+}
+
+func (l *PendingList) closeGaps() {
+	l.entries, l.gaps = slices.DeleteFunc(l.entries, func(e entry) bool { return e.container == none }), 0
+	for at, e := range l.entries {
+		l.position[e.container] = at
+	}
 }
 
 // AppendReissues is a heartbeat. In list order, it repeats each request that is
@@ -113,40 +123,43 @@ func (l *PendingList) AppendReissues(dst []Reissue, now int64) ([]Reissue, error
 		return dst, nil
 	}
 	oldest := now
-	for c := l.entries[l.end()].next; c != l.end(); c = l.entries[c].next {
+	for at := range l.entries {
+		e := &l.entries[at]
+		if e.container == none {
+			continue
+		}
 		if l.placer.steps > l.placer.stepLimit {
 			return dst, errOutOfSteps
 		}
-		l.placer.steps += stepsPerVisit
-		if now-l.entries[c].issuedAt > Timeout {
-			dst = l.appendReissue(dst, c, now)
+		if l.placer.steps += stepsPerVisit; now-e.issuedAt > Timeout {
+			dst = l.appendReissue(dst, e, now)
 		}
-		oldest = min(oldest, l.entries[c].issuedAt)
+		oldest = min(oldest, e.issuedAt)
 	}
 	l.oldest = oldest
 	return dst, nil
 }
 
-func (l *PendingList) appendReissue(dst []Reissue, container int, now int64) []Reissue {
-	e, placement := &l.entries[container], l.placer.decide(&l.placer.containers[container], false)
-	if placement.Kind != Unplaceable {
-		dst = append(dst, Reissue{l.request(container, e.placement, e.issuedAt), l.request(container, placement, now)})
+func (l *PendingList) appendReissue(dst []Reissue, e *entry, now int64) []Reissue {
+	if placement := l.placer.decide(&l.placer.containers[e.container], false); placement.Kind != Unplaceable {
+		withdrawn := l.request(*e)
 		e.placement, e.issuedAt = placement, now
+		dst = append(dst, Reissue{withdrawn, l.request(*e)})
 	}
 	return dst
 }
 
 // AppendRequests appends the pending requests to dst, in list order.
 func (l *PendingList) AppendRequests(dst []Request) []Request {
-	for c := l.entries[l.end()].next; c != l.end(); c = l.entries[c].next {
-		dst = append(dst, l.request(c, l.entries[c].placement, l.entries[c].issuedAt))
+	for _, e := range l.entries {
+		if e.container != none {
+			dst = append(dst, l.request(e))
+		}
 	}
 	return dst
 }
 
-func (l *PendingList) request(container int, placement Placement, at int64) Request {
-	c := &l.placer.containers[container]
-	return Request{placement, container, c.need, c.priority, at}
+func (l *PendingList) request(e entry) Request {
+	c := &l.placer.containers[e.container]
+	return Request{e.placement, e.container, c.need, c.priority, e.issuedAt}
 }
-
-func (e *entry) listed() bool { return e.placement.Kind != Unplaceable }

@@ -151,7 +151,7 @@ func (p *Placer) clearBags() {
 // meanwhile, so that the bags hold just the hosts that it must avoid.
 func (p *Placer) decide(c *container, first bool) Placement {
 	k, host := c.cohort, none
-	p.steps += k.seatSteps
+	p.steps += stepsPerRequest + k.seatSteps
 	if k.seated {
 		k.stand()
 		if first {

@@ -11,11 +11,12 @@ const MaxSteps = 1 << 31
 
 // A step is passing over 64 hosts. The rest is priced by its time.
 const (
-	stepsPerHost  = 2  // tested on its own
-	stepsPerBag   = 4  // consulted about 64 hosts
-	stepsPerSeat  = 16 // left and taken again
-	stepsPerVisit = 32 // of a heartbeat to a pending request
-	layersPerStep = 4  // shifted in a stack
+	stepsPerHost    = 2   // tested on its own
+	stepsPerRequest = 512 // whose container may be far from any cache
+	stepsPerBag     = 4   // consulted about 64 hosts
+	stepsPerSeat    = 16  // left and taken again
+	stepsPerVisit   = 8   // of a heartbeat to a pending request
+	layersPerStep   = 4   // shifted in a stack
 )
 
 var errOutOfSteps = fmt.Errorf("%w: past the limit on steps (MaxSteps, in a case)", kernels.ErrTooLarge)

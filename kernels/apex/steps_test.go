@@ -58,11 +58,11 @@ func TestStepLimit(t *testing.T) {
 	}
 }
 
-// Every request looks at each peer, at 16 steps each.
+// Every request looks at each peer, at 8 steps each.
 func TestTheReferenceRunsOutOfSteps(t *testing.T) {
 	containers, ids := numbered(4096)
 	model := apexref.Model{Containers: containers, Strict: [][]string{ids}}
-	const most = apexref.MaxSteps/(16*4096) + 1
+	const most = apexref.MaxSteps/(8*4096) + 1
 	for name, run := range map[string]func(n int) error{
 		"place": func(n int) error {
 			return check.Err(apexref.Place(apexref.PlaceIn{Model: model, Steps: slices.Repeat([]apexref.PlaceStep{{Place: &ids[0]}}, n)}))

@@ -42,7 +42,7 @@ func (c *Cluster) enter(r *race, t *tier, member int, estimate float64) {
 }
 
 func (c *Cluster) winsCloseCall(r *race, t *tier, member int) bool {
-	c.look(looksPerScore)
+	c.steps += stepsPerCloseCall
 	if !r.scored {
 		r.score, r.scored = c.scale.score(t.free.row(r.leader)), true
 	}

@@ -75,7 +75,7 @@ func TestFillingLikeNodesTakesFewStepsEach(t *testing.T) {
 	for _, oneRack := range []bool{true, false} {
 		c := models(nodes, oneRack)
 		_, complete, err := c.AppendSchedule(nil, spouts("cpu", slices.Repeat([]float64{1}, 2*nodes)...), storm.Situation{})
-		if each := c.Steps() / nodes; !complete || err != nil || each > nodes/2 {
+		if each := c.Steps() / nodes; !complete || err != nil || each > nodes {
 			t.Errorf("one rack %t: %d steps for each node (complete %t, error %v)", oneRack, each, complete, err)
 		}
 	}

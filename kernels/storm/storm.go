@@ -44,8 +44,8 @@ const (
 	// takes four steps, and four more for every four resources begun.
 	MaxSteps = 1 << 32
 
-	stepsPerLook  = 4
-	looksPerScore = 8 // which takes a division for each resource
+	stepsPerLook      = 4
+	stepsPerCloseCall = 256 // divisions, on rows that may be far from any cache
 )
 
 // CompareIDs returns -1 if a is served first, 1 if b is, 0 on a tie. It orders

@@ -30,10 +30,12 @@ const (
 	MaxReissues = 1 << 20
 
 	// MaxSteps bounds the work. Looking at a host is one step, and at a peer or
-	// a pending request sixteen. The fast version needs far fewer, and allows more.
-	MaxSteps = 1 << 29
+	// a pending request eight; repeating a request is 128. The fast version
+	// needs far fewer, and allows more.
+	MaxSteps = 1 << 28
 
-	stepsPerRecord = 16
+	stepsPerRecord = 8
+	stepsPerRepeat = 128
 )
 
 // ErrOutOfSteps refuses a case past [MaxSteps]. It wraps [kernels.ErrTooLarge].

@@ -134,6 +134,7 @@ func (r *reissuer) tick(now int64) error {
 		if now-old.IssuedAt <= timeout {
 			continue
 		}
+		r.steps += stepsPerRepeat
 		if p := r.repeatRequest(r.plan[old.Container]); p.Kind != Unplaceable {
 			e.Value = Pending{p, now}
 			issued = append(issued, p)

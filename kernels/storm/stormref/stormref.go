@@ -38,7 +38,7 @@ const (
 	// MaxSteps bounds the search of one schedule. Testing whether a node fits takes
 	// a step for each resource and four more, and ranking it or a rack
 	// sixteen times that. The fast version needs far fewer steps, and allows more.
-	MaxSteps = 1 << 28
+	MaxSteps = 200_000_000
 )
 
 // ErrOutOfSteps refuses a schedule past [MaxSteps]. It wraps [kernels.ErrTooLarge].
