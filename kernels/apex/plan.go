@@ -60,13 +60,26 @@ func NewPlacer(cluster *Cluster, plan Plan) (*Placer, error) {
 			return nil, err
 		}
 	}
-	for i := range p.cohorts {
-		if seats := p.cohorts[i].seats; len(seats) == 1 {
-			seats[0].container.onlyBag = seats[0].bag
-		}
-	}
+	p.packSeats()
 	p.Reset()
 	return p, nil
+}
+
+// packSeats lays the seats end to end in the order of their cohorts, in which a
+// large plan reads them, and notes the containers that have their cohort's only one.
+func (p *Placer) packSeats() {
+	total := 0
+	for i := range p.cohorts {
+		total += len(p.cohorts[i].seats)
+	}
+	packed := make([]seat, 0, total)
+	for i := range p.cohorts {
+		k := &p.cohorts[i]
+		packed = append(packed, k.seats...)
+		if k.seats = packed[len(packed)-len(k.seats):]; len(k.seats) == 1 {
+			k.seats[0].container.onlyBag = k.seats[0].bag
+		}
+	}
 }
 
 func (p *Placer) addContainers(containers []Container) error {
