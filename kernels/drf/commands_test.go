@@ -14,6 +14,7 @@ import (
 
 	"github.com/schedkern/schedkern/kernels/drf"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -32,21 +33,21 @@ type twins struct {
 }
 
 func newTwins(set isa.Set) *twins {
-	pool := must(drf.NewPool(commandTotal, set))
+	pool := check.Must(drf.NewPool(commandTotal, set))
 	in := drfref.LedgerIn{NamespaceOrder: true, Nodes: []drfref.Resources{commandTotal}}
 	var jobs []drf.Job
 	for i, held := range commandJobs {
-		jobs = append(jobs, drf.Job{Namespace: i % 2, Held: must(pool.Vector(held))})
+		jobs = append(jobs, drf.Job{Namespace: i % 2, Held: check.Must(pool.Vector(held))})
 		tasks := []drfref.Task{{Status: drfref.Running, Request: held}}
 		in.Jobs = append(in.Jobs, drfref.LedgerJob{ID: strconv.Itoa(i), Namespace: strconv.Itoa(i % 2), Tasks: tasks})
 	}
-	return &twins{pool, must(drf.NewLedger(pool, jobs, make([]drf.Namespace, 2))), must(drfref.Open(in))}
+	return &twins{pool, check.Must(drf.NewLedger(pool, jobs, make([]drf.Namespace, 2))), check.Must(drfref.Open(in))}
 }
 
 // apply gives an event to both, and says how they differ afterwards. Unlike a
 // case, a sequence goes on after a refusal, which must have changed nothing.
 func (tw *twins) apply(op drfref.Op, job int, request amounts) error {
-	task := must(tw.ledger.NewTask(job, must(tw.pool.Vector(request))))
+	task := check.Must(tw.ledger.NewTask(job, check.Must(tw.pool.Vector(request))))
 	_, _ = tw.ledger.AppendVictims(nil, task, []drf.Task{task, task}) // must leave no trace either
 	var got error
 	switch op {

@@ -8,6 +8,7 @@ import (
 	"github.com/schedkern/schedkern/internal/entry/drfentry"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 )
 
 // evalBoth gives an input to both versions of the kernel that takes its type.
@@ -17,7 +18,7 @@ func evalBoth[In, Out any](t *testing.T, what string, in In, want error) {
 		if def, ok := kernel.(*entry.Def[In, Out]); ok {
 			for _, impl := range []entry.Impl{entry.Reference, entry.Fast} {
 				_, err := def.Input(in).Eval(impl)
-				wantError(t, what+", "+impl.Name, err, want)
+				check.Is(t, what+", "+impl.Name, err, want)
 			}
 			return
 		}

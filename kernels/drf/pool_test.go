@@ -1,7 +1,6 @@
 package drf_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -10,20 +9,14 @@ import (
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/internal/guard"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
 type amounts = map[string]float64
 
-func newPool(total amounts) *drf.Pool { return must(drf.NewPool(total, isa.Best)) }
-
-func wantError(t *testing.T, what string, got, want error) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Errorf("%s: the error is %v, want %v", what, got, want)
-	}
-}
+func newPool(total amounts) *drf.Pool { return check.Must(drf.NewPool(total, isa.Best)) }
 
 func manyResources(n int) amounts {
 	total := amounts{}
@@ -48,19 +41,19 @@ func TestNewPoolChecksItsInput(t *testing.T) {
 		"unknown set":    {set: isa.AVX512 + 1, want: isa.ErrUnavailable},
 	} {
 		_, err := drf.NewPool(c.total, c.set)
-		wantError(t, name, err, c.want)
+		check.Is(t, name, err, c.want)
 	}
 }
 
 func TestVector(t *testing.T) {
 	pool := newPool(amounts{"a": 1, "B": 1, "memory": 1, "cpu": 1})
-	got := must(pool.Vector(amounts{"a": math.MaxFloat64, "memory": 2, "cpu": 1}))
+	got := check.Must(pool.Vector(amounts{"a": math.MaxFloat64, "memory": 2, "cpu": 1}))
 	if want := []float64{1, 2, 0, math.MaxFloat64}; !slices.Equal(got, want) {
 		t.Errorf("the vector is %v, want %v", got, want)
 	}
 	for _, bad := range []amounts{{"b": 1}, {"a": -1}, {"a": math.NaN()}, {"a": math.Inf(1)}} {
 		_, err := pool.Vector(bad)
-		wantError(t, fmt.Sprint(bad), err, kernels.ErrOutOfRange)
+		check.Is(t, fmt.Sprint(bad), err, kernels.ErrOutOfRange)
 	}
 }
 
@@ -90,7 +83,7 @@ func TestAppendSharesHasTheBitsOfShare(t *testing.T) {
 	odd := []float64{negativeZero, -1, math.NaN(), math.Inf(1), math.MaxFloat64, math.SmallestNonzeroFloat64}
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, set := range isa.Available() {
-		pool := must(drf.NewPool(total, set))
+		pool := check.Must(drf.NewPool(total, set))
 		for _, n := range []int{0, 1, 3, 4, 5, 7, 8, 9, 15, 16, 17, 1023, 1024, 1025, 2056} {
 			columns, want := make([][]float64, len(total)), []float64{-1}
 			for range n {
@@ -110,7 +103,7 @@ func TestAppendSharesHasTheBitsOfShare(t *testing.T) {
 				columns[c] = guard.Clone(t, columns[c])
 			}
 			dirty := guard.Clone(t, slices.Repeat([]float64{9}, n+1))
-			got := must(pool.AppendShares(append(dirty[:0], -1), columns))
+			got := check.Must(pool.AppendShares(append(dirty[:0], -1), columns))
 			if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }) {
 				t.Errorf("%s is wrong on %d jobs", set, n)
 			}
@@ -122,9 +115,8 @@ func TestAppendSharesRefusesRaggedColumns(t *testing.T) {
 	pool := newPool(amounts{"cpu": 1, "memory": 1})
 	for _, held := range [][][]float64{nil, {{1}}, {{1}, {1}, {1}}, {{1}, {}}, {{1}, {1, 2}}} {
 		got, err := pool.AppendShares([]float64{7}, held)
-		if wantError(t, fmt.Sprint(held), err, kernels.ErrOutOfRange); !slices.Equal(got, []float64{7}) {
+		if check.Is(t, fmt.Sprint(held), err, kernels.ErrOutOfRange); !slices.Equal(got, []float64{7}) {
 			t.Errorf("%v: dst became %v", held, got)
 		}
 	}
 }
-

@@ -100,6 +100,14 @@ func drawJobOrder(s *draw.Source) drfref.JobOrderIn {
 
 func drawNamespaceOrder(s *draw.Source) drfref.NamespaceOrderIn {
 	jobs := drawJobOrder(s)
+	if s.Chance(0.1) { // the least difference in weight decides, unless it is rounded away
+		weight := s.Int64(0, math.MaxInt64>>s.Index(40))
+		return drfref.NamespaceOrderIn{
+			Total: jobs.Total,
+			Left:  drfref.Namespace{Allocated: jobs.Left, Weight: &weight},
+			Right: drfref.Namespace{Allocated: sum(jobs.Left), Weight: new(weight ^ 1)},
+		}
+	}
 	proportional := s.Chance(0.4) // to the weights, so that only rounding splits a tie
 	side := func(held resources) drfref.Namespace {
 		if !s.Chance(0.8) {

@@ -53,12 +53,13 @@ func drawTime(s *draw.Source) int64 {
 // with a on some keys.
 func blend(s *draw.Source, a, b yarnref.App) yarnref.App {
 	pick := func(x, y int64) int64 { return draw.OneOf(s, x, x, y) }
+	near := func(x, y int64) int64 { return draw.OneOf(s, x, x, x, y, y, x^1) } // a neighbour ties only if it is rounded
 	used := pick(a.Used, b.Used)
 	return yarnref.App{
 		Used:    used,
 		Pending: min(pick(a.Pending, b.Pending), math.MaxInt64-used),
-		Start:   pick(a.Start, b.Start),
-		Cluster: pick(a.Cluster, b.Cluster),
+		Start:   near(a.Start, b.Start),
+		Cluster: near(a.Cluster, b.Cluster),
 		Seq:     pick(a.Seq, b.Seq),
 	}
 }
