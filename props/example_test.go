@@ -55,3 +55,24 @@ func ExampleCustom() {
 	fmt.Println(result.OK(), result.Verdicts[2].Status)
 	// Output: true waived
 }
+
+func ExampleLedger() {
+	type node struct {
+		used       props.Resources
+		generation int
+	}
+	suite := props.Ledger[*node, props.Task]{
+		Build: func(n props.Node) *node { return &node{used: n.Used} },
+		Add: func(n *node, t props.Task) {
+			n.generation++
+			n.used["cpu"] += t.Request["cpu"]
+			n.used["gpu"] += t.Request["gpu"]
+		},
+		Release: func(n *node, t props.Task) { n.used["cpu"] -= t.Request["cpu"] },
+	}
+	result := props.Run(context.Background(), suite, props.Ignore("generation"), props.Cases(100))
+	fmt.Println(result.Failure(props.LedgerRestores).Detail)
+	// Output:
+	// after allocate r0, release r0:
+	// state.used["gpu"] was absent, and is now 1
+}
