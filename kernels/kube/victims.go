@@ -67,7 +67,7 @@ func (p *Preemptor) appendVictims(dst []int, n *Node) ([]int, Outcome) {
 	return n.appendMerged(dst, victims[:violations], victims[violations:]), Outcome{OK, violations}
 }
 
-// findShortages sets p.shortages, and reports whether p would fit on an empty n.
+// findShortages sets p.shortages, and reports whether n has all that p requests.
 func (p *Preemptor) findShortages(n *Node) bool {
 	p.shortages = p.shortages[:0]
 	for r, amount := range p.request {
@@ -82,7 +82,7 @@ func (p *Preemptor) findShortages(n *Node) bool {
 	if room := n.maxPods - 1 - int64(n.pods()); room < 0 {
 		p.shortages = append(p.shortages, shortage{n.column(len(n.allocatable)), room})
 	}
-	return n.maxPods > 0
+	return true
 }
 
 func (p *Preemptor) fits() bool {

@@ -120,6 +120,13 @@ func TestOrderWeighsPast64Bits(t *testing.T) {
 	}
 }
 
+func TestTheReferenceTakesRequestsBelow2To53(t *testing.T) {
+	for amount, want := range map[float64]error{1<<53 - 1: nil, 1 << 53: kernels.ErrOutOfRange} {
+		components := []stormref.ScheduleComponent{{Kind: stormref.Spout, Request: stormref.Resources{"cpu": amount}}}
+		check.Is(t, "Schedule", check.Err(stormref.Schedule(stormref.ScheduleIn{Components: components})), want)
+	}
+}
+
 func TestTopologyRefusals(t *testing.T) {
 	r, one := check.Must(storm.NewColumns("cpu")), []float64{1}
 	for name, c := range map[string]storm.Component{

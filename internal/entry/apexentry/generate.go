@@ -80,6 +80,9 @@ func (d *drawer) model() (m apexref.Model) {
 		for len(groups) > 0 && len(c.Groups) < 4 && d.Chance(0.45) {
 			c.Groups = append(c.Groups, draw.OneOf(d.Source, groups...))
 		}
+		if len(c.Groups) > 1 && d.Chance(0.2) { // many operators, the telling ones last
+			c.Groups = append(slices.Repeat(c.Groups[:1], d.Int(1, 70)), c.Groups...)
+		}
 		d.containers = append(d.containers, c.ID)
 		return c
 	})

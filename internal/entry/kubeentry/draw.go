@@ -38,6 +38,12 @@ func drawBudgets(s *draw.Source, n int, chance float64) []int {
 		return nil
 	}
 	budgets := []int{}
+	if s.Chance(0.05) {
+		for budget := range n {
+			budgets = append(budgets, budget)
+		}
+		return budgets
+	}
 	for _, budget := range draw.List(s, draw.OneOf(s, 0, 1, 1, 2), n+2, func(int) int { return s.Index(n) }) {
 		if !slices.Contains(budgets, budget) {
 			budgets = append(budgets, budget)
@@ -63,6 +69,9 @@ func drawVictims(s *draw.Source) kuberef.VictimsIn {
 			used[name] += amount
 		}
 		pod.Budgets, pod.Disrupted = drawBudgets(s, len(in.Budgets), 0.7), drawBudgets(s, len(in.Budgets), 0.15)
+		if len(pod.Disrupted) > 0 && s.Chance(0.3) { // a long list, the telling ones last
+			pod.Disrupted = append(slices.Repeat(pod.Disrupted[:1], s.Int(1, 70)), pod.Budgets...)
+		}
 		return pod
 	})
 

@@ -157,5 +157,9 @@ func drawPreferences(s *draw.Source, nodes []stormref.Node) []string {
 		return nil
 	}
 	ids := slices.Concat(mapped(nodes, func(n stormref.Node) string { return n.ID }), []string{"unknown"})
-	return draw.List(s, 1, 20, func(int) string { return draw.OneOf(s, ids...) })
+	list := draw.List(s, 1, 20, func(int) string { return draw.OneOf(s, ids...) })
+	if s.Chance(0.2) { // a long list, the telling ones last
+		list = append(slices.Repeat(list[:1], s.Int(1, 70)), list...)
+	}
+	return list
 }

@@ -155,7 +155,7 @@ func countPlaced(in ScheduleIn) ([]Component, error) {
 		for _, node := range rack.Nodes {
 			for id, n := range node.Running {
 				c := byID[id]
-				if c == nil || n < 0 || n > c.Executors-c.Placed {
+				if c == nil || n < 0 || n > c.Executors {
 					return nil, outOfRange("node %q cannot run %d executors of %q", node.ID, n, id)
 				}
 				c.Placed += n
