@@ -23,7 +23,7 @@ const (
 // is dealt into about as many buckets as it has items, spread evenly between
 // its own least and greatest key. Bits that all keys share therefore cost
 // nothing, and a run of ties ends at once. Crowded buckets are dealt again, and
-// one insertion sort finishes all the others.
+// one insertion sort finishes all the others. Keys of 0 are first set aside.
 type Sorter struct {
 	keys    []uint64 // of the run that is being dealt
 	dealt   []item
@@ -83,6 +83,11 @@ func (s *Sorter) sort(indices []int, keys []uint64, b bounds) {
 	}
 	items := s.dealt[:len(indices)]
 	if len(items) > shortRun {
+		if b.least == 0 {
+			s.sort(s.zerosFirst(indices, keys, b))
+			return
+		}
+		clear(items) // fetches them in order, where dealing would miss the cache at random
 		s.deal(0, indices, keys, b)
 		s.dealCrowded(indices)
 	} else {
@@ -91,6 +96,26 @@ func (s *Sorter) sort(indices []int, keys []uint64, b bounds) {
 		}
 	}
 	insertionSort(indices, items)
+}
+
+// zerosFirst moves the indices whose key is 0 to the front, and returns the others.
+// Whoever holds nothing has that share, which as a key lies so far below all others
+// that they would crowd into a few buckets.
+func (s *Sorter) zerosFirst(indices []int, keys []uint64, b bounds) ([]int, []uint64, bounds) {
+	n := len(keys)
+	zeros, others := s.dealt[:n], s.keys[:n]
+	firstZero, firstOther, belowLeast := n, n, uint64(math.MaxUint64)
+	for i, key := range slices.Backward(keys) {
+		// Each is written to both lists and kept in one, which needs no branch.
+		index := indices[i]
+		zeros[firstZero-1].index, indices[firstOther-1], others[firstOther-1] = index, index, key
+		below, isZero := bits.Sub64(key, 1, 0)
+		firstZero, firstOther, belowLeast = firstZero-int(isZero), firstOther-1+int(isZero), min(belowLeast, below)
+	}
+	for i, zero := range zeros[firstZero:] {
+		indices[i] = zero.index
+	}
+	return indices[firstOther:], others[firstOther:], bounds{belowLeast + 1, b.greatest}
 }
 
 // dealCrowded deals runs until none is crowded. It overwrites spare.
