@@ -36,6 +36,7 @@ type Queue struct {
 
 	taken     map[number]struct{} // the numbers of the known applications
 	vacancies worklist            // indices without an application, the next to use last
+	issued    int                 // the indices below it have had an application
 }
 
 // A worklist always has room. Its push, unlike append, calls nothing, which
@@ -80,22 +81,19 @@ func (q *Queue) Reset() {
 }
 
 // Add makes applications members, placed by their live values, and passes over
-// those that already are. If it refuses an index, those before it stay added.
+// those that already are. If it refuses an index, it adds none.
 func (q *Queue) Add(indices ...int) error {
+	if !q.knowsAll(indices) {
+		return ErrUnknownApp
+	}
 	heats, policy := q.heats, q.policy
 	for _, i := range indices {
 		n, lane := uint(i)/lanes, uint(i)%lanes
-		if n >= uint(len(heats)) {
-			return ErrUnknownApp
-		}
-		switch h := &heats[n]; h.shares[lane] {
-		case absent:
+		if h := &heats[n]; h.shares[lane] == absent {
 			share := policy.floor(h.apps[lane].memory)
 			h.shares[lane] = share
 			q.members++
 			q.challenge(h, n, share)
-		case vacant:
-			return ErrUnknownApp
 		}
 	}
 	return nil

@@ -48,13 +48,19 @@ func TestUnknownIndicesAreRefused(t *testing.T) {
 	}
 }
 
-func TestAddStopsAtAnUnknownIndex(t *testing.T) {
-	for _, unknown := range []int{-1, 4} {
-		q := fullQueue(t, 4)
+func TestAddTakesAllOrNone(t *testing.T) {
+	const freed = 3
+	for _, unknown := range []int{-1, freed, 5} {
+		q := fullQueue(t, 5)
 		q.Reset()
-		err := q.Add(2, 1, 2, unknown, 0)
-		if got := q.AppendOrder(nil); !errors.Is(err, yarn.ErrUnknownApp) || !slices.Equal(got, []int{1, 2}) {
-			t.Errorf("index %d: order %v, error %v", unknown, got, err)
+		if unknown == freed {
+			_ = q.Unregister(freed)
+		}
+		if err := q.Add(2, 1, unknown, 0); !errors.Is(err, yarn.ErrUnknownApp) || q.Len() != 0 {
+			t.Errorf("index %d: %d members, error %v", unknown, q.Len(), err)
+		}
+		if err := q.Add(4, 1, 4); err != nil || !slices.Equal(q.AppendOrder(nil), []int{1, 4}) {
+			t.Errorf("after index %d: order %v, error %v", unknown, q.AppendOrder(nil), err)
 		}
 	}
 }

@@ -83,6 +83,7 @@ func (q *Queue) takeIndex() int {
 	last := len(q.vacancies) - 1
 	i := q.vacancies[last]
 	q.vacancies = q.vacancies[:last]
+	q.issued = max(q.issued, int(i)+1)
 	return int(i)
 }
 
@@ -99,6 +100,18 @@ func (q *Queue) grow(n int) {
 		q.vacancies.push(uint32(i))
 	}
 	q.tree.grow(n)
+}
+
+// knowsAll reports whether each index has an application. Unless one has been
+// freed, that takes no look at the heats.
+func (q *Queue) knowsAll(indices []int) bool {
+	issued, freed := uint(q.issued), q.issued > len(q.taken)
+	for _, i := range indices {
+		if uint(i) >= issued || freed && q.heats[i/lanes].shares[i%lanes] == vacant {
+			return false
+		}
+	}
+	return true
 }
 
 // find returns the place of application i, or nil if there is none.
