@@ -20,6 +20,7 @@ import (
 var errFound = errors.New("found a fault")
 
 func main() {
+	heedMemoryCap()
 	interrupts := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		interrupts = append(interrupts, syscall.SIGHUP)
