@@ -65,6 +65,9 @@ func TestMemoKeepsStatesOfEqualHashApart(t *testing.T) {
 		m.record(&states[i], -1)
 		m.record(&states[i], float64(i))
 	}
+	if len(m.slots) < slotsPerRecord*len(states) {
+		t.Errorf("%d states crowd %d slots", len(states), len(m.slots))
+	}
 	for i := range states {
 		if value, known := m.lookup(&states[i]); !known || value != float64(i) {
 			t.Fatalf("state %d has %v, %v", i, value, known)

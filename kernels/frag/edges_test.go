@@ -1,0 +1,82 @@
+package frag
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/internal/check"
+	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// everyDemand is a list with one entry for each amount of GPU that a table tells apart.
+func everyDemand() (list []fragref.Entry) {
+	for milli := 1; milli < Whole; milli++ {
+		list = append(list, fragref.Entry{Pod: fragref.Pod{Milli: milli, Count: 1}, Freq: 0.0003})
+	}
+	for count := 1; count <= kernels.MaxGPUs+1; count++ {
+		list = append(list, fragref.Entry{Pod: fragref.Pod{Milli: Whole, Count: count}, Freq: 0.01})
+	}
+	return list
+}
+
+func TestEveryDemandOnTheWidestNodes(t *testing.T) {
+	typical := everyDemand()
+	table := tableOf(typical)
+	for _, free := range []int{Whole, 700} {
+		for gpus := kernels.MaxGPUs - 2; gpus <= kernels.MaxGPUs; gpus++ {
+			n := fragref.Node{GPUs: slices.Repeat([]int{free}, gpus)}
+			want := check.Must(fragref.Amount(fragref.MeasureIn{Node: n, Typical: typical})).Score
+			if got := table.plainFragmentation(new(nodeOf(n))); got != want {
+				t.Errorf("%d GPUs with %d free: %v, want %v", gpus, free, got, want)
+			}
+		}
+	}
+	for count := kernels.MaxGPUs - 1; count <= kernels.MaxGPUs+1; count++ {
+		halves := []fragref.Entry{{Pod: fragref.Pod{Milli: Whole, Count: count}, Freq: 0.5}, {Pod: fragref.Pod{Milli: Whole, Count: 32}, Freq: 0.5}}
+		checkBellman(t, fragref.Node{GPUs: slices.Repeat([]int{Whole}, kernels.MaxGPUs)}, halves, nil)
+	}
+}
+
+// Only the last GPUs have room, and they tie. The second list is not compiled, so
+// that every score is settled.
+func TestScoresOnTheLastGPUs(t *testing.T) {
+	n := fragref.Node{GPUs: append(make([]int, kernels.MaxGPUs-2), 600, 600)}
+	split := fragref.Entry{Pod: fragref.Pod{Milli: 1, Count: 2}}
+	entry := fragref.Entry{Pod: fragref.Pod{Milli: 500, Count: 1}, Freq: 1}
+	for _, typical := range [][]fragref.Entry{{entry}, {entry, split}} {
+		checkScore(t, fragref.ScoreIn{Node: n, Pod: fragref.Pod{Milli: 310, Count: 1}, Typical: typical})
+		if got := tableOf(typical).Score(new(nodeOf(n)), pod(0, 0, 0)); got.Score() != neutralScore || got.GPU() != -1 {
+			t.Errorf("a pod without GPUs gets %d on GPU %d", got.Score(), got.GPU())
+		}
+	}
+}
+
+func TestLanesCountTheNodesThatDoNotFit(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set isa.Set) {
+		c := check.Must(NewCluster(tableOf(nil), make([]Node, fragasm.Lanes), set))
+		for _, step := range []struct{ parts, open int }{{fragasm.MaxParts + 1, 1}, {fragasm.MaxParts + 2, 1}, {fragasm.MaxParts, 0}} {
+			check.Is(t, "Set", c.Set(0, node(0, slices.Repeat([]int{1}, step.parts)...)), nil)
+			if c.lanes.open != step.open || len(c.lanes.blocks) != 1 {
+				t.Errorf("%d parts: %d open lanes in %d blocks", step.parts, c.lanes.open, len(c.lanes.blocks))
+			}
+		}
+	})
+}
+
+// The margins are far above any error that a test can provoke, so they are held to their bounds.
+func TestMarginsCoverTheirBounds(t *testing.T) {
+	n := node(0, slices.Repeat([]int{Whole}, kernels.MaxGPUs)...)
+	for _, entries := range []int{0, 1, 50} {
+		g := tableOf(slices.Repeat([]fragref.Entry{{Freq: 1}}, entries)).grid
+		total, weight := float64(n.Total()), float64(entries)
+		if bound := 4e-12*total*max(weight, 1) + stepError; g.margin < bound*(1-1e-9) {
+			t.Errorf("weight %v: the margin is %v, below %v", weight, g.margin, bound)
+		}
+		if bound := 32*0x1p-24*total*weight + g.margin; !(float64(g.margin32(n)) >= bound*(1-1e-6)) {
+			t.Errorf("weight %v: the margin in float32 is %v, below %v", weight, g.margin32(n), bound)
+		}
+	}
+}
