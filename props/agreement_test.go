@@ -3,7 +3,6 @@ package props_test
 import (
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -86,6 +85,12 @@ func TestNoAlloc(t *testing.T) {
 
 // Under the race detector a pool drops items at random, and refilling it allocates.
 func TestNoAllocSparesAPool(t *testing.T) {
-	pool := sync.Pool{New: func() any { return new(strings.Split(strings.Repeat("x", 99), "")) }}
+	pool := sync.Pool{New: func() any {
+		var buffers [16][]int
+		for i := range buffers {
+			buffers[i] = make([]int, 100)
+		}
+		return &buffers
+	}}
 	mustPass(t, props.NoAlloc[int]{Call: func(int) { pool.Put(pool.Get()) }}, props.Cases(200))
 }
