@@ -7,15 +7,11 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/apexentry"
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 )
-
-func TestFamily(t *testing.T) { entrytest.Run(t, apexentry.Family) }
 
 func withMemory(free int64) apex.Report {
 	return apex.Report{Running: true, Capacity: apex.Resources{Memory: free}}

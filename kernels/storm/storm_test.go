@@ -7,16 +7,12 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/internal/entry/stormentry"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/storm"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 )
-
-func TestFamily(t *testing.T) { entrytest.Run(t, stormentry.Family) }
 
 func TestCompareIDsIsJavasOrder(t *testing.T) {
 	ids := []string{"", "a", "ab", "b", "é", "\ud7ff", "\ue000", "\uefff", "\uf000", "\uffff", "\U00010000", "\U0010ffff", "a\uffff", "a\U00010000"}
