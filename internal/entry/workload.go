@@ -100,15 +100,20 @@ func (d *Def[In, Out]) Recorded(id string) Setup {
 // the branch predictor from learning the input.
 func (d *Def[In, Out]) Rotating(count int, generate func(i int) In) Setup {
 	return setupOf(func(impl Impl) (Op, error) {
-		ops := make([]Op, count)
-		for i := range ops {
-			var err error
-			if ops[i], err = d.Input(generate(i)).Op(impl); err != nil {
-				return Op{}, err
-			}
-		}
-		return Rotate(ops), nil
+		return RotateOver(count, func(i int) (Op, error) { return d.Input(generate(i)).Op(impl) })
 	})
+}
+
+// RotateOver prepares count operations for [Rotate].
+func RotateOver(count int, prepare func(i int) (Op, error)) (Op, error) {
+	ops := make([]Op, count)
+	for i := range ops {
+		var err error
+		if ops[i], err = prepare(i); err != nil {
+			return Op{}, err
+		}
+	}
+	return Rotate(ops), nil
 }
 
 // Rotate returns the operation that runs each of ops in turn.

@@ -88,17 +88,13 @@ type versions[Input any] struct {
 // rotating is the set-up of an operation on each of count inputs in turn.
 func rotating[Input any](count int, input func(i int) (Input, error), op versions[Input]) entry.Setup {
 	prepare := func(one func(Input) (entry.Op, error)) (entry.Op, error) {
-		ops := make([]entry.Op, count)
-		for i := range ops {
+		return entry.RotateOver(count, func(i int) (entry.Op, error) {
 			in, err := input(i)
-			if err == nil {
-				ops[i], err = one(in)
-			}
 			if err != nil {
 				return entry.Op{}, err
 			}
-		}
-		return entry.Rotate(ops), nil
+			return one(in)
+		})
 	}
 	return entry.Setup{
 		Reference: func() (entry.Op, error) { return prepare(op.reference) },

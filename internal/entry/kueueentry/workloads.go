@@ -91,18 +91,14 @@ func recordedScores(set isa.Set) (entry.Op, error) {
 }
 
 func mixedScores(set isa.Set) (entry.Op, error) {
-	ops := make([]entry.Op, mixedForests)
-	for i := range ops {
+	return entry.RotateOver(mixedForests, func(i int) (entry.Op, error) {
 		in := mixedForest(i)
 		want, err := kueueref.Share(in)
-		if err == nil {
-			ops[i], err = scoresOp(in, want, set)
-		}
 		if err != nil {
 			return entry.Op{}, err
 		}
-	}
-	return entry.Rotate(ops), nil
+		return scoresOp(in, want, set)
+	})
 }
 
 // scoresOp scores every node of a tree whose Q and U are summed. A Tree also

@@ -52,15 +52,13 @@ func eventSetup(load func() ([]script, error)) entry.Setup {
 		if err != nil {
 			return entry.Op{}, err
 		}
-		var ops []entry.Op
-		for _, s := range scripts {
-			p, err := play(s)
+		return entry.RotateOver(len(scripts), func(i int) (entry.Op, error) {
+			p, err := play(scripts[i])
 			if err != nil {
 				return entry.Op{}, err
 			}
-			ops = append(ops, entry.Op{Run: p.step, Check: func() error { return s.check(p) }})
-		}
-		return entry.Rotate(ops), nil
+			return entry.Op{Run: p.step, Check: func() error { return scripts[i].check(p) }}, nil
+		})
 	}
 	return entry.Setup{
 		Reference: func() (entry.Op, error) { return prepare(func(s script) (player, error) { return s.plain(), nil }) },
