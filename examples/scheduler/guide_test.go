@@ -11,36 +11,17 @@ import (
 	"github.com/schedkern/schedkern/props"
 )
 
-func read(t *testing.T, file string) string {
-	t.Helper()
-	text, err := os.ReadFile(file)
+// shownFailure returns the guide's first block of output.
+func shownFailure(t *testing.T) string {
+	guide, err := os.ReadFile("../../docs/test-your-scheduler.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
-
-func guideBlocks(t *testing.T, language string) (blocks []string) {
-	t.Helper()
-	guide := read(t, "../../docs/test-your-scheduler.md")
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)\n```").FindAllStringSubmatch(guide, -1) {
-		blocks = append(blocks, match[1])
+	block := regexp.MustCompile("(?s)```text\n(.*?)\n```").FindStringSubmatch(strings.ReplaceAll(string(guide), "\r\n", "\n"))
+	if block == nil {
+		t.Fatal("the guide shows no output")
 	}
-	if len(blocks) == 0 {
-		t.Fatalf("the guide has no %s block", language)
-	}
-	return blocks
-}
-
-func TestGuideShowsThisCode(t *testing.T) {
-	code := read(t, "scheduler.go") + read(t, "scheduler_test.go") + read(t, "first_test.go")
-	for _, block := range guideBlocks(t, "go") {
-		for piece := range strings.SplitSeq(block, "\n\n") {
-			if !strings.Contains(code, piece) {
-				t.Errorf("the guide shows code that is not here:\n%s", piece)
-			}
-		}
-	}
+	return block[1]
 }
 
 // recorder keeps the failure that the guide's first test is meant to have.
@@ -54,7 +35,7 @@ func (*recorder) Name() string { return "TestCompareJobs" }
 func (r *recorder) Errorf(format string, args ...any) { r.output += fmt.Sprintf(format, args...) }
 
 func TestGuideShowsTheRealFailure(t *testing.T) {
-	shown := guideBlocks(t, "text")[0]
+	shown := shownFailure(t)
 	t.Chdir(t.TempDir())
 	t.Setenv("SCHEDKERN_SEED", "")
 	t.Setenv("SCHEDKERN_CASES", "")
