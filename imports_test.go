@@ -15,7 +15,7 @@ const module = "github.com/schedkern/schedkern/"
 // layers runs from the bottom up. A package may import its own layer and those
 // below. It belongs to the longest prefix that it has.
 var layers = [][]string{
-	{"kernels", "internal/exactmath"},
+	{"kernels", "internal/exactmath", "internal/scratch"},
 	{"props", "corpora", "hwprofile", "internal"},
 	{"internal/catalog", "results", "internal/entry", "internal/figures"},
 	{"bench", "fuzz"},

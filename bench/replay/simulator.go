@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand"
-	"slices"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/internal/search"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
@@ -86,13 +86,13 @@ func (s *simulator) reset(p plan) error {
 }
 
 func (s *simulator) emptyNodes(ranks []int) {
-	s.kinds = resize(s.kinds, len(s.cluster.kinds))
+	s.kinds = scratch.Resized(s.kinds, len(s.cluster.kinds))
 	for i, empty := range s.cluster.kinds {
 		empty.typical = s.workload.typical
 		s.kinds[i] = kind{empty, s.kinds[i].ranks[:0]}
 	}
-	s.nodes, s.position, s.fragment = resize(s.nodes, len(ranks)), resize(s.position, len(ranks)), resize(s.fragment, len(ranks))
-	s.free = resize(s.free, len(ranks))
+	s.nodes, s.position = scratch.Resized(s.nodes, len(ranks)), scratch.Resized(s.position, len(ranks))
+	s.free, s.fragment = scratch.Resized(s.free, len(ranks)), scratch.Resized(s.fragment, len(ranks))
 	for i, rank := range ranks {
 		kind := &s.kinds[s.cluster.kindOf[i]]
 		kind.ranks = append(kind.ranks, uint32(rank))
@@ -101,9 +101,6 @@ func (s *simulator) emptyNodes(ranks []int) {
 		s.fragment[rank] = s.workload.typical.Fragmentation(kind.empty.free)
 	}
 }
-
-// resize returns a slice of n elements, whatever they hold.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func (s *simulator) admitAll(ctx context.Context, e *Experiment) error {
 	var arrived int64

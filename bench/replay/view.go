@@ -3,6 +3,8 @@ package replay
 import (
 	"math"
 	"math/bits"
+
+	"github.com/schedkern/schedkern/internal/scratch"
 )
 
 // A view is the cluster as pods of one shape see it. A placement changes one
@@ -46,11 +48,11 @@ type block struct {
 // reset takes the view back to before the first placement, when nodes of one kind are alike.
 func (v *view) reset(s *simulator, shape int32, scorer *scored) {
 	v.shape, v.scorer, v.seen, v.count = shape, scorer, 0, 0
-	v.blocks = resize(v.blocks, len(s.changed))
+	v.blocks = scratch.Resized(v.blocks, len(s.changed))
 	clear(v.blocks)
 	v.ceiling, v.first = math.MinInt, 0
 	if scorer != nil {
-		v.scores = resize(v.scores, len(s.nodes))
+		v.scores = scratch.Resized(v.scores, len(s.nodes))
 	}
 	p := &s.workload.shapes[shape]
 	for i := range s.kinds {

@@ -3,6 +3,8 @@ package replay
 import (
 	"cmp"
 	"slices"
+
+	"github.com/schedkern/schedkern/internal/scratch"
 )
 
 // maxViews bounds memory on traces in which most pods differ. The commonest
@@ -25,7 +27,7 @@ func (v *views) reset(w *workload, queue []int32) {
 	}
 	slices.SortFunc(repeated, func(a, b int32) int { return cmp.Compare(arrivals[b], arrivals[a]) })
 	repeated = repeated[:min(len(repeated), maxViews)]
-	v.all, v.index = resize(v.all, 1+len(repeated)), resize(v.index, len(w.shapes))
+	v.all, v.index = scratch.Resized(v.all, 1+len(repeated)), scratch.Resized(v.index, len(w.shapes))
 	clear(v.index)
 	for i, shape := range repeated {
 		v.index[shape] = int32(1 + i)

@@ -3,9 +3,9 @@ package drf
 import (
 	"math"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/drfasm"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // delta is the lead in share that a preemptor may have over its victim.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 

@@ -3,9 +3,9 @@ package frag
 import (
 	"math"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/fragasm"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 

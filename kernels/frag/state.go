@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // A state of the Bellman search is a node without its device indices.

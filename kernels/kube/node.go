@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // A Pod is what preemption needs to know of a pod on a node.

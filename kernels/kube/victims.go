@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
+	"github.com/schedkern/schedkern/internal/scratch"
 )
 
 // The definition evicts every candidate, ranks them all, and takes back one by

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/order"
 )
 

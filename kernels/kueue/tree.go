@@ -20,9 +20,9 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/kueueasm"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // Unlimited is the capability of a queue that has none in some resource.

@@ -3,8 +3,8 @@ package volcano
 import (
 	"bytes"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
+	"github.com/schedkern/schedkern/internal/scratch"
 )
 
 // An App is an application that waits to be served.

@@ -3,8 +3,8 @@ package yunikorn
 import (
 	"fmt"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/scratch"
 )
 
 // MaxTieMoves limits how often, in one sort, a queue may move past another by

@@ -1,4 +1,4 @@
-// Package scratch resizes the slices that kernels reuse from call to call.
+// Package scratch resizes the slices that are reused from call to call.
 package scratch
 
 import "slices"
