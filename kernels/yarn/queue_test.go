@@ -27,6 +27,16 @@ func fullQueue(t *testing.T, n int) *yarn.Queue {
 	return q
 }
 
+func TestNewQueueHasNoHead(t *testing.T) {
+	q, err := yarn.NewQueue(yarn.Policy{}, []yarn.App{{Seq: 0}, {Seq: 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if head := q.Head(); head != -1 {
+		t.Errorf("head %d", head)
+	}
+}
+
 func TestUnknownIndicesAreRefused(t *testing.T) {
 	q := fullQueue(t, 3)
 	if err := q.Unregister(1); err != nil {
@@ -126,13 +136,18 @@ func TestAppendsKeepWhatIsThere(t *testing.T) {
 }
 
 func TestLimitOnApplications(t *testing.T) {
-	// The limit is checked first, so one bad application shows which side we are on.
 	apps := make([]yarn.App, kernels.MaxItems+1)
-	apps[0].Used = -1
+	for i := range apps {
+		apps[i].Seq = int64(i)
+	}
 	if _, err := yarn.NewQueue(yarn.Policy{}, apps); !errors.Is(err, kernels.ErrTooLarge) {
 		t.Errorf("past the limit: error %v", err)
 	}
-	if _, err := yarn.NewQueue(yarn.Policy{}, apps[:kernels.MaxItems]); !errors.Is(err, kernels.ErrOutOfRange) {
-		t.Errorf("at the limit: error %v", err)
+	q, err := yarn.NewQueue(yarn.Policy{}, apps[:kernels.MaxItems])
+	if err != nil {
+		t.Fatalf("at the limit: error %v", err)
+	}
+	if i, err := q.Register(apps[kernels.MaxItems]); i != -1 || !errors.Is(err, kernels.ErrTooLarge) {
+		t.Errorf("one more: Register = %d, %v", i, err)
 	}
 }

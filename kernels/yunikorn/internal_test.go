@@ -55,6 +55,18 @@ func TestRepairGivesUpRatherThanMoveFar(t *testing.T) {
 	}
 }
 
+func TestSpentBudgetDoesNotPassForSuccess(t *testing.T) {
+	// In reverse order, the second queue needs one move and the third two more.
+	queues := []Queue{{Pending: []int64{1}}, {Pending: []int64{2}}, {Pending: []int64{3}}}
+	for budget := range 5 {
+		tied := []int{0, 1, 2}
+		left := arrangeTied(tied, queues, budget)
+		if enough := budget >= 3; (left >= 0) != enough || enough && !slices.Equal(tied, []int{2, 1, 0}) {
+			t.Errorf("budget %d: %d left, order %v", budget, left, tied)
+		}
+	}
+}
+
 func TestMaxItemsIsAllowed(t *testing.T) {
 	if err := checkCount(kernels.MaxItems); err != nil {
 		t.Error(err)
