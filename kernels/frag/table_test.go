@@ -130,8 +130,12 @@ func TestPlacements(t *testing.T) {
 }
 
 func TestListLimits(t *testing.T) {
-	if _, err := NewTable(make([]Entry, kernels.MaxItems+1)); !errors.Is(err, kernels.ErrTooLarge) {
+	typical := make([]Entry, kernels.MaxItems+1)
+	if _, err := NewTable(typical); !errors.Is(err, kernels.ErrTooLarge) {
 		t.Errorf("NewTable: %v", err)
+	}
+	if _, err := NewTable(typical[1:]); err != nil {
+		t.Errorf("NewTable at the limit: %v", err)
 	}
 	pods := make([]Pod, kernels.MaxItems+1)
 	if _, err := NewSkyline(pods); !errors.Is(err, kernels.ErrTooLarge) {

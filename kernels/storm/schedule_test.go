@@ -52,6 +52,20 @@ func TestSchedulesAreIndependent(t *testing.T) {
 	wantNodes(t, c, spouts("cpu", 1), storm.Situation{}, 0)
 }
 
+// Mirrored models score the same, and the rack is large enough to group them.
+func TestTiesBetweenModelsGoToTheFirstNode(t *testing.T) {
+	var rack storm.Rack
+	var want []int
+	for i := range 100 {
+		capacity := [][]float64{{1, 3}, {3, 1}}[i%2]
+		rack.Nodes, want = append(rack.Nodes, storm.Node{ID: strconv.Itoa(1e6 + i), Capacity: capacity}), append(want, i)
+	}
+	columns := check.Must(storm.NewColumns("cpu", "memory"))
+	onePerNode := storm.Component{ID: "a", Spout: true, Executors: 100, Request: []float64{1, 1}}
+	topology := check.Must(storm.NewTopology(columns, []storm.Component{onePerNode}))
+	wantNodes(t, check.Must(storm.NewCluster(columns, []storm.Rack{rack}, isa.Best)), topology, storm.Situation{}, want...)
+}
+
 func TestCapacitiesSumBelow2To53(t *testing.T) {
 	check.Is(t, "at 2^53", check.Err(cpuRack(1<<52, 1<<52)), kernels.ErrOutOfRange)
 	c := check.Must(cpuRack(1<<52, 1<<52-1))
