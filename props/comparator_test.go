@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -38,6 +39,23 @@ func TestComparator(t *testing.T) {
 	mustPass(t, props.Comparator[job]{Compare: total, Keys: usedThenName, ID: jobName}, props.Claim(props.ComparatorTotal))
 	mustPass(t, props.Comparator[bool]{Less: func(a, b bool) bool { return !a && b }}, props.Claim(props.ComparatorTotal))
 	mustPass(t, props.Comparator[props.Task]{Less: func(a, b props.Task) bool { return a.Name < b.Name }}, props.Claim(props.ComparatorTotal))
+}
+
+// Numbers compare as numbers and all else as text, so 9 < 10 < 1a < 9.
+func TestComparatorMeetsNamesThatAreNearlyNumbers(t *testing.T) {
+	for _, stem := range []string{"", "a-"} {
+		natural := props.Comparator[job]{ID: jobName, Compare: func(a, b job) int {
+			x, errA := strconv.Atoi(strings.TrimPrefix(a.name, stem))
+			y, errB := strconv.Atoi(strings.TrimPrefix(b.name, stem))
+			if errA == nil && errB == nil && strings.HasPrefix(a.name, stem) && strings.HasPrefix(b.name, stem) {
+				return cmp.Or(cmp.Compare(a.used, b.used), cmp.Compare(x, y))
+			}
+			return cmp.Or(cmp.Compare(a.used, b.used), cmp.Compare(a.name, b.name))
+		}}
+		for seed := range uint64(10) {
+			mustCatchWith(t, props.Seed(seed), slip{props.ComparatorTransitive, natural, "1a"})
+		}
+	}
 }
 
 func TestKeysLeaveNearTiesOpen(t *testing.T) {

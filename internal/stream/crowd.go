@@ -9,6 +9,7 @@ type crowd struct {
 	floatBase, floatStep float64
 	intBase, intStep     int64
 	level                uint64 // its bits say which ranges of integers hold one value
+	names                bool
 }
 
 // crowdSteps is how many steps wide a crowd is. A step is about a third of a
@@ -24,11 +25,15 @@ func (b *Bias) Crowd() {
 		intBase: oneOf[int64](b.Rand, 0, 100, 1000, 1e4, 1e6, 1e6, 1e9, 1e9, 1e12),
 		intStep: oneOf[int64](b.Rand, 1, 1, 1, 3, 20, 300, 3<<20),
 		level:   b.Uint64(),
+		names:   b.Chance(0.5),
 	}
 }
 
 // Crowded reports whether [Bias.Crowd] has been called.
 func (b *Bias) Crowded() bool { return b.crowd != nil }
+
+// CrowdedNames reports whether the case's names, too, are to be near neighbours.
+func (b *Bias) CrowdedNames() bool { return b.crowd != nil && b.crowd.names }
 
 // crowdedInt gives some ranges one value throughout, since the key that is near
 // decides only where the keys before it tie.

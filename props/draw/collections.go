@@ -86,15 +86,22 @@ func Shuffled[S ~[]T, T any](s *Source, items S) S {
 }
 
 // names begins plainly and goes on to those that sort or match unlike they
-// look. The last two are in one order as UTF-8 and in the other as UTF-16.
-var names = []string{
-	"a", "b", "c", "d", "", "A", "ab", "a-1", "a-10", "a-2", "10", "9", "a b", " a", "a/b", "a.b", "é", "\uff5e", "\U0001f600",
-}
+// look. Two are in one order as UTF-8 and in the other as UTF-16.
+var names = append([]string{
+	"a", "b", "c", "d", "", "A", "ab", "a-1", "a b", " a", "a/b", "a.b", "é", "\uff5e", "\U0001f600",
+}, numerals...)
+
+// numerals come in threes, which form a cycle if numbers compare as numbers and
+// all else as text.
+var numerals = []string{"9", "10", "1a", "a-2", "a-10", "a-1a"}
 
 // Name draws a short name from a small stock, so that names often repeat. The
 // stock has the empty name, prefixes, both cases, numerals and non-ASCII text.
 func (s *Source) Name() string {
 	return names[s.choose(uint64(len(names)-1), func(b *stream.Bias) uint64 {
+		if b.CrowdedNames() {
+			return uint64(len(names) - 1 - b.IntN(len(numerals)))
+		}
 		return b.Uint64N([...]uint64{4, uint64(len(names))}[b.IntN(2)])
 	})]
 }
