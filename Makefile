@@ -10,11 +10,12 @@ MACHINE   ?= current
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 OUT        = results/$(MACHINE)
+STAMP      = -ldflags '-X main.version=$(VERSION)'
 
 # NVML's header marks many of its own functions as deprecated.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: help bench test lint fuzz mutate gate results generate cross apidiff dist bin/schedkern
+.PHONY: help bench test install lint fuzz mutate gate results generate cross apidiff dist bin/schedkern
 
 bench: bin/schedkern ## describe the machine, check the kernels and time them
 	@bin/schedkern bench
@@ -25,8 +26,11 @@ test: ## run the tests
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
 
+install: ## install the command where go install puts it
+	$(GO) install $(STAMP) ./cmd/schedkern
+
 bin/schedkern:
-	@$(GO) build -ldflags '-X main.version=$(VERSION)' -o $@ ./cmd/schedkern
+	@$(GO) build $(STAMP) -o $@ ./cmd/schedkern
 
 lint: ## run go vet and golangci-lint, on the assembly generator too
 	$(GO) vet ./...

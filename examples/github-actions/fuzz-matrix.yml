@@ -23,6 +23,8 @@ jobs:
         with:
           go-version: "1.26"
       - run: go install github.com/schedkern/schedkern/cmd/schedkern@latest
+        env:
+          CGO_ENABLED: "0"
       - name: Fuzz
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
