@@ -3,6 +3,7 @@ package kube
 import (
 	"fmt"
 	"math"
+	"math/bits"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -10,14 +11,31 @@ import (
 // A Candidate is what preemption would do to one node. The zero Candidate has
 // no victims, and is never picked.
 type Candidate struct {
-	violations int64
-	priorities []uint32 // each victim's, plus 2³¹
-	leaders    []rank   // the victims of the first one's priority
+	violations uint64
+	victims    int
+
+	// Each victim's priority, plus 2³¹. The first few are padded with zeros, so
+	// that summing them takes no branch on their number.
+	first [4]uint64
+	rest  []uint64
+
+	leaders []rank // the victims of the first one's priority
+}
+
+// reset leaves c without victims, and keeps its memory.
+func (c *Candidate) reset(violations uint64) {
+	*c = Candidate{violations: violations, rest: c.rest[:0], leaders: c.leaders[:0]}
 }
 
 func (c *Candidate) add(victim rank) {
-	c.priorities = append(c.priorities, math.MaxUint32-uint32(victim.depth()))
-	if c.priorities[len(c.priorities)-1] == c.priorities[0] {
+	priority := math.MaxUint32 - victim.depth()
+	if c.victims < len(c.first) {
+		c.first[c.victims] = priority
+	} else {
+		c.rest = append(c.rest, priority)
+	}
+	c.victims++
+	if priority == c.first[0] {
 		c.leaders = append(c.leaders, victim)
 	}
 }
@@ -34,7 +52,7 @@ func NewCandidate(violations int64, victims []Importance) (Candidate, error) {
 	if violations < 0 || len(victims) == 0 {
 		return Candidate{}, fmt.Errorf("%w: %d violations among %d victims", kernels.ErrOutOfRange, violations, len(victims))
 	}
-	c := Candidate{violations: violations, priorities: make([]uint32, 0, len(victims))}
+	c := Candidate{violations: uint64(violations)}
 	for i, victim := range victims {
 		if i > 0 && victim.Priority > victims[i-1].Priority {
 			return Candidate{}, fmt.Errorf("%w: victim %d has a higher priority than the one before it", kernels.ErrOutOfRange, i)
@@ -55,25 +73,21 @@ func NewCandidate(violations int64, victims []Importance) (Candidate, error) {
 //  6. a lower index.
 func PickNode(candidates []Candidate) int {
 	best := -1
-	least := cost{violations: math.MaxInt64, priority: math.MaxUint32, prioritySum: math.MaxUint64} // no sum reaches 2⁵⁴
+	least := cost{violations: math.MaxUint64} // above any candidate's
 	for i := range candidates {
 		c := &candidates[i]
-		if len(c.priorities) == 0 || c.violations > least.violations {
+		sum := c.first[0] + c.first[1] + c.first[2] + c.first[3]
+		if least.rulesOut(c, sum) || c.victims == 0 {
 			continue
 		}
-		tied := c.violations == least.violations
-		if tied && c.priorities[0] > least.priority {
+		for _, priority := range c.rest {
+			sum += priority
+		}
+		if c.violations == least.violations && c.first[0] == least.priority && !least.losesTie(sum, c) {
 			continue
 		}
-		var sum uint64
-		for _, priority := range c.priorities {
-			sum += uint64(priority)
-		}
-		if tied && c.priorities[0] == least.priority && !least.losesTie(sum, c) {
-			continue
-		}
-		best, least.violations, least.priority = i, c.violations, c.priorities[0]
-		least.prioritySum, least.victims, least.top = sum, len(c.priorities), mostImportant(c.leaders)
+		best, least.violations, least.priority = i, c.violations, c.first[0]
+		least.prioritySum, least.victims, least.top = sum, c.victims, mostImportant(c.leaders)
 	}
 	return best
 }
@@ -81,11 +95,21 @@ func PickNode(candidates []Candidate) int {
 // A cost is the five keys of the best candidate so far. Those of any other are
 // computed only as far as it takes to rule it out.
 type cost struct {
-	violations  int64
-	priority    uint32
+	violations  uint64
+	priority    uint64
 	prioritySum uint64
 	victims     int
 	top         rank
+}
+
+// rulesOut reports whether k is less than c by the first three keys, given a
+// floor under the sum of c. They are compared as one long number, since branches
+// on each would be mispredicted.
+func (k *cost) rulesOut(c *Candidate, sum uint64) bool {
+	_, borrow := bits.Sub64(k.prioritySum, sum, 0)
+	_, borrow = bits.Sub64(k.priority, c.first[0], borrow)
+	_, borrow = bits.Sub64(k.violations, c.violations, borrow)
+	return borrow != 0
 }
 
 // losesTie compares with a candidate by the last three keys.
@@ -93,8 +117,8 @@ func (k *cost) losesTie(sum uint64, c *Candidate) bool {
 	if sum != k.prioritySum {
 		return sum < k.prioritySum
 	}
-	if len(c.priorities) != k.victims {
-		return len(c.priorities) < k.victims
+	if c.victims != k.victims {
+		return c.victims < k.victims
 	}
 	for _, leader := range c.leaders {
 		if !k.top.before(leader) {

@@ -120,7 +120,7 @@ func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
 		return dst, plan, errTooManyNodes
 	}
 	best, next := &p.rivals[0], &p.rivals[1]
-	best.priorities = best.priorities[:0]
+	best.reset(0)
 	for i, node := range nodes {
 		if !p.knowsBudgetsOf(node) {
 			return dst, Plan{Node: -1}, kernels.ErrOutOfRange
@@ -137,7 +137,7 @@ func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
 }
 
 func (c *Candidate) set(node *Node, victims []int, violations int) {
-	c.violations, c.priorities, c.leaders = int64(violations), c.priorities[:0], c.leaders[:0]
+	c.reset(uint64(violations))
 	for _, pod := range victims {
 		c.add(node.rank(pod))
 	}
