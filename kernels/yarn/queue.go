@@ -229,6 +229,11 @@ func (q *Queue) challenge(h *heat, n uint, share uint64) {
 func (q *Queue) holdElections() {
 	due := q.due
 	q.due = due[:0]
+	// An application that was just served is seldom far behind, and a floor would
+	// draw it into run-offs.
+	if h, lane := q.find(q.head); q.policy.SizeBasedWeight && h != nil && h.isMember(lane) {
+		h.complete(q.policy, lane)
+	}
 	for _, n := range due {
 		q.elect(uint(n))
 	}

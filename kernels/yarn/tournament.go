@@ -73,7 +73,8 @@ func (t *tournament) replay(player uint32) {
 			bestKey.high ^= (bestKey.high ^ rivalKey.high) & lost
 			bestKey.low ^= (bestKey.low ^ rivalKey.low) & lost
 		}
-		if best == winners[v/2] && best != player {
+		// In this order, the path of a champion has no branch that waits for a match.
+		if before := winners[v/2]; before != player && before == best {
 			return
 		}
 		winners[v/2] = best
