@@ -123,7 +123,7 @@ func (c *kernelCheck) builtin(w *worker) error {
 
 func (c *kernelCheck) recorded(w *worker, line corpora.Line, in entry.Input, builtin bool) error {
 	impls := w.impls(c.kernel)
-	if w.Exec == "" {
+	if w.Exec == "" && len(line.Answers()) > 0 { // without one, it is the judge
 		impls = append(impls, entry.Reference)
 	}
 	err := in.Judge(entry.Judging{Impls: impls, Recorded: line.Answers()})
