@@ -17,7 +17,7 @@ const module = "github.com/schedkern/schedkern/"
 var layers = [][]string{
 	{"kernels", "internal/exactmath", "internal/scratch"},
 	{"props", "corpora", "hwprofile", "internal"},
-	{"internal/catalog", "results", "internal/entry", "internal/figures"},
+	{"internal/family/catalog", "results", "internal/family", "internal/present/figures"},
 	{"bench", "fuzz"},
 	{"cmd", "examples"},
 }

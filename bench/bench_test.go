@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/hwprofile"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/figures"
+	"github.com/schedkern/schedkern/internal/family/catalog"
+	"github.com/schedkern/schedkern/internal/present/figures"
 )
 
 // BenchmarkKernel times the operations of [Workloads] with the testing package.

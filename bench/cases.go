@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -93,18 +93,18 @@ func (r *runner) timeCase(name string, line corpora.Line) error {
 		return err
 	}
 	vector := kernel.Info().Vector
-	err = in.Judge(entry.Judging{Impls: entry.FastImpls(vector), Recorded: line.Answers(), NoLaws: true})
-	if _, found := errors.AsType[*entry.Finding](err); found {
+	err = in.Judge(family.Judging{Impls: family.FastImpls(vector), Recorded: line.Answers(), NoLaws: true})
+	if errors.As(err, new(*family.Finding)) {
 		return line.Wrap(fmt.Errorf("%w: %w", ErrWrong, err))
 	} else if err != nil {
 		return line.Wrap(err)
 	}
-	if _, refusal := in.Eval(entry.Fast); refusal != nil {
+	if _, refusal := in.Eval(family.Fast); refusal != nil {
 		r.result.Refused = append(r.result.Refused, line.Wrap(refusal).Error())
 		return nil
 	}
-	return r.timeWorkload(entry.Workload{Name: name, Vector: vector, Setup: entry.Setup{
-		Reference: func() (entry.Op, error) { return in.Op(entry.Reference) },
-		Fast:      func(set isa.Set) (entry.Op, error) { return in.Op(entry.Path(set)) },
+	return r.timeWorkload(family.Workload{Name: name, Vector: vector, Setup: family.Setup{
+		Reference: func() (family.Op, error) { return in.Op(family.Reference) },
+		Fast:      func(set isa.Set) (family.Op, error) { return in.Op(family.Path(set)) },
 	}}, nil)
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/figures"
+	"github.com/schedkern/schedkern/internal/present/figures"
 	"github.com/schedkern/schedkern/results"
 )
 

@@ -5,9 +5,9 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/figures"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
+	"github.com/schedkern/schedkern/internal/present/figures"
 )
 
 // sizes has two points to each power of ten.
@@ -32,11 +32,11 @@ func Curves(pattern string) (*Suite, error) {
 	return s, nil
 }
 
-func curveJob(c entry.Curve) job {
+func curveJob(c family.Curve) job {
 	return job{2 * len(sizes), func(r *runner) error { return r.timeCurve(c) }}
 }
 
-func (r *runner) timeCurve(c entry.Curve) error {
+func (r *runner) timeCurve(c family.Curve) error {
 	var timed []*series
 	for _, n := range sizes {
 		withReference := timed == nil || len(timed) == 2 && timed[1].fastest() < float64(slowReference)
@@ -52,12 +52,12 @@ func (r *runner) timeCurve(c entry.Curve) error {
 }
 
 // timePoint times the fast version and perhaps the reference, in that order.
-func (r *runner) timePoint(c entry.Curve, n int, withReference bool) ([]*series, error) {
+func (r *runner) timePoint(c family.Curve, n int, withReference bool) ([]*series, error) {
 	name := fmt.Sprintf("%s at %d %s", c.Name, n, c.Unit)
-	setup := func(impl entry.Impl) (entry.Op, error) { return c.At(n).Op(impl) }
+	setup := func(impl family.Impl) (family.Op, error) { return c.At(n).Op(impl) }
 
 	before := liveHeap()
-	fast, err := prepare(name, setup, entry.Fast)
+	fast, err := prepare(name, setup, family.Fast)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (r *runner) timePoint(c entry.Curve, n int, withReference bool) ([]*series,
 
 	timed := []*series{fast}
 	if withReference {
-		reference, err := prepare(name, setup, entry.Reference)
+		reference, err := prepare(name, setup, family.Reference)
 		if err != nil {
 			return nil, err
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/schedkern/schedkern/hwprofile"
-	"github.com/schedkern/schedkern/internal/figures"
+	"github.com/schedkern/schedkern/internal/present/figures"
 	"github.com/schedkern/schedkern/results"
 )
 

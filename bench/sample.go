@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/family"
 )
 
 // A series is the samples of one implementation of one operation.
@@ -30,8 +30,8 @@ type sample struct {
 func (s sample) ns() float64 { return float64(max(s.took, 1)) / float64(s.iterations) }
 
 // prepare sets up one implementation of the named operation and checks its answer.
-func prepare(name string, setup func(entry.Impl) (entry.Op, error), impl entry.Impl) (*series, error) {
-	var op entry.Op
+func prepare(name string, setup func(family.Impl) (family.Op, error), impl family.Impl) (*series, error) {
+	var op family.Op
 	err := search.Protect(func() (err error) {
 		op, err = setup(impl)
 		return err

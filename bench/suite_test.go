@@ -16,9 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/schedkern/schedkern/hwprofile"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/figures"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
+	"github.com/schedkern/schedkern/internal/present/figures"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/results"
@@ -26,19 +26,19 @@ import (
 
 // The operations in these tests sleep on synctest's clock, so their times are exact.
 
-func sleeping(d time.Duration) entry.Op {
-	return entry.Op{Run: func() error { time.Sleep(d); return nil }, Check: func() error { return nil }}
+func sleeping(d time.Duration) family.Op {
+	return family.Op{Run: func() error { time.Sleep(d); return nil }, Check: func() error { return nil }}
 }
 
-func setupOf(reference, fast entry.Op) entry.Setup {
-	return entry.Setup{
-		Reference: func() (entry.Op, error) { return reference, nil },
-		Fast:      func(isa.Set) (entry.Op, error) { return fast, nil },
+func setupOf(reference, fast family.Op) family.Setup {
+	return family.Setup{
+		Reference: func() (family.Op, error) { return reference, nil },
+		Fast:      func(isa.Set) (family.Op, error) { return fast, nil },
 	}
 }
 
-func toy(name string, reference, fast time.Duration) entry.Workload {
-	return entry.Workload{Name: name, Elements: 100, Setup: setupOf(sleeping(reference), sleeping(fast))}
+func toy(name string, reference, fast time.Duration) family.Workload {
+	return family.Workload{Name: name, Elements: 100, Setup: setupOf(sleeping(reference), sleeping(fast))}
 }
 
 var toyMachine = &hwprofile.Profile{
@@ -95,12 +95,12 @@ func TestSpeedupAndTwinShare(t *testing.T) {
 
 func TestNearestCeilingBinds(t *testing.T) {
 	for _, c := range []struct {
-		cost           entry.Cost
+		cost           family.Cost
 		fast, portable figures.Batch
 	}{
-		{entry.Cost{Bytes: 1000, Divisions: 1600}, figures.Batch{Ceiling: "division", Percent: 20}, figures.Batch{Ceiling: "division", Percent: 80}},
-		{entry.Cost{Bytes: 1000, Operations: 8000}, figures.Batch{Ceiling: "arithmetic", Percent: 10}, figures.Batch{Ceiling: "arithmetic", Percent: 40}},
-		{entry.Cost{Bytes: 60_000, Divisions: 1600}, figures.Batch{Ceiling: "bandwidth", Percent: 30}, figures.Batch{Ceiling: "division", Percent: 80}},
+		{family.Cost{Bytes: 1000, Divisions: 1600}, figures.Batch{Ceiling: "division", Percent: 20}, figures.Batch{Ceiling: "division", Percent: 80}},
+		{family.Cost{Bytes: 1000, Operations: 8000}, figures.Batch{Ceiling: "arithmetic", Percent: 10}, figures.Batch{Ceiling: "arithmetic", Percent: 40}},
+		{family.Cost{Bytes: 60_000, Divisions: 1600}, figures.Batch{Ceiling: "bandwidth", Percent: 30}, figures.Batch{Ceiling: "division", Percent: 80}},
 	} {
 		w := toy("batch", 10*time.Microsecond, 2*time.Microsecond)
 		w.Vector, w.Cost = true, c.cost
@@ -126,7 +126,7 @@ func TestDriftCancels(t *testing.T) {
 		time.Sleep(2*time.Microsecond + time.Since(start)/2000)
 		return nil
 	}
-	w := savedFigures(t, workloadJob(entry.Workload{Name: "same", Setup: setupOf(drifting, drifting)}, nil)).Workloads[0]
+	w := savedFigures(t, workloadJob(family.Workload{Name: "same", Setup: setupOf(drifting, drifting)}, nil)).Workloads[0]
 	if spread := w.Timings.Of("fast").Spread; math.Abs(w.Speedup-1) > 0.05 || spread < 0.1 {
 		t.Errorf("equal code has a speed-up of %v, on a machine whose times spread by %v", w.Speedup, spread)
 	}
@@ -155,7 +155,7 @@ func TestAllocationsAreCounted(t *testing.T) {
 		time.Sleep(10 * time.Nanosecond)
 		return nil
 	}
-	w := entry.Workload{Name: "leak", Setup: setupOf(sleeping(time.Microsecond), allocating)}
+	w := family.Workload{Name: "leak", Setup: setupOf(sleeping(time.Microsecond), allocating)}
 	set := savedFigures(t, workloadJob(w, nil))
 	if fast := set.Workloads[0].Timings.Of("fast"); fast.Allocs.Value != 1 || fast.Bytes.Value != float64(len(escaped)) || set.Overall().FreeOfAllocations != 0 {
 		t.Errorf("got %+v", fast)
@@ -168,15 +168,15 @@ func TestFailureKeepsWhatWasFinished(t *testing.T) {
 	ok := sleeping(time.Microsecond)
 	for _, c := range []struct {
 		name string
-		op   entry.Op
+		op   family.Op
 		want error
 	}{
-		{"wrong answer", entry.Op{Run: ok.Run, Check: func() error { return errors.New("off by one") }}, ErrWrong},
-		{"panic", entry.Op{Run: ok.Run, Check: func() error { panic("out of bounds") }}, ErrWrong},
-		{"late refusal", entry.Op{Run: func() error { return kernels.ErrTooLarge }, Check: ok.Check}, ErrWrong},
-		{"interrupt", entry.Op{Run: func() error { interrupt(); return ok.Run() }, Check: ok.Check}, context.Canceled},
+		{"wrong answer", family.Op{Run: ok.Run, Check: func() error { return errors.New("off by one") }}, ErrWrong},
+		{"panic", family.Op{Run: ok.Run, Check: func() error { panic("out of bounds") }}, ErrWrong},
+		{"late refusal", family.Op{Run: func() error { return kernels.ErrTooLarge }, Check: ok.Check}, ErrWrong},
+		{"interrupt", family.Op{Run: func() error { interrupt(); return ok.Run() }, Check: ok.Check}, context.Canceled},
 	} {
-		first, second := toy("first", time.Microsecond, time.Microsecond), entry.Workload{Name: "second", Setup: setupOf(ok, c.op)}
+		first, second := toy("first", time.Microsecond, time.Microsecond), family.Workload{Name: "second", Setup: setupOf(ok, c.op)}
 		result, err := runJobs(ctx, t, workloadJob(first, nil), workloadJob(second, nil), workloadJob(first, nil))
 		if !errors.Is(err, c.want) || result.Complete {
 			t.Errorf("%s: the run ends with %v", c.name, err)
@@ -189,9 +189,9 @@ func TestFailureKeepsWhatWasFinished(t *testing.T) {
 
 func TestCurveFindsGrowthOfTimeAndMemory(t *testing.T) {
 	const bytesEach = 256
-	curve := entry.Curve{Name: "toy", Unit: "busy nodes", Growth: "n log n", At: func(n int) entry.Setup {
+	curve := family.Curve{Name: "toy", Unit: "busy nodes", Growth: "n log n", At: func(n int) family.Setup {
 		state, scaffold := make([]byte, bytesEach*n), make([]byte, bytesEach*n)
-		fast := entry.Op{
+		fast := family.Op{
 			Run:   func() error { time.Sleep(time.Duration(len(state))); return nil },
 			Check: func() error { clear(scaffold); return nil },
 		}

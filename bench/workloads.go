@@ -9,10 +9,10 @@ import (
 	"runtime/pprof"
 
 	"github.com/schedkern/schedkern/hwprofile"
-	"github.com/schedkern/schedkern/internal/atomicfile"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/figures"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
+	"github.com/schedkern/schedkern/internal/files/atomicfile"
+	"github.com/schedkern/schedkern/internal/present/figures"
 	"github.com/schedkern/schedkern/results"
 )
 
@@ -26,7 +26,7 @@ func Workloads(pattern string) (*Suite, error) {
 	}
 	s := new(Suite)
 	for _, w := range workloads {
-		var plain *entry.Workload
+		var plain *family.Workload
 		if w.TwinOf != "" {
 			found, err := catalog.Workloads(w.TwinOf)
 			if err != nil {
@@ -41,12 +41,12 @@ func Workloads(pattern string) (*Suite, error) {
 }
 
 // implsOf lists the reference, the fast version and its paths, in that order.
-func implsOf(vector bool) []entry.Impl {
-	return append([]entry.Impl{entry.Reference}, entry.FastImpls(vector)...)
+func implsOf(vector bool) []family.Impl {
+	return append([]family.Impl{family.Reference}, family.FastImpls(vector)...)
 }
 
 // workloadJob times w and, if w is a hard twin, its plain workload.
-func workloadJob(w entry.Workload, plain *entry.Workload) job {
+func workloadJob(w family.Workload, plain *family.Workload) job {
 	j := job{len(implsOf(w.Vector)), func(r *runner) error { return r.timeWorkload(w, plain) }}
 	if plain != nil {
 		j.series++
@@ -54,7 +54,7 @@ func workloadJob(w entry.Workload, plain *entry.Workload) job {
 	return j
 }
 
-func (r *runner) timeWorkload(w entry.Workload, plain *entry.Workload) error {
+func (r *runner) timeWorkload(w family.Workload, plain *family.Workload) error {
 	var own []*series
 	for _, impl := range implsOf(w.Vector) {
 		s, err := prepare(w.Name, w.Op, impl)
@@ -67,7 +67,7 @@ func (r *runner) timeWorkload(w entry.Workload, plain *entry.Workload) error {
 	if plain != nil {
 		// Timed again, in the twin's own rounds: the machine may have changed
 		// its speed since the plain workload had its turn.
-		s, err := prepare(plain.Name, plain.Op, entry.Fast)
+		s, err := prepare(plain.Name, plain.Op, family.Fast)
 		if err != nil {
 			return err
 		}
@@ -90,9 +90,9 @@ func (r *runner) timeWorkload(w entry.Workload, plain *entry.Workload) error {
 
 // addCeilings records how close each sample of a batch kernel comes to what the
 // machine allows. "fast" may take any path, so it is held against the best.
-func addCeilings(b *results.Benchmark, s *series, w entry.Workload, machine *hwprofile.Profile) {
+func addCeilings(b *results.Benchmark, s *series, w family.Workload, machine *hwprofile.Profile) {
 	c := machine.Ceilings
-	if c == nil || w.Cost == (entry.Cost{}) {
+	if c == nil || w.Cost == (family.Cost{}) {
 		return
 	}
 	rateOf := func(rates hwprofile.Rates) (best float64) {

@@ -16,7 +16,7 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 
-	"github.com/schedkern/schedkern/internal/strictjson"
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 )
 
 // Version is the newest version of the case format. All older ones are read too.

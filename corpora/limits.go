@@ -3,7 +3,7 @@ package corpora
 import (
 	"fmt"
 
-	"github.com/schedkern/schedkern/internal/strictjson"
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 )
 
 // Limits on one case, which keep decoding it within seconds and gigabytes.

@@ -8,7 +8,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/schedkern/schedkern/internal/textfile"
+	"github.com/schedkern/schedkern/internal/files/textfile"
 )
 
 // A Line is a case and the place that it was read from.

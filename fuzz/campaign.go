@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -43,7 +43,7 @@ const batchSize = 100
 
 type campaign struct {
 	CampaignOptions
-	kernels []entry.Kernel
+	kernels []family.Kernel
 	start   time.Time
 	quota   int // this shard's cases of each kernel
 
@@ -123,7 +123,7 @@ var errOvertime = errors.New("the time is up")
 // run tries one batch. Running out of time ends the batch, but not a shrinking.
 func (c *campaign) run(w *worker, kernel int, cases search.Cases) error {
 	k := c.kernels[kernel]
-	judging := entry.Judging{Impls: w.impls(k)}
+	judging := family.Judging{Impls: w.impls(k)}
 	cases.Name = k.Info().Name
 	var tally Tally
 	number := cases.First - cases.Stride
@@ -131,10 +131,11 @@ func (c *campaign) run(w *worker, kernel int, cases search.Cases) error {
 		if number += cases.Stride; c.overtime() {
 			return search.Halt(errOvertime)
 		}
-		err := entry.Try(k, s, judging)
-		finding, failed := errors.AsType[*entry.Finding](err)
+		err := family.Try(k, s, judging)
+		var finding *family.Finding
+		failed := errors.As(err, &finding)
 		switch {
-		case errors.Is(err, entry.ErrDeclined):
+		case errors.Is(err, family.ErrDeclined):
 			tally.Declined++
 			return nil
 		case failed:
@@ -160,11 +161,11 @@ func (c *campaign) run(w *worker, kernel int, cases search.Cases) error {
 }
 
 // collect shrinks and saves a finding, unless an earlier case has shown its kind.
-func (c *campaign) collect(w *worker, k entry.Kernel, raw *entry.Finding, number int) error {
+func (c *campaign) collect(w *worker, k family.Kernel, raw *family.Finding, number int) error {
 	if !c.trove.claim(raw, number) {
 		return nil
 	}
-	catch, err := entry.Hunt(w.ctx, k, search.Cases{Seed: c.Seed, First: number, Count: 1}, entry.Judging{Impls: w.impls(k)})
+	catch, err := family.Hunt(w.ctx, k, search.Cases{Seed: c.Seed, First: number, Count: 1}, family.Judging{Impls: w.impls(k)})
 	shrunk := catch.Finding
 	if shrunk == nil { // interrupted, or the fault does not repeat
 		shrunk = raw

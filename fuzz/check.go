@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
 )
 
 // A File is a named stream of case lines.
@@ -106,7 +106,7 @@ func checkLines(w *worker, checks []*kernelCheck, lines iter.Seq2[corpora.Line, 
 // A kernelCheck gathers the results for one kernel.
 type kernelCheck struct {
 	*Tally
-	kernel   entry.Kernel
+	kernel   family.Kernel
 	findings []Finding
 	defects  []Finding
 }
@@ -121,15 +121,16 @@ func (c *kernelCheck) builtin(w *worker) error {
 	return err
 }
 
-func (c *kernelCheck) recorded(w *worker, line corpora.Line, in entry.Input, builtin bool) error {
+func (c *kernelCheck) recorded(w *worker, line corpora.Line, in family.Input, builtin bool) error {
 	impls := w.impls(c.kernel)
 	if w.Exec == "" && len(line.Answers()) > 0 { // without one, it is the judge
-		impls = append(impls, entry.Reference)
+		impls = append(impls, family.Reference)
 	}
-	err := in.Judge(entry.Judging{Impls: impls, Recorded: line.Answers()})
-	finding, failed := errors.AsType[*entry.Finding](err)
+	err := in.Judge(family.Judging{Impls: impls, Recorded: line.Answers()})
+	var finding *family.Finding
+	failed := errors.As(err, &finding)
 	switch {
-	case errors.Is(err, entry.ErrDeclined):
+	case errors.Is(err, family.ErrDeclined):
 		c.Declined++
 		return nil
 	case err != nil && !failed:
@@ -138,14 +139,14 @@ func (c *kernelCheck) recorded(w *worker, line corpora.Line, in entry.Input, bui
 	c.Recorded++
 	if failed {
 		// The file may be what is wrong, as when it holds another program's answers.
-		if finding.Law == entry.LawAgrees && line.Out != nil {
-			errors.As(entry.JudgeAnswer(c.kernel, in, "the recorded answer", line.Out, nil), &finding)
+		if finding.Law == family.LawAgrees && line.Out != nil {
+			errors.As(family.JudgeAnswer(c.kernel, in, "the recorded answer", line.Out, nil), &finding)
 		}
 		c.Failed++
 		c.keep(recordedFinding(finding, line, builtin), builtin)
 	}
 	if line.Defect != nil && w.Exec == "" {
-		verdict := entry.JudgeAnswer(c.kernel, in, "upstream: "+line.Defect.Name, line.Defect.Out, line.Answers())
+		verdict := family.JudgeAnswer(c.kernel, in, "upstream: "+line.Defect.Name, line.Defect.Out, line.Answers())
 		if errors.As(verdict, &finding) {
 			c.defects = append(c.defects, recordedFinding(finding, line, builtin))
 		}
@@ -153,7 +154,7 @@ func (c *kernelCheck) recorded(w *worker, line corpora.Line, in entry.Input, bui
 	return nil
 }
 
-func recordedFinding(f *entry.Finding, line corpora.Line, builtin bool) Finding {
+func recordedFinding(f *family.Finding, line corpora.Line, builtin bool) Finding {
 	finding := newFinding(f)
 	finding.ID = line.ID
 	if !builtin {
@@ -177,7 +178,7 @@ func (c *kernelCheck) generated(w *worker) error {
 	if c.Declined > 0 && c.Recorded == 0 {
 		return nil
 	}
-	catch, err := entry.Hunt(w.ctx, c.kernel, search.Cases{Seed: w.Seed, Count: w.Count}, entry.Judging{Impls: w.impls(c.kernel)})
+	catch, err := family.Hunt(w.ctx, c.kernel, search.Cases{Seed: w.Seed, Count: w.Count}, family.Judging{Impls: w.impls(c.kernel)})
 	c.Generated += catch.Tried - catch.Declined
 	c.Declined += catch.Declined
 	if catch.Finding != nil {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/schedkern/schedkern/corpora"
 	"github.com/schedkern/schedkern/fuzz/internal/targets"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/search"
-	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine/stream"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -30,8 +30,8 @@ func fuzzKernel(f *testing.F, name string) {
 		k.Draw((*draw.Source)(s))
 		f.Add(stream.Encode(s.Choices()))
 	}
-	judging := entry.Judging{Impls: entry.FastImpls(k.Info().Vector)}
-	property := func(s *draw.Source) error { return entry.Try(k, s, judging) }
+	judging := family.Judging{Impls: family.FastImpls(k.Info().Vector)}
+	property := func(s *draw.Source) error { return family.Try(k, s, judging) }
 	f.Fuzz(func(t *testing.T, data []byte) {
 		choices := stream.Decode(data)
 		if err := property(search.Replay(choices)); err != nil {
@@ -46,7 +46,8 @@ func fuzzKernel(f *testing.F, name string) {
 // withCaseLine adds a finding in the form that corpora/findings keeps, which
 // outlives changes to the generator as the fuzzer's own file does not.
 func withCaseLine(err error) error {
-	finding, ok := errors.AsType[*entry.Finding](err)
+	var finding *family.Finding
+	ok := errors.As(err, &finding)
 	if !ok {
 		return err
 	}
@@ -79,7 +80,7 @@ func FuzzCaseLine(f *testing.F) {
 			if err != nil {
 				return
 			}
-			if err := in.Judge(entry.Judging{Impls: entry.FastImpls(k.Info().Vector)}); err != nil {
+			if err := in.Judge(family.Judging{Impls: family.FastImpls(k.Info().Vector)}); err != nil {
 				t.Fatal(withCaseLine(err))
 			}
 		}

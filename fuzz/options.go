@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/schedkern/schedkern/fuzz/internal/program"
-	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/family"
 )
 
 // DefaultTimeout is how long a program may take over one reply, unless
@@ -66,11 +66,11 @@ type worker struct {
 }
 
 // impls returns what to judge on a kernel.
-func (w *worker) impls(k entry.Kernel) []entry.Impl {
+func (w *worker) impls(k family.Kernel) []family.Impl {
 	if w.Exec == "" {
-		return entry.FastImpls(k.Info().Vector)
+		return family.FastImpls(k.Info().Vector)
 	}
-	return []entry.Impl{entry.Foreign("exec", w.ask)}
+	return []family.Impl{family.Foreign("exec", w.ask)}
 }
 
 func (w *worker) ask(kernel string, in []byte) (out []byte, err error) {

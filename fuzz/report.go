@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/family"
 )
 
 // A Report says what was checked and what was found.
@@ -50,7 +50,7 @@ func (r *Report) checkedAnything(whyEmpty string) error {
 	return fmt.Errorf("%w: %s", ErrNothingChecked, whyEmpty)
 }
 
-func newReport(seed uint64, kernels []entry.Kernel) *Report {
+func newReport(seed uint64, kernels []family.Kernel) *Report {
 	r := &Report{Seed: seed, Findings: []Finding{}, Defects: []Finding{}}
 	for _, k := range kernels {
 		r.Kernels = append(r.Kernels, Tally{Kernel: k.Info().Name})
@@ -78,7 +78,7 @@ type Finding struct {
 	Line   int    `json:"line,omitzero"`
 }
 
-func newFinding(f *entry.Finding) Finding {
+func newFinding(f *family.Finding) Finding {
 	return Finding{
 		Kernel: f.Kernel, Impl: f.Impl, Law: f.Law.Name, Says: f.Law.Says, Detail: f.Detail,
 		In: f.In, Got: asJSON(f.Got), Want: f.Want,
@@ -96,7 +96,7 @@ func asJSON(out []byte) json.RawMessage {
 
 // ByLaw reports whether a law tells against the answer. Otherwise it is wrong
 // only in that it is not the expected one.
-func (f Finding) ByLaw() bool { return f.Law != entry.LawAgrees.Name }
+func (f Finding) ByLaw() bool { return f.Law != family.LawAgrees.Name }
 
 // String gives the law in words, and the case as a line that can be saved and replayed.
 func (f Finding) String() string {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
 )
 
 // The test binary doubles as the program behind Exec.
@@ -49,7 +49,7 @@ func serve(slip string, logs []string) error {
 		if err != nil {
 			return err
 		}
-		out, _ := in.Eval(entry.Reference)
+		out, _ := in.Eval(family.Reference)
 		if err := corpora.Write(os.Stdout, corpora.Case{Kernel: line.Kernel, ID: line.ID, Out: out}); err != nil {
 			return err
 		}

@@ -15,8 +15,8 @@ import (
 	"sync"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/atomicfile"
-	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 // A kind is what findings that probably have one cause share. There are few
@@ -29,7 +29,7 @@ type kind struct {
 
 var outField = regexp.MustCompile(`^out\.[a-z_]+`)
 
-func kindOf(f *entry.Finding) kind {
+func kindOf(f *family.Finding) kind {
 	return kind{f.Kernel, f.Law.Name, outField.FindString(f.Detail), f.Wrong}
 }
 
@@ -46,7 +46,7 @@ type trove struct {
 }
 
 type keptFinding struct {
-	*entry.Finding
+	*family.Finding
 	number int
 }
 
@@ -67,7 +67,7 @@ func newTrove(dir string, seed uint64) (*trove, error) {
 }
 
 // claim reports whether the case is the lowest-numbered so far to fail in this way.
-func (t *trove) claim(raw *entry.Finding, number int) bool {
+func (t *trove) claim(raw *family.Finding, number int) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if lowest, seen := t.claimed[kindOf(raw)]; seen && lowest < number {
@@ -78,7 +78,7 @@ func (t *trove) claim(raw *entry.Finding, number int) bool {
 }
 
 // add keeps the shrunk form of a claimed finding, and brings the folder up to date.
-func (t *trove) add(raw, shrunk *entry.Finding, number int) error {
+func (t *trove) add(raw, shrunk *family.Finding, number int) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if old, seen := t.kept[kindOf(raw)]; !seen || number < old.number {

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/schedkern/schedkern/internal/textfile"
+	"github.com/schedkern/schedkern/internal/files/textfile"
 )
 
 // MaxFileSize is the size in bytes of the largest profile that can be read. It is
@@ -66,9 +66,9 @@ func Read(name string, r io.Reader) (*Profile, error) {
 // locate puts the file and line before an error of the JSON decoder.
 func locate(name string, data []byte, err error) error {
 	var offset int64
-	if e, ok := errors.AsType[*json.SemanticError](err); ok {
+	if e := (*json.SemanticError)(nil); errors.As(err, &e) {
 		offset = e.ByteOffset
-	} else if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+	} else if e := (*jsontext.SyntacticError)(nil); errors.As(err, &e) {
 		offset = e.ByteOffset
 	}
 	line := 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))

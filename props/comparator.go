@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/props/draw"
 )
 

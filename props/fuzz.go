@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/schedkern/schedkern/internal/search"
-	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/props/draw"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/inspect"
 )

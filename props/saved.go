@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schedkern/schedkern/internal/atomicfile"
-	"github.com/schedkern/schedkern/internal/search"
-	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine/stream"
+	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 const savedVersion = 1
@@ -97,7 +97,7 @@ func readSaved(file string) (savedFailure, error) {
 	}
 	text := strings.TrimPrefix(string(data), "\ufeff")
 	err = json.Unmarshal([]byte(text), &saved)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
 		return saved, fmt.Errorf("%s:%d: not a saved failure: %w", file, 1+strings.Count(text[:syntax.Offset], "\n"), err)
 	}
 	switch {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/props/draw"
 )
 

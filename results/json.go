@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/schedkern/schedkern/internal/textfile"
+	"github.com/schedkern/schedkern/internal/files/textfile"
 )
 
 // jsonVersion changes when a key changes its meaning, not when one is added.

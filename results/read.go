@@ -12,7 +12,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchunit"
 
-	"github.com/schedkern/schedkern/internal/textfile"
+	"github.com/schedkern/schedkern/internal/files/textfile"
 )
 
 // MaxFileSize is the size in bytes of the largest file that can be read.

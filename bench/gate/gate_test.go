@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/schedkern/schedkern/bench/gate"
-	"github.com/schedkern/schedkern/internal/gittest"
+	"github.com/schedkern/schedkern/internal/testenv/gittest"
 	"github.com/schedkern/schedkern/results"
 )
 

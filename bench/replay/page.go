@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/schedkern/schedkern/internal/page"
+	"github.com/schedkern/schedkern/internal/present/page"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math/rand"
 
+	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/internal/scratch"
-	"github.com/schedkern/schedkern/internal/search"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/schedkern/schedkern/internal/atomicfile"
+	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 // A measure is one of the three curves of an experiment.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
 	"github.com/schedkern/schedkern/kernels"
 )
 
@@ -27,7 +27,7 @@ Each answer is written at once, so eval is also the model for a program given to
   schedkern eval --impl reference cases.jsonl`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			impl, err := entry.ParseImpl(implName)
+			impl, err := family.ParseImpl(implName)
 			if err != nil {
 				return err
 			}
@@ -45,11 +45,11 @@ Each answer is written at once, so eval is also the model for a program given to
 			})
 		},
 	}
-	cmd.Flags().StringVar(&implName, "impl", entry.Fast.Name, "the `IMPL` that answers: reference, fast, portable, avx2 or avx512")
+	cmd.Flags().StringVar(&implName, "impl", family.Fast.Name, "the `IMPL` that answers: reference, fast, portable, avx2 or avx512")
 	return cmd
 }
 
-func evalCases(impl entry.Impl, name string, input io.Reader, stdout, stderr io.Writer) error {
+func evalCases(impl family.Impl, name string, input io.Reader, stdout, stderr io.Writer) error {
 	for line, err := range corpora.Read(name, input) {
 		if err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/schedkern/schedkern/bench/gate"
-	"github.com/schedkern/schedkern/internal/atomicfile"
+	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 func newGateCommand() *cobra.Command {

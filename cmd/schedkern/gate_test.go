@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/gittest"
+	"github.com/schedkern/schedkern/internal/testenv/gittest"
 )
 
 func TestGateWritesItsEvidence(t *testing.T) {

@@ -8,22 +8,22 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
 )
 
 type listing struct {
 	Version    int              `json:"version"`
 	Kernels    []listedKernel   `json:"kernels"`
-	CommonLaws []entry.LawInfo  `json:"common_laws"`
+	CommonLaws []family.LawInfo `json:"common_laws"`
 	Workloads  []listedWorkload `json:"workloads"`
 }
 
 type listedKernel struct {
-	Name    string          `json:"name"`
-	Summary string          `json:"summary"`
-	Paths   []string        `json:"paths"`
-	Laws    []entry.LawInfo `json:"laws"`
+	Name    string           `json:"name"`
+	Summary string           `json:"summary"`
+	Paths   []string         `json:"paths"`
+	Laws    []family.LawInfo `json:"laws"`
 }
 
 type listedWorkload struct {
@@ -65,14 +65,14 @@ func newListing(pattern string) (listing, error) {
 	if err != nil {
 		return listing{}, err
 	}
-	l := listing{Version: 1, CommonLaws: entry.CommonLaws}
+	l := listing{Version: 1, CommonLaws: family.CommonLaws}
 	shown := map[string]bool{}
 	for _, k := range kernels {
 		info := k.Info()
 		paths := []string{"portable"}
 		if info.Vector {
 			paths = nil
-			for _, impl := range entry.FastImpls(true)[1:] {
+			for _, impl := range family.FastImpls(true)[1:] {
 				paths = append(paths, impl.Name)
 			}
 		}
@@ -91,7 +91,7 @@ func newListing(pattern string) (listing, error) {
 
 func (l listing) print(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	printLaws := func(laws []entry.LawInfo) {
+	printLaws := func(laws []family.LawInfo) {
 		for _, law := range laws {
 			fmt.Fprintf(table, "    %s\t%s\n", law.Name, law.Says)
 		}

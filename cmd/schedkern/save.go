@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/schedkern/schedkern/internal/atomicfile"
+	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 // save puts what write writes into a file, whole or not at all. An empty path

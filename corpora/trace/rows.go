@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schedkern/schedkern/internal/textfile"
+	"github.com/schedkern/schedkern/internal/files/textfile"
 	"github.com/schedkern/schedkern/kernels"
 )
 
@@ -46,7 +46,7 @@ func readRows[T any](file string, r io.Reader, l layout, convert func(*row) (T, 
 	lines := map[string]int{}
 	err = s.eachRow(func(r *row) error {
 		item, err := convert(r)
-		if bad, ok := errors.AsType[*columnError](err); ok {
+		if bad := (*columnError)(nil); errors.As(err, &bad) {
 			r.fail(bad.column, bad.cause)
 		}
 		if first, repeated := lines[r.name()]; repeated {
@@ -108,7 +108,7 @@ func (s *sheet) eachRow(visit func(*row) error) error {
 	r := &row{sheet: s}
 	for count := 0; ; {
 		cells, err := reader.Read()
-		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+		if syntax := (*csv.ParseError)(nil); errors.As(err, &syntax) {
 			return fmt.Errorf("%s:%d: column %d: %w", s.file, s.line-1+syntax.StartLine, len(cells)+1, syntax.Err)
 		} else if err != nil {
 			return nil //nolint:nilerr // text in memory can only end

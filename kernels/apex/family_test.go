@@ -3,8 +3,8 @@ package apex_test
 import (
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/apexentry"
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
+	apexfamily "github.com/schedkern/schedkern/internal/family/apex"
+	"github.com/schedkern/schedkern/internal/family/familytest"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, apexentry.Family) }
+func TestFamily(t *testing.T) { familytest.Run(t, apexfamily.Family) }

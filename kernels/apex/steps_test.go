@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/entry/apexentry"
+	"github.com/schedkern/schedkern/internal/family"
+	apexfamily "github.com/schedkern/schedkern/internal/family/apex"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
@@ -17,7 +17,7 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
-var reissue = apexentry.Family.Kernels[1].(*entry.Def[apexref.ReissueIn, apexref.ReissueOut])
+var reissue = apexfamily.Family.Kernels[1].(*family.Def[apexref.ReissueIn, apexref.ReissueOut])
 
 func wantLimit(t *testing.T, name string, err error) {
 	t.Helper()
@@ -115,7 +115,7 @@ func TestLongListsAgreeWithTheReference(t *testing.T) {
 				in.Steps = append(in.Steps, apexref.ReissueStep{Tick: &now})
 			}
 		}
-		if err := reissue.Input(in).Judge(entry.Judging{Impls: entry.FastImpls(false), OnlyLaw: "apex.strict"}); err != nil {
+		if err := reissue.Input(in).Judge(family.Judging{Impls: family.FastImpls(false), OnlyLaw: "apex.strict"}); err != nil {
 			t.Errorf("%d peers: %.400v", peers, err)
 		}
 	}

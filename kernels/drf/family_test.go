@@ -3,8 +3,8 @@ package drf_test
 import (
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/drfentry"
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
+	drffamily "github.com/schedkern/schedkern/internal/family/drf"
+	"github.com/schedkern/schedkern/internal/family/familytest"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, drfentry.Family) }
+func TestFamily(t *testing.T) { familytest.Run(t, drffamily.Family) }

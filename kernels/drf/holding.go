@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/drfasm"
+	"github.com/schedkern/schedkern/kernels/drf/internal/drfasm"
 )
 
 // ErrInsufficient refuses to take more from a job or a namespace than it holds.

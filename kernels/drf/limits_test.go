@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/entry/drfentry"
+	"github.com/schedkern/schedkern/internal/family"
+	drffamily "github.com/schedkern/schedkern/internal/family/drf"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/kernels/internal/check"
@@ -14,9 +14,9 @@ import (
 // evalBoth gives an input to both versions of the kernel that takes its type.
 func evalBoth[In, Out any](t *testing.T, what string, in In, want error) {
 	t.Helper()
-	for _, kernel := range drfentry.Family.Kernels {
-		if def, ok := kernel.(*entry.Def[In, Out]); ok {
-			for _, impl := range []entry.Impl{entry.Reference, entry.Fast} {
+	for _, kernel := range drffamily.Family.Kernels {
+		if def, ok := kernel.(*family.Def[In, Out]); ok {
+			for _, impl := range []family.Impl{family.Reference, family.Fast} {
 				_, err := def.Input(in).Eval(impl)
 				check.Is(t, what+", "+impl.Name, err, want)
 			}

@@ -26,7 +26,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/drfasm"
+	"github.com/schedkern/schedkern/kernels/drf/internal/drfasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 )

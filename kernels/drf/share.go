@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/drfasm"
+	"github.com/schedkern/schedkern/kernels/drf/internal/drfasm"
 )
 
 // Share returns the largest fraction of any resource that held has, and the

@@ -5,7 +5,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/drfasm"
+	"github.com/schedkern/schedkern/kernels/drf/internal/drfasm"
 )
 
 // delta is the lead in share that a preemptor may have over its victim.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 

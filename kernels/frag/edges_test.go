@@ -6,8 +6,8 @@ import (
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/internal/check"
-	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 

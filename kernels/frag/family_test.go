@@ -5,8 +5,8 @@ import (
 	"runtime/debug"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/internal/entry/fragentry"
+	"github.com/schedkern/schedkern/internal/family/familytest"
+	fragfamily "github.com/schedkern/schedkern/internal/family/frag"
 )
 
 func TestFamily(t *testing.T) {
@@ -14,5 +14,5 @@ func TestFamily(t *testing.T) {
 	// collecting them would take most of the time.
 	runtime.GC()
 	defer debug.SetGCPercent(debug.SetGCPercent(1000))
-	entrytest.Run(t, fragentry.Family)
+	familytest.Run(t, fragfamily.Family)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 )
 
 // A grid is a typical list compiled into tables.

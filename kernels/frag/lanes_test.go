@@ -6,8 +6,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/internal/check"
-	"github.com/schedkern/schedkern/kernels/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/internal/guard"
 	"github.com/schedkern/schedkern/kernels/isa"
 )

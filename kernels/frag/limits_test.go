@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/entry/fragentry"
-	"github.com/schedkern/schedkern/internal/strictjson"
+	"github.com/schedkern/schedkern/internal/family"
+	fragfamily "github.com/schedkern/schedkern/internal/family/frag"
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/kernels/internal/check"
@@ -18,10 +18,10 @@ import (
 // expect holds both versions to one answer, or to a refusal that names the limit.
 func expect[In any](t *testing.T, kernel string, in In, limit string) {
 	t.Helper()
-	i := slices.IndexFunc(fragentry.Family.Kernels, func(k entry.Kernel) bool { return k.Info().Name == kernel })
-	input := check.Must(fragentry.Family.Kernels[i].Parse(check.Must(strictjson.Marshal(in))))
-	want, referenceErr := input.Eval(entry.Reference)
-	got, fastErr := input.Eval(entry.Fast)
+	i := slices.IndexFunc(fragfamily.Family.Kernels, func(k family.Kernel) bool { return k.Info().Name == kernel })
+	input := check.Must(fragfamily.Family.Kernels[i].Parse(check.Must(strictjson.Marshal(in))))
+	want, referenceErr := input.Eval(family.Reference)
+	got, fastErr := input.Eval(family.Fast)
 	for _, err := range []error{referenceErr, fastErr} {
 		if limit == "" {
 			check.Is(t, kernel, err, nil)

@@ -1,6 +1,6 @@
 package frag
 
-import "github.com/schedkern/schedkern/kernels/internal/fragasm"
+import "github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 
 // A Placement is the score of a pod on a node and the GPU that earns it, or
 // the reason why the pod cannot go there. The zero Placement is [ErrNoFit].

@@ -2,7 +2,7 @@ package frag
 
 import (
 	"github.com/schedkern/schedkern/internal/exactmath"
-	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 )
 
 const (

@@ -3,7 +3,7 @@ package frag
 import (
 	"math"
 
-	"github.com/schedkern/schedkern/kernels/internal/fragasm"
+	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 )
 
 // maxWideRows is the most rows for which the vector routines get a column for

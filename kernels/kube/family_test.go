@@ -3,8 +3,8 @@ package kube_test
 import (
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/internal/entry/kubeentry"
+	"github.com/schedkern/schedkern/internal/family/familytest"
+	kubefamily "github.com/schedkern/schedkern/internal/family/kube"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, kubeentry.Family) }
+func TestFamily(t *testing.T) { familytest.Run(t, kubefamily.Family) }

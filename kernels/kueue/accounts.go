@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/kueueasm"
+	"github.com/schedkern/schedkern/kernels/kueue/internal/kueueasm"
 )
 
 // Usage returns what a queue uses of a slot, or what a cohort's children use

@@ -3,8 +3,8 @@ package kueue_test
 import (
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/internal/entry/kueueentry"
+	"github.com/schedkern/schedkern/internal/family/familytest"
+	kueuefamily "github.com/schedkern/schedkern/internal/family/kueue"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, kueueentry.Family) }
+func TestFamily(t *testing.T) { familytest.Run(t, kueuefamily.Family) }

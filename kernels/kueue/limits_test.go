@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/kueueentry"
+	kueuefamily "github.com/schedkern/schedkern/internal/family/kueue"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -20,7 +20,7 @@ import (
 func agreed(t *testing.T, in kueueref.ShareIn) (kueueref.ShareOut, error) {
 	t.Helper()
 	want, wantErr := kueueref.Share(in)
-	call, err := kueueentry.Share.Bind(in, isa.Best)
+	call, err := kueuefamily.Share.Bind(in, isa.Best)
 	if err == nil {
 		err = call.Run()
 	}

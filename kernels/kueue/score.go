@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/kueueasm"
+	"github.com/schedkern/schedkern/kernels/kueue/internal/kueueasm"
 )
 
 // A Score says how much a node borrows from its cohort.

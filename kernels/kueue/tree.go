@@ -22,8 +22,8 @@ import (
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/kueueasm"
 	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/kueue/internal/kueueasm"
 )
 
 // MaxCells limits the number of nodes times the number of slots. Past it, the

@@ -3,8 +3,8 @@ package storm_test
 import (
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/internal/entry/stormentry"
+	"github.com/schedkern/schedkern/internal/family/familytest"
+	stormfamily "github.com/schedkern/schedkern/internal/family/storm"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, stormentry.Family) }
+func TestFamily(t *testing.T) { familytest.Run(t, stormfamily.Family) }

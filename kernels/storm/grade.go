@@ -1,8 +1,8 @@
 package storm
 
 import (
-	"github.com/schedkern/schedkern/kernels/internal/stormasm"
 	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/storm/internal/stormasm"
 )
 
 // A grader does most of a ranking's sorting, without a comparison. It cuts the

@@ -1,8 +1,8 @@
 package storm
 
 import (
-	"github.com/schedkern/schedkern/kernels/internal/stormasm"
 	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/storm/internal/stormasm"
 )
 
 // quad is how many columns the inner loops take at a time.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/stormasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/order"
+	"github.com/schedkern/schedkern/kernels/storm/internal/stormasm"
 )
 
 // An Object is a rack or a node that is to be ranked.

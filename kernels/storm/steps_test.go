@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/entry/stormentry"
+	"github.com/schedkern/schedkern/internal/family"
+	stormfamily "github.com/schedkern/schedkern/internal/family/storm"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -83,7 +83,7 @@ func TestFillingLikeNodesTakesFewStepsEach(t *testing.T) {
 
 // The clusters are large enough for twins, and some racks are alike only in sum.
 func TestTwinsAgreeWithTheReference(t *testing.T) {
-	schedule := stormentry.Family.Kernels[3].(*entry.Def[stormref.ScheduleIn, stormref.ScheduleOut])
+	schedule := stormfamily.Family.Kernels[3].(*family.Def[stormref.ScheduleIn, stormref.ScheduleOut])
 	for seed := range uint64(6) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		vector := func(least int) stormref.Resources {
@@ -103,7 +103,7 @@ func TestTwinsAgreeWithTheReference(t *testing.T) {
 				ID: strconv.Itoa(i), Kind: stormref.Spout, Executors: 20, Inputs: []string{"0"}, Request: vector(min(i, 1)),
 			})
 		}
-		if err := schedule.Input(in).Judge(entry.Judging{Impls: entry.FastImpls(true), OnlyLaw: "storm.no_overcommit"}); err != nil {
+		if err := schedule.Input(in).Judge(family.Judging{Impls: family.FastImpls(true), OnlyLaw: "storm.no_overcommit"}); err != nil {
 			t.Errorf("seed %d: %.400v", seed, err)
 		}
 	}
@@ -115,25 +115,25 @@ func TestMaxCells(t *testing.T) {
 	for i := range kernels.MaxResources {
 		wide[strconv.Itoa(i)] = 0
 	}
-	rank := stormentry.Family.Kernels[1].(*entry.Def[stormref.RankIn, stormref.RankOut])
-	schedule := stormentry.Family.Kernels[3].(*entry.Def[stormref.ScheduleIn, stormref.ScheduleOut])
+	rank := stormfamily.Family.Kernels[1].(*family.Def[stormref.RankIn, stormref.RankOut])
+	schedule := stormfamily.Family.Kernels[3].(*family.Def[stormref.ScheduleIn, stormref.ScheduleOut])
 	bolt := stormref.ScheduleComponent{Kind: stormref.Bolt}
 	first := []stormref.ScheduleComponent{{Kind: stormref.Bolt, Request: wide}}
-	for name, input := range map[string]func(n int) entry.Input{
-		"objects": func(n int) entry.Input {
+	for name, input := range map[string]func(n int) family.Input{
+		"objects": func(n int) family.Input {
 			return rank.Input(stormref.RankIn{Request: wide, Objects: make([]stormref.Object, n)})
 		},
-		"racks": func(n int) entry.Input {
+		"racks": func(n int) family.Input {
 			return schedule.Input(stormref.ScheduleIn{Components: first, Racks: make([]stormref.Rack, n)})
 		},
-		"nodes": func(n int) entry.Input {
+		"nodes": func(n int) family.Input {
 			return schedule.Input(stormref.ScheduleIn{Components: first, Racks: []stormref.Rack{{Nodes: make([]stormref.Node, n)}}})
 		},
-		"components": func(n int) entry.Input {
+		"components": func(n int) family.Input {
 			return schedule.Input(stormref.ScheduleIn{Components: slices.Concat(first, slices.Repeat([]stormref.ScheduleComponent{bolt}, n-1))})
 		},
 	} {
-		for _, impl := range []entry.Impl{entry.Fast, entry.Reference} {
+		for _, impl := range []family.Impl{family.Fast, family.Reference} {
 			const most = storm.MaxCells / kernels.MaxResources
 			check.Is(t, name+" at MaxCells, "+impl.Name, check.Err(input(most).Eval(impl)), kernels.ErrOutOfRange)
 			wantLimit(t, "MaxCells", check.Err(input(most+1).Eval(impl)))

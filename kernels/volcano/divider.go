@@ -3,9 +3,9 @@ package volcano
 import (
 	"slices"
 
-	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
+	"github.com/schedkern/schedkern/kernels/volcano/internal/volcanoasm"
 )
 
 // negligible is the amount below which Volcano sees nothing.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
+	volcanofamily "github.com/schedkern/schedkern/internal/family/volcano"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -119,7 +119,7 @@ func TestCorrectionWithExtremeWeights(t *testing.T) {
 				Guarantee: cpu(guarantee),
 			})
 		}
-		expect(t, "seed "+strconv.FormatUint(seed, 10), volcanoentry.Deserved, in, answered)
+		expect(t, "seed "+strconv.FormatUint(seed, 10), volcanofamily.Deserved, in, answered)
 	}
 }
 
@@ -130,7 +130,7 @@ func TestCorrectionStartsAboveNegligible(t *testing.T) {
 			{Weight: weight, Request: cpu(2), Guarantee: cpu(1)}, {Weight: 11, Request: cpu(2)}, {Weight: 11, Request: cpu(2)},
 		}}
 		in.Queues = append(in.Queues, make([]volcanoref.Claim, 8)...) // without weight, they have no level
-		call := check.Must(volcanoentry.Deserved.Bind(in, isa.Best))
+		call := check.Must(volcanofamily.Deserved.Bind(in, isa.Best))
 		check.Is(t, "the fast version", call.Run(), nil)
 		for _, out := range []volcanoref.DeservedOut{check.Must(volcanoref.Deserved(in)), call.Out()} {
 			if got := out.Deserved[1]["cpu"]; math.Abs(got-want) > 1e-9 {

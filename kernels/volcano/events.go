@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
+	"github.com/schedkern/schedkern/kernels/volcano/internal/volcanoasm"
 )
 
 // Allocate adds amounts to what a job holds. An unknown job, an invalid vector or

@@ -3,8 +3,8 @@ package volcano_test
 import (
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
+	"github.com/schedkern/schedkern/internal/family/familytest"
+	volcanofamily "github.com/schedkern/schedkern/internal/family/volcano"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, volcanoentry.Family) }
+func TestFamily(t *testing.T) { familytest.Run(t, volcanofamily.Family) }

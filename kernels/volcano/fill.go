@@ -5,7 +5,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
+	"github.com/schedkern/schedkern/kernels/volcano/internal/volcanoasm"
 )
 
 // fill runs the rounds of water-filling.

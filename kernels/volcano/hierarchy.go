@@ -7,8 +7,8 @@ import (
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/internal/volcanoasm"
 	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/volcano/internal/volcanoasm"
 )
 
 // A Queue is a node of a [Hierarchy].

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry"
-	"github.com/schedkern/schedkern/internal/entry/volcanoentry"
+	"github.com/schedkern/schedkern/internal/family"
+	volcanofamily "github.com/schedkern/schedkern/internal/family/volcano"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/volcano"
@@ -20,7 +20,7 @@ import (
 const answered, outOfRange = "", "out of range"
 
 // expect holds the reference and the fast version to one outcome and one answer.
-func expect[In, Out any](t *testing.T, name string, def *entry.Def[In, Out], in In, outcome string) {
+func expect[In, Out any](t *testing.T, name string, def *family.Def[In, Out], in In, outcome string) {
 	t.Helper()
 	want, referenceErr := def.Reference(in)
 	call, fastErr := def.Bind(in, isa.Best)
@@ -86,7 +86,7 @@ func TestDeservedLimits(t *testing.T) {
 		"longest names":       {longNames, spoilt(1024), outOfRange},
 		"names":               {longNames, spoilt(1025), "MaxNameBytes"},
 	} {
-		expect(t, name, volcanoentry.Deserved, volcanoref.DeservedIn{Total: c.total, Queues: c.queues}, c.outcome)
+		expect(t, name, volcanofamily.Deserved, volcanoref.DeservedIn{Total: c.total, Queues: c.queues}, c.outcome)
 	}
 }
 
@@ -108,9 +108,9 @@ func TestFillingBudget(t *testing.T) {
 	}
 	const queues = volcano.MaxSteps / 64 / 2048
 	in := slowClaims(queues)
-	expect(t, "the whole budget", volcanoentry.Deserved, in, answered)
+	expect(t, "the whole budget", volcanofamily.Deserved, in, answered)
 	in.Queues = append(in.Queues, volcanoref.Claim{}) // open for one round
-	expect(t, "one queue more", volcanoentry.Deserved, in, "MaxSteps")
+	expect(t, "one queue more", volcanofamily.Deserved, in, "MaxSteps")
 }
 
 func TestHDRFLimits(t *testing.T) {
@@ -157,7 +157,7 @@ func TestHDRFLimits(t *testing.T) {
 			Pairs:  [][2]int{{0, 1}},
 		}
 		c.change(&in)
-		expect(t, name, volcanoentry.HDRF, in, c.outcome)
+		expect(t, name, volcanofamily.HDRF, in, c.outcome)
 	}
 }
 
@@ -169,12 +169,12 @@ func TestDeepHierarchy(t *testing.T) {
 		in.Jobs = append(in.Jobs, volcanoref.Job{Queue: i, Allocated: cpu(int64(i % 7))})
 	}
 	in.Pairs = [][2]int{{depth, 1}, {depth - 1, depth}}
-	expect(t, "a chain", volcanoentry.HDRF, in, answered)
+	expect(t, "a chain", volcanofamily.HDRF, in, answered)
 
 	in.Pairs = append(slices.Repeat([][2]int{{depth, depth}}, volcano.MaxSteps/depth/2), [2]int{0, 1})
-	expect(t, "one step too many", volcanoentry.HDRF, in, "MaxSteps")
+	expect(t, "one step too many", volcanofamily.HDRF, in, "MaxSteps")
 	in.Pairs[len(in.Pairs)-1] = [2]int{0, depth + 1} // reached only if the others fit the budget
-	expect(t, "the whole budget", volcanoentry.HDRF, in, outOfRange)
+	expect(t, "the whole budget", volcanofamily.HDRF, in, outOfRange)
 }
 
 func TestUnknownQueuesAndJobs(t *testing.T) {

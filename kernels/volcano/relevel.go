@@ -1,6 +1,6 @@
 package volcano
 
-import "github.com/schedkern/schedkern/kernels/internal/volcanoasm"
+import "github.com/schedkern/schedkern/kernels/volcano/internal/volcanoasm"
 
 // overcommitted reports whether entitlements that add up to sum are more than
 // there is, beyond rounding, although the guarantees fit.

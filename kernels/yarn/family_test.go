@@ -3,8 +3,8 @@ package yarn_test
 import (
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/internal/entry/yarnentry"
+	"github.com/schedkern/schedkern/internal/family/familytest"
+	yarnfamily "github.com/schedkern/schedkern/internal/family/yarn"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, yarnentry.Family) }
+func TestFamily(t *testing.T) { familytest.Run(t, yarnfamily.Family) }

@@ -3,8 +3,8 @@ package yunikorn_test
 import (
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/entry/entrytest"
-	"github.com/schedkern/schedkern/internal/entry/yunikornentry"
+	"github.com/schedkern/schedkern/internal/family/familytest"
+	yunikornfamily "github.com/schedkern/schedkern/internal/family/yunikorn"
 )
 
-func TestFamily(t *testing.T) { entrytest.Run(t, yunikornentry.Family) }
+func TestFamily(t *testing.T) { familytest.Run(t, yunikornfamily.Family) }

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/schedkern/schedkern/kernels/internal/yunikornasm"
+	"github.com/schedkern/schedkern/kernels/yunikorn/internal/yunikornasm"
 )
 
 // A lead holds the keys of an application's three greatest shares above 0, with 0

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/internal/engine/stream"
 )
 
 // List draws from lo to hi items, calling item with each position in turn. Most

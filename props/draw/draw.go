@@ -19,7 +19,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/internal/engine/stream"
 )
 
 // A Source is the stream of choices behind one generated value. It is not for

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/search"
-	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/props/draw"
 )
 

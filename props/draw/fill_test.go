@@ -12,7 +12,7 @@ import (
 
 	fuzz "github.com/google/gofuzz"
 
-	"github.com/schedkern/schedkern/internal/search"
+	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/draw/testdata/lock"
 )

@@ -10,7 +10,7 @@ import (
 
 	fuzz "github.com/google/gofuzz"
 
-	"github.com/schedkern/schedkern/internal/stream"
+	"github.com/schedkern/schedkern/internal/engine/stream"
 )
 
 // These keep a value finite and of a readable size, whatever its type.

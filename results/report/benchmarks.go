@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schedkern/schedkern/internal/figures"
-	"github.com/schedkern/schedkern/internal/page"
+	"github.com/schedkern/schedkern/internal/present/figures"
+	"github.com/schedkern/schedkern/internal/present/page"
 	"github.com/schedkern/schedkern/results"
 )
 

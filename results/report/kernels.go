@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/schedkern/schedkern/internal/figures"
-	"github.com/schedkern/schedkern/internal/page"
+	"github.com/schedkern/schedkern/internal/present/figures"
+	"github.com/schedkern/schedkern/internal/present/page"
 )
 
 func highlights(o figures.Overall) []page.Highlight {

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/schedkern/schedkern/hwprofile"
-	"github.com/schedkern/schedkern/internal/textfile"
+	"github.com/schedkern/schedkern/internal/files/textfile"
 	"github.com/schedkern/schedkern/results"
 )
 

@@ -13,8 +13,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/hwprofile"
-	"github.com/schedkern/schedkern/internal/figures"
-	"github.com/schedkern/schedkern/internal/page"
+	"github.com/schedkern/schedkern/internal/present/figures"
+	"github.com/schedkern/schedkern/internal/present/page"
 	"github.com/schedkern/schedkern/results"
 )
 

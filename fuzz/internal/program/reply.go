@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/strictjson"
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 )
 
 func parseReply(line []byte, request corpora.Case) ([]byte, error) {

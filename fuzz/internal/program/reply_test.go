@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/catalog"
-	"github.com/schedkern/schedkern/internal/entry"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/catalog"
 )
 
 // FuzzReply mutates right replies. Each must be noise, or an answer that is
@@ -37,8 +37,8 @@ func FuzzReply(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		switch err := entry.JudgeAnswer(k, in, "fuzzer", out, nil); {
-		case err == nil, errors.Is(err, entry.ErrDeclined), errors.As(err, new(*entry.Finding)):
+		switch err := family.JudgeAnswer(k, in, "fuzzer", out, nil); {
+		case err == nil, errors.Is(err, family.ErrDeclined), errors.As(err, new(*family.Finding)):
 		default:
 			t.Fatalf("%s: %v", out, err)
 		}

@@ -5,7 +5,7 @@ import (
 	"log"
 
 	"github.com/schedkern/schedkern/fuzz/internal/targets"
-	"github.com/schedkern/schedkern/internal/atomicfile"
+	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 func main() {

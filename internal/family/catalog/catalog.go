@@ -1,0 +1,88 @@
+// Package catalog lists every kernel with its reference, fast version, generator,
+// laws and workloads. The tests, fuzz targets, benchmarks and command line all
+// range over it, and know no family by name.
+package catalog
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/family"
+)
+
+// Families returns all the families.
+func Families() []family.Family { return slices.Clone(families) }
+
+// Kernels returns the kernels that a pattern matches. A pattern is a list of
+// globs or family names with commas between them, such as "drf.*,frag.score".
+// The empty pattern matches all, and a part that matches nothing is an error.
+func Kernels(pattern string) ([]family.Kernel, error) {
+	return match("kernel", pattern, func(f family.Family) []family.Kernel { return f.Kernels },
+		func(k family.Kernel) string { return k.Info().Name })
+}
+
+// Workloads returns the workloads that a pattern matches, as for [Kernels].
+func Workloads(pattern string) ([]family.Workload, error) {
+	return match("workload", pattern, func(f family.Family) []family.Workload { return f.Workloads },
+		func(w family.Workload) string { return w.Name })
+}
+
+// Curves returns the scaling curves that a pattern matches, as for [Kernels].
+func Curves(pattern string) ([]family.Curve, error) {
+	return match("scaling curve", pattern, func(f family.Family) []family.Curve { return f.Curves },
+		func(c family.Curve) string { return c.Name })
+}
+
+func match[T any](kind, pattern string, items func(family.Family) []T, name func(T) string) ([]T, error) {
+	globs := strings.Split(pattern, ",")
+	used := make([]bool, len(globs))
+	var matches []T
+	for _, f := range families {
+		for _, item := range items(f) {
+			wanted := pattern == ""
+			for i, glob := range globs {
+				ok, err := path.Match(glob, name(item))
+				if err != nil {
+					return nil, fmt.Errorf("%q: %w", glob, err)
+				}
+				if ok || glob == f.Name {
+					wanted, used[i] = true, true
+				}
+			}
+			if wanted {
+				matches = append(matches, item)
+			}
+		}
+	}
+	if i := slices.Index(used, false); i >= 0 && pattern != "" {
+		return nil, fmt.Errorf("no %s matches %q; `schedkern list` shows them", kind, globs[i])
+	}
+	return matches, nil
+}
+
+var byName = sync.OnceValue(func() map[string]family.Kernel {
+	index := make(map[string]family.Kernel)
+	for _, f := range families {
+		for _, k := range f.Kernels {
+			index[k.Info().Name] = k
+		}
+	}
+	return index
+})
+
+// Parse finds the kernel of a case and reads its input. An error names the file and line.
+func Parse(line corpora.Line) (family.Kernel, family.Input, error) {
+	k, ok := byName()[line.Kernel]
+	if !ok {
+		return nil, nil, line.Wrap(fmt.Errorf("unknown kernel %.80q; `schedkern list` shows them", line.Kernel))
+	}
+	in, err := k.Parse(line.In)
+	if err != nil {
+		return nil, nil, line.Wrap(err)
+	}
+	return k, in, nil
+}

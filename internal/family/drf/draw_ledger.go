@@ -1,0 +1,168 @@
+package drf
+
+import (
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+var statuses = []drfref.Status{
+	drfref.Running, drfref.Running, drfref.Allocated, drfref.Binding, drfref.Bound,
+	drfref.Pending, drfref.Pipelined, drfref.Releasing, drfref.Succeeded, drfref.Failed, drfref.Unknown,
+}
+
+// sumLengths bounds the three kinds of opening sum.
+type sumLengths struct{ nodes, jobs, tasks int }
+
+// sumLengths leaves a world that rounds at most one sum of more than two terms,
+// so that the answers that upstream's hash order allows can be searched.
+func (w world) sumLengths() sumLengths {
+	if !w.rounded {
+		return sumLengths{nodes: 80, jobs: 80, tasks: 80}
+	}
+	return draw.OneOf(w.Source,
+		sumLengths{2, 2, 2}, sumLengths{roundedTerms, 2, 2}, sumLengths{2, roundedTerms, 2}, sumLengths{2, 1, roundedTerms})
+}
+
+func drawNamespace(s *draw.Source) string { return draw.OneOf(s, "x", "y", "x", "y", "z", "a", "") }
+
+// drawJobID draws one of ids, or seldom an id that is not taken. Its index is then -1.
+func drawJobID(s *draw.Source, ids []string, taken map[string]bool) (id string, index int) {
+	if s.Chance(0.06) || len(ids) == 0 {
+		id = s.UniqueName(taken)
+		delete(taken, id)
+		return id, -1
+	}
+	index = s.Index(len(ids))
+	return ids[index], index
+}
+
+// overdraft draws an amount on either side of a tolerance for taking.
+func (w world) overdraft(name string) float64 {
+	if name == memory {
+		return draw.OneOf[float64](w.Source, 1, 10, 10<<20-1, 10<<20, 1e7, 10<<20+1)
+	}
+	if w.rounded {
+		return draw.OneOf(w.Source, 0.1, 9.999, 10, 10.001)
+	}
+	return draw.OneOf[float64](w.Source, 1, 5, 9, 9, 10, 11)
+}
+
+func drawLedger(s *draw.Source) drfref.LedgerIn {
+	w := drawWorld(s)
+	lengths := w.sumLengths()
+	in := drfref.LedgerIn{NamespaceOrder: s.Chance(0.7)}
+	in.Nodes = draw.List(s, 0, lengths.nodes, func(int) resources { return w.total() })
+	events := eventDrawer{world: w, taken: map[string]bool{}, mayOverdraw: s.Chance(0.4)}
+	// Upstream sums anew in each cycle, perhaps in another order.
+	events.mayReopen = !w.rounded || lengths == sumLengths{2, 2, 2}
+	fewest := 0
+	if s.Chance(0.1) && !w.rounded && len(w.names) < kernels.MaxResources {
+		events.debt, fewest = draw.OneOf(s, cpu, memory), 2
+	}
+	in.Jobs = draw.List(s, fewest, lengths.jobs, func(int) drfref.LedgerJob {
+		job := drfref.LedgerJob{ID: s.UniqueName(events.taken), Namespace: drawNamespace(s)}
+		job.Tasks = draw.List(s, 0, lengths.tasks, func(int) drfref.Task {
+			return drfref.Task{Status: draw.OneOf(s, statuses...), Request: w.vector()}
+		})
+		events.ids = append(events.ids, job.ID)
+		return job
+	})
+	events.reopen(in.Jobs)
+	in.Events = draw.List(s, 2*fewest, 200, func(int) drfref.Event { return events.next(in.Jobs) })
+	return in
+}
+
+// An eventDrawer follows the holdings, so that most takings are allowed.
+type eventDrawer struct {
+	world
+	ids                    []string
+	taken                  map[string]bool
+	held                   []resources
+	mayOverdraw, mayReopen bool
+
+	// debt, if set, is a resource of which every event takes as much as its job
+	// may lose. It takes several such debts to overdraw a namespace.
+	debt string
+}
+
+func (d *eventDrawer) reopen(jobs []drfref.LedgerJob) {
+	d.held = d.held[:0]
+	for _, job := range jobs {
+		d.held = append(d.held, openingHolding(job))
+	}
+}
+
+func (d *eventDrawer) next(jobs []drfref.LedgerJob) drfref.Event {
+	if d.Chance(0.08) && d.mayReopen {
+		d.reopen(jobs)
+		return drfref.Event{Op: drfref.Reopen}
+	}
+	id, job := drawJobID(d.Source, d.ids, d.taken)
+	event := drfref.Event{Op: draw.OneOf(d.Source, drfref.Allocate, drfref.Deallocate), Job: &id}
+	switch {
+	case job < 0:
+		event.Request = d.vector()
+	case d.debt != "":
+		event.Op = drfref.Deallocate
+		event.Request = resources{d.debt: d.held[job][d.debt] + map[string]float64{cpu: 10, memory: 10 << 20}[d.debt] - 1}
+		add(d.held[job], event.Request, -1)
+	case event.Op == drfref.Allocate:
+		event.Request = d.vector()
+		add(d.held[job], event.Request, 1)
+	default:
+		event.Request = d.partOf(d.held[job])
+		add(d.held[job], event.Request, -1)
+	}
+	return event
+}
+
+func (d *eventDrawer) partOf(held resources) resources {
+	overdraws := d.Chance(0.5) && d.mayOverdraw
+	part := draw.Map(d.Source, d.names, func(name string) float64 {
+		has := max(held[name], 0)
+		return min(d.amountUpTo(has), has)
+	})
+	if overdraws {
+		name := draw.OneOf(d.Source, d.names...)
+		part[name] = max(held[name], 0) + d.overdraft(name)
+	}
+	return part
+}
+
+func drawVictims(s *draw.Source) drfref.VictimsIn {
+	w := drawWorld(s)
+	in := drfref.VictimsIn{NamespaceOrder: s.Chance(0.7), Total: w.total(), Weights: map[string]int64{}}
+	if s.Chance(0.2) { // one unit is δ, and all differences are a few units
+		w = world{Source: s, names: w.names[:1], largest: 2}
+		in.Total = resources{w.names[0]: 1 / delta}
+	} else if s.Chance(0.7) {
+		in.Weights = draw.Map(s, []string{"x", "y", "z", "a", "", "unused"}, func(string) int64 { return drawWeight(s) })
+	}
+	jobs := 80
+	if w.rounded && in.NamespaceOrder {
+		jobs = roundedTerms
+	}
+	var ids []string
+	taken := map[string]bool{}
+	in.Jobs = draw.List(s, draw.OneOf(s, 0, 2, 2, 3), jobs, func(int) drfref.Job {
+		ids = append(ids, s.UniqueName(taken))
+		return drfref.Job{ID: ids[len(ids)-1], Namespace: drawNamespace(s), Allocated: w.vector()}
+	})
+	in.Preemptor.Job, _ = drawJobID(s, ids, taken)
+	in.Preemptor.Request = w.vector()
+	mayOverdraw := s.Chance(0.25)
+	in.Candidates = draw.List(s, draw.OneOf(s, 0, 1, 3), 300, func(int) drfref.Claim {
+		id, job := drawJobID(s, ids, taken)
+		claim := drfref.Claim{Job: id, Request: w.vector()}
+		if job >= 0 {
+			add(in.Jobs[job].Allocated, claim.Request, 1)
+		}
+		if s.Chance(0.3) && mayOverdraw && job >= 0 {
+			name := draw.OneOf(s, w.names...)
+			claim.Request[name] = in.Jobs[job].Allocated[name] + w.overdraft(name)
+		}
+		return claim
+	})
+	return in
+}

@@ -1,0 +1,70 @@
+// Package drf is the catalog's entry for dominant resource fairness: the
+// bindings of package drf to its cases, and their generators, laws and workloads.
+package drf
+
+import (
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
+)
+
+// Family is the drf family.
+var Family = family.Family{
+	Name:      "drf",
+	Kernels:   []family.Kernel{share, jobOrder, namespaceOrder, ledger, victims},
+	Workloads: workloads,
+	Curves:    curves,
+}
+
+var share = &family.Def[drfref.ShareIn, drfref.ShareOut]{
+	Name:      "drf.share",
+	Summary:   "a holding's dominant share and resource",
+	Reference: drfref.Share,
+	Bind:      bindShare,
+	Vector:    true,
+	Generate:  drawShare,
+	Laws:      shareLaws,
+	Permits:   permitsDominant,
+}
+
+var jobOrder = &family.Def[drfref.JobOrderIn, drfref.OrderOut]{
+	Name:      "drf.job_order",
+	Summary:   "which of two jobs is served first",
+	Reference: drfref.JobOrder,
+	Bind:      bindJobOrder,
+	Generate:  drawJobOrder,
+	Laws:      append(jobSides.laws(), fillLaws...),
+}
+
+var namespaceOrder = &family.Def[drfref.NamespaceOrderIn, drfref.OrderOut]{
+	Name:      "drf.namespace_order",
+	Summary:   "which of two weighted namespaces is served first",
+	Reference: drfref.NamespaceOrder,
+	Bind:      bindNamespaceOrder,
+	Generate:  drawNamespaceOrder,
+	Laws:      append(namespaceSides.laws(), weightLaw),
+}
+
+var ledger = &family.Def[drfref.LedgerIn, drfref.LedgerOut]{
+	Name:      "drf.ledger",
+	Summary:   "shares through a cycle of allocations",
+	Reference: drfref.Ledger,
+	Bind:      bindLedger,
+	Vector:    true,
+	Refusals:  []kernels.Refusal{drfref.ErrInsufficient},
+	Generate:  drawLedger,
+	Laws:      ledgerLaws,
+	Permits:   permitsLedger,
+}
+
+var victims = &family.Def[drfref.VictimsIn, drfref.VictimsOut]{
+	Name:      "drf.victims",
+	Summary:   "the tasks that a waiting task may evict",
+	Reference: drfref.Victims,
+	Bind:      bindVictims,
+	Vector:    true,
+	Refusals:  []kernels.Refusal{drfref.ErrInsufficient},
+	Generate:  drawVictims,
+	Laws:      victimLaws,
+	Permits:   permitsVictims,
+}

@@ -1,0 +1,77 @@
+package drf
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// The laws that several kernels share.
+const (
+	zeroPaddingName = "drf.zero_padding"
+	zeroPaddingSays = "An explicit 0 in any vector but a total or a node changes no answer."
+	unknownJobsName = "drf.unknown_jobs"
+	unknownJobsSays = "Tasks of an unknown job change nothing for the others."
+)
+
+// zeroPadding is the law that absent amounts are 0, on the inputs that have a fixed
+// answer. pad copies an input with the given function applied to each vector that
+// is not a total or a node.
+func zeroPadding[In, Out any](fixed func(In) bool, names func(In) []string, pad func(In, func(resources) resources) In) family.Law[In, Out] {
+	return family.Law[In, Out]{
+		Name:      zeroPaddingName,
+		Says:      zeroPaddingSays,
+		OnRefusal: true,
+		Check: func(t *family.Trial[In, Out]) error {
+			if !fixed(t.In) {
+				return family.ErrSkip
+			}
+			zeros := drawZeros(t.Draw(), names(t.In))
+			return sameAnswer(t, "with zeros written out", pad(t.In, func(v resources) resources { return sum(v, zeros) }))
+		},
+	}
+}
+
+// drawZeros draws a vector of zeros, for some of names and some other resources.
+func drawZeros(s *draw.Source, names []string) resources {
+	return draw.Map(s, append(names, cpu, memory, "unlisted"), func(string) float64 { return 0 })
+}
+
+// sameAnswer holds the answer to another input, or its refusal, to the trial's.
+func sameAnswer[In, Out any](t *family.Trial[In, Out], how string, other In) error {
+	out, err := t.Ask(other)
+	var refusal kernels.Refusal
+	errors.As(err, &refusal)
+	switch {
+	case refusal != "" && refusal == t.Refusal:
+		return nil
+	case err != nil:
+		return err
+	case t.Refusal != "":
+		return fmt.Errorf("%s, it is no longer refused", how)
+	}
+	return family.Same(how+", the answer", out, t.Out)
+}
+
+// mapped returns a new list of f applied to each item.
+func mapped[T any](items []T, f func(T) T) []T {
+	result := make([]T, len(items))
+	for i, item := range items {
+		result[i] = f(item)
+	}
+	return result
+}
+
+// strangerTo returns an id that is longer than, and so differs from, all known ones.
+func strangerTo[T any](known map[string]T) string {
+	id := "stranger"
+	for other := range known {
+		for len(id) <= len(other) {
+			id += "?"
+		}
+	}
+	return id
+}

@@ -1,0 +1,188 @@
+package drf
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type ledgerTrial = family.Trial[drfref.LedgerIn, drfref.LedgerOut]
+
+var ledgerLaws = []family.Law[drfref.LedgerIn, drfref.LedgerOut]{
+	{Name: "drf.conservation", Says: "Every share is that of the opening holding, plus allocations, less deallocations.", Check: ledgerConserves, OnRefusal: true},
+	{Name: "drf.undo", Says: "An allocation and the same deallocation restore every share.", Check: ledgerUndoes},
+	{Name: "drf.namespace_covers_jobs", Says: "A namespace's share is at least that of each of its jobs.", Check: namespacesCoverJobs},
+	{Name: "drf.fresh_start", Says: "After it is reopened, a ledger answers as a new one does.", Check: ledgerStartsFresh},
+	{Name: unknownJobsName, Says: unknownJobsSays, Check: ledgerIgnoresStrangers, OnRefusal: true},
+	zeroPadding[drfref.LedgerIn, drfref.LedgerOut](ledgerSumsAreFixed, ledgerNames, padLedger),
+}
+
+func ledgerNames(in drfref.LedgerIn) []string {
+	return namesOf(append(ledgerVectors(in), in.Nodes...)...)
+}
+
+func padLedger(in drfref.LedgerIn, pad func(resources) resources) drfref.LedgerIn {
+	in.Jobs = mapped(in.Jobs, func(job drfref.LedgerJob) drfref.LedgerJob {
+		job.Tasks = mapped(job.Tasks, func(task drfref.Task) drfref.Task {
+			return drfref.Task{Status: task.Status, Request: pad(task.Request)}
+		})
+		return job
+	})
+	in.Events = mapped(in.Events, func(event drfref.Event) drfref.Event {
+		if event.Op != drfref.Reopen {
+			event.Request = pad(event.Request)
+		}
+		return event
+	})
+	return in
+}
+
+// A tally is holdings in exact arithmetic, with no rules for taking.
+type tally struct {
+	namespaceOf      map[string]string
+	jobs, namespaces map[string]resources
+}
+
+func newTally() tally {
+	return tally{map[string]string{}, map[string]resources{}, map[string]resources{}}
+}
+
+func (t tally) addJob(id, namespace string, held resources) {
+	t.namespaceOf[id], t.jobs[id] = namespace, resources{}
+	if t.namespaces[namespace] == nil {
+		t.namespaces[namespace] = resources{}
+	}
+	t.move(id, held, 1)
+}
+
+// move adds a multiple of request to a job, and reports whether the job is known.
+func (t tally) move(job string, request resources, times float64) bool {
+	namespace, known := t.namespaceOf[job]
+	if known {
+		add(t.jobs[job], request, times)
+		add(t.namespaces[namespace], request, times)
+	}
+	return known
+}
+
+func openingTally(in drfref.LedgerIn) tally {
+	t := newTally()
+	for _, job := range in.Jobs {
+		t.addJob(job.ID, job.Namespace, openingHolding(job))
+	}
+	return t
+}
+
+// conserved returns the shares of the plain sums. It reports false if a sum
+// could round or a holding goes below zero, where the laws of sums say nothing.
+func conserved(in drfref.LedgerIn) (out drfref.LedgerOut, ok bool) {
+	if !exact(in.Nodes...) || !exact(ledgerVectors(in)...) {
+		return out, false
+	}
+	total, held := sum(in.Nodes...), openingTally(in)
+	for _, event := range in.Events {
+		sign := map[drfref.Op]float64{drfref.Allocate: 1, drfref.Deallocate: -1}[event.Op]
+		if event.Op == drfref.Reopen {
+			held = openingTally(in)
+		} else if job := *event.Job; held.move(job, event.Request, sign) {
+			if inDebt(held.jobs[job]) {
+				return out, false
+			}
+			out.JobSteps = append(out.JobSteps, shareOf(total, held.jobs[job]))
+			out.NamespaceSteps = append(out.NamespaceSteps, shareOf(total, held.namespaces[held.namespaceOf[job]]))
+		}
+	}
+	out.Jobs, out.Namespaces = sharesOf(total, held.jobs), sharesOf(total, held.namespaces)
+	if !in.NamespaceOrder {
+		out.NamespaceSteps, out.Namespaces = nil, nil
+	}
+	return out, true
+}
+
+func sharesOf(total resources, holdings map[string]resources) map[string]float64 {
+	shares := map[string]float64{}
+	for id, held := range holdings {
+		shares[id] = shareOf(total, held)
+	}
+	return shares
+}
+
+func ledgerConserves(t *ledgerTrial) error {
+	want, ok := conserved(t.In)
+	if !ok {
+		return family.ErrSkip
+	}
+	if t.Refusal != "" {
+		return fmt.Errorf("no holding goes below zero, but it is refused as %w", t.Refusal)
+	}
+	return family.Same("out", t.Out, want)
+}
+
+func ledgerUndoes(t *ledgerTrial) error {
+	if len(t.In.Jobs) == 0 {
+		return family.ErrSkip
+	}
+	s, in := t.Draw(), t.In
+	job := draw.OneOf(s, in.Jobs...).ID
+	request := draw.Map(s, ledgerNames(in), func(string) float64 { return float64(s.Int64(0, 1<<40)) })
+	in.Events = append(slices.Clip(in.Events),
+		drfref.Event{Op: drfref.Allocate, Job: &job, Request: request},
+		drfref.Event{Op: drfref.Deallocate, Job: &job, Request: request})
+	if _, ok := conserved(in); !ok {
+		return family.ErrSkip
+	}
+	undone, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	undone.JobSteps, undone.NamespaceSteps = t.Out.JobSteps, t.Out.NamespaceSteps
+	return family.Same(fmt.Sprintf("once job %q has had %v and given it back, out", job, request), undone, t.Out)
+}
+
+func namespacesCoverJobs(t *ledgerTrial) error {
+	if _, ok := conserved(t.In); !ok || !t.In.NamespaceOrder {
+		return family.ErrSkip
+	}
+	for i := range min(len(t.Out.JobSteps), len(t.Out.NamespaceSteps)) {
+		if t.Out.NamespaceSteps[i] < t.Out.JobSteps[i] {
+			return fmt.Errorf("at step %d the job has more than its namespace", i)
+		}
+	}
+	for _, job := range t.In.Jobs {
+		if t.Out.Namespaces[job.Namespace] < t.Out.Jobs[job.ID] {
+			return fmt.Errorf("job %q has more than its namespace", job.ID)
+		}
+	}
+	return nil
+}
+
+func ledgerStartsFresh(t *ledgerTrial) error {
+	if !ledgerSumsAreFixed(t.In) {
+		return family.ErrSkip
+	}
+	in, want := t.In, t.Out
+	in.Events = slices.Concat(in.Events, []drfref.Event{{Op: drfref.Reopen}}, in.Events)
+	want.JobSteps, want.NamespaceSteps = slices.Repeat(want.JobSteps, 2), slices.Repeat(want.NamespaceSteps, 2)
+	twice, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	return family.Same("with the events repeated in a second cycle, out", twice, want)
+}
+
+func ledgerIgnoresStrangers(t *ledgerTrial) error {
+	if !ledgerSumsAreFixed(t.In) {
+		return family.ErrSkip
+	}
+	s, in, known := t.Draw(), t.In, openingTally(t.In).jobs
+	in.Events = slices.DeleteFunc(slices.Clone(in.Events), func(e drfref.Event) bool {
+		return e.Op != drfref.Reopen && known[*e.Job] == nil
+	})
+	stranger := strangerTo(known)
+	event := drfref.Event{Op: draw.OneOf(s, drfref.Allocate, drfref.Deallocate), Job: &stranger, Request: resources{cpu: 1000}}
+	in.Events = slices.Insert(in.Events, s.Index(len(in.Events)+1), event)
+	return sameAnswer(t, "with other events of unknown jobs", in)
+}

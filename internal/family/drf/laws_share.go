@@ -1,0 +1,87 @@
+package drf
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type shareTrial = family.Trial[drfref.ShareIn, drfref.ShareOut]
+
+var shareLaws = []family.Law[drfref.ShareIn, drfref.ShareOut]{
+	{Name: "drf.share_sign", Says: "A share is never negative, and is 0 exactly when no resource is dominant.", Check: shareHasSign},
+	{Name: "drf.share_bounded", Says: "A holding within the total has a share of at most 1.", Check: shareIsBounded},
+	{Name: "drf.share_monotone", Says: "A share never falls as the holding grows.", Check: shareIsMonotone},
+	{Name: "drf.share_scale_free", Says: "Scaling one resource by a power of two, in holding and total, changes no share.", Check: shareIsScaleFree},
+	{Name: zeroPaddingName, Says: zeroPaddingSays, Check: shareIgnoresZeros},
+}
+
+func shareHasSign(t *shareTrial) error {
+	if _, nameless := t.In.Total[""]; nameless {
+		return family.ErrSkip
+	}
+	if math.Signbit(t.Out.Share) || (t.Out.Share == 0) != (t.Out.Dominant == "") {
+		return fmt.Errorf("the share is %v, with %q dominant", t.Out.Share, t.Out.Dominant)
+	}
+	return nil
+}
+
+func shareIsBounded(t *shareTrial) error {
+	for name, amount := range t.In.Allocated {
+		if limit := t.In.Total[name]; limit > 0 && amount > limit {
+			return family.ErrSkip
+		}
+	}
+	if t.Out.Share > 1 {
+		return fmt.Errorf("the share is %v", t.Out.Share)
+	}
+	return nil
+}
+
+func drawShareName(t *shareTrial) string {
+	return draw.OneOf(t.Draw(), append(namesOf(t.In.Total, t.In.Allocated), cpu)...)
+}
+
+func shareIsMonotone(t *shareTrial) error {
+	name := drawShareName(t)
+	more := t.In.Allocated[name] + float64(t.Draw().Int64(1, 1<<40))
+	grown, err := t.Ask(drfref.ShareIn{Total: t.In.Total, Allocated: with(t.In.Allocated, name, more)})
+	if err == nil && grown.Share < t.Out.Share {
+		return fmt.Errorf("with %v of %q, the share falls to %v", more, name, grown.Share)
+	}
+	return err
+}
+
+// The next two laws compare shares alone, since upstream may name another of
+// several tied scalars each time that it is asked.
+
+func shareIsScaleFree(t *shareTrial) error {
+	name, factor := drawShareName(t), float64(int64(1)<<t.Draw().Int(1, 20))
+	total, listed := t.In.Total[name]
+	if !listed || !exact(t.In.Total, t.In.Allocated) {
+		return family.ErrSkip
+	}
+	return sameShare(t, fmt.Sprintf("with %q scaled by %v", name, factor), drfref.ShareIn{
+		Total:     with(t.In.Total, name, total*factor),
+		Allocated: with(t.In.Allocated, name, t.In.Allocated[name]*factor),
+	})
+}
+
+func shareIgnoresZeros(t *shareTrial) error {
+	padded := sum(t.In.Allocated, drawZeros(t.Draw(), namesOf(t.In.Total)))
+	return sameShare(t, "with zeros written out", drfref.ShareIn{Total: t.In.Total, Allocated: padded})
+}
+
+func sameShare(t *shareTrial, how string, other drfref.ShareIn) error {
+	out, err := t.Ask(other)
+	if err != nil {
+		return err
+	}
+	if !isScalar(out.Dominant) || !isScalar(t.Out.Dominant) {
+		return family.Same(how+", the answer", out, t.Out)
+	}
+	return family.Same(how+", the share", out.Share, t.Out.Share)
+}

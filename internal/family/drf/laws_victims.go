@@ -1,0 +1,169 @@
+package drf
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/drf/drfref"
+)
+
+// delta is δ, the lead in share that a preemptor may have over its victim.
+const delta = 1e-6
+
+type victimsTrial = family.Trial[drfref.VictimsIn, drfref.VictimsOut]
+
+var victimLaws = []family.Law[drfref.VictimsIn, drfref.VictimsOut]{
+	{Name: "drf.victims_distinct", Says: "Victims are distinct candidates, of known jobs.", Check: victimsAreDistinct},
+	{Name: "drf.victims_covered", Says: "Candidates that their jobs can cover are not refused.", Check: victimsAreAnswered, OnRefusal: true},
+	{Name: "drf.victims_stable", Says: "Appending candidates changes no earlier verdict.", Check: verdictsStand},
+	{Name: "drf.victims_prefix", Says: "Without namespace order, each job's victims are a prefix of its candidates.", Check: victimsArePrefixes},
+	{Name: "drf.victims_own_namespace", Says: "Within the preemptor's namespace, namespace order changes nothing.", Check: ownNamespaceIsPlain},
+	{Name: "drf.no_overshoot", Says: "No job, or with namespace order no other namespace, is evicted to more than δ below the preemptor's.", Check: victimsDoNotOvershoot},
+	{Name: unknownJobsName, Says: unknownJobsSays, Check: victimsIgnoreStrangers, OnRefusal: true},
+	zeroPadding[drfref.VictimsIn, drfref.VictimsOut](victimsSumsAreFixed, victimsNames, padVictims),
+}
+
+func victimsNames(in drfref.VictimsIn) []string {
+	return namesOf(append(victimsVectors(in), in.Total)...)
+}
+
+func padVictims(in drfref.VictimsIn, pad func(resources) resources) drfref.VictimsIn {
+	padClaim := func(c drfref.Claim) drfref.Claim { return drfref.Claim{Job: c.Job, Request: pad(c.Request)} }
+	in.Preemptor, in.Candidates = padClaim(in.Preemptor), mapped(in.Candidates, padClaim)
+	in.Jobs = mapped(in.Jobs, func(job drfref.Job) drfref.Job {
+		job.Allocated = pad(job.Allocated)
+		return job
+	})
+	return in
+}
+
+func victimsTally(in drfref.VictimsIn) tally {
+	t := newTally()
+	for _, job := range in.Jobs {
+		t.addJob(job.ID, job.Namespace, job.Allocated)
+	}
+	return t
+}
+
+// covered reports whether no sum rounds and every job holds all its candidates.
+func covered(in drfref.VictimsIn) bool {
+	held := victimsTally(in)
+	for _, c := range in.Candidates {
+		if held.move(c.Job, c.Request, -1) && inDebt(held.jobs[c.Job]) {
+			return false
+		}
+	}
+	return exact(victimsVectors(in)...)
+}
+
+func victimsAreDistinct(t *victimsTrial) error {
+	known, seen := victimsTally(t.In).jobs, map[int]bool{}
+	for _, i := range t.Out.Victims {
+		switch {
+		case seen[i]:
+			return fmt.Errorf("candidate %d is listed twice", i)
+		case i < 0 || i >= len(t.In.Candidates) || known[t.In.Candidates[i].Job] == nil:
+			return fmt.Errorf("%d is no candidate of a known job", i)
+		}
+		seen[i] = true
+	}
+	return nil
+}
+
+func victimsAreAnswered(t *victimsTrial) error {
+	if !covered(t.In) {
+		return family.ErrSkip
+	}
+	if t.Refusal != "" {
+		return fmt.Errorf("no remainder goes below zero, but it is refused as %w", t.Refusal)
+	}
+	return nil
+}
+
+func verdictsStand(t *victimsTrial) error {
+	if len(t.In.Candidates) == 0 || !victimsSumsAreFixed(t.In) {
+		return family.ErrSkip
+	}
+	in, n := t.In, t.Draw().Index(len(t.In.Candidates))
+	in.Candidates = in.Candidates[:n]
+	out, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	want := slices.DeleteFunc(slices.Clone(t.Out.Victims), func(i int) bool { return i >= n })
+	return family.Same(fmt.Sprintf("of the first %d candidates alone, victims", n), out.Victims, want)
+}
+
+func victimsArePrefixes(t *victimsTrial) error {
+	if t.In.NamespaceOrder || !covered(t.In) {
+		return family.ErrSkip
+	}
+	evicted, spared := make([]bool, len(t.In.Candidates)), map[string]bool{}
+	for _, i := range t.Out.Victims {
+		evicted[i] = true
+	}
+	for i, c := range t.In.Candidates {
+		if evicted[i] && spared[c.Job] {
+			return fmt.Errorf("candidate %d is a victim, but an earlier one of job %q is not", i, c.Job)
+		}
+		spared[c.Job] = !evicted[i]
+	}
+	return nil
+}
+
+func ownNamespaceIsPlain(t *victimsTrial) error {
+	in, namespaceOf := t.In, victimsTally(t.In).namespaceOf
+	in.Jobs = mapped(in.Jobs, func(job drfref.Job) drfref.Job {
+		job.Namespace = namespaceOf[in.Preemptor.Job]
+		return job
+	})
+	if in.NamespaceOrder && slices.ContainsFunc(t.In.Candidates, func(c drfref.Claim) bool {
+		return namespaceOf[c.Job] != namespaceOf[in.Preemptor.Job]
+	}) {
+		return family.ErrSkip
+	}
+	in.NamespaceOrder = !in.NamespaceOrder
+	return sameAnswer(t, fmt.Sprintf("in one namespace, with namespace_order %t", in.NamespaceOrder), in)
+}
+
+func victimsDoNotOvershoot(t *victimsTrial) error {
+	in, held := t.In, victimsTally(t.In)
+	if len(t.Out.Victims) == 0 || !covered(in) || held.jobs[in.Preemptor.Job] == nil {
+		return family.ErrSkip
+	}
+	key := func(job string, extra resources) float64 {
+		if !in.NamespaceOrder {
+			return shareOf(in.Total, sum(held.jobs[job], extra))
+		}
+		namespace := held.namespaceOf[job]
+		return shareOf(in.Total, sum(held.namespaces[namespace], extra)) / float64(max(in.Weights[namespace], 1))
+	}
+	claim := key(in.Preemptor.Job, in.Preemptor.Request)
+	for _, i := range t.Out.Victims {
+		held.move(in.Candidates[i].Job, in.Candidates[i].Request, -1)
+	}
+	for _, i := range t.Out.Victims {
+		job := in.Candidates[i].Job
+		own := in.NamespaceOrder && held.namespaceOf[job] == held.namespaceOf[in.Preemptor.Job]
+		if kept := key(job, nil); !own && claim-kept > delta {
+			return fmt.Errorf("the side of victim %d is left with %v, against the preemptor's %v", i, kept, claim)
+		}
+	}
+	return nil
+}
+
+func victimsIgnoreStrangers(t *victimsTrial) error {
+	if !victimsSumsAreFixed(t.In) {
+		return family.ErrSkip
+	}
+	in, known := t.In, victimsTally(t.In).jobs
+	stranger := drfref.Claim{Job: strangerTo(known), Request: resources{cpu: 1000}}
+	in.Candidates = append(mapped(in.Candidates, func(c drfref.Claim) drfref.Claim {
+		if known[c.Job] == nil {
+			return stranger
+		}
+		return c
+	}), stranger)
+	return sameAnswer(t, "with other candidates of unknown jobs", in)
+}

@@ -1,0 +1,149 @@
+// Package familytest holds a family to everything that its catalog entry promises.
+//
+// Each family runs it from its own kernel package, so that coverage and mutation
+// tools credit that package.
+package familytest
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"iter"
+	"testing"
+
+	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine/stream"
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+var (
+	seed  = flag.Uint64("seed", 1, "seed of the generated cases")
+	cases = flag.Int("cases", 500, "generated cases for each kernel")
+)
+
+// Run tests a family, in the subtests recorded, generated, laws and workloads.
+func Run(t *testing.T, f family.Family) {
+	eachKernel := func(test func(*testing.T, family.Family, family.Kernel)) func(*testing.T) {
+		return func(t *testing.T) {
+			for _, k := range f.Kernels {
+				t.Run(k.Info().Name, func(t *testing.T) { test(t, f, k) })
+			}
+		}
+	}
+	t.Run("recorded", func(t *testing.T) {
+		recorded(t, f, corpora.Vectors(f.Name))
+		recorded(t, f, corpora.Findings(f.Name))
+	})
+	t.Run("generated", eachKernel(generated))
+	t.Run("laws", eachKernel(lawsCanFail))
+	t.Run("workloads", func(t *testing.T) { workloads(t, f) })
+}
+
+func recorded(t *testing.T, f family.Family, lines iter.Seq2[corpora.Line, error]) {
+	for line, err := range lines {
+		if err != nil {
+			t.Fatal(err)
+		}
+		k := kernelNamed(f, line.Kernel)
+		if k == nil {
+			t.Fatal(line.Wrap(errors.New("the family has no kernel " + line.Kernel)))
+		}
+		if err := recordedCase(k, line.Case); err != nil {
+			t.Errorf("%s: %v", line.ID, line.Wrap(err))
+		}
+	}
+}
+
+func recordedCase(k family.Kernel, c corpora.Case) error {
+	in, err := k.Parse(c.In)
+	if err != nil {
+		return err
+	}
+	if c.Defect != nil {
+		verdict := family.JudgeAnswer(k, in, "upstream", c.Defect.Out, c.Answers())
+		if !errors.As(verdict, new(*family.Finding)) {
+			return errors.New("upstream's wrong answer passes")
+		}
+	}
+	for _, out := range c.AnyOf {
+		// With nothing recorded, as for a generated case, only Permits can pass it.
+		if err := family.JudgeAnswer(k, in, "upstream", out, nil); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		in.Judge(family.Judging{Impls: []family.Impl{family.Reference}, Recorded: c.Answers()}),
+		in.Judge(family.Judging{Impls: family.FastImpls(k.Info().Vector), Recorded: c.Answers()}),
+	)
+}
+
+func generated(t *testing.T, f family.Family, k family.Kernel) {
+	exercised := map[string]int{}
+	for _, j := range []family.Judging{
+		{Impls: family.FastImpls(k.Info().Vector), Exercised: exercised},
+		{Impls: []family.Impl{overTheWire(f, nil)}, NoLaws: true},
+	} {
+		catch, err := family.Hunt(t.Context(), k, search.Cases{Seed: *seed, Count: *cases}, j)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if catch.Finding != nil {
+			t.Fatalf("%v\n  replay: go test -run '%s' -seed %d -cases %d", catch.Finding, t.Name(), *seed, catch.Case+1)
+		}
+	}
+	for _, law := range k.Info().Laws {
+		if exercised[law.Name] < *cases/50 {
+			t.Errorf("only %d of %d cases exercise %s", exercised[law.Name], *cases, law.Name)
+		}
+	}
+	t.Log("cases that exercised each law:", exercised)
+}
+
+// lawsCanFail shows that no law is a check that cannot fail: each must object to
+// an implementation that damages some of its answers.
+func lawsCanFail(t *testing.T, f family.Family, k family.Kernel) {
+	for _, law := range k.Info().Laws {
+		broken := false
+		for i := 0; i < 5000 && !broken; i++ {
+			s := (*draw.Source)(stream.Random(*seed, law.Name, i))
+			err := family.Try(k, s, family.Judging{Impls: []family.Impl{overTheWire(f, s)}, OnlyLaw: law.Name})
+			var finding *family.Finding
+			found := errors.As(err, &finding)
+			broken = found && finding.Law == law
+		}
+		if !broken {
+			t.Errorf("no damaged answer breaks %s", law.Name)
+		}
+	}
+}
+
+// overTheWire is the fast version behind the line protocol, which shows that
+// inputs and answers survive being written and read. Given a source of noise, it
+// damages half of its answers.
+func overTheWire(f family.Family, noise *draw.Source) family.Impl {
+	return family.Foreign("fast, through JSON", func(kernel string, data []byte) ([]byte, error) {
+		in, err := kernelNamed(f, kernel).Parse(data)
+		if err != nil {
+			return nil, err
+		}
+		out, err := in.Eval(family.Fast)
+		if out == nil {
+			return nil, err
+		}
+		if noise != nil && noise.Bool() {
+			out = in.DamagedOut(noise, out)
+		}
+		return out, nil
+	})
+}
+
+func kernelNamed(f family.Family, name string) family.Kernel {
+	for _, k := range f.Kernels {
+		if k.Info().Name == name {
+			return k
+		}
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package frag
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/frag"
+	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// A builder turns a case's values into the fast version's, and keeps the first
+// refusal. What it returns after one is of no use.
+type builder struct{ err error }
+
+func (b *builder) note(err error) { b.err = cmp.Or(b.err, err) }
+
+func (b *builder) node(n fragref.Node) *frag.Node {
+	node, err := frag.NewNode(n.CPU, n.GPUs, n.Model)
+	b.note(err)
+	return &node
+}
+
+func (b *builder) nodes(nodes []fragref.Node) []frag.Node {
+	if len(nodes) > kernels.MaxNodes {
+		b.note(fmt.Errorf("%w: %d nodes, MaxNodes is %d", kernels.ErrTooLarge, len(nodes), kernels.MaxNodes))
+		return nil
+	}
+	built := make([]frag.Node, len(nodes))
+	for i, n := range nodes {
+		built[i] = *b.node(n)
+	}
+	return built
+}
+
+func (b *builder) pod(p fragref.Pod) *frag.Pod {
+	pod, err := frag.NewPod(p.CPU, p.Milli, p.Count, p.Model)
+	b.note(err)
+	return &pod
+}
+
+// runs returns one pod for each run.
+func (b *builder) runs(runs []fragref.Run) []frag.Pod {
+	pods, room := make([]frag.Pod, len(runs)), kernels.MaxItems
+	for i, r := range runs {
+		pods[i] = *b.pod(r.Pod)
+		switch copies := r.Copies(); {
+		case copies < 1:
+			b.note(fmt.Errorf("pod %d: %w: repeat is %d", i, kernels.ErrOutOfRange, copies))
+		case copies > room:
+			b.note(fmt.Errorf("%w: more pods than MaxItems, %d", kernels.ErrTooLarge, kernels.MaxItems))
+		default:
+			room -= copies
+		}
+	}
+	return pods
+}
+
+func (b *builder) table(typical []fragref.Entry) *frag.Table {
+	entries := make([]frag.Entry, len(typical))
+	for i, e := range typical {
+		entries[i] = frag.Entry{Pod: *b.pod(e.Pod), Freq: float64(e.Freq)}
+	}
+	table, err := frag.NewTable(entries)
+	b.note(err)
+	return table
+}
+
+func (b *builder) cluster(t *frag.Table, nodes []frag.Node, set isa.Set) *frag.Cluster {
+	if b.err != nil {
+		return nil
+	}
+	cluster, err := frag.NewCluster(t, nodes, set)
+	b.note(err)
+	return cluster
+}
+
+func casePod(p *frag.Pod) fragref.Pod {
+	return fragref.Pod{CPU: p.CPU(), Milli: p.Milli(), Count: p.GPUs(), Model: p.Models()}
+}
+
+func caseScore(n *frag.Node, p *frag.Pod, placement frag.Placement) fragref.ScoreOut {
+	return fragref.ScoreOut{Score: placement.Score(), GPUs: n.AppendGPUs(nil, p, placement.GPU())}
+}

@@ -1,0 +1,278 @@
+package frag
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/schedkern/schedkern/internal/exactmath"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/frag"
+	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// A world draws the nodes and pods of one case. Its traits are drawn first, so
+// that each rare thing is either absent from a case or common in it.
+type world struct {
+	*draw.Source
+	models bool // pods name models
+	huge   bool // CPU and counts range over all of int64
+	split  bool // pods may ask for parts of several GPUs
+}
+
+func newWorld(s *draw.Source) world {
+	return world{Source: s, models: s.Chance(0.4), huge: s.Chance(0.12), split: s.Chance(0.12)}
+}
+
+func (w world) cpu(cores int64) int64 {
+	switch {
+	case w.huge && w.Bool():
+		return w.Int64(0, math.MaxInt64)
+	case w.Chance(0.3):
+		return w.Int64(0, 1000*cores)
+	}
+	return 1000 * int64(w.Index(int(cores)+1))
+}
+
+// milli draws from 1 to 1000, and often a round number, so that shares fit exactly.
+func (w world) milli() int {
+	if w.Bool() {
+		return w.Int(1, frag.Whole)
+	}
+	return 100 * (1 + w.Index(9))
+}
+
+func (w world) model() string {
+	if w.Chance(0.1) {
+		return w.Name()
+	}
+	return draw.OneOf(w.Source, "", "A", "A", "A", "B", "B", "AB", "a", " A", "A|B")
+}
+
+func (w world) node() fragref.Node {
+	n := fragref.Node{CPU: w.cpu(24), Model: w.model()}
+	if w.Chance(0.04) {
+		n.CPU = -1 - n.CPU
+	}
+	least := 0
+	if w.Chance(0.6) {
+		least = draw.OneOf(w.Source, 1, 2, 2, 4, 4, 4, 8, 8, 8, 9, 17, 33, kernels.MaxGPUs)
+	}
+	n.GPUs = draw.List(w.Source, least, kernels.MaxGPUs, func(int) int {
+		if w.Bool() {
+			return w.milli()
+		}
+		return draw.OneOf(w.Source, 0, frag.Whole, frag.Whole)
+	})
+	return n
+}
+
+func (w world) pod() fragref.Pod {
+	p := fragref.Pod{CPU: w.cpu(12)}
+	switch w.Index(8) {
+	case 0, 1:
+	case 2, 3, 4:
+		p.Milli, p.Count = w.milli(), 1
+	default:
+		p.Milli, p.Count = frag.Whole, w.count()
+	}
+	if w.split && p.Count > 0 && w.Bool() {
+		p.Milli, p.Count = w.milli(), w.count()
+	}
+	if w.models && w.Chance(0.6) {
+		p.Model = strings.Join(draw.List(w.Source, 1, 4, func(int) string { return w.model() }), "|")
+		if w.Chance(0.02) {
+			p.Model = w.strangers() + p.Model
+		}
+	}
+	return p
+}
+
+// strangers starts a list of models with many that no node has.
+func (w world) strangers() string {
+	var list strings.Builder
+	for i := range w.Index(100) {
+		list.WriteString(strconv.Itoa(i) + "|")
+	}
+	return list.String()
+}
+
+func (w world) count() int {
+	switch {
+	case w.huge && w.Chance(0.2):
+		return w.Int(1, math.MaxInt)
+	case w.Chance(0.15):
+		return w.Int(1, kernels.MaxGPUs+1)
+	}
+	return draw.OneOf(w.Source, 1, 1, 1, 2, 2, 3, 4, 8)
+}
+
+// longestList keeps a case quick: a table has a row for each model and each entry.
+func (w world) longestList() int {
+	if w.models {
+		return 40
+	}
+	return 140
+}
+
+// typical draws a list of up to most entries, whose frequencies often sum to 1.
+func (w world) typical(most int) []fragref.Entry {
+	invalid := w.Chance(0.15)
+	list := draw.List(w.Source, draw.OneOf(w.Source, 0, 1, 3, 6), most, func(int) fragref.Entry {
+		e := fragref.Entry{Pod: w.pod(), Freq: fragref.Number(w.Float(0, 1))}
+		switch {
+		case invalid && w.Chance(0.3):
+			e.Freq = badFrequency(w.Source)
+		case w.Bool():
+			e.Freq = fragref.Number(1+w.Index(97)) / 97 // inexact, so that the order of a sum shows
+		}
+		return e
+	})
+	if sum := fragref.Number(weight(list)); w.Chance(0.6) && sum > 0 {
+		for i, e := range list {
+			if counts(e) {
+				list[i].Freq /= sum
+			}
+		}
+	}
+	return list
+}
+
+func badFrequency(s *draw.Source) fragref.Number {
+	return fragref.Number(draw.OneOf(s, -1, 2, math.NaN(), 1+0x1p-52, -math.SmallestNonzeroFloat64))
+}
+
+func (w world) runs() []fragref.Run {
+	var earlier []fragref.Pod
+	return draw.List(w.Source, draw.OneOf(w.Source, 0, 2, 4, 12), 200, func(int) fragref.Run {
+		run := fragref.Run{Pod: w.pod()}
+		if len(earlier) > 0 && w.Chance(0.3) {
+			twin := draw.OneOf(w.Source, earlier...)
+			run.CPU, run.Milli, run.Count = twin.CPU, twin.Milli, twin.Count
+		}
+		if w.Chance(0.4) {
+			run.Repeat = new(w.Int(1, draw.OneOf(w.Source, 10, 10, 10, 300, 300, 70_000)))
+		}
+		earlier = append(earlier, run.Pod)
+		return run
+	})
+}
+
+func drawClassify(s *draw.Source) fragref.ClassifyIn {
+	w := newWorld(s)
+	in := fragref.ClassifyIn{Node: w.node(), Pod: w.pod()}
+	if s.Chance(0.3) {
+		in.Node.CPU = in.Pod.CPU - int64(s.Index(2)) // just enough, or just too little
+	}
+	if s.Chance(0.05) {
+		in.Pod.Model = w.strangers() + in.Node.Model
+	}
+	return in
+}
+
+func drawMeasure(s *draw.Source) fragref.MeasureIn {
+	w := newWorld(s)
+	return fragref.MeasureIn{Node: w.node(), Typical: w.typical(w.longestList())}
+}
+
+func drawScore(s *draw.Source) fragref.ScoreIn {
+	w := newWorld(s)
+	in := fragref.ScoreIn{Node: w.node(), Pod: w.pod(), Typical: w.typical(w.longestList())}
+	if s.Chance(0.85) {
+		makeRoom(&in.Node, &in.Pod)
+	}
+	if in.Pod.Count > 0 && s.Chance(0.05) {
+		in.Typical = nearAStep(s, float64(in.Pod.Milli)*float64(in.Pod.Count))
+	}
+	return in
+}
+
+// makeRoom changes a node and a pod as little as it takes for the pod to fit.
+func makeRoom(n *fragref.Node, p *fragref.Pod) {
+	n.CPU = max(n.CPU, p.CPU)
+	if !strings.Contains(p.Model, n.Model) || n.Model == "" {
+		p.Model = ""
+	}
+	if p.Count = min(p.Count, len(n.GPUs)); p.Count == 0 {
+		p.Milli = 0
+	}
+	missing := p.Count
+	for _, free := range n.GPUs {
+		if free >= p.Milli {
+			missing--
+		}
+	}
+	for j := len(n.GPUs) - 1; missing > 0; j-- {
+		if n.GPUs[j] < p.Milli {
+			n.GPUs[j] = p.Milli
+			missing--
+		}
+	}
+}
+
+// nearAStep returns a list on which a pod of the given demand gains a millionth
+// more or less than some score takes. That is too close for float32, and far
+// enough for any exp. To CPU-only entries, all that a pod takes was wasted.
+func nearAStep(s *draw.Source, demand float64) []fragref.Entry {
+	score := int64(51 + s.Index(20))
+	logOdds := exactmath.Log1p(score-1) - exactmath.Log1p(99-score)
+	gain := float64(1000*logOdds) + draw.OneOf(s, 1e-6, -1e-6)
+	return []fragref.Entry{{Freq: fragref.Number(min(gain/demand, 1))}}
+}
+
+func drawTypical(s *draw.Source) fragref.TypicalIn {
+	in := fragref.TypicalIn{
+		Pods:      newWorld(s).runs(),
+		CPUPods:   s.Chance(0.7),
+		Threshold: draw.OneOf(s, 0, 25, 50, 75, 95, 100, 101, s.Int(-1, 120), s.Int(-1, 120)),
+		Step:      draw.OneOf(s, 1, 1, 1, 2, 3, 0, s.Int(-1, 12)),
+	}
+	if s.Chance(0.4) {
+		in.GPUWeight = draw.OneOf(s, 0.1, s.Float(-1, 10))
+	}
+	return in
+}
+
+func drawSkyline(s *draw.Source) fragref.SkylineIn {
+	w := newWorld(s)
+	in := fragref.SkylineIn{Pods: w.runs(), Nodes: draw.List(s, 0, 140, func(int) fragref.Node { return w.node() })}
+	if s.Bool() { // a cheap pod without GPUs would hide all the others
+		for i := range in.Pods {
+			if p := &in.Pods[i]; p.Count == 0 {
+				p.Milli, p.Count = frag.Whole, 2
+			}
+		}
+	}
+	return in
+}
+
+func drawAccumulate(s *draw.Source) fragref.AccumulateIn {
+	number := func(int) float64 {
+		if s.Chance(0.3) {
+			return float64(s.Int(-400, 400)) / draw.OneOf(s, 4.0, 20, 400, 2000) // at or near a tie in print
+		}
+		return s.Float(-1e6, 1e6)
+	}
+	seven := func() []float64 { return draw.List(s, frag.NumClasses, frag.NumClasses, number) }
+	anyLength := func() []float64 { return append([]float64{}, draw.List(s, 0, 140, number)...) }
+
+	in := fragref.AccumulateIn{Op: draw.OneOf(s, fragref.AddScaled, fragref.AddAmount, fragref.AddRatio, fragref.TextRatio, fragref.TextAmount)}
+	switch in.Op {
+	case fragref.TextAmount:
+		in.Name = new(s.Name())
+		fallthrough
+	case fragref.TextRatio:
+		in.Values = anyLength()
+		return in
+	case fragref.AddScaled:
+		in.Other, in.Gamma = draw.OneOf(s, seven, seven, seven, anyLength)(), new(number(0))
+	default:
+		in.Class = new(draw.OneOf(s, append(fragref.Classes(), "Q1_LACK_BOTH", s.Name())...))
+		in.Value = new(draw.OneOf(s, fragref.Number(s.Float(0, 1)), fragref.Number(s.Float(0, 2)), badFrequency(s)))
+	}
+	if in.Into = []float64{}; s.Chance(0.8) {
+		in.Into = seven()
+	}
+	return in
+}

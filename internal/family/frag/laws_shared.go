@@ -1,0 +1,85 @@
+package frag
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// unaffected is the law that a change to the input leaves the answer the same.
+// Change works on a shallow copy, and may report that it has nothing to change.
+func unaffected[In, Out any](name, says string, change func(*draw.Source, *In) bool, same func(in In, got, want Out) error) family.Law[In, Out] {
+	return family.Law[In, Out]{Name: name, Says: says, Check: func(t *family.Trial[In, Out]) error {
+		changed := t.In
+		if !change(t.Draw(), &changed) {
+			return family.ErrSkip
+		}
+		got, err := t.Ask(changed)
+		if err != nil {
+			return err
+		}
+		if err := same(t.In, got, t.Out); err != nil {
+			return fmt.Errorf("after the change, %w", err)
+		}
+		return nil
+	}}
+}
+
+func identical[In, Out any](_ In, got, want Out) error { return family.Same("the answer", got, want) }
+
+func devicesInterchangeable[In, Out any](rearrange func(*draw.Source, *In), same func(In, Out, Out) error) family.Law[In, Out] {
+	return unaffected("frag.devices_interchangeable",
+		"Reordering a node's GPUs, or adding one with nothing free, changes nothing but the indices of those chosen.",
+		func(s *draw.Source, in *In) bool { rearrange(s, in); return true }, same)
+}
+
+func rearranged(s *draw.Source, n fragref.Node) fragref.Node {
+	if len(n.GPUs) < kernels.MaxGPUs && s.Bool() {
+		n.GPUs = append(slices.Clone(n.GPUs), 0)
+	}
+	n.GPUs = draw.Shuffled(s, n.GPUs)
+	return n
+}
+
+func allRearranged(s *draw.Source, nodes []fragref.Node) []fragref.Node {
+	changed := make([]fragref.Node, len(nodes))
+	for i, n := range nodes {
+		changed[i] = rearranged(s, n)
+	}
+	return changed
+}
+
+func badFrequenciesIgnored[In, Out any](list func(*In) *[]fragref.Entry, same func(In, Out, Out) error) family.Law[In, Out] {
+	return unaffected("frag.bad_frequencies_ignored",
+		"A typical pod whose frequency is not from 0 to 1 has no effect.",
+		func(s *draw.Source, in *In) bool {
+			typical := list(in)
+			kept := slices.DeleteFunc(slices.Clone(*typical), func(e fragref.Entry) bool { return !counts(e) })
+			if len(kept) == len(*typical) {
+				bad := fragref.Entry{Pod: world{Source: s}.pod(), Freq: badFrequency(s)}
+				kept = slices.Insert(kept, s.Index(len(kept)+1), bad)
+			}
+			*typical = kept
+			return true
+		}, same)
+}
+
+// atMost allows a to pass b by slack.
+func atMost(what string, a, b, slack float64) error {
+	if a <= b+slack {
+		return nil
+	}
+	return fmt.Errorf("%s: %v is above %v", what, a, b)
+}
+
+func sum(values []float64) float64 {
+	total := 0.0
+	for _, v := range values {
+		total += v
+	}
+	return total
+}

@@ -1,0 +1,219 @@
+package frag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/frag"
+	"github.com/schedkern/schedkern/kernels/frag/fragref"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// checkedPairs is about how many answers of an operation are held against the
+// reference's. Beyond it they are sampled, to keep a check quick at any size.
+const checkedPairs = 5000
+
+// A stage is a scene in the fast version's types.
+type stage struct {
+	table   *frag.Table
+	nodes   []frag.Node
+	pods    []frag.Pod
+	cluster *frag.Cluster
+}
+
+// An operation is something to time on a scene, in both versions.
+type operation struct {
+	reference func(*scene) family.Op
+	fast      func(*scene, *stage) family.Op
+}
+
+func (o operation) on(load func() (scene, error)) family.Setup {
+	return family.Setup{
+		Reference: func() (family.Op, error) {
+			s, err := load()
+			if err != nil {
+				return family.Op{}, err
+			}
+			return o.reference(&s), nil
+		},
+		Fast: func(set isa.Set) (family.Op, error) {
+			s, err := load()
+			b := builder{err}
+			st := stage{table: b.table(s.typical), nodes: b.nodes(s.nodes)}
+			for _, p := range s.pods {
+				st.pods = append(st.pods, *b.pod(p))
+			}
+			if st.cluster = b.cluster(st.table, st.nodes, set); b.err != nil {
+				return family.Op{}, b.err
+			}
+			return o.fast(&s, &st), nil
+		},
+	}
+}
+
+// inTurn is the operation that runs each of n in turn.
+func inTurn(n int, op func(i int) family.Op) family.Op {
+	ops := make([]family.Op, n)
+	for i := range ops {
+		ops[i] = op(i)
+	}
+	return family.Rotate(ops)
+}
+
+// checked is the operation whose check looks at what one run leaves behind.
+func checked(run, check func() error) family.Op {
+	return family.Op{Run: run, Check: func() error { return cmp.Or(run(), check()) }}
+}
+
+// unchecked is an operation of the reference, which has nothing to be held against.
+func unchecked(run func() error) family.Op {
+	return family.Op{Run: run, Check: func() error { return nil }}
+}
+
+func (s *scene) measure(node int) (float64, error) {
+	out, err := fragref.Amount(fragref.MeasureIn{Node: s.nodes[node], Typical: s.typical})
+	return out.Score, err
+}
+
+func (s *scene) checkMeasure(node int, got float64) error {
+	want, err := s.measure(node)
+	return cmp.Or(err, near("the fragmentation", got, want, tolerance(s.nodes[node], s.typical)))
+}
+
+// score gives a refusal the score -1, as the fast version does.
+func (s *scene) score(node, pod int) fragref.ScoreOut {
+	out, err := fragref.Score(fragref.ScoreIn{Node: s.nodes[node], Pod: s.pods[pod], Typical: s.typical})
+	if err != nil {
+		out.Score = -1
+	}
+	return out
+}
+
+func (s *scene) checkRecorded(answers ...fragref.ScoreOut) error {
+	if s.recorded == nil {
+		return nil
+	}
+	return s.recorded(answers)
+}
+
+// measureEach times the fragmentation of one node, each in turn.
+var measureEach = operation{measureEachPlainly, measureEachFast}
+
+func measureEachPlainly(s *scene) family.Op {
+	return inTurn(len(s.nodes), func(i int) family.Op {
+		return unchecked(func() error { _, err := s.measure(i); return err })
+	})
+}
+
+func measureEachFast(s *scene, st *stage) family.Op {
+	var got float64
+	return inTurn(len(s.nodes), func(i int) family.Op {
+		table, node := st.table, &st.nodes[i]
+		return checked(
+			func() error { got = table.Fragmentation(node); return nil },
+			func() error { return s.checkMeasure(i, got) })
+	})
+}
+
+// measureAll times the fragmentation of every node.
+var measureAll = operation{measureAllPlainly, measureAllFast}
+
+func measureAllPlainly(s *scene) family.Op {
+	return unchecked(func() (err error) {
+		for i := 0; i < len(s.nodes) && err == nil; i++ {
+			_, err = s.measure(i)
+		}
+		return err
+	})
+}
+
+func measureAllFast(s *scene, st *stage) family.Op {
+	var got []float64
+	return checked(
+		func() error { got = st.cluster.AppendFragmentations(got[:0]); return nil },
+		func() (err error) {
+			for i := range s.nodes {
+				err = cmp.Or(err, s.checkMeasure(i, got[i]))
+			}
+			return err
+		})
+}
+
+// scoreEach times the score of pod i on node i, each in turn.
+var scoreEach = operation{scoreEachPlainly, scoreEachFast}
+
+func scoreEachPlainly(s *scene) family.Op {
+	var got fragref.ScoreOut
+	return inTurn(len(s.nodes), func(i int) family.Op {
+		return s.ifRecorded(func() error { got = s.score(i, i); return nil }, func() error { return s.checkRecorded(got) })
+	})
+}
+
+func scoreEachFast(s *scene, st *stage) family.Op {
+	var got frag.Placement
+	return inTurn(len(s.nodes), func(i int) family.Op {
+		table, node, pod := st.table, &st.nodes[i], &st.pods[i]
+		return checked(
+			func() error { got = table.Score(node, pod); return nil },
+			func() error {
+				answer := caseScore(node, pod, got)
+				return cmp.Or(sameScore(answer, s.score(i, i)), s.checkRecorded(answer))
+			})
+	})
+}
+
+// scoreAll times the scores of one pod, each in turn, on every node.
+var scoreAll = operation{scoreAllPlainly, scoreAllFast}
+
+func scoreAllPlainly(s *scene) family.Op {
+	got := make([]fragref.ScoreOut, len(s.nodes))
+	return inTurn(len(s.pods), func(pod int) family.Op {
+		return s.ifRecorded(func() error {
+			for i := range got {
+				got[i] = s.score(i, pod)
+			}
+			return nil
+		}, func() error { return s.checkRecorded(got...) })
+	})
+}
+
+func scoreAllFast(s *scene, st *stage) family.Op {
+	var got []frag.Placement
+	return inTurn(len(s.pods), func(pod int) family.Op {
+		return checked(
+			func() error { got = st.cluster.AppendScores(got[:0], &st.pods[pod]); return nil },
+			func() error { return s.checkScores(st, pod, got) })
+	})
+}
+
+// ifRecorded checks the reference only where there is a recorded answer.
+func (s *scene) ifRecorded(run, check func() error) family.Op {
+	if s.recorded == nil {
+		return unchecked(run)
+	}
+	return checked(run, check)
+}
+
+func (s *scene) checkScores(st *stage, pod int, got []frag.Placement) error {
+	answers, stride := make([]fragref.ScoreOut, len(s.nodes)), 1+len(s.nodes)*len(s.pods)/checkedPairs
+	for i := range answers {
+		answers[i] = caseScore(&st.nodes[i], &st.pods[pod], got[i])
+		want := caseScore(&st.nodes[i], &st.pods[pod], st.table.Score(&st.nodes[i], &st.pods[pod]))
+		if (i+pod)%stride == 0 {
+			want = s.score(i, pod)
+		}
+		if err := sameScore(answers[i], want); err != nil {
+			return fmt.Errorf("node %d: %w", i, err)
+		}
+	}
+	return s.checkRecorded(answers...)
+}
+
+func sameScore(got, want fragref.ScoreOut) error {
+	if got.Score != want.Score || !slices.Equal(got.GPUs, want.GPUs) {
+		return fmt.Errorf("the answer is %+v, not %+v", got, want)
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package frag
+
+import (
+	"fmt"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/frag/fragref"
+)
+
+const (
+	traceNodes = 1213 // the GPU nodes of the production trace
+	rotation   = 4096 // single calls that a twin rotates through
+)
+
+// About what a batch costs for each node with four partly used GPUs, as those of the
+// eight-GPU workload have: its lanes, the cells that it gathers and its answer.
+var (
+	scoreCost   = family.Cost{Bytes: traceNodes * 4 * (11 + 13 + 1), Operations: traceNodes * 110}
+	measureCost = family.Cost{Bytes: traceNodes * (4*8 + 8*5 + 8), Operations: traceNodes * 35}
+)
+
+var workloads = []family.Workload{
+	{
+		Name: "frag-amount", Summary: "the fragmentation of one 8-GPU node, 35 typical pods",
+		Elements: 1, Setup: measureEach.on(recordedNode),
+	},
+	{
+		Name: "frag-score-1", Summary: "the score of a shared pod on that node",
+		Elements: 1, Setup: scoreEach.on(recordedPair),
+	},
+	{
+		Name: "frag-score-1213-eight", Summary: "the scores of a shared pod on 1,213 nodes of 8 GPUs",
+		Elements: traceNodes, Vector: true, Cost: scoreCost, Setup: scoreAll.on(recordedCluster("frag-score-1213-eight", 69141, 0)),
+	},
+	{
+		Name: "frag-score-1213-trace", Summary: "the scores of a shared pod on a production cluster's 1,213 nodes",
+		Elements: traceNodes, Vector: true, Setup: scoreAll.on(recordedCluster("frag-score-1213-trace", 62106, 72)),
+	},
+	{
+		Name: "frag-amount-1213", Summary: "the fragmentation of each of 1,213 nodes of 8 GPUs",
+		Elements: traceNodes, Vector: true, Cost: measureCost, Setup: measureAll.on(recordedCluster("frag-score-1213-eight", 69141, 0)),
+	},
+	{
+		Name: "frag-bellman-cold", Summary: "the look-ahead value of one 8-GPU node, from an empty table",
+		Elements: 1, Setup: bellman.Recorded("frag-bellman-cold"),
+	},
+	{
+		Name: "frag-hard-amount", Summary: "the fragmentation of one of 4,096 distinct nodes, 127 typical pods with models and several GPUs",
+		Elements: 1, TwinOf: "frag-amount", Setup: measureEach.on(synthetic(rotation, 1)),
+	},
+	{
+		Name: "frag-hard-score-1", Summary: "the score of one of 4,096 pods of every kind on such a node",
+		Elements: 1, TwinOf: "frag-score-1", Setup: scoreEach.on(synthetic(rotation, rotation)),
+	},
+	{
+		Name: "frag-hard-score-1213", Summary: "the scores of one of 32 pods of every kind on 1,213 such nodes",
+		Elements: traceNodes, Vector: true, TwinOf: "frag-score-1213-eight", Setup: scoreAll.on(synthetic(traceNodes, 32)),
+	},
+	{
+		Name: "frag-hard-bellman", Summary: "the look-ahead value of one of 16 such nodes",
+		Elements: 1, TwinOf: "frag-bellman-cold", Setup: bellman.Rotating(16, syntheticSearch),
+	},
+}
+
+var curves = []family.Curve{
+	{Name: "frag-score", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return scoreAll.on(synthetic(n, 8)) }},
+	{Name: "frag-typical", Unit: "pods", Growth: "n log n", At: func(n int) family.Setup {
+		return typical.Rotating(1, func(int) fragref.TypicalIn { return syntheticHistory(n) })
+	}},
+}
+
+// A scene is what a workload measures or scores.
+type scene struct {
+	typical []fragref.Entry
+	nodes   []fragref.Node
+	pods    []fragref.Pod
+
+	// recorded, unless nil, holds answers against upstream's.
+	recorded func(answers []fragref.ScoreOut) error
+}
+
+func recordedNode() (scene, error) {
+	in, _, err := amount.Load("frag-amount")
+	return scene{typical: in.Typical, nodes: []fragref.Node{in.Node}}, err
+}
+
+func recordedPair() (scene, error) {
+	in, out, err := score.Load("frag-score-1")
+	return scene{
+		typical: in.Typical, nodes: []fragref.Node{in.Node}, pods: []fragref.Pod{in.Pod},
+		recorded: func(answers []fragref.ScoreOut) error { return family.Same("the answer", answers[0], out) },
+	}, err
+}
+
+// recordedCluster is the scene of a case that only carries nodes and a pod, and
+// on which upstream's scores have the given sum and number of refusals.
+func recordedCluster(id string, wantSum, wantRefused int) func() (scene, error) {
+	return func() (scene, error) {
+		s, err := recordedPair()
+		if err != nil {
+			return s, err
+		}
+		in, _, err := skyline.Load(id)
+		if err != nil {
+			return s, err
+		}
+		s.nodes, s.pods = in.Nodes, []fragref.Pod{in.Pods[0].Pod}
+		s.recorded = func(answers []fragref.ScoreOut) error {
+			sum, refused := 0, 0
+			for _, a := range answers {
+				if sum += max(a.Score, 0); a.Score < 0 {
+					refused++
+				}
+			}
+			if sum != wantSum || refused != wantRefused {
+				return fmt.Errorf("the scores sum to %d with %d refusals, not to %d with %d", sum, refused, wantSum, wantRefused)
+			}
+			return nil
+		}
+		return s, nil
+	}
+}

@@ -1,0 +1,259 @@
+package kube
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/kube/kuberef"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type victimsTrial = family.Trial[kuberef.VictimsIn, kuberef.VictimsOut]
+
+var victimLaws = []family.Law[kuberef.VictimsIn, kuberef.VictimsOut]{
+	{Name: "kube.victims_ranked", Says: "Victims are distinct, of lower priority than the preemptor, and in order of importance.", Check: victimsAreRanked},
+	{Name: "kube.status", Says: "The status is ok exactly when there is a candidate and the preemptor fits without all of them.", Check: statusIsRight},
+	{Name: "kube.fits", Says: "With the status ok, the preemptor fits beside the pods that are not victims.", Check: preemptorFits},
+	{Name: "kube.minimal", Says: "Putting any one victim back makes the preemptor not fit.", Check: victimsAreMinimal},
+	{Name: "kube.violations_bounded", Says: "There are no more violations than victims that draw on a budget.", Check: violationsAreBounded},
+	{Name: "kube.budgets_kept", Says: "No budget is overdrawn by more victims than there are violations.", Check: budgetsAreKept},
+	{Name: "kube.ample_budgets", Says: "Budgets that each allow every pod's eviction give the answer of no budgets.", Check: ampleBudgetsAreNone},
+	{Name: "kube.budget_order", Says: "Renumbering the budgets changes nothing.", Check: budgetOrderIsFree},
+	{Name: "kube.pod_order", Says: "With no ties in importance, reordering the pods gives the same pods.", Check: podOrderIsFree},
+}
+
+func compareImportance(a, b kuberef.Pod) int {
+	late := func(p kuberef.Pod) []int64 {
+		if p.Start == nil {
+			return []int64{1}
+		}
+		return []int64{0, *p.Start}
+	}
+	return cmp.Or(cmp.Compare(b.Priority, a.Priority), slices.Compare(late(a), late(b)))
+}
+
+func victimsAreRanked(t *victimsTrial) error {
+	pods, seen := t.In.Pods, map[int]bool{}
+	for i, pod := range t.Out.Victims {
+		switch {
+		case pod < 0 || pod >= len(pods) || pods[pod].Priority >= t.In.Preemptor.Priority:
+			return fmt.Errorf("%d is no pod of a lower priority", pod)
+		case seen[pod]:
+			return fmt.Errorf("pod %d is listed twice", pod)
+		case i > 0 && compareImportance(pods[t.Out.Victims[i-1]], pods[pod]) > 0:
+			return fmt.Errorf("pod %d is listed after a less important one", pod)
+		}
+		seen[pod] = true
+	}
+	return nil
+}
+
+// room is what a node has left.
+type room struct {
+	free  kuberef.Resources
+	slots int64
+}
+
+// roomWithout returns what is left once some pods have gone.
+func roomWithout(in kuberef.VictimsIn, gone []int) room {
+	r := room{kuberef.Resources{}, in.MaxPods}
+	left := make([]bool, len(in.Pods))
+	for _, pod := range gone {
+		left[pod] = true
+	}
+	for name := range in.Preemptor.Request {
+		r.free[name] = in.Allocatable[name]
+	}
+	for i, pod := range in.Pods {
+		if !left[i] {
+			r = r.less(pod)
+		}
+	}
+	return r
+}
+
+func (r room) less(pod kuberef.Pod) room {
+	free := kuberef.Resources{}
+	for name, amount := range r.free {
+		free[name] = amount - pod.Request[name]
+	}
+	return room{free, r.slots - 1}
+}
+
+func (r room) holds(preemptor kuberef.Preemptor) bool {
+	for name, amount := range preemptor.Request {
+		if amount > max(r.free[name], 0) {
+			return false
+		}
+	}
+	return r.slots > 0
+}
+
+func statusIsRight(t *victimsTrial) error {
+	var candidates []int
+	for i, pod := range t.In.Pods {
+		if pod.Priority < t.In.Preemptor.Priority {
+			candidates = append(candidates, i)
+		}
+	}
+	want := kuberef.VictimsOut{Status: kuberef.DoesNotFit}
+	switch {
+	case len(candidates) == 0:
+		want.Status = kuberef.NoLowerPriority
+	case roomWithout(t.In, candidates).holds(t.In.Preemptor):
+		want = kuberef.VictimsOut{Status: kuberef.OK, Victims: t.Out.Victims, Violations: t.Out.Violations}
+	}
+	return family.Same("out", t.Out, want)
+}
+
+func preemptorFits(t *victimsTrial) error {
+	if t.Out.Status != kuberef.OK {
+		return family.ErrSkip
+	}
+	if r := roomWithout(t.In, t.Out.Victims); !r.holds(t.In.Preemptor) {
+		return fmt.Errorf("the victims leave %v free, and room for %d pods", r.free, r.slots)
+	}
+	return nil
+}
+
+func victimsAreMinimal(t *victimsTrial) error {
+	if len(t.Out.Victims) == 0 {
+		return family.ErrSkip
+	}
+	r := roomWithout(t.In, t.Out.Victims)
+	for _, pod := range t.Out.Victims {
+		if r.less(t.In.Pods[pod]).holds(t.In.Preemptor) {
+			return fmt.Errorf("pod %d could stay", pod)
+		}
+	}
+	return nil
+}
+
+func drawsOf(pod kuberef.Pod) []int {
+	disrupted := slices.Sorted(slices.Values(pod.Disrupted))
+	return slices.DeleteFunc(slices.Clone(pod.Budgets), func(budget int) bool {
+		_, counted := slices.BinarySearch(disrupted, budget)
+		return counted
+	})
+}
+
+func violationsAreBounded(t *victimsTrial) error {
+	drawing := 0
+	for _, pod := range t.Out.Victims {
+		drawing += min(len(drawsOf(t.In.Pods[pod])), 1)
+	}
+	if t.Out.Violations < 0 || t.Out.Violations > drawing {
+		return fmt.Errorf("there are %d violations, and %d such victims", t.Out.Violations, drawing)
+	}
+	return nil
+}
+
+// budgetsAreKept counts the victims that overdraw a budget even if only victims
+// are counted against it. Each of them is protected, since protection counts all
+// candidates. So without violations, no budget is overdrawn.
+func budgetsAreKept(t *victimsTrial) error {
+	if len(t.Out.Victims) == 0 || len(t.In.Budgets) == 0 {
+		return family.ErrSkip
+	}
+	ranked := slices.SortedFunc(slices.Values(t.Out.Victims), func(a, b int) int {
+		return cmp.Or(compareImportance(t.In.Pods[a], t.In.Pods[b]), cmp.Compare(a, b))
+	})
+	allowed, overdrawing := slices.Clone(t.In.Budgets), 0
+	for _, pod := range ranked {
+		overdraws := 0
+		for _, budget := range drawsOf(t.In.Pods[pod]) {
+			if allowed[budget]--; allowed[budget] < 0 {
+				overdraws = 1
+			}
+		}
+		overdrawing += overdraws
+	}
+	if overdrawing > t.Out.Violations {
+		return fmt.Errorf("%d victims overdraw a budget, but there are %d violations", overdrawing, t.Out.Violations)
+	}
+	return nil
+}
+
+func ampleBudgetsAreNone(t *victimsTrial) error {
+	if len(t.In.Budgets) == 0 {
+		return family.ErrSkip
+	}
+	ample, none := t.In, t.In
+	ample.Budgets = slices.Repeat([]int64{int64(len(t.In.Pods))}, len(t.In.Budgets))
+	none.Budgets, none.Pods = nil, withBudgets(t.In.Pods, func([]int) []int { return nil })
+	got, errAmple := t.Ask(ample)
+	want, errNone := t.Ask(none)
+	if err := cmp.Or(errAmple, errNone); err != nil {
+		return err
+	}
+	if got.Status != t.Out.Status {
+		return errors.New("ample budgets change the status")
+	}
+	return family.Same("with ample budgets, the answer", got, want)
+}
+
+// withBudgets returns a copy of pods with each list of budgets rewritten.
+func withBudgets(pods []kuberef.Pod, rewrite func([]int) []int) []kuberef.Pod {
+	pods = slices.Clone(pods)
+	for i, pod := range pods {
+		pods[i].Budgets, pods[i].Disrupted = rewrite(pod.Budgets), rewrite(pod.Disrupted)
+	}
+	return pods
+}
+
+// permutation draws an order of the indices below n.
+func permutation(s *draw.Source, n int) []int {
+	indices := make([]int, n)
+	for i := range indices {
+		indices[i] = i
+	}
+	return draw.Shuffled(s, indices)
+}
+
+// at returns the items with the given indices.
+func at[T any](items []T, indices []int) []T {
+	var picked []T
+	for _, i := range indices {
+		picked = append(picked, items[i])
+	}
+	return picked
+}
+
+func budgetOrderIsFree(t *victimsTrial) error {
+	if len(t.In.Budgets) < 2 {
+		return family.ErrSkip
+	}
+	in, number := t.In, permutation(t.Draw(), len(t.In.Budgets))
+	in.Budgets = make([]int64, len(number))
+	for old, allowed := range t.In.Budgets {
+		in.Budgets[number[old]] = allowed
+	}
+	in.Pods = withBudgets(in.Pods, func(budgets []int) []int { return slices.Sorted(slices.Values(at(number, budgets))) })
+	out, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	return family.Same(fmt.Sprintf("with the budgets renumbered as %v, the answer", number), out, t.Out)
+}
+
+func podOrderIsFree(t *victimsTrial) error {
+	ranked := slices.SortedFunc(slices.Values(t.In.Pods), compareImportance)
+	distinct := slices.CompactFunc(ranked, func(a, b kuberef.Pod) bool { return compareImportance(a, b) == 0 })
+	if len(t.In.Pods) < 2 || len(distinct) < len(t.In.Pods) {
+		return family.ErrSkip
+	}
+	in, order := t.In, permutation(t.Draw(), len(t.In.Pods))
+	in.Pods = at(in.Pods, order)
+	out, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(out.Victims, func(pod int) bool { return pod < 0 || pod >= len(order) }) {
+		return fmt.Errorf("with the pods in the order %v, the victims are %v", order, out.Victims)
+	}
+	out.Victims = at(order, out.Victims)
+	return family.Same(fmt.Sprintf("with the pods in the order %v, the answer in the old numbers", order), out, t.Out)
+}

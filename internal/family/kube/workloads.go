@@ -1,0 +1,142 @@
+package kube
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/kube"
+	"github.com/schedkern/schedkern/kernels/kube/kuberef"
+)
+
+var workloads = []family.Workload{
+	{
+		Name: "kube-victims-110", Summary: "the victims among the 110 pods of one node",
+		Elements: 110, Setup: victims.Recorded("kube-victims-110"),
+	},
+	{
+		Name: "kube-victims-110-budgets", Summary: "the victims among 110 pods, half of them under 5 disruption budgets",
+		Elements: 110, Setup: victims.Recorded("kube-victims-110-budgets"),
+	},
+	{
+		Name: "kube-pick-100", Summary: "the best of 100 nodes with 4 victims each",
+		Elements: 100, Setup: pickNode.Recorded("kube-pick-100"),
+	},
+	{
+		Name: "kube-hard-victims", Summary: "the victims on rotating nodes of 110 pods, with 2, 3, 5 and 8 resources and tied or skewed priorities",
+		Elements: 110, TwinOf: "kube-victims-110", Setup: victims.Rotating(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 0) }),
+	},
+	{
+		Name: "kube-hard-budgets", Summary: "the victims on such rotating nodes, under 5 disruption budgets",
+		Elements: 110, TwinOf: "kube-victims-110-budgets", Setup: victims.Rotating(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 5) }),
+	},
+	{
+		Name: "kube-hard-pick", Summary: "the best of 100 rotating nodes with 1 to 7 victims, often tied",
+		Elements: 100, TwinOf: "kube-pick-100", Setup: pickNode.Rotating(256, func(i int) kuberef.PickNodeIn { return randomCandidates(i, 100) }),
+	},
+	{
+		Name: "kube-plan-500", Summary: "victims and the choice of node over 500 distinct nodes of 30 pods",
+		Elements: 500, Setup: planSetup(500, 30),
+	},
+}
+
+var curves = []family.Curve{
+	{Name: "kube-plan", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return planSetup(n, 10) }},
+	{Name: "kube-victims", Unit: "pods", Growth: "n", At: func(n int) family.Setup {
+		return victims.Rotating(1, func(int) kuberef.VictimsIn { return randomNode(0, n, 5) })
+	}},
+}
+
+// priorityClasses are such as a cluster has: a few far apart, with pods tied in each.
+var priorityClasses = []int64{0, 0, 0, 100, 1000, 1000, -10, 1_000_000, 2_000_000_000}
+
+// randomNode returns the i-th of a series of full nodes, with 2, 3, 5 and 8
+// resources in turn. The preemptor asks for about a tenth of each.
+func randomNode(i, pods, budgets int) kuberef.VictimsIn {
+	r := rand.New(rand.NewPCG(uint64(i), 0))
+	names := []string{"cpu", "memory", "gpu", "fpga", "nic", "ssd", "hugepages", "licence"}[:[]int{2, 3, 5, 8}[i%4]]
+	in := kuberef.VictimsIn{Allocatable: kuberef.Resources{}, MaxPods: int64(pods)}
+	in.Preemptor = kuberef.Preemptor{Priority: 1_000_000, Request: kuberef.Resources{}}
+	for budget := range budgets {
+		in.Budgets = append(in.Budgets, int64(budget))
+	}
+	for range pods {
+		pod := kuberef.Pod{
+			Priority: priorityClasses[r.IntN(len(priorityClasses))],
+			Start:    new(1.8e18 + r.Int64N(1<<(30+r.IntN(24)))),
+			Request:  kuberef.Resources{},
+		}
+		for _, name := range names {
+			pod.Request[name] = r.Int64N(1000)
+			in.Allocatable[name] += pod.Request[name]
+			in.Preemptor.Request[name] += 50
+		}
+		if budgets > 0 && r.IntN(2) == 0 {
+			pod.Budgets = []int{r.IntN(budgets)}
+		}
+		in.Pods = append(in.Pods, pod)
+	}
+	return in
+}
+
+func randomCandidates(i, n int) kuberef.PickNodeIn {
+	r := rand.New(rand.NewPCG(uint64(i), 1))
+	in := kuberef.PickNodeIn{Candidates: make([]kuberef.Candidate, n)}
+	for c := range in.Candidates {
+		priority := 100 * r.Int64N(2)
+		for range 1 + r.IntN(7) {
+			victim := kuberef.Victim{Priority: priority, Start: new(r.Int64())}
+			in.Candidates[c].Victims = append(in.Candidates[c].Victims, victim)
+			priority -= 100 * r.Int64N(2)
+		}
+		in.Candidates[c].Violations = r.Int64N(4) / 3
+	}
+	return in
+}
+
+// planSetup is preemption over n distinct nodes of 3 resources, with 5 budgets.
+// Nodes are made one at a time, since a large cluster of maps would fill memory.
+func planSetup(n, pods int) family.Setup {
+	nodeAt := func(i int) kuberef.VictimsIn { return randomNode(4*i+1, pods, 5) }
+	return family.Setup{
+		Reference: func() (family.Op, error) {
+			nodes := make([]kuberef.VictimsIn, n)
+			for i := range nodes {
+				nodes[i] = nodeAt(i)
+			}
+			run := func() error {
+				_, err := kuberef.Preempt(slices.Values(nodes))
+				return err
+			}
+			return family.Op{Run: run, Check: run}, nil
+		},
+		Fast: func(isa.Set) (family.Op, error) { return fastPlan(n, nodeAt) },
+	}
+}
+
+func fastPlan(n int, nodeAt func(int) kuberef.VictimsIn) (family.Op, error) {
+	b, nodes := newBuilder(nodeAt(0)), make([]*kube.Node, 0, n)
+	preemptor := b.preemptor(nodeAt(0))
+	want, err := kuberef.Preempt(func(yield func(kuberef.VictimsIn) bool) {
+		for i := range n {
+			in := nodeAt(i)
+			if nodes = append(nodes, b.node(in)); !yield(in) {
+				return
+			}
+		}
+	})
+	b.fail(err)
+	var victims []int
+	var plan kube.Plan
+	run := func() (err error) {
+		victims, plan, err = preemptor.AppendPlan(victims[:0], nodes)
+		return err
+	}
+	return family.Op{Run: run, Check: func() error {
+		if err := run(); err != nil {
+			return err
+		}
+		return samePlan(victims, plan, want)
+	}}, b.err
+}

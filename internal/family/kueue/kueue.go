@@ -1,0 +1,31 @@
+// Package kueue enters the kueue family in the catalog.
+package kueue
+
+import (
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
+)
+
+type (
+	shareIn  = kueueref.ShareIn
+	shareOut = kueueref.ShareOut
+)
+
+// Family is the catalog's entry for Kueue.
+var Family = family.Family{
+	Name:      "kueue",
+	Kernels:   []family.Kernel{Share},
+	Workloads: workloads,
+	Curves:    curves,
+}
+
+// Share defines kueue.share.
+var Share = &family.Def[shareIn, shareOut]{
+	Name:      "kueue.share",
+	Summary:   "dominant resource shares in a cohort tree",
+	Reference: kueueref.Share,
+	Bind:      bindShare,
+	Vector:    true,
+	Generate:  drawShare,
+	Laws:      laws,
+}

@@ -1,0 +1,194 @@
+package kueue
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type trial = family.Trial[shareIn, shareOut]
+
+var laws = []family.Law[shareIn, shareOut]{
+	{
+		Name:  "kueue.coherent_score",
+		Says:  "A ratio is 0 or more, and above 0 exactly when the node borrows a dominant resource and its rounded share is not 0.",
+		Check: coherentScore,
+	},
+	{
+		Name:  "kueue.within_nominal",
+		Says:  "With no request and every queue within its nominal quota, no node borrows.",
+		Check: withinNominal,
+	},
+	{
+		Name:  "kueue.monotone",
+		Says:  "Raising a queue's usage, or the request, lowers no ratio.",
+		Check: monotone,
+	},
+	{
+		Name:  "kueue.weight_divides",
+		Says:  "Doubling a weight halves that node's finite share exactly, and changes no other score and no ratio.",
+		Check: weightDivides,
+	},
+	{
+		Name:  "kueue.rounded_follows_order",
+		Says:  "Rounded shares are 0 or more and never fall along the order, in which borrowers of weight 0 come last.",
+		Check: roundedFollowsOrder,
+	},
+	{
+		Name:  "kueue.own_borrow_limit",
+		Says:  "A queue's own borrowing limit affects no answer.",
+		Check: ownBorrowLimit,
+	},
+	{
+		Name:  "kueue.piecewise_usage",
+		Says:  "The nodes that borrow are those over quota when usage is added piece by piece, passing up what exceeds the kept quota.",
+		Check: piecewiseUsage,
+	},
+}
+
+// leastNormal is the float below which a quotient loses bits. Only a weight above
+// 10²⁹¹ takes a share there.
+const leastNormal = 0x1p-1022
+
+func coherentScore(t *trial) error {
+	for i, s := range t.Out.Nodes {
+		positive := s.Ratio > 0
+		underflows := positive && s.Ratio/t.In.Nodes[i].Weight == 0
+		if s.Ratio < 0 || positive && !s.Borrowing || positive != (s.Dominant != "") || positive != (s.Rounded != 0) && !underflows {
+			return fmt.Errorf("node %d has the score %+v", i, s)
+		}
+	}
+	return nil
+}
+
+func withinNominal(t *trial) error {
+	if len(t.In.Request) > 0 || len(t.In.Nodes) < 2 {
+		return family.ErrSkip
+	}
+	for _, n := range t.In.Nodes {
+		for slot, used := range n.Usage {
+			if used > n.Quota[slot].Nominal || used == kueueref.Unlimited {
+				return family.ErrSkip
+			}
+		}
+	}
+	if i := slices.IndexFunc(t.Out.Nodes, func(s kueueref.Score) bool { return s.Borrowing }); i >= 0 {
+		return fmt.Errorf("node %d borrows", i)
+	}
+	return nil
+}
+
+// askScores asks about a variant of the trial's input, and checks that every
+// node has a score.
+func askScores(t *trial, in shareIn) ([]kueueref.Score, error) {
+	out, err := t.Ask(in)
+	if err == nil && len(out.Nodes) != len(in.Nodes) {
+		err = fmt.Errorf("%d nodes get %d scores", len(in.Nodes), len(out.Nodes))
+	}
+	return out.Nodes, err
+}
+
+// variant returns the input with a list of nodes of its own.
+func variant(in shareIn) shareIn { return shareIn{Nodes: slices.Clone(in.Nodes), Request: in.Request} }
+
+func monotone(t *trial) error {
+	slots := slotsOf(t.In)
+	if len(slots) == 0 || len(t.In.Nodes) == 0 {
+		return family.ErrSkip
+	}
+	s, in := t.Draw(), variant(t.In)
+	node, slot, more := s.Index(len(in.Nodes)), draw.OneOf(s, slots...), s.Int64(1, kueueref.Unlimited)
+	amounts, what := &in.Nodes[node].Usage, fmt.Sprintf("the usage of node %d", node)
+	if in.Nodes[node].Cohort {
+		amounts, what = &in.Request, "the request"
+	}
+	higher := map[string]int64{}
+	maps.Copy(higher, *amounts)
+	higher[slot] = raised(higher[slot], more)
+	*amounts = higher
+
+	scores, err := askScores(t, in)
+	if err != nil {
+		return err
+	}
+	for i, before := range t.Out.Nodes {
+		if scores[i].Ratio < before.Ratio {
+			return fmt.Errorf("with %s of %q raised to %d, the ratio of node %d falls from %v to %v", what, slot, higher[slot], i, before.Ratio, scores[i].Ratio)
+		}
+	}
+	return nil
+}
+
+func weightDivides(t *trial) error {
+	if len(t.In.Nodes) == 0 {
+		return family.ErrSkip
+	}
+	// The node with the greatest ratio is the likeliest to have a share to halve.
+	in, want := variant(t.In), slices.Clone(t.Out.Nodes)
+	node := 0
+	for i, s := range want {
+		if s.Ratio > want[node].Ratio && in.Nodes[i].Weight > 0 {
+			node = i
+		}
+	}
+	in.Nodes[node].Weight *= 2
+	want[node].Share /= 2
+	if math.IsInf(in.Nodes[node].Weight, 0) || want[node].Ratio > 0 && want[node].Share <= leastNormal {
+		return family.ErrSkip
+	}
+	scores, err := askScores(t, in)
+	if err != nil {
+		return err
+	}
+	want[node].Rounded = scores[node].Rounded
+	return family.Same(fmt.Sprintf("with the weight of node %d doubled, nodes", node), scores, want)
+}
+
+func roundedFollowsOrder(t *trial) error {
+	var floor int64
+	weightless := -1
+	for _, i := range t.Out.Order {
+		s := t.Out.Nodes[i]
+		switch {
+		case s.Rounded < floor:
+			return fmt.Errorf("node %d has the rounded share %d, where at least %d is due", i, s.Rounded, floor)
+		case t.In.Nodes[i].Weight == 0 && s.Ratio > 0:
+			weightless = i
+		case weightless >= 0:
+			return fmt.Errorf("node %d borrows with weight 0, yet comes before node %d", weightless, i)
+		}
+		floor = s.Rounded
+	}
+	return nil
+}
+
+func ownBorrowLimit(t *trial) error {
+	in, changed := variant(t.In), false
+	for i, n := range in.Nodes {
+		if n.Cohort {
+			continue
+		}
+		in.Nodes[i].Quota = maps.Clone(n.Quota)
+		for slot, q := range n.Quota {
+			limit := new(int64) // none becomes the tightest, and any other none
+			if q.Borrow != nil {
+				limit = nil
+			}
+			q.Borrow, changed = limit, true
+			in.Nodes[i].Quota[slot] = q
+		}
+	}
+	if !changed {
+		return family.ErrSkip
+	}
+	out, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	return family.Same("with other borrowing limits on the queues, out", out, t.Out)
+}

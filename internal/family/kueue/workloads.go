@@ -1,0 +1,216 @@
+package kueue
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/kueue"
+	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
+)
+
+var workloads = []family.Workload{
+	{
+		Name:     "kueue-share-100",
+		Summary:  "the ratios of 100 queues in 10 cohorts",
+		Elements: 100,
+		Vector:   true,
+		Setup:    family.Setup{Reference: Share.Recorded("kueue-share-100").Reference, Fast: recordedScores},
+	},
+	{
+		Name:     "kueue-hard-share",
+		Summary:  "the ratios of 100 random queues with limits, in 2, 3, 5 or 8 slots",
+		Elements: 100,
+		Vector:   true,
+		TwinOf:   "kueue-share-100",
+		Setup:    family.Setup{Reference: Share.Rotating(mixedForests, mixedForest).Reference, Fast: mixedScores},
+	},
+	{
+		Name:     "kueue-share-update",
+		Summary:  "one change of usage among 100 queues, and that queue's share",
+		Elements: 1,
+		Setup:    updateSetup(100),
+	},
+}
+
+var curves = []family.Curve{
+	{Name: "kueue-share", Unit: "queues", Growth: "n log n", At: func(n int) family.Setup {
+		return Share.Rotating(1, func(int) shareIn { return randomForest(0, n, 4) })
+	}},
+	{Name: "kueue-update", Unit: "queues", Growth: "log n", At: updateSetup},
+}
+
+const mixedForests = 64
+
+func mixedForest(i int) shareIn { return randomForest(i, 100, []int{2, 3, 5, 8}[i%4]) }
+
+func slotName(k int) string {
+	return fmt.Sprintf("f%d:%s", k/3, []string{"cpu", "memory", "gpu"}[k%3])
+}
+
+// randomForest makes one tree with a cohort for every ten queues. About half of
+// all usage is over quota, and amounts often tie.
+func randomForest(seed, queues, slots int) (in shareIn) {
+	rng := rand.New(rand.NewPCG(uint64(seed), 0))
+	limit := func() *int64 {
+		if rng.IntN(4) > 0 {
+			return nil
+		}
+		return new(randomAmount(rng))
+	}
+	cohorts := 1 + queues/10
+	for i := range cohorts + queues {
+		n := kueueref.Node{Parent: (i+9)/10 - 1, Cohort: i < cohorts, Weight: float64(rng.IntN(8)), Quota: map[string]kueueref.Quota{}}
+		if !n.Cohort {
+			n.Parent, n.Usage = rng.IntN(cohorts), map[string]int64{}
+		}
+		for k := range slots {
+			if !n.Cohort {
+				n.Usage[slotName(k)] = randomAmount(rng)
+			}
+			if rng.IntN(8) > 0 {
+				n.Quota[slotName(k)] = kueueref.Quota{Nominal: randomAmount(rng), Lend: limit(), Borrow: limit()}
+			}
+		}
+		in.Nodes = append(in.Nodes, n)
+	}
+	return in
+}
+
+func randomAmount(rng *rand.Rand) int64 { return 1000 * rng.Int64N(4<<rng.IntN(8)) }
+
+func recordedScores(set isa.Set) (family.Op, error) {
+	in, want, err := Share.Load("kueue-share-100")
+	if err != nil {
+		return family.Op{}, err
+	}
+	return scoresOp(in, want, set)
+}
+
+func mixedScores(set isa.Set) (family.Op, error) {
+	return family.RotateOver(mixedForests, func(i int) (family.Op, error) {
+		in := mixedForest(i)
+		want, err := kueueref.Share(in)
+		if err != nil {
+			return family.Op{}, err
+		}
+		return scoresOp(in, want, set)
+	})
+}
+
+// scoresOp scores every node of a tree whose Q and U are summed. A Tree also
+// keeps P and L, which upstream finds while it is timed, so the operation first
+// restates one quota: that makes the Tree find them all again.
+func scoresOp(in shareIn, want shareOut, set isa.Set) (family.Op, error) {
+	f, tree, err := build(in, set)
+	if err != nil {
+		return family.Op{}, err
+	}
+	node := len(f.nodes) - 1
+	for len(f.nodes[node].Quotas) == 0 {
+		node--
+	}
+	quota := f.nodes[node].Quotas[0]
+	var scores []kueue.Score
+	run := func() (err error) {
+		if err = tree.SetQuota(node, quota); err == nil {
+			scores, err = tree.AppendScores(scores[:0], f.request)
+		}
+		return err
+	}
+	check := func() error {
+		err := run()
+		return cmp.Or(err, family.Same("nodes", f.named(scores), want.Nodes))
+	}
+	return family.Op{Run: run, Check: check}, nil
+}
+
+// An update gives a queue a new usage in one slot.
+type update struct {
+	queue  int
+	slot   string
+	amount int64
+}
+
+// randomUpdates makes a tree and updates for it. They go over their cells twice
+// with different amounts, so that none finds its amount already there.
+func randomUpdates(queues int) (shareIn, []update) {
+	const slots = 4
+	in, rng := randomForest(0, queues, slots), rand.New(rand.NewPCG(0, 1))
+	cells := rng.Perm(queues * slots)[:min(queues*slots, 1024)]
+	var updates []update
+	for pass := range int64(2) {
+		for _, cell := range cells {
+			updates = append(updates, update{len(in.Nodes) - 1 - cell/slots, slotName(cell % slots), randomAmount(rng) + 1 + pass})
+		}
+	}
+	return in, updates
+}
+
+// applied returns the reference's score of the queue after the update.
+func (u update) applied(in shareIn) (kueueref.Score, error) {
+	n := &in.Nodes[u.queue]
+	n.Usage = maps.Clone(n.Usage)
+	n.Usage[u.slot] = u.amount
+	out, err := kueueref.Share(in)
+	if err != nil {
+		return kueueref.Score{}, err
+	}
+	return out.Nodes[u.queue], nil
+}
+
+func updateSetup(queues int) family.Setup {
+	return family.Setup{
+		Reference: func() (family.Op, error) {
+			in, updates := randomUpdates(queues)
+			next := 0
+			run := func() error {
+				_, err := updates[next].applied(in)
+				next = (next + 1) % len(updates)
+				return err
+			}
+			return family.Op{Run: run, Check: run}, nil
+		},
+		Fast: func(set isa.Set) (family.Op, error) { return updateOp(queues, set) },
+	}
+}
+
+func updateOp(queues int, set isa.Set) (family.Op, error) {
+	in, updates := randomUpdates(queues)
+	f, tree, err := build(in, set)
+	if err != nil {
+		return family.Op{}, err
+	}
+	slots := make([]int, len(updates))
+	for i, u := range updates {
+		slots[i] = f.slots[u.slot]
+	}
+	var score kueue.Score
+	next := 0
+	run := func() (err error) {
+		u := &updates[next]
+		if err = tree.SetUsage(u.queue, slots[next], u.amount); err == nil {
+			score, err = tree.Score(u.queue, nil)
+		}
+		if next++; next == len(updates) {
+			next = 0
+		}
+		return err
+	}
+	check := func() error {
+		for _, u := range updates[:4] {
+			want, err := u.applied(in)
+			if err := cmp.Or(err, run()); err != nil {
+				return err
+			}
+			if err := family.Same("the score", f.named([]kueue.Score{score})[0], want); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return family.Op{Run: run, Check: check}, nil
+}

@@ -1,0 +1,111 @@
+package family
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+
+	"github.com/schedkern/schedkern/internal/engine/stream"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+// A Law is something that must hold of a kernel's answers, whoever gives them.
+type Law[In, Out any] struct {
+	Name string // family.some_words; several kernels may share it
+	Says string // one plain sentence
+
+	// Check returns nil if the law held, [ErrSkip] if its premises did not, and
+	// otherwise what is wrong. It runs on recorded and damaged inputs as well as
+	// generated ones, and on wrong answers. It must not call the reference to
+	// get the expected answer: that is another law.
+	Check func(*Trial[In, Out]) error
+
+	// OnRefusal has Check see refusals too, other than the two shared ones.
+	OnRefusal bool
+}
+
+// LawInfo names a law and says what it demands.
+type LawInfo struct {
+	Name string `json:"name"`
+	Says string `json:"says"`
+}
+
+// The laws that the harness holds every kernel to.
+var (
+	lawAnswers   = LawInfo{"kernel.answers", "It gives a well-formed answer or one of its named refusals, and never panics."}
+	LawAgrees    = LawInfo{"kernel.agrees", "It gives the recorded answer or, where there is none, the reference's."}
+	lawUnchanged = LawInfo{"kernel.input_unchanged", "It leaves its input as it was."}
+	lawRepeats   = LawInfo{"kernel.repeats", "Asked again, it gives the same answer."}
+
+	CommonLaws = []LawInfo{lawAnswers, LawAgrees, lawUnchanged, lawRepeats}
+)
+
+// ErrSkip is what a law returns when it has nothing to say about an input.
+var ErrSkip = errors.New("the law does not apply")
+
+// A Trial is an input and the answer under test. A law must change neither.
+type Trial[In, Out any] struct {
+	In In
+	Answer[Out]
+
+	*Witness
+	def *Def[In, Out]
+}
+
+// A Witness lets a law put further questions to the implementation under test.
+type Witness struct {
+	impl   Impl
+	seed   []byte
+	source *draw.Source
+	broken error // why no further question can be asked
+}
+
+// Draw returns a source for a law's own choices, such as a permutation. It
+// depends only on the input, so a case needs nothing else to be replayed.
+func (w *Witness) Draw() *draw.Source {
+	if w.source == nil {
+		w.source = (*draw.Source)(stream.Random(uint64(crc32.ChecksumIEEE(w.seed)), "", 0))
+	}
+	return w.source
+}
+
+// Ask returns the answer of the implementation under test to another input.
+// See [Ask] for the error.
+func (t *Trial[In, Out]) Ask(in In) (Out, error) { return Ask(t.Witness, t.def, in) }
+
+// Ask returns the answer of the implementation under test for any kernel.
+//
+// A law can return the error as it is. That is [ErrSkip] if the kernel is not
+// defined on the input or is not supported, and otherwise counts against the
+// law. It wraps the [kernels.Refusal], if there was one.
+func Ask[In, Out any](w *Witness, d *Def[In, Out], in In) (Out, error) {
+	var none Out
+	other := &input[In, Out]{def: d, value: in}
+	if w.broken != nil || (w.impl.IsForeign() && !other.Defined()) {
+		return none, ErrSkip
+	}
+	got, err := other.answer(w.impl)
+	if fault := (*faultError)(nil); errors.As(err, &fault) {
+		return none, fmt.Errorf("on %s: %w", other.JSON(), fault.cause)
+	}
+	switch {
+	case errors.Is(err, ErrDeclined):
+		return none, ErrSkip
+	case err != nil:
+		w.broken = err
+		return none, ErrSkip
+	case outside(got.Refusal) && !w.impl.IsForeign():
+		return none, ErrSkip
+	case got.Refusal != "":
+		return none, fmt.Errorf("%s refuses %s: %w", d.Name, other.JSON(), got.Refusal)
+	}
+	return got.Out, nil
+}
+
+// outside reports whether a refusal says that the kernel is not defined on the input.
+func outside(r kernels.Refusal) bool { return r == kernels.ErrOutOfRange || r == kernels.ErrTooLarge }
+
+// Same returns nil if two values are the same in a case, bit for bit, and
+// otherwise says where they first differ, calling them what.
+func Same[T any](what string, got, want T) error { return differ(what, encode(got), encode(want)) }

@@ -1,0 +1,86 @@
+package storm
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/schedkern/schedkern/kernels/storm/stormref"
+)
+
+func generic(resource string) bool { return resource != "cpu" && resource != "memory" }
+
+func system(component string) bool { return strings.HasPrefix(component, "__") }
+
+func nodesOf(in stormref.ScheduleIn) []stormref.Node {
+	return slices.Concat(mapped(in.Racks, func(r stormref.Rack) []stormref.Node { return r.Nodes })...)
+}
+
+// The vectors of an input are its own maps, not copies.
+
+func availabilityVectors(in stormref.AvailabilityIn) []stormref.Resources {
+	return []stormref.Resources{in.Total, in.Available}
+}
+
+func rankVectors(in stormref.RankIn) []stormref.Resources {
+	return append(mapped(in.Objects, func(o stormref.Object) stormref.Resources { return o.Available }), in.Request)
+}
+
+func scheduleVectors(in stormref.ScheduleIn) []stormref.Resources {
+	return slices.Concat(
+		mapped(nodesOf(in), func(n stormref.Node) stormref.Resources { return n.Capacity }),
+		mapped(in.Components, func(c stormref.ScheduleComponent) stormref.Resources { return c.Request }),
+	)
+}
+
+// The clone of an input has its own vectors, and a schedule's its own counts.
+
+func cloneAvailability(in stormref.AvailabilityIn) stormref.AvailabilityIn {
+	return stormref.AvailabilityIn{Total: cloneMap(in.Total), Available: cloneMap(in.Available)}
+}
+
+func cloneRank(in stormref.RankIn) stormref.RankIn {
+	return stormref.RankIn{Request: cloneMap(in.Request), Objects: mapped(in.Objects, func(o stormref.Object) stormref.Object {
+		o.Available = cloneMap(o.Available)
+		return o
+	})}
+}
+
+func cloneSchedule(in stormref.ScheduleIn) stormref.ScheduleIn {
+	in.Racks = mapped(in.Racks, func(r stormref.Rack) stormref.Rack {
+		return stormref.Rack{ID: r.ID, Nodes: mapped(r.Nodes, func(n stormref.Node) stormref.Node {
+			return stormref.Node{ID: n.ID, Capacity: cloneMap(n.Capacity), Running: cloneMap(n.Running)}
+		})}
+	})
+	in.Components = mapped(in.Components, func(c stormref.ScheduleComponent) stormref.ScheduleComponent {
+		c.Request = cloneMap(c.Request)
+		return c
+	})
+	return in
+}
+
+// cloneMap never returns nil.
+func cloneMap[V any](m map[string]V) map[string]V { return maps.Collect(maps.All(m)) }
+
+// componentsOf returns a schedule's components as storm.executor_order takes them.
+func componentsOf(in stormref.ScheduleIn) []stormref.Component {
+	placed := map[string]int64{}
+	for _, node := range nodesOf(in) {
+		for id, n := range node.Running {
+			placed[id] += n
+		}
+	}
+	return mapped(in.Components, func(c stormref.ScheduleComponent) stormref.Component { return withPlaced(c, placed[c.ID]) })
+}
+
+func withPlaced(c stormref.ScheduleComponent, placed int64) stormref.Component {
+	return stormref.Component{ID: c.ID, Kind: c.Kind, Executors: c.Executors, Placed: placed, Inputs: c.Inputs}
+}
+
+// pendingSystem returns the system components that have executors pending. If
+// there are several, upstream takes their executors in hash order.
+func pendingSystem(in stormref.ScheduleIn) []stormref.Component {
+	return slices.DeleteFunc(componentsOf(in), func(c stormref.Component) bool {
+		return !system(c.ID) || c.Placed == c.Executors
+	})
+}

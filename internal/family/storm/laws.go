@@ -1,0 +1,253 @@
+package storm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/storm"
+	"github.com/schedkern/schedkern/kernels/storm/stormref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type (
+	availabilityTrial = family.Trial[stormref.AvailabilityIn, stormref.AvailabilityOut]
+	rankTrial         = family.Trial[stormref.RankIn, stormref.RankOut]
+	orderTrial        = family.Trial[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]
+)
+
+var availabilityLaws = []family.Law[stormref.AvailabilityIn, stormref.AvailabilityOut]{
+	{
+		Name:  "storm.availability_bounds",
+		Says:  "The minimum is at most the average, both are at most 100, and neither is negative unless an amount is.",
+		Check: availabilityBounds,
+	},
+	{Name: "storm.whole_is_100", Says: "An object that has the whole total scores 100.", Check: wholeIs100},
+	{Name: "storm.availability_monotone", Says: "Raising an available amount lowers neither percentage.", Check: availabilityMonotone},
+	units(cloneAvailability, availabilityVectors, whole[stormref.AvailabilityIn, stormref.AvailabilityOut]),
+}
+
+var rankLaws = []family.Law[stormref.RankIn, stormref.RankOut]{
+	{Name: "storm.rank_sorted", Says: "Each object is ranked once: by executors held, then by score, then by id.", Check: rankSorted},
+	{Name: "storm.score_bounds", Says: "Scores lie between -100 and 100.", Check: scoreBounds},
+	{Name: "storm.request_zeros", Says: "Of a request, a ranking sees only which generic amounts are 0.", Check: requestZeros},
+	inputOrder(shuffleRank, whole[stormref.RankIn, stormref.RankOut]),
+	units(cloneRank, rankVectors, whole[stormref.RankIn, stormref.RankOut]),
+}
+
+var orderLaws = []family.Law[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]{
+	{Name: "storm.order_complete", Says: "Each pending executor outside the system components appears once, and nothing else does.", Check: orderComplete},
+	{Name: "storm.heaviest_first", Says: "The heaviest component, by exact weight, comes first if it has an executor pending.", Check: heaviestFirst},
+	inputOrder(shuffleOrder, whole[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]),
+}
+
+// whole is for kernels whose input fixes every part of the answer.
+func whole[In, Out any](_ In, out Out) Out { return out }
+
+// unchangedBy checks that the fixed part of an answer is the same for a variant of its input.
+func unchangedBy[In, Out any](t *family.Trial[In, Out], change string, variant In, fixed func(In, Out) Out) error {
+	out, err := t.Ask(variant)
+	if err != nil {
+		return err
+	}
+	return family.Same(change+", the answer", fixed(t.In, out), fixed(t.In, t.Out))
+}
+
+func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources, fixed func(In, Out) Out) family.Law[In, Out] {
+	check := func(t *family.Trial[In, Out]) error {
+		doubled := clone(t.In)
+		names := resourceNames(vectors(doubled))
+		if len(names) == 0 {
+			return family.ErrSkip
+		}
+		name := draw.OneOf(t.Draw(), names...)
+		for _, v := range vectors(doubled) {
+			if v[name] *= 2; math.IsInf(v[name], 0) {
+				return family.ErrSkip
+			}
+		}
+		return unchangedBy(t, fmt.Sprintf("with %q doubled", name), doubled, fixed)
+	}
+	return family.Law[In, Out]{Name: "storm.units", Says: "Doubling one resource throughout the input changes no answer.", Check: check}
+}
+
+// inputOrder takes a shuffle that reports false if order may matter.
+func inputOrder[In, Out any](shuffle func(*draw.Source, In) (In, bool), fixed func(In, Out) Out) family.Law[In, Out] {
+	check := func(t *family.Trial[In, Out]) error {
+		shuffled, ok := shuffle(t.Draw(), t.In)
+		if !ok {
+			return family.ErrSkip
+		}
+		return unchangedBy(t, "shuffled", shuffled, fixed)
+	}
+	return family.Law[In, Out]{
+		Name:  "storm.input_order",
+		Says:  "Where sums are exact, the order of racks, nodes, components and inputs changes no answer.",
+		Check: check,
+	}
+}
+
+func availabilityBounds(t *availabilityTrial) error {
+	least := 0.0
+	for _, amount := range t.In.Available {
+		if amount < 0 {
+			least = math.Inf(-1)
+		}
+	}
+	average, minimum := t.Out.Average, t.Out.Minimum
+	// Rounding allows 1e-12 within ±100, and as much in proportion below -100.
+	slack := 1e-12 * max(1, -minimum/100)
+	if min(average, minimum) < least || max(average, minimum) > 100 || minimum > average+slack {
+		return fmt.Errorf("the average is %v and the minimum %v", average, minimum)
+	}
+	return nil
+}
+
+func wholeIs100(t *availabilityTrial) error {
+	out, err := t.Ask(stormref.AvailabilityIn{Total: t.In.Total, Available: t.In.Total})
+	if err != nil {
+		return err
+	}
+	return family.Same("for the whole total, the answer", out, stormref.AvailabilityOut{Average: 100, Minimum: 100})
+}
+
+func availabilityMonotone(t *availabilityTrial) error {
+	names := resourceNames(availabilityVectors(t.In))
+	if len(names) == 0 {
+		return family.ErrSkip
+	}
+	raised, name := cloneAvailability(t.In), draw.OneOf(t.Draw(), names...)
+	amount, total := t.In.Available[name], t.In.Total[name]
+	if amount > total {
+		return fmt.Errorf("more %q than the total was not refused", name)
+	}
+	raised.Available[name] = draw.OneOf(t.Draw(), total, math.Nextafter(amount, total), max(amount, total/2))
+	out, err := t.Ask(raised)
+	if err == nil && (out.Average < t.Out.Average || out.Minimum < t.Out.Minimum) {
+		return fmt.Errorf("raising %q to %v gives %+v", name, raised.Available[name], out)
+	}
+	return err
+}
+
+func rankSorted(t *rankTrial) error {
+	existing := map[string]int64{}
+	for _, o := range t.In.Objects {
+		existing[o.ID] = o.Existing
+	}
+	order, scores := t.Out.Order, t.Out.Scores
+	if len(order) != len(existing) || len(scores) != len(existing) {
+		return fmt.Errorf("%d objects have %d places and %d scores", len(existing), len(order), len(scores))
+	}
+	seen := map[string]bool{}
+	for i, id := range order {
+		if _, listed := existing[id]; !listed || seen[id] {
+			return fmt.Errorf("%q is unknown or ranked twice", id)
+		}
+		seen[id] = true
+		if i > 0 && cmp.Or(cmp.Compare(existing[id], existing[order[i-1]]), cmp.Compare(scores[i], scores[i-1]), storm.CompareIDs(order[i-1], id)) >= 0 {
+			return fmt.Errorf("%q comes before %q", order[i-1], id)
+		}
+	}
+	return nil
+}
+
+func scoreBounds(t *rankTrial) error {
+	for _, score := range t.Out.Scores {
+		if math.Abs(score) > 100 {
+			return fmt.Errorf("a score is %v", score)
+		}
+	}
+	return nil
+}
+
+func requestZeros(t *rankTrial) error {
+	request := stormref.Resources{}
+	for _, name := range resourceNames(rankVectors(t.In)) {
+		if !generic(name) {
+			request[name] = t.Draw().Float(0, largest)
+		} else if t.In.Request[name] != 0 {
+			request[name] = t.Draw().Float(math.SmallestNonzeroFloat64, largest)
+		}
+	}
+	variant := stormref.RankIn{Request: request, Objects: t.In.Objects}
+	return unchangedBy(t, fmt.Sprintf("for the request %v", request), variant, whole)
+}
+
+func shuffleRank(s *draw.Source, in stormref.RankIn) (stormref.RankIn, bool) {
+	total := stormref.Resources{}
+	for _, o := range in.Objects {
+		for name, amount := range o.Available {
+			if total[name] += amount; amount != math.Trunc(amount) || total[name] >= 1<<53 {
+				return in, false
+			}
+		}
+	}
+	return stormref.RankIn{Request: in.Request, Objects: draw.Shuffled(s, in.Objects)}, true
+}
+
+func orderComplete(t *orderTrial) error {
+	extra := map[string]int64{}
+	for _, id := range t.Out.Order {
+		extra[id]++
+	}
+	for _, c := range t.In.Components {
+		if system(c.ID) {
+			continue
+		}
+		if pending := c.Executors - c.Placed; extra[c.ID] != pending {
+			return fmt.Errorf("%q appears %d times, with %d pending", c.ID, extra[c.ID], pending)
+		}
+		delete(extra, c.ID)
+	}
+	if len(extra) > 0 {
+		return errors.New("an unknown or system component appears")
+	}
+	return nil
+}
+
+func heaviestFirst(t *orderTrial) error {
+	ordinary := slices.DeleteFunc(slices.Clone(t.In.Components), func(c stormref.Component) bool { return system(c.ID) })
+	if len(ordinary) == 0 {
+		return family.ErrSkip
+	}
+	weight := weights(ordinary)
+	c := slices.MinFunc(ordinary, func(a, b stormref.Component) int {
+		return cmp.Or(weight[b.ID].Cmp(weight[a.ID]), storm.CompareIDs(a.ID, b.ID))
+	})
+	switch {
+	case c.Placed == c.Executors:
+		return family.ErrSkip
+	case slices.Index(t.Out.Order, c.ID) != 0:
+		return fmt.Errorf("%q weighs %v and is not first", c.ID, weight[c.ID])
+	}
+	return nil
+}
+
+// weights adds the product of the executors at an edge's ends to each end.
+func weights(components []stormref.Component) map[string]*big.Int {
+	executors, weight := map[string]*big.Int{}, map[string]*big.Int{}
+	ends := map[[2]string]bool{}
+	for _, c := range components {
+		executors[c.ID], weight[c.ID] = big.NewInt(c.Executors), new(big.Int)
+		for _, input := range c.Inputs {
+			ends[[2]string{c.ID, input}], ends[[2]string{input, c.ID}] = true, true
+		}
+	}
+	for edge := range ends {
+		w := weight[edge[0]]
+		w.Add(w, new(big.Int).Mul(executors[edge[0]], executors[edge[1]]))
+	}
+	return weight
+}
+
+func shuffleOrder(s *draw.Source, in stormref.ExecutorOrderIn) (stormref.ExecutorOrderIn, bool) {
+	in.Components = draw.Shuffled(s, in.Components)
+	for i, c := range in.Components {
+		in.Components[i].Inputs = draw.Shuffled(s, c.Inputs)
+	}
+	return in, true
+}

@@ -1,0 +1,144 @@
+package volcano
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/volcano"
+	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
+)
+
+type (
+	hdrfIn  = volcanoref.HDRFIn
+	hdrfOut = volcanoref.HDRFOut
+)
+
+// HDRF defines volcano.hdrf.
+var HDRF = &family.Def[hdrfIn, hdrfOut]{
+	Name:      "volcano.hdrf",
+	Summary:   "hierarchical dominant shares, and the order of queues",
+	Reference: volcanoref.HDRF,
+	Bind:      bindHDRF,
+	Vector:    true,
+	Generate:  drawHDRF,
+	Laws:      hdrfLaws,
+	Close: func(_ hdrfIn, got, want hdrfOut) error {
+		return cmp.Or(sameState(got, want, shareTolerance), family.Same("order", got.Order, want.Order))
+	},
+	Permits: func(in hdrfIn, got family.Answer[hdrfOut]) bool {
+		want, err := volcanoref.HDRF(in)
+		return err == nil && got.Refusal == "" && sameUpToRounding(in, got.Out, want, shareTolerance) == nil
+	},
+}
+
+// shareTolerance is how far, relatively, the order of upstream's sums can move a share.
+const shareTolerance = 1e-12
+
+// A denseTree is a case in the form that the fast version takes.
+type denseTree struct {
+	*densifier
+	total  []int64
+	queues []volcano.Queue
+	jobs   []volcano.Job
+}
+
+func newDenseTree(in hdrfIn) (denseTree, error) {
+	dense, err := newDensifier(in.Total, len(in.Queues)+len(in.Jobs))
+	if err != nil {
+		return denseTree{}, err
+	}
+	tree := denseTree{dense, dense.vector(in.Total), make([]volcano.Queue, len(in.Queues)), make([]volcano.Job, len(in.Jobs))}
+	for i, q := range in.Queues {
+		tree.queues[i] = volcano.Queue(q)
+	}
+	for j, job := range in.Jobs {
+		tree.jobs[j] = volcano.Job{Queue: job.Queue, Allocated: dense.vector(job.Allocated), Request: dense.vector(job.Request)}
+	}
+	return tree, dense.err
+}
+
+// read returns the state of a hierarchy built from the tree, without any order.
+func (tree denseTree) read(h *volcano.Hierarchy) (out hdrfOut) {
+	for i := range tree.queues {
+		out.Share = append(out.Share, h.QueueShare(i))
+		out.Saturated = append(out.Saturated, h.QueueSaturated(i))
+	}
+	for j := range tree.jobs {
+		out.JobSaturated = append(out.JobSaturated, h.JobSaturated(j))
+	}
+	return out
+}
+
+// bindHDRF brings in the last job by events, and takes it out and in again before
+// the answer is read, so that every case also holds the events to the reference.
+func bindHDRF(in hdrfIn, set isa.Set) (family.Call[hdrfOut], error) {
+	tree, err := newDenseTree(in)
+	if err != nil {
+		return family.Call[hdrfOut]{}, err
+	}
+	last := len(tree.jobs) - 1
+	var late volcano.Job
+	if last >= 0 {
+		late, tree.jobs[last] = tree.jobs[last], volcano.Job{Queue: tree.jobs[last].Queue}
+	}
+	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
+	if err != nil {
+		return family.Call[hdrfOut]{}, err
+	}
+	arrive := func() error { return cmp.Or(h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated)) }
+	order := make([]int, len(in.Pairs))
+	return family.Call[hdrfOut]{
+		Run: func() error {
+			err := cmp.Or(h.Reset(tree.total, tree.queues, tree.jobs), arrive())
+			for k := 0; k < len(order) && err == nil; k++ {
+				order[k], err = h.CompareQueues(in.Pairs[k][0], in.Pairs[k][1])
+			}
+			return err
+		},
+		Out: func() hdrfOut {
+			if err := cmp.Or(h.Deallocate(last, late.Allocated), arrive()); err != nil {
+				panic(err) // the harness makes it a finding
+			}
+			out := tree.read(h)
+			out.Order = order
+			return out
+		},
+	}, cmp.Or(arrive(), checkPairs(in, h))
+}
+
+// checkPairs refuses pairs that cannot be ordered, or not within the budget.
+func checkPairs(in hdrfIn, h *volcano.Hierarchy) error {
+	depths, steps := []int{0}, 0
+	for _, q := range in.Queues[1:] {
+		depths = append(depths, depths[q.Parent]+1)
+	}
+	for k, pair := range in.Pairs {
+		if !h.Present(pair[0]) || !h.Present(pair[1]) {
+			return fmt.Errorf("%w: pair %d: a queue is unknown or absent", kernels.ErrOutOfRange, k)
+		}
+		if steps += depths[pair[0]] + depths[pair[1]]; steps > volcanoref.MaxSteps {
+			return pastLimit("the depths of the pairs", "MaxSteps", volcanoref.MaxSteps)
+		}
+	}
+	return nil
+}
+
+// near reports whether a and b, neither negative, are within a relative tolerance.
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance*max(a, b) }
+
+// sameState compares two answers in everything but the order.
+func sameState(got, want hdrfOut, tolerance float64) error {
+	if len(got.Share) != len(want.Share) {
+		return fmt.Errorf("%d shares, want %d", len(got.Share), len(want.Share))
+	}
+	for i, share := range want.Share {
+		if !near(got.Share[i], share, tolerance) {
+			return fmt.Errorf("queue %d has the share %v, want %v", i, got.Share[i], share)
+		}
+	}
+	return cmp.Or(family.Same("saturated", got.Saturated, want.Saturated), family.Same("job_saturated", got.JobSaturated, want.JobSaturated))
+}

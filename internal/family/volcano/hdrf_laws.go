@@ -1,0 +1,173 @@
+package volcano
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/volcano"
+	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
+)
+
+type hdrfTrial = family.Trial[hdrfIn, hdrfOut]
+
+var hdrfLaws = []family.Law[hdrfIn, hdrfOut]{
+	{
+		Name:  "volcano.at_most_plain_share",
+		Says:  "A queue's share is at most that of all it holds, and equal to it if the queue is saturated.",
+		Check: atMostPlainShare,
+	},
+	{
+		Name:  "volcano.saturated_by_jobs",
+		Says:  "A queue is saturated exactly when it has jobs in or below it, and they all are.",
+		Check: saturatedByJobs,
+	},
+	{
+		Name:  "volcano.consistent_order",
+		Says:  "The order is antisymmetric, coming first is transitive, and so are ties at one depth.",
+		Check: consistentOrder,
+	},
+	{
+		Name:  "volcano.weights_only_order",
+		Says:  "Weights affect nothing but the order.",
+		Check: weightsOnlyOrder,
+	},
+	{
+		Name:  "volcano.any_unit",
+		Says:  "Doubling every amount changes nothing.",
+		Check: anyUnit,
+	},
+}
+
+func plainShare[Amount int64 | float64](total volcanoref.Resources, held map[string]Amount) (share float64) {
+	for r, amount := range held {
+		if total[r] > 0 {
+			share = max(share, float64(amount)/float64(total[r]))
+		}
+	}
+	return share
+}
+
+func atMostPlainShare(t *hdrfTrial) error {
+	held := make([]map[string]float64, len(t.In.Queues))
+	for i := range held {
+		held[i] = make(map[string]float64)
+	}
+	for _, job := range t.In.Jobs {
+		for r, amount := range job.Allocated {
+			held[job.Queue][r] += float64(amount)
+		}
+	}
+	// This sum and the answer's may each round once for every job and queue.
+	slack := shareTolerance + float64(len(t.In.Jobs)+len(t.In.Queues))*0x1p-51
+	for i, q := range slices.Backward(t.In.Queues) {
+		share, plain := t.Out.Share[i], plainShare(t.In.Total, held[i])
+		if (share > plain || t.Out.Saturated[i]) && !near(share, plain, slack) {
+			return fmt.Errorf("queue %d (saturated: %t) has the share %v, and holds %v", i, t.Out.Saturated[i], share, plain)
+		}
+		if i > 0 {
+			for r, amount := range held[i] {
+				held[q.Parent][r] += amount
+			}
+		}
+	}
+	return nil
+}
+
+func saturatedByJobs(t *hdrfTrial) error {
+	jobs, saturated := make([]int, len(t.In.Queues)), make([]int, len(t.In.Queues))
+	for j, job := range t.In.Jobs {
+		jobs[job.Queue]++
+		if t.Out.JobSaturated[j] {
+			saturated[job.Queue]++
+		}
+	}
+	for i, q := range slices.Backward(t.In.Queues) {
+		if t.Out.Saturated[i] != (jobs[i] > 0 && saturated[i] == jobs[i]) {
+			return fmt.Errorf("queue %d (saturated: %t) has %d jobs, of which %d are saturated", i, t.Out.Saturated[i], jobs[i], saturated[i])
+		}
+		if i > 0 {
+			jobs[q.Parent] += jobs[i]
+			saturated[q.Parent] += saturated[i]
+		}
+	}
+	return nil
+}
+
+// consistentOrder asks for all pairs among a few queues in one case, so that
+// they are ordered by the same shares.
+func consistentOrder(t *hdrfTrial) error {
+	const few = 5
+	var queues, depths [few]int
+	for i := range queues {
+		queues[i] = drawPresent(t.Draw(), t.In)
+		depths[i] = len(pathFromRoot(t.In, queues[i]))
+	}
+	in := t.In
+	in.Pairs = nil
+	for k := range few * few {
+		in.Pairs = append(in.Pairs, [2]int{queues[k/few], queues[k%few]})
+	}
+	out, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	if len(out.Order) != len(in.Pairs) {
+		return fmt.Errorf("of %d pairs, %d are ordered", len(in.Pairs), len(out.Order))
+	}
+	for k := range few * few * few {
+		a, b, c := k/few/few, k/few%few, k%few
+		ab, ba, bc, ac := out.Order[a*few+b], out.Order[b*few+a], out.Order[b*few+c], out.Order[a*few+c]
+		if ab != -ba {
+			return fmt.Errorf("queues %d and %d give %d, and %d the other way round", queues[a], queues[b], ab, ba)
+		}
+		level := depths[a] == depths[b] && depths[b] == depths[c]
+		if ab == bc && ac != ab && (ab != 0 || level) {
+			return fmt.Errorf("queues %d, %d and %d give %d twice in a row, but the outer two give %d", queues[a], queues[b], queues[c], ab, ac)
+		}
+	}
+	return nil
+}
+
+func weightsOnlyOrder(t *hdrfTrial) error {
+	in := t.In
+	in.Queues = slices.Clone(in.Queues)
+	for i := range in.Queues {
+		in.Queues[i].Weight = drawWeight(t.Draw())
+	}
+	out, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	if err := sameState(out, t.Out, 2*shareTolerance); err != nil {
+		return fmt.Errorf("with other weights, %w", err)
+	}
+	return nil
+}
+
+func anyUnit(t *hdrfTrial) error {
+	fits := true
+	doubled := func(v volcanoref.Resources) volcanoref.Resources {
+		twice := make(volcanoref.Resources, len(v))
+		for r, amount := range v {
+			twice[r] = 2 * amount
+			fits = fits && twice[r] <= volcano.MaxHierarchyAmount
+		}
+		return twice
+	}
+	in := hdrfIn{Total: doubled(t.In.Total), Queues: t.In.Queues, Pairs: t.In.Pairs}
+	for _, job := range t.In.Jobs {
+		in.Jobs = append(in.Jobs, volcanoref.Job{Queue: job.Queue, Allocated: doubled(job.Allocated), Request: doubled(job.Request)})
+	}
+	if !fits {
+		return family.ErrSkip
+	}
+	out, err := t.Ask(in)
+	if err != nil {
+		return err
+	}
+	if err := sameUpToRounding(in, out, t.Out, 2*shareTolerance); err != nil {
+		return fmt.Errorf("with every amount doubled, %w", err)
+	}
+	return nil
+}

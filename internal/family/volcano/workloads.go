@@ -1,0 +1,127 @@
+package volcano
+
+import (
+	"math/rand/v2"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
+)
+
+var workloads = []family.Workload{
+	{
+		Name:     "volcano-deserved-100",
+		Summary:  "the entitlements of 100 queues in 4 resources",
+		Elements: 100,
+		Vector:   true,
+		Setup:    Deserved.Recorded("volcano-deserved-100"),
+	},
+	{
+		Name:     "volcano-hard-deserved",
+		Summary:  "the entitlements of 100 random queues in 2, 3, 5 or 8 resources",
+		Elements: 100,
+		Vector:   true,
+		TwinOf:   "volcano-deserved-100",
+		Setup:    Deserved.Rotating(32, func(i int) deservedIn { return randomClaims(seeded(i), 100, widths[i%len(widths)]) }),
+	},
+	{
+		Name:     "volcano-hdrf-event",
+		Summary:  "one event in a tree of 125 queues and 1,000 jobs",
+		Elements: 1,
+		Vector:   true,
+		Setup:    eventSetup(recordedScript),
+	},
+	{
+		Name:     "volcano-hard-hdrf-event",
+		Summary:  "one event on any of 1,000 jobs, in uneven trees with 2, 3, 5 or 8 resources",
+		Elements: 1,
+		Vector:   true,
+		TwinOf:   "volcano-hdrf-event",
+		Setup:    eventSetup(randomScripts(1000, widths...)),
+	},
+}
+
+var curves = []family.Curve{
+	// A round takes n steps, and the rounds grow with the logarithm of the total.
+	{Name: "volcano-deserved", Unit: "queues", Growth: "n log n", At: func(n int) family.Setup {
+		return Deserved.Rotating(1, func(int) deservedIn { return randomClaims(seeded(n), n, 4) })
+	}},
+	{Name: "volcano-event", Unit: "jobs", Growth: "log n", At: func(n int) family.Setup {
+		return eventSetup(randomScripts(n, 4))
+	}},
+}
+
+var widths = []int{2, 3, 5, 8}
+
+// kinds are the resources of generated clusters, each with a usual grain.
+var kinds = []struct {
+	name  string
+	grain int64
+}{
+	{"cpu", 1000}, {"memory", 1 << 20}, {"gpu", 1000}, {"pods", 1},
+	{"storage", 1 << 20}, {"fpga", 1000}, {"rdma", 1000}, {"hugepages", 1 << 21},
+}
+
+func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 0)) }
+
+// inGrains returns a vector of the first width kinds.
+func inGrains(width int, grains func() int64) volcanoref.Resources {
+	v := make(volcanoref.Resources, width)
+	for _, kind := range kinds[:width] {
+		v[kind.name] = grains() * kind.grain
+	}
+	return v
+}
+
+// skewed draws from 0 to 127 with many ties among small values. The mean is about 16.
+func skewed(rng *rand.Rand) func() int64 {
+	return func() int64 { return rng.Int64N(1 << rng.IntN(8)) }
+}
+
+// randomClaims makes queues that want more than the cluster has of some
+// resources, and less of others.
+func randomClaims(rng *rand.Rand, n, width int) deservedIn {
+	in := deservedIn{Total: inGrains(width, func() int64 { return int64(n) * (6 + rng.Int64N(12)) })}
+	for range n {
+		q := volcanoref.Claim{Weight: 1 << rng.IntN(5), Request: inGrains(width, skewed(rng)), Idle: rng.IntN(20) == 0}
+		if rng.IntN(8) == 0 {
+			q.Guarantee = inGrains(width, skewed(rng))
+		}
+		if rng.IntN(4) == 0 {
+			q.Capability = inGrains(width, skewed(rng))
+		}
+		in.Queues = append(in.Queues, q)
+	}
+	return in
+}
+
+func recordedScript() ([]script, error) {
+	in, out, err := HDRF.Load("volcano-hdrf-1000")
+	return []script{{in: in, steady: &out, tasks: []task{{0, volcanoref.Resources{"cpu": 1000, "memory": 1 << 30, "pods": 1}}}}}, err
+}
+
+// randomScripts makes a tree of n jobs for each width, with a queue for every 8
+// jobs and about 5 queues under each inner one. A tenth of the jobs are saturated.
+func randomScripts(n int, widths ...int) func() ([]script, error) {
+	return func() (scripts []script, _ error) {
+		for _, width := range widths {
+			rng := seeded(width)
+			in := hdrfIn{Total: inGrains(width, func() int64 { return 1024 * int64(n) }), Queues: []volcanoref.Queue{{Parent: -1, Weight: 1}}}
+			for i := range n / 8 {
+				in.Queues = append(in.Queues, volcanoref.Queue{Parent: max(0, i/5-rng.IntN(2)), Weight: float64(1 + rng.IntN(5))})
+			}
+			for range n {
+				job := volcanoref.Job{Queue: len(in.Queues) - 1 - rng.IntN(len(in.Queues)*4/5), Allocated: inGrains(width, skewed(rng))}
+				if job.Request = job.Allocated; rng.IntN(10) > 0 {
+					job.Request = inGrains(width, func() int64 { return 256 })
+				}
+				in.Jobs = append(in.Jobs, job)
+			}
+			tasks := make([]task, min(n, 1024))
+			for i := range tasks {
+				tasks[i] = task{rng.IntN(n), inGrains(width, skewed(rng))}
+			}
+			scripts = append(scripts, script{in: in, tasks: tasks})
+		}
+		return scripts, nil
+	}
+}

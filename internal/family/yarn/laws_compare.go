@@ -1,0 +1,76 @@
+package yarn
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/orderlaw"
+	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
+)
+
+type compareTrial = family.Trial[yarnref.CompareIn, yarnref.CompareOut]
+
+var compareLaws = []family.Law[yarnref.CompareIn, yarnref.CompareOut]{
+	{Name: "yarn.earlier_first", Says: "Of two applications with the same memory, the one that started earlier comes first.", Check: earlierFirst},
+	{Name: "yarn.strict_order", Says: "The order is reflexive, antisymmetric and transitive, and only equal submission numbers tie.", Check: strictOrder},
+	{Name: "yarn.less_first", Says: "Of two applications that differ only in the memory held, the one with less comes first.", Check: lessFirst},
+	{Name: "yarn.demand_helps", Says: "With size-based weight, wanting more never moves back an application that holds memory.", Check: demandHelps},
+}
+
+// safeMemory is the bound below which rounding cannot undo a difference of 1 MB.
+const safeMemory = 1 << 40
+
+func ask(t *compareTrial, a, b yarnref.App) (int, error) {
+	out, err := t.Ask(yarnref.CompareIn{SizeBasedWeight: t.In.SizeBasedWeight, A: a, B: b})
+	return out.Order, err
+}
+
+func earlierFirst(t *compareTrial) error {
+	a, b := t.In.A, t.In.B
+	pendingCounts := t.In.SizeBasedWeight && a.Used > 0
+	if a.Used != b.Used || (pendingCounts && a.Pending != b.Pending) || a.Start == b.Start {
+		return family.ErrSkip
+	}
+	if t.Out.Order != cmp.Compare(a.Start, b.Start) {
+		return fmt.Errorf("the starts are %d and %d, but the order is %d", a.Start, b.Start, t.Out.Order)
+	}
+	return nil
+}
+
+func strictOrder(t *compareTrial) error {
+	a, b := t.In.A, t.In.B
+	if t.Out.Order == 0 && (a.Cluster != b.Cluster || a.Seq != b.Seq) {
+		return fmt.Errorf("(%d, %d) ties with (%d, %d)", a.Cluster, a.Seq, b.Cluster, b.Seq)
+	}
+	c := blend(t.Draw(), blend(t.Draw(), a, b), drawApp(t.Draw(), math.MaxInt64))
+	return orderlaw.Weak(a, b, c, t.Out.Order, func(x, y yarnref.App) (int, error) { return ask(t, x, y) })
+}
+
+func lessFirst(t *compareTrial) error {
+	less := t.In.A
+	less.Used, less.Pending = less.Used%(safeMemory-1), less.Pending%safeMemory
+	more := less
+	more.Used += t.Draw().Int64(1, safeMemory-1-less.Used)
+	order, err := ask(t, less, more)
+	if err == nil && order != -1 {
+		return fmt.Errorf("%+v against the same holding %d gives %d", less, more.Used, order)
+	}
+	return err
+}
+
+func demandHelps(t *compareTrial) error {
+	modest := t.In.A
+	modest.Used, modest.Pending = modest.Used%safeMemory, modest.Pending%(safeMemory-1)
+	if !t.In.SizeBasedWeight || modest.Used == 0 {
+		return family.ErrSkip
+	}
+	eager := modest
+	eager.Pending += t.Draw().Int64(1, safeMemory-1-modest.Pending)
+	order, err := ask(t, eager, modest)
+	if err == nil && order > 0 {
+		return fmt.Errorf("%+v moves back when it wants %d", modest, eager.Pending)
+	}
+	return err
+}

@@ -1,0 +1,190 @@
+package yunikorn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/internal/family"
+	ref "github.com/schedkern/schedkern/kernels/yunikorn/yunikornref"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type (
+	appsTrial   = family.Trial[ref.SortAppsIn, ref.SortAppsOut]
+	queuesTrial = family.Trial[ref.SortQueuesIn, ref.SortQueuesOut]
+)
+
+var appsLaws = append(sortLaws(appsSorting), anyNames[ref.SortAppsOut](mapApps))
+
+var queuesLaws = append(sortLaws(queuesSorting), anyNames[ref.SortQueuesOut](mapQueues),
+	family.Law[ref.SortQueuesIn, ref.SortQueuesOut]{
+		Name: "yunikorn.own_share", Says: "A queue's share is 0 or more and depends on that queue alone.", Check: ownShare,
+	})
+
+// A sorting is an answer of either sort, as the laws of both see it.
+type sorting struct {
+	items         int
+	order         []int
+	priorityFirst bool
+	priority      func(i int) int64
+	compareShares func(i, j int) int
+
+	// sortAgain asks for the order of the same items, listed in the given order.
+	sortAgain func(listing []int) ([]int, error)
+}
+
+func appsSorting(t *appsTrial) (sorting, error) {
+	apps := t.In.Apps
+	return sorting{
+		items: len(apps), order: t.Out.Order, priorityFirst: t.In.PriorityFirst,
+		priority: func(i int) int64 { return apps[i].Priority },
+		compareShares: func(i, j int) int {
+			// The key is defined by yunikorn.compare, which accepts what the sort did.
+			out, _ := ref.Compare(ref.CompareIn{Left: apps[i].Allocated, Right: apps[j].Allocated, Total: t.In.Total})
+			return out.Order
+		},
+		sortAgain: func(listing []int) ([]int, error) {
+			out, err := t.Ask(ref.SortAppsIn{Total: t.In.Total, PriorityFirst: t.In.PriorityFirst, Apps: pick(apps, listing)})
+			return out.Order, err
+		},
+	}, nil
+}
+
+func queuesSorting(t *queuesTrial) (sorting, error) {
+	queues := t.In.Queues
+	return sorting{
+		items: len(queues), order: t.Out.Order, priorityFirst: t.In.PriorityFirst,
+		priority:      func(i int) int64 { return queues[i].Priority },
+		compareShares: func(i, j int) int { return cmp.Compare(t.Out.Share[i], t.Out.Share[j]) },
+		sortAgain: func(listing []int) ([]int, error) {
+			out, err := t.Ask(ref.SortQueuesIn{PriorityFirst: t.In.PriorityFirst, Queues: pick(queues, listing)})
+			return out.Order, err
+		},
+	}, oneShareEach(t.In, t.Out)
+}
+
+func sortLaws[In, Out any](view func(*family.Trial[In, Out]) (sorting, error)) []family.Law[In, Out] {
+	law := func(name, says string, check func(sorting, *draw.Source) error) family.Law[In, Out] {
+		return family.Law[In, Out]{Name: name, Says: says, Check: func(t *family.Trial[In, Out]) error {
+			s, err := view(t)
+			if err := cmp.Or(err, isPermutation(s.order, s.items)); err != nil {
+				return err
+			}
+			return check(s, t.Draw())
+		}}
+	}
+	return []family.Law[In, Out]{
+		law("yunikorn.sorted", "The order is a permutation in which the major and minor keys never get better.", sorting.isSorted),
+		law("yunikorn.settled", "Sorting a sorted list changes nothing.", sorting.isSettled),
+		law("yunikorn.any_order", "With no ties on both keys, the order of listing does not matter.", sorting.ignoresListing),
+	}
+}
+
+func (s sorting) compare(i, j int) int {
+	byPriority := cmp.Compare(s.priority(j), s.priority(i))
+	if s.priorityFirst && byPriority != 0 {
+		return byPriority
+	}
+	return cmp.Or(s.compareShares(i, j), byPriority)
+}
+
+func (s sorting) isSorted(*draw.Source) error {
+	for at := 1; at < s.items; at++ {
+		if i, j := s.order[at-1], s.order[at]; s.compare(i, j) > 0 {
+			return fmt.Errorf("%d comes before %d, whose keys are better", i, j)
+		}
+	}
+	return nil
+}
+
+func (s sorting) isSettled(*draw.Source) error {
+	again, err := s.sortAgain(s.order)
+	if err != nil {
+		return err
+	}
+	return family.Same("sorted again, the order", again, indices(s.items))
+}
+
+// ignoresListing drops all but the first of each run of ties, and shuffles the rest.
+func (s sorting) ignoresListing(source *draw.Source) error {
+	untied := slices.CompactFunc(slices.Clone(s.order), func(i, j int) bool { return s.compare(i, j) == 0 })
+	if len(untied) < 2 {
+		return family.ErrSkip
+	}
+	listing := draw.Shuffled(source, untied)
+	order, err := s.sortAgain(listing)
+	if err != nil {
+		return err
+	}
+	if err := isPermutation(order, len(listing)); err != nil {
+		return err
+	}
+	return family.Same(fmt.Sprintf("listed as %v, the sequence", listing), pick(listing, order), untied)
+}
+
+func ownShare(t *queuesTrial) error {
+	if err := oneShareEach(t.In, t.Out); err != nil {
+		return err
+	}
+	if len(t.In.Queues) == 0 {
+		return family.ErrSkip
+	}
+	if least := slices.Min(t.Out.Share); least < 0 {
+		return fmt.Errorf("a share is %v", least)
+	}
+	i := t.Draw().Index(len(t.In.Queues))
+	alone, err := t.Ask(ref.SortQueuesIn{Queues: t.In.Queues[i : i+1]})
+	if err != nil {
+		return err
+	}
+	return family.Same(fmt.Sprintf("with queue %d alone, share", i), alone.Share, t.Out.Share[i:i+1])
+}
+
+func oneShareEach(in ref.SortQueuesIn, out ref.SortQueuesOut) error {
+	if len(out.Share) != len(in.Queues) {
+		return fmt.Errorf("there are %d shares for %d queues", len(out.Share), len(in.Queues))
+	}
+	return nil
+}
+
+func mapApps(in ref.SortAppsIn, f func(ref.Resources) ref.Resources) ref.SortAppsIn {
+	in.Total, in.Apps = f(in.Total), slices.Clone(in.Apps)
+	for i, app := range in.Apps {
+		in.Apps[i].Allocated = f(app.Allocated)
+	}
+	return in
+}
+
+func mapQueues(in ref.SortQueuesIn, f func(ref.Resources) ref.Resources) ref.SortQueuesIn {
+	in.Queues = slices.Clone(in.Queues)
+	for i, q := range in.Queues {
+		in.Queues[i] = ref.Queue{Allocated: f(q.Allocated), Guaranteed: f(q.Guaranteed), FairMax: f(q.FairMax), Pending: f(q.Pending), Priority: q.Priority}
+	}
+	return in
+}
+
+func isPermutation(order []int, n int) error {
+	if !slices.Equal(slices.Sorted(slices.Values(order)), indices(n)) {
+		return fmt.Errorf("an order does not list each of %d indices once", n)
+	}
+	return nil
+}
+
+// indices returns the numbers below n.
+func indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// pick returns the items at the given indices.
+func pick[T any](items []T, at []int) []T {
+	picked := make([]T, len(at))
+	for to, from := range at {
+		picked[to] = items[from]
+	}
+	return picked
+}

@@ -1,0 +1,103 @@
+package yunikorn
+
+import (
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/schedkern/schedkern/internal/family"
+	ref "github.com/schedkern/schedkern/kernels/yunikorn/yunikornref"
+)
+
+var workloads = []family.Workload{
+	{
+		Name: "yunikorn-compare", Summary: "compare two vectors of 4 resources", Elements: 1,
+		Setup: compareDef.Recorded("yunikorn-compare"),
+	},
+	{
+		Name: "yunikorn-sort-apps-1000", Summary: "compute the shares of 1,000 applications and sort them", Elements: 1000, Vector: true,
+		Setup: appsDef.Recorded("yunikorn-sort-apps-1000"),
+	},
+	{
+		Name: "yunikorn-sort-queues-100", Summary: "compute the shares of 100 queues and sort them", Elements: 100,
+		Setup: queuesDef.Recorded("yunikorn-sort-queues-100"),
+	},
+	{
+		Name: "yunikorn-hard-apps-1000", Summary: "sort 1,000 applications with skewed and tied shares of 2 to 8 resources", Elements: 1000, Vector: true,
+		TwinOf: "yunikorn-sort-apps-1000",
+		Setup:  appsDef.Rotating(32, func(i int) ref.SortAppsIn { return newMarket(i).apps(1000) }),
+	},
+	{
+		Name: "yunikorn-hard-queues-100", Summary: "sort 100 queues with skewed and tied shares of 2 to 8 resources", Elements: 100,
+		TwinOf: "yunikorn-sort-queues-100",
+		Setup:  queuesDef.Rotating(64, func(i int) ref.SortQueuesIn { return newMarket(i).queues(100) }),
+	},
+}
+
+var curves = []family.Curve{
+	{Name: "yunikorn-sort-apps", Unit: "applications", Growth: "n log n", At: func(n int) family.Setup {
+		return appsDef.Rotating(curveInputs(n), func(i int) ref.SortAppsIn { return newMarket(2 + 8*i).apps(n) })
+	}},
+	{Name: "yunikorn-sort-queues", Unit: "queues", Growth: "n log n", At: func(n int) family.Setup {
+		return queuesDef.Rotating(curveInputs(n), func(i int) ref.SortQueuesIn { return newMarket(2 + 8*i).queues(n) })
+	}},
+}
+
+// curveInputs is enough inputs of size n that the branch predictor cannot learn
+// them. It would learn one small input, and the curve would then look too steep.
+func curveInputs(n int) int { return min(max(30_000/n, 1), 256) }
+
+// A market makes inputs that look like a busy cluster: most tenants hold a few pods of a
+// common shape, so that shares tie; some hold nothing, and a few hold very much.
+type market struct {
+	*rand.Rand
+	priorityFirst bool
+	total         ref.Resources
+	shapes        [8]ref.Resources
+}
+
+// newMarket returns the i-th cluster. They have 2, 3, 5 and 8 resources in turn.
+func newMarket(i int) market {
+	m := market{Rand: rand.New(rand.NewPCG(uint64(i), 0)), priorityFirst: i/4%2 == 1, total: ref.Resources{}}
+	for shape := range m.shapes {
+		m.shapes[shape] = ref.Resources{}
+	}
+	for r := range [...]int{2, 3, 5, 8}[i%4] {
+		name, unit := "resource"+strconv.Itoa(r), int64(1)<<m.IntN(30)
+		m.total[name] = unit * (10_000 + m.Int64N(90_000))
+		for _, shape := range m.shapes {
+			shape[name] = unit * m.Int64N(16)
+		}
+	}
+	return m
+}
+
+// holding returns the sum of some pods of one shape and up to two of another.
+func (m market) holding() ref.Resources {
+	pods, extras := m.Int64N(2<<m.IntN(12)), m.Int64N(3)
+	shape, extra := m.shapes[m.IntN(len(m.shapes))], m.shapes[m.IntN(len(m.shapes))]
+	v := ref.Resources{}
+	for name := range m.total {
+		v[name] = pods*shape[name] + extras*extra[name]
+	}
+	return v
+}
+
+func (m market) apps(n int) ref.SortAppsIn {
+	in := ref.SortAppsIn{Total: m.total, PriorityFirst: m.priorityFirst, Apps: make([]ref.App, n)}
+	for i := range in.Apps {
+		in.Apps[i] = ref.App{Allocated: m.holding(), Priority: int64(m.Int32N(3))}
+	}
+	return in
+}
+
+func (m market) queues(n int) ref.SortQueuesIn {
+	in := ref.SortQueuesIn{PriorityFirst: m.priorityFirst, Queues: make([]ref.Queue, n)}
+	for i := range in.Queues {
+		q := ref.Queue{Allocated: m.holding(), FairMax: m.total, Pending: m.holding(), Priority: int64(m.Int32N(3))}
+		if m.IntN(2) == 0 {
+			q.Guaranteed = m.holding()
+		}
+		in.Queues[i] = q
+	}
+	return in
+}

@@ -1,0 +1,51 @@
+// Package kueueasm holds the tables from which package kueue scores nodes, and a
+// vector routine that scores four at a time with the bits of the plain loop.
+// The generator knows the layout of every type here.
+package kueueasm
+
+//go:generate go run -C ../../../internal/asmgen ./kueue -out ../../kueue/internal/kueueasm/score_amd64.s -stubs ../../kueue/internal/kueueasm/score_amd64.go -pkg kueueasm
+
+// Lanes is the number of nodes in a group. Node i is lane i%Lanes of group i/Lanes.
+const Lanes = 4
+
+// Tables are all that a score depends on.
+type Tables struct {
+	Slots  []Slot
+	Groups []Group
+	Gauges []Gauge // by group, then by slot
+
+	// Lendable has a row by resource for each cohort: L of its children, with
+	// +Inf for 0, which gives the ratio 0.
+	Lendable []float64
+}
+
+// A Slot is one flavor of one resource.
+type Slot struct {
+	Resource int64
+
+	// Carry masks a sum over the slots before this one: all ones if they are
+	// of the same resource, and 0 if a new sum starts here.
+	Carry int64
+}
+
+// A Group is four nodes.
+type Group struct {
+	Weight   [Lanes]float64
+	Lendable [Lanes]int // where the parent's row starts; 0 for a root
+}
+
+// A Gauge is the standing of a group's nodes in one slot.
+type Gauge struct {
+	Usage [Lanes]int64
+
+	// Limit is the quota, or the greatest int64 for a root and for a node that
+	// lacks the slot: nothing exceeds that, so neither needs a test of its own.
+	Limit [Lanes]int64
+}
+
+// Score is the layout of kueue.Score.
+type Score = struct {
+	Ratio, Weight float64
+	Dominant      int
+	Borrowing     bool
+}

@@ -1,0 +1,7 @@
+// Package volcanoasm holds the two inner loops of package volcano and the tables
+// that they work on: a round of water-filling, and a climb up the hierarchy. Each
+// has a plain form and one for AVX2, with the same bits. Their sums run in a fixed
+// order, which leaves no use for wider vectors, so AVX-512 takes the AVX2 routines.
+package volcanoasm
+
+//go:generate go run -C ../../../internal/asmgen ./volcano -out ../../volcano/internal/volcanoasm/volcano_amd64.s -stubs ../../volcano/internal/volcanoasm/volcano_amd64.go -pkg volcanoasm
