@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -15,7 +16,7 @@ type Suite interface {
 
 // ErrNotExercised is what a law of a [Custom] suite returns for an input that
 // it has nothing to say about.
-var ErrNotExercised = errors.New("the input does not exercise the law")
+var ErrNotExercised = engine.ErrSkip
 
 // A plan is a suite with its types erased.
 type plan struct {

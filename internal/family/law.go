@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/props/draw"
@@ -42,7 +43,7 @@ var (
 )
 
 // ErrSkip is what a law returns when it has nothing to say about an input.
-var ErrSkip = errors.New("the law does not apply")
+var ErrSkip = engine.ErrSkip
 
 // A Trial is an input and the answer under test. A law must change neither.
 type Trial[In, Out any] struct {
