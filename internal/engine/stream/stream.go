@@ -30,6 +30,7 @@ const usualChoices = 64
 type Stream struct {
 	bias  *Bias // nil when replaying
 	given []uint64
+	v1    bool
 
 	choices []uint64
 	limits  []uint64
