@@ -15,7 +15,7 @@ const module = "github.com/schedkern/schedkern/"
 // layers runs from the bottom up. A package may import its own layer and those
 // below. It belongs to the longest prefix that it has.
 var layers = [][]string{
-	{"kernels", "internal/exactmath", "internal/scratch"},
+	{"kernels", "internal/exactmath", "internal/ptr", "internal/scratch"},
 	{"props", "corpora", "hwprofile", "internal"},
 	{"internal/family/catalog", "results", "internal/family", "internal/present/figures"},
 	{"bench", "fuzz"},

@@ -33,7 +33,7 @@ type Case struct {
 	V      int               `json:"v,omitzero"` // the format's version; 0 stands for 1
 
 	// Extra holds any other keys of the line, such as a finding's law and seed.
-	Extra map[string]json.RawMessage `json:",embed"`
+	Extra map[string]json.RawMessage `json:",inline,embed"` // newer versions of the JSON library say embed
 }
 
 // A Defect is upstream's own, wrong answer to a case.

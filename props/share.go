@@ -24,7 +24,7 @@ type Share[In any] struct {
 	Ratio func(Usage) float64
 
 	// ZeroTotal, if set, is the share of using only resources whose total is 0,
-	// as in new(1.0). Otherwise any share will do there, +Inf included.
+	// such as 1. Otherwise any share will do there, +Inf included.
 	ZeroTotal *float64
 
 	// Resolution, if set, is the least difference between ratios that the share

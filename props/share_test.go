@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -29,7 +30,7 @@ func TestShare(t *testing.T) {
 	rounded := shareBy(func(u, t int64) float64 { return math.Floor(100 * ratio(u, t)) })
 	single := shareBy(func(u, t int64) float64 { return float64(float32(u) / float32(t)) })
 	stated := shareBy(ratio)
-	stated.ZeroTotal = new(1.0)
+	stated.ZeroTotal = ptr.To(1.0)
 	mustCatch(t,
 		slip{props.ShareValid, shareBy(func(u, _ int64) float64 { return ratio(u, u) }), "the share is NaN"},
 		slip{props.ShareValid, stated, "the stated share is 1"},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/schedkern/schedkern/internal/benchstats"
+	"github.com/schedkern/schedkern/internal/ptr"
 )
 
 // minRuns is the fewest runs a side with which a rank test can see a change.
@@ -77,7 +78,7 @@ func (c *Comparison) judge(a, b *Benchmark, alpha float64) Row {
 
 func (r *Row) judgeTimes(before, after []float64, threshold, alpha float64) {
 	estimate := benchstats.Unpaired(before, after)
-	r.Time = new(Interval(estimate.Bounds(alpha)))
+	r.Time = ptr.To(Interval(estimate.Bounds(alpha)))
 	r.Verdict = r.Time.Verdict(threshold)
 	// Trimming must not turn a change that benchstat would doubt into a claim.
 	if (r.Verdict == Slower || r.Verdict == Faster) && benchstats.RankTest(before, after) >= benchstats.Alpha {

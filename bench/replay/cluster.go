@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/corpora/trace"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
@@ -38,7 +39,7 @@ func newCluster(nodes []trace.Node) (*cluster, error) {
 			if _, known := models[n.Model]; !known {
 				models[n.Model], c.models = int32(len(c.models)), append(c.models, free)
 			}
-			kind := Node{free: &free, capacity: new(n), memory: n.Memory, model: models[n.Model]}
+			kind := Node{free: &free, capacity: ptr.To(n), memory: n.Memory, model: models[n.Model]}
 			kind.measureRoom()
 			kinds[n], c.kinds = int32(len(c.kinds)), append(c.kinds, kind)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
 
@@ -88,7 +89,7 @@ func (r *Result) summarize(workload []Experiment) (summaries []Summary) {
 		}
 		s := Summary{seeds[0].Workload, seeds[0].Policy, len(seeds), spreadOf(allocated), spreadOf(fragmented), nil}
 		if leads != nil {
-			s.AgainstFGD = new(spreadOf(leads))
+			s.AgainstFGD = ptr.To(spreadOf(leads))
 		}
 		summaries = append(summaries, s)
 	}

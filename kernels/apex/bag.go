@@ -30,7 +30,8 @@ func newHostBag(peers, hosts int) (_ hostBag, steps int64) {
 	if peers > tallyRatio && peers*tallyRatio >= hosts {
 		return hostBag{rest: &tally{make([]uint64, wordsFor(hosts)), make([]int32, hosts)}}, stepsPerSeat
 	}
-	return hostBag{rest: new(make(stack, 0, peers))}, stepsPerSeat + int64(peers/layersPerStep)
+	rest := make(stack, 0, peers)
+	return hostBag{rest: &rest}, stepsPerSeat + int64(peers/layersPerStep)
 }
 
 func (b *hostBag) clear() {

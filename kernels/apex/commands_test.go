@@ -14,6 +14,7 @@ import (
 	"github.com/leanovate/gopter/commands"
 	"github.com/leanovate/gopter/gen"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
 	"github.com/schedkern/schedkern/kernels/internal/check"
@@ -65,7 +66,7 @@ func newPair(seed uint64) *pair {
 func (p *pair) report(host int, memory int64) (apexref.Node, error) {
 	node := apexref.Node{Host: strconv.Itoa(host * hostStride), Capacity: apexref.Resources{Memory: memory}}
 	if memory == 0 {
-		node.State = new("lost")
+		node.State = ptr.To("lost")
 	}
 	return node, p.cluster.Report(host*hostStride, apex.Report{Running: memory != 0, Capacity: apex.Resources(node.Capacity)})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/family"
 	apexfamily "github.com/schedkern/schedkern/internal/family/apex"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
@@ -83,12 +84,12 @@ func TestMaxReissues(t *testing.T) {
 		in.Steps = append(in.Steps, apexref.ReissueStep{Place: &ids[i]})
 	}
 	for i := range int64(apexref.MaxReissues / len(ids)) {
-		in.Steps = append(in.Steps, apexref.ReissueStep{Tick: new((i + 1) * (apex.Timeout + 1))})
+		in.Steps = append(in.Steps, apexref.ReissueStep{Tick: ptr.To((i + 1) * (apex.Timeout + 1))})
 	}
 	check.Is(t, "at MaxReissues", check.Must(reissue.Bind(in, isa.Best)).Run(), nil)
 	check.Is(t, "at MaxReissues, reference", check.Err(apexref.Reissue(in)), nil)
 
-	in.Steps = append(in.Steps, apexref.ReissueStep{Place: &ids[0]}, apexref.ReissueStep{Tick: new(int64(apex.Timeout + 1))})
+	in.Steps = append(in.Steps, apexref.ReissueStep{Place: &ids[0]}, apexref.ReissueStep{Tick: ptr.To(int64(apex.Timeout + 1))})
 	wantLimit(t, "MaxReissues", check.Must(reissue.Bind(in, isa.Best)).Run())
 	wantLimit(t, "MaxReissues", check.Err(apexref.Reissue(in)))
 }
@@ -110,7 +111,7 @@ func TestLongListsAgreeWithTheReference(t *testing.T) {
 			in.Nodes = append(in.Nodes, node(host))
 		}
 		for now := range int64(300) {
-			in.Steps = append(in.Steps, apexref.ReissueStep{Place: &ids[r.IntN(peers)], At: &now}, apexref.ReissueStep{Report: new(node(r.IntN(300)))})
+			in.Steps = append(in.Steps, apexref.ReissueStep{Place: &ids[r.IntN(peers)], At: &now}, apexref.ReissueStep{Report: ptr.To(node(r.IntN(300)))})
 			if now%10 == 0 {
 				in.Steps = append(in.Steps, apexref.ReissueStep{Tick: &now})
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/leanovate/gopter/commands"
 	"github.com/leanovate/gopter/gen"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/drf"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/kernels/internal/check"
@@ -58,7 +59,7 @@ func (tw *twins) apply(op drfref.Op, job int, request amounts) error {
 	case drfref.Reopen:
 		tw.ledger.Reset()
 	}
-	_, want := tw.books.Play([]drfref.Event{{Op: op, Job: new(strconv.Itoa(job)), Request: request}})
+	_, want := tw.books.Play([]drfref.Event{{Op: op, Job: ptr.To(strconv.Itoa(job)), Request: request}})
 	if !errors.Is(got, want) {
 		return fmt.Errorf("the error is %w, want %w", got, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 )
@@ -15,7 +16,7 @@ func checkBellman(t *testing.T, n fragref.Node, typical []fragref.Entry, refusal
 	want, referenceErr := fragref.Bellman(fragref.BellmanIn{Nodes: []fragref.Node{n}, Typical: typical})
 	search := NewBellman(tableOf(typical))
 	for range 2 {
-		got, err := search.Value(new(nodeOf(n)))
+		got, err := search.Value(ptr.To(nodeOf(n)))
 		if !errors.Is(err, refusal) || !errors.Is(referenceErr, refusal) {
 			t.Fatalf("errors %v and, from the reference, %v; want %v", err, referenceErr, refusal)
 		}

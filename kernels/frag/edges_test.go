@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
@@ -29,7 +30,7 @@ func TestEveryDemandOnTheWidestNodes(t *testing.T) {
 		for gpus := kernels.MaxGPUs - 2; gpus <= kernels.MaxGPUs; gpus++ {
 			n := fragref.Node{GPUs: slices.Repeat([]int{free}, gpus)}
 			want := check.Must(fragref.Amount(fragref.MeasureIn{Node: n, Typical: typical})).Score
-			if got := table.plainFragmentation(new(nodeOf(n))); got != want {
+			if got := table.plainFragmentation(ptr.To(nodeOf(n))); got != want {
 				t.Errorf("%d GPUs with %d free: %v, want %v", gpus, free, got, want)
 			}
 		}
@@ -48,7 +49,7 @@ func TestScoresOnTheLastGPUs(t *testing.T) {
 	entry := fragref.Entry{Pod: fragref.Pod{Milli: 500, Count: 1}, Freq: 1}
 	for _, typical := range [][]fragref.Entry{{entry}, {entry, split}} {
 		checkScore(t, fragref.ScoreIn{Node: n, Pod: fragref.Pod{Milli: 310, Count: 1}, Typical: typical})
-		if got := tableOf(typical).Score(new(nodeOf(n)), pod(0, 0, 0)); got.Score() != neutralScore || got.GPU() != -1 {
+		if got := tableOf(typical).Score(ptr.To(nodeOf(n)), pod(0, 0, 0)); got.Score() != neutralScore || got.GPU() != -1 {
 			t.Errorf("a pod without GPUs gets %d on GPU %d", got.Score(), got.GPU())
 		}
 	}

@@ -4,14 +4,15 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 )
 
 // must returns a value that a test has no reason to see refused.
-func node(cpu int64, gpus ...int) *Node { return new(check.Must(NewNode(cpu, gpus, "A"))) }
+func node(cpu int64, gpus ...int) *Node { return ptr.To(check.Must(NewNode(cpu, gpus, "A"))) }
 
-func pod(cpu int64, milli, count int) *Pod { return new(check.Must(NewPod(cpu, milli, count, ""))) }
+func pod(cpu int64, milli, count int) *Pod { return ptr.To(check.Must(NewPod(cpu, milli, count, ""))) }
 
 func nodeOf(n fragref.Node) Node { return check.Must(NewNode(n.CPU, n.GPUs, n.Model)) }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/internal/guard"
@@ -39,7 +40,7 @@ func TestVectorsStayWithinTheirSlices(t *testing.T) {
 			v.Floors, v.Starts, v.Stairs = guarded(t, v.Floors), guarded(t, v.Starts), &guarded(t, []fragasm.Stairs{*v.Stairs})[0]
 			l.vector, l.blocks = &v, guarded(t, l.blocks)
 			for range 20 {
-				checkCluster(t, c, nodes, new(podOf(s.pod())))
+				checkCluster(t, c, nodes, ptr.To(podOf(s.pod())))
 			}
 			lanes := len(l.blocks) * fragasm.Lanes
 			fragasm.Scores(set, guarded(t, make([]int32, lanes)), l.blocks, &v, &fragasm.Pod{Milli: Whole})

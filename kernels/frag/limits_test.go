@@ -10,6 +10,7 @@ import (
 	"github.com/schedkern/schedkern/internal/family"
 	fragfamily "github.com/schedkern/schedkern/internal/family/frag"
 	"github.com/schedkern/schedkern/internal/files/strictjson"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/kernels/internal/check"
@@ -56,7 +57,7 @@ func TestLongestText(t *testing.T) {
 
 func TestMostCopies(t *testing.T) {
 	// Looking such a shape up for each copy would take hours.
-	run := fragref.Run{Pod: fragref.Pod{Model: strings.Repeat("m", 1<<20)}, Repeat: new(kernels.MaxItems - 1)}
+	run := fragref.Run{Pod: fragref.Pod{Model: strings.Repeat("m", 1<<20)}, Repeat: ptr.To(kernels.MaxItems - 1)}
 	for more, limit := range map[int]string{1: "", 2: "MaxItems", 1e12: "MaxItems"} {
 		pods := []fragref.Run{run, {Repeat: &more}}
 		expect(t, "frag.typical", fragref.TypicalIn{Pods: pods, CPUPods: true}, limit)

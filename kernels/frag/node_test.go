@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 )
@@ -89,7 +90,7 @@ func TestPlace(t *testing.T) {
 		{pod(11, 1, 1), 0, nil, &start, ErrNoFit},
 		{pod(1, Whole, 4), 0, nil, &start, ErrNoFit},
 		{pod(1, 1, 2), 0, nil, &start, ErrBadPod},
-		{new(check.Must(NewPod(1, 1, 1, "B"))), 0, nil, &start, ErrNoAccess},
+		{ptr.To(check.Must(NewPod(1, 1, 1, "B"))), 0, nil, &start, ErrNoAccess},
 	} {
 		n := start
 		taken := n.AppendGPUs([]int{-1}, c.pod, c.gpu)[1:]

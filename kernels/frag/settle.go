@@ -10,7 +10,8 @@ import (
 // keeps n's fragmentation from one call to the next, and starts as NaN.
 func (t *Table) settle(n *Node, p *Pod, memo *float64) Placement {
 	if memo == nil {
-		memo = new(math.NaN())
+		unknown := math.NaN()
+		memo = &unknown
 	}
 	if math.IsNaN(*memo) {
 		*memo = t.plainFragmentation(n)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/kernels/internal/check"
@@ -68,7 +69,7 @@ func TestSettlingHasTheBitsOfThePlainOrder(t *testing.T) {
 		table := tableOf(typical)
 		for range 20 {
 			in := fragref.MeasureIn{Node: s.node(), Typical: typical}
-			if got, want := table.grid.plainFragmentation(new(nodeOf(in.Node))), check.Must(fragref.Amount(in)).Score; got != want {
+			if got, want := table.grid.plainFragmentation(ptr.To(nodeOf(in.Node))), check.Must(fragref.Amount(in)).Score; got != want {
 				t.Fatalf("%+v: %v, want %v", in, got, want)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	kueuefamily "github.com/schedkern/schedkern/internal/family/kueue"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -56,8 +57,8 @@ func TestOutOfRange(t *testing.T) {
 		"NaN weight":      func(in in) { in.Nodes[1].Weight = math.NaN() },
 		"usage":           func(in in) { in.Nodes[1].Usage["f:gpu"] = -1 },
 		"nominal":         func(in in) { in.Nodes[1].Quota["f:gpu"] = kueueref.Quota{Nominal: -1} },
-		"lend":            func(in in) { in.Nodes[1].Quota["f:gpu"] = kueueref.Quota{Lend: new(int64(-1))} },
-		"borrow":          func(in in) { in.Nodes[1].Quota["f:gpu"] = kueueref.Quota{Borrow: new(int64(-1))} },
+		"lend":            func(in in) { in.Nodes[1].Quota["f:gpu"] = kueueref.Quota{Lend: ptr.To(int64(-1))} },
+		"borrow":          func(in in) { in.Nodes[1].Quota["f:gpu"] = kueueref.Quota{Borrow: ptr.To(int64(-1))} },
 		"request":         func(in in) { in.Request = map[string]int64{"f:gpu": -1} },
 		"no colon":        func(in in) { in.Request = map[string]int64{"gpu": 0} },
 		"two colons":      func(in in) { in.Request = map[string]int64{"f:g:h": 0} },

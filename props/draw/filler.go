@@ -122,11 +122,12 @@ func (f *filler) structMethod(t reflect.Type, path string) func(reflect.Value) {
 		return func(reflect.Value) {}
 	}
 	var steps []func(reflect.Value)
-	for field := range t.Fields() {
+	for i := range t.NumField() {
+		field := t.Field(i)
 		f.home = cmp.Or(f.home, t.PkgPath(), field.PkgPath)
 		if fill := f.fieldMethod(t, field, path+"."+field.Name); fill != nil {
 			steps = append(steps, func(v reflect.Value) {
-				fill(reflect.NewAt(field.Type, v.Field(field.Index[0]).Addr().UnsafePointer()).Elem())
+				fill(reflect.NewAt(field.Type, v.Field(i).Addr().UnsafePointer()).Elem())
 			})
 		}
 	}

@@ -8,12 +8,13 @@ import (
 )
 
 func shareFaults() []Fault {
+	whole := 1.0
 	return []Fault{{
 		Name: "zero-total", Origin: "Volcano d87fd3cd9",
 		Mistake: "has no case for a total of zero",
 		Laws:    laws(props.ShareValid),
-		Faulty:  props.Share[props.Usage]{ZeroTotal: new(1.0), Share: dominantShare(quotient)},
-		Mended:  props.Share[props.Usage]{ZeroTotal: new(1.0), Share: dominantShare(quotientOrOne)},
+		Faulty:  props.Share[props.Usage]{ZeroTotal: &whole, Share: dominantShare(quotient)},
+		Mended:  props.Share[props.Usage]{ZeroTotal: &whole, Share: dominantShare(quotientOrOne)},
 	}, {
 		Name: "per-mille-share", Origin: "Kueue #6925",
 		Mistake: "computes thousandths in integers, and lifts 0 to 1",

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
@@ -103,10 +104,10 @@ func (w *world) rewind() error {
 func (w *world) placement(container apexref.Container, p apex.Placement) apexref.Placement {
 	out := apexref.Placement{Container: container.ID, Kind: apexref.Kind(p.Kind.String())}
 	if p.Kind != apex.Unplaceable {
-		out.RelaxLocality = new(p.Kind == apex.AnyHost)
+		out.RelaxLocality = ptr.To(p.Kind == apex.AnyHost)
 	}
 	if p.Host >= 0 {
-		out.Host = new(w.hosts[p.Host])
+		out.Host = ptr.To(w.hosts[p.Host])
 	}
 	return out
 }
@@ -115,7 +116,7 @@ func (w *world) placement(container apexref.Container, p apex.Placement) apexref
 func stepsOf(in apexref.PlaceIn) (steps []apexref.ReissueStep) {
 	if in.Steps == nil {
 		for _, c := range in.Containers {
-			steps = append(steps, apexref.ReissueStep{Place: new(c.ID)})
+			steps = append(steps, apexref.ReissueStep{Place: ptr.To(c.ID)})
 		}
 	}
 	for _, s := range in.Steps {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -55,7 +56,7 @@ func (d *drawer) node(known float64) apexref.Node {
 		n.Used = d.vector(d.most)
 	}
 	if d.Chance(0.2) {
-		n.State = new(draw.OneOf(d.Source, "lost", "running", "unhealthy", "new", "RUNNING", ""))
+		n.State = ptr.To(draw.OneOf(d.Source, "lost", "running", "unhealthy", "new", "RUNNING", ""))
 	}
 	return n
 }
@@ -64,7 +65,7 @@ func (d *drawer) node(known float64) apexref.Node {
 func (d *drawer) news() *apexref.Node {
 	n := d.node(0.85)
 	if d.Chance(0.3) {
-		n.State = new("lost")
+		n.State = ptr.To("lost")
 	}
 	return &n
 }
@@ -164,7 +165,7 @@ func drawPlace(s *draw.Source) apexref.PlaceIn {
 			if s.Chance(0.25) || len(d.containers) == 0 {
 				return apexref.PlaceStep{Report: d.news()}
 			}
-			return apexref.PlaceStep{Place: new(d.container())}
+			return apexref.PlaceStep{Place: ptr.To(d.container())}
 		})
 	}
 	return in
@@ -176,16 +177,16 @@ func drawReissue(s *draw.Source) apexref.ReissueIn {
 	now := draw.OneOf[int64](s, 0, 0, 100, math.MaxInt32-100)
 	advance := func(steps ...int64) *int64 {
 		now = min(max(now+draw.OneOf(s, steps...), 0), math.MaxInt32)
-		return new(now)
+		return ptr.To(now)
 	}
 	in.Steps = steps(d, func(int) apexref.ReissueStep {
 		switch kind := s.Index(10); {
 		case kind < 5 && len(d.containers) > 0:
-			return apexref.ReissueStep{Place: new(d.container()), At: advance(0, 0, 0, 1, -1)}
+			return apexref.ReissueStep{Place: ptr.To(d.container()), At: advance(0, 0, 0, 1, -1)}
 		case kind < 8:
 			return apexref.ReissueStep{Tick: advance(apex.Timeout+1, apex.Timeout, 1, 100, 0, -apex.Timeout-1)}
 		case kind == 8 && len(d.containers) > 0:
-			return apexref.ReissueStep{Granted: new(d.container())}
+			return apexref.ReissueStep{Granted: ptr.To(d.container())}
 		}
 		return apexref.ReissueStep{Report: d.news()}
 	})

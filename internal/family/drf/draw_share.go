@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -105,7 +106,7 @@ func drawNamespaceOrder(s *draw.Source) drfref.NamespaceOrderIn {
 		return drfref.NamespaceOrderIn{
 			Total: jobs.Total,
 			Left:  drfref.Namespace{Allocated: jobs.Left, Weight: &weight},
-			Right: drfref.Namespace{Allocated: sum(jobs.Left), Weight: new(weight ^ 1)},
+			Right: drfref.Namespace{Allocated: sum(jobs.Left), Weight: ptr.To(weight ^ 1)},
 		}
 	}
 	proportional := s.Chance(0.4) // to the weights, so that only rounding splits a tie

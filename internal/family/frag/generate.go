@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/schedkern/schedkern/internal/exactmath"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
@@ -152,7 +153,7 @@ func (w world) runs() []fragref.Run {
 			run.CPU, run.Milli, run.Count = twin.CPU, twin.Milli, twin.Count
 		}
 		if w.Chance(0.4) {
-			run.Repeat = new(w.Int(1, draw.OneOf(w.Source, 10, 10, 10, 300, 300, 70_000)))
+			run.Repeat = ptr.To(w.Int(1, draw.OneOf(w.Source, 10, 10, 10, 300, 300, 70_000)))
 		}
 		earlier = append(earlier, run.Pod)
 		return run
@@ -260,16 +261,16 @@ func drawAccumulate(s *draw.Source) fragref.AccumulateIn {
 	in := fragref.AccumulateIn{Op: draw.OneOf(s, fragref.AddScaled, fragref.AddAmount, fragref.AddRatio, fragref.TextRatio, fragref.TextAmount)}
 	switch in.Op {
 	case fragref.TextAmount:
-		in.Name = new(s.Name())
+		in.Name = ptr.To(s.Name())
 		fallthrough
 	case fragref.TextRatio:
 		in.Values = anyLength()
 		return in
 	case fragref.AddScaled:
-		in.Other, in.Gamma = draw.OneOf(s, seven, seven, seven, anyLength)(), new(number(0))
+		in.Other, in.Gamma = draw.OneOf(s, seven, seven, seven, anyLength)(), ptr.To(number(0))
 	default:
-		in.Class = new(draw.OneOf(s, append(fragref.Classes(), "Q1_LACK_BOTH", s.Name())...))
-		in.Value = new(draw.OneOf(s, fragref.Number(s.Float(0, 1)), fragref.Number(s.Float(0, 2)), badFrequency(s)))
+		in.Class = ptr.To(draw.OneOf(s, append(fragref.Classes(), "Q1_LACK_BOTH", s.Name())...))
+		in.Value = ptr.To(draw.OneOf(s, fragref.Number(s.Float(0, 1)), fragref.Number(s.Float(0, 2)), badFrequency(s)))
 	}
 	if in.Into = []float64{}; s.Chance(0.8) {
 		in.Into = seven()

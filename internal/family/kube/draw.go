@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
 	"github.com/schedkern/schedkern/props/draw"
@@ -29,7 +30,7 @@ func drawStart(s *draw.Source, times span) *int64 {
 	if !s.Chance(0.8) {
 		return nil
 	}
-	return new(times.draw(s))
+	return ptr.To(times.draw(s))
 }
 
 // drawBudgets draws distinct indices below n, or leaves the list out.

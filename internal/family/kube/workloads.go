@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/kube"
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
@@ -64,7 +65,7 @@ func randomNode(i, pods, budgets int) kuberef.VictimsIn {
 	for range pods {
 		pod := kuberef.Pod{
 			Priority: priorityClasses[r.IntN(len(priorityClasses))],
-			Start:    new(1.8e18 + r.Int64N(1<<(30+r.IntN(24)))),
+			Start:    ptr.To(1.8e18 + r.Int64N(1<<(30+r.IntN(24)))),
 			Request:  kuberef.Resources{},
 		}
 		for _, name := range names {
@@ -86,7 +87,7 @@ func randomCandidates(i, n int) kuberef.PickNodeIn {
 	for c := range in.Candidates {
 		priority := 100 * r.Int64N(2)
 		for range 1 + r.IntN(7) {
-			victim := kuberef.Victim{Priority: priority, Start: new(r.Int64())}
+			victim := kuberef.Victim{Priority: priority, Start: ptr.To(r.Int64())}
 			in.Candidates[c].Victims = append(in.Candidates[c].Victims, victim)
 			priority -= 100 * r.Int64N(2)
 		}

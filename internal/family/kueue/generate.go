@@ -3,6 +3,7 @@ package kueue
 import (
 	"math"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -51,7 +52,7 @@ func drawKnifeEdge(s *draw.Source) shareIn {
 		if !s.Bool() {
 			return nil
 		}
-		return new(amount())
+		return ptr.To(amount())
 	}
 	cohorts := draw.OneOf(s, 1, 2, 2, 3)
 	return shareIn{Nodes: draw.List(s, cohorts+1, cohorts+3, func(i int) kueueref.Node {
@@ -114,7 +115,7 @@ func drawLimit(s *draw.Source) *int64 {
 	if !s.Chance(0.3) {
 		return nil
 	}
-	return new(drawAmount(s))
+	return ptr.To(drawAmount(s))
 }
 
 // drawUsage often borrows, unless it is thrifty: then it never does.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/kueue"
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
@@ -59,7 +60,7 @@ func randomForest(seed, queues, slots int) (in shareIn) {
 		if rng.IntN(4) > 0 {
 			return nil
 		}
-		return new(randomAmount(rng))
+		return ptr.To(randomAmount(rng))
 	}
 	cohorts := 1 + queues/10
 	for i := range cohorts + queues {

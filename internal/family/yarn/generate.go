@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/internal/exactmath"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -112,7 +113,7 @@ func drawOrder(s *draw.Source) yarnref.OrderIn {
 	in.Apps = draw.List(s, 0, 300, func(int) yarnref.NamedApp {
 		app := h.newApp()
 		if !s.Chance(0.2) {
-			in.Events = append(in.Events, yarnref.Event{Op: yarnref.Add, App: new(app.ID)})
+			in.Events = append(in.Events, yarnref.Event{Op: yarnref.Add, App: ptr.To(app.ID)})
 		}
 		return app
 	})
@@ -155,14 +156,14 @@ func (h *history) event(app *yarnref.NamedApp) yarnref.Event {
 	if op == yarnref.Read {
 		return yarnref.Event{Op: op}
 	}
-	event := yarnref.Event{Op: op, App: new(app.ID)}
+	event := yarnref.Event{Op: op, App: ptr.To(app.ID)}
 	if h.Bool() {
 		app.Used = drawMemory(h.Source, min(h.limit, math.MaxInt64-app.Pending))
-		event.Used = new(app.Used)
+		event.Used = ptr.To(app.Used)
 	}
 	if h.Bool() {
 		app.Pending = drawMemory(h.Source, min(h.limit, math.MaxInt64-app.Used))
-		event.Pending = new(app.Pending)
+		event.Pending = ptr.To(app.Pending)
 	}
 	return event
 }

@@ -74,7 +74,8 @@ func (s *state) firstRequest(c *container) Placement {
 }
 
 func (s *state) repeatRequest(c *container) Placement {
-	anyHost := Placement{Container: c.ID, Kind: AnyHost, RelaxLocality: new(true)}
+	relax := true
+	anyHost := Placement{Container: c.ID, Kind: AnyHost, RelaxLocality: &relax}
 	if !c.grouped && !c.hasStrictPeer && !c.hasPreferredPeer {
 		return anyHost
 	}
@@ -109,5 +110,6 @@ func (s *state) avoided(k *cohort, lists [][]*container) map[string]bool {
 
 func give(c *container, host string) Placement {
 	c.given, c.cohort.pin, c.cohort.settled = &host, &host, true
-	return Placement{Container: c.ID, Kind: OnHost, Host: new(host), RelaxLocality: new(false)}
+	answer := host // the caller may write to it
+	return Placement{Container: c.ID, Kind: OnHost, Host: &answer, RelaxLocality: new(bool)}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
 )
@@ -21,11 +22,11 @@ func ExampleOrder() {
 	out, _ := yarnref.Order(yarnref.OrderIn{
 		Apps: []yarnref.NamedApp{{ID: "a", App: yarnref.App{Seq: 1}}, {ID: "b", App: yarnref.App{Seq: 2, Used: 5}}},
 		Events: []yarnref.Event{
-			{Op: yarnref.Add, App: new("a")},
-			{Op: yarnref.Add, App: new("b")},
-			{Op: yarnref.Set, App: new("a"), Used: new(int64(9))},
+			{Op: yarnref.Add, App: ptr.To("a")},
+			{Op: yarnref.Add, App: ptr.To("b")},
+			{Op: yarnref.Set, App: ptr.To("a"), Used: ptr.To(int64(9))},
 			{Op: yarnref.Read},
-			{Op: yarnref.Allocated, App: new("a")},
+			{Op: yarnref.Allocated, App: ptr.To("a")},
 		},
 	})
 	fmt.Println(out.Reads, out.Assignment)
@@ -43,7 +44,7 @@ func TestLimitOnReads(t *testing.T) {
 	if _, err := yarnref.Order(in); err != nil {
 		t.Errorf("at the limit: error %v", err)
 	}
-	in.Events = append(in.Events, yarnref.Event{Op: yarnref.Add, App: new("")}, read)
+	in.Events = append(in.Events, yarnref.Event{Op: yarnref.Add, App: ptr.To("")}, read)
 	if _, err := yarnref.Order(in); !errors.Is(err, kernels.ErrTooLarge) {
 		t.Errorf("past the limit: error %v", err)
 	}
@@ -65,7 +66,7 @@ func TestMalformedEvents(t *testing.T) {
 	if err := new(yarnref.Op).UnmarshalText([]byte("Add")); err == nil {
 		t.Error("an unknown op was decoded")
 	}
-	for _, event := range []yarnref.Event{{App: new("")}, {Op: yarnref.Add}, {Op: yarnref.Read, App: new("")}} {
+	for _, event := range []yarnref.Event{{App: ptr.To("")}, {Op: yarnref.Add}, {Op: yarnref.Read, App: ptr.To("")}} {
 		in := yarnref.OrderIn{Apps: []yarnref.NamedApp{{}}, Events: []yarnref.Event{event}}
 		if _, err := yarnref.Order(in); !errors.Is(err, kernels.ErrOutOfRange) {
 			t.Errorf("%+v: error %v", event, err)

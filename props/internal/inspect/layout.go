@@ -56,7 +56,8 @@ func layoutOf(t reflect.Type) *layout {
 	if l.prints {
 		l.zeroText = textOf(reflect.Zero(t))
 	}
-	for field := range t.Fields() {
+	for i := range t.NumField() {
+		field := t.Field(i)
 		if field.Name != "_" && !isPlumbing(t) && !isPlumbing(field.Type) {
 			l.fields = append(l.fields, field)
 		}
