@@ -85,7 +85,11 @@ func (t tree) list(ctx context.Context, p pattern) ([]listing, error) {
 	absent := errAbsent
 	for in := jsontext.NewDecoder(strings.NewReader(out)); ; {
 		var l listing
-		switch err := json.UnmarshalDecode(in, &l); {
+		value, err := in.ReadValue()
+		if err == nil {
+			err = json.Unmarshal(value, &l)
+		}
+		switch {
 		case errors.Is(err, io.EOF) && len(found) == 0:
 			return nil, absent
 		case errors.Is(err, io.EOF):
