@@ -26,7 +26,7 @@ func BenchmarkKernel(b *testing.B) {
 		b.Run("workload="+w.Name, func(b *testing.B) {
 			for _, impl := range implsOf(w.Vector) {
 				b.Run("impl="+impl.Name, func(b *testing.B) {
-					s, err := prepare(w.Name, w.Op, impl)
+					s, err := prepare(w.Name, w.Setup, impl)
 					if err != nil {
 						b.Fatal(err)
 					}

@@ -13,7 +13,6 @@ import (
 	"github.com/schedkern/schedkern/corpora"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/catalog"
-	"github.com/schedkern/schedkern/kernels/isa"
 )
 
 // Cases returns the suite that times one call on each of the given cases, as
@@ -103,8 +102,5 @@ func (r *runner) timeCase(name string, line corpora.Line) error {
 		r.result.Refused = append(r.result.Refused, line.Wrap(refusal).Error())
 		return nil
 	}
-	return r.timeWorkload(family.Workload{Name: name, Vector: vector, Setup: family.Setup{
-		Reference: func() (family.Op, error) { return in.Op(family.Reference) },
-		Fast:      func(set isa.Set) (family.Op, error) { return in.Op(family.Path(set)) },
-	}}, nil)
+	return r.timeWorkload(family.Workload{Name: name, Vector: vector, Setup: in.Op}, nil)
 }

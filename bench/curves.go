@@ -54,7 +54,7 @@ func (r *runner) timeCurve(c family.Curve) error {
 // timePoint times the fast version and perhaps the reference, in that order.
 func (r *runner) timePoint(c family.Curve, n int, withReference bool) ([]*series, error) {
 	name := fmt.Sprintf("%s at %d %s", c.Name, n, c.Unit)
-	setup := func(impl family.Impl) (family.Op, error) { return c.At(n).Op(impl) }
+	setup := func(impl family.Impl) (family.Op, error) { return c.At(n)(impl) }
 
 	before := liveHeap()
 	fast, err := prepare(name, setup, family.Fast)

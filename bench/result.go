@@ -91,7 +91,7 @@ func rounded(v float64) float64 {
 func (r *Result) WriteText(w io.Writer) error {
 	set := figures.Of(r.File)
 	var parts []string
-	for _, table := range []figures.Table{set.PathTable(), set.CeilingTable(), set.SpeedTable(), set.TwinTable(), set.ScaleTable()} {
+	for _, table := range []figures.Table{set.PathTable(), set.CeilingTable(), set.SpeedTable(), set.HardVariantTable(), set.ScaleTable()} {
 		if len(table.Rows) > 0 {
 			parts = append(parts, table.String())
 		}

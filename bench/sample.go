@@ -30,7 +30,7 @@ type sample struct {
 func (s sample) ns() float64 { return float64(max(s.took, 1)) / float64(s.iterations) }
 
 // prepare sets up one implementation of the named operation and checks its answer.
-func prepare(name string, setup func(family.Impl) (family.Op, error), impl family.Impl) (*series, error) {
+func prepare(name string, setup family.Setup, impl family.Impl) (*series, error) {
 	var op family.Op
 	err := search.Protect(func() (err error) {
 		op, err = setup(impl)

@@ -20,7 +20,6 @@ import (
 	"github.com/schedkern/schedkern/internal/family/catalog"
 	"github.com/schedkern/schedkern/internal/present/figures"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/results"
 )
 
@@ -31,9 +30,11 @@ func sleeping(d time.Duration) family.Op {
 }
 
 func setupOf(reference, fast family.Op) family.Setup {
-	return family.Setup{
-		Reference: func() (family.Op, error) { return reference, nil },
-		Fast:      func(isa.Set) (family.Op, error) { return fast, nil },
+	return func(impl family.Impl) (family.Op, error) {
+		if impl.Name == family.Reference.Name {
+			return reference, nil
+		}
+		return fast, nil
 	}
 }
 
@@ -75,14 +76,14 @@ func savedFigures(t *testing.T, jobs ...job) *figures.Set {
 	return figures.Of(f)
 }
 
-func TestSpeedupAndTwinShare(t *testing.T) {
-	plain, twin := toy("plain", 40*time.Microsecond, 2*time.Microsecond), toy("twin", time.Millisecond, 10*time.Microsecond)
-	twin.Elements = 200
-	set := savedFigures(t, workloadJob(plain, nil), workloadJob(twin, &plain))
-	got := slices.Concat(set.SpeedTable().Rows, set.TwinTable().Rows)
+func TestSpeedupAndHardVariantShare(t *testing.T) {
+	plain, hard := toy("plain", 40*time.Microsecond, 2*time.Microsecond), toy("hard", time.Millisecond, 10*time.Microsecond)
+	hard.Elements = 200
+	set := savedFigures(t, workloadJob(plain, nil), workloadJob(hard, &plain))
+	got := slices.Concat(set.SpeedTable().Rows, set.HardVariantTable().Rows)
 	want := [][]string{
 		{"plain", "2.00 µs", "±0%", "40.0 µs", "20.0×", "0"},
-		{"twin", "10.0 µs", "±0%", "1.00 ms", "100×", "0", "40%"},
+		{"hard", "10.0 µs", "±0%", "1.00 ms", "100×", "0", "40%"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

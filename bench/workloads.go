@@ -27,8 +27,8 @@ func Workloads(pattern string) (*Suite, error) {
 	s := new(Suite)
 	for _, w := range workloads {
 		var plain *family.Workload
-		if w.TwinOf != "" {
-			found, err := catalog.Workloads(w.TwinOf)
+		if w.HardVariantOf != "" {
+			found, err := catalog.Workloads(w.HardVariantOf)
 			if err != nil {
 				return nil, err
 			}
@@ -45,7 +45,7 @@ func implsOf(vector bool) []family.Impl {
 	return append([]family.Impl{family.Reference}, family.FastImpls(vector)...)
 }
 
-// workloadJob times w and, if w is a hard twin, its plain workload.
+// workloadJob times w and, if w is a hard variant, its plain workload.
 func workloadJob(w family.Workload, plain *family.Workload) job {
 	j := job{len(implsOf(w.Vector)), func(r *runner) error { return r.timeWorkload(w, plain) }}
 	if plain != nil {
@@ -57,7 +57,7 @@ func workloadJob(w family.Workload, plain *family.Workload) job {
 func (r *runner) timeWorkload(w family.Workload, plain *family.Workload) error {
 	var own []*series
 	for _, impl := range implsOf(w.Vector) {
-		s, err := prepare(w.Name, w.Op, impl)
+		s, err := prepare(w.Name, w.Setup, impl)
 		if err != nil {
 			return err
 		}
@@ -65,9 +65,9 @@ func (r *runner) timeWorkload(w family.Workload, plain *family.Workload) error {
 	}
 	fast, all := own[1], own
 	if plain != nil {
-		// Timed again, in the twin's own rounds: the machine may have changed
+		// Timed again, in the variant's own rounds: the machine may have changed
 		// its speed since the plain workload had its turn.
-		s, err := prepare(plain.Name, plain.Op, family.Fast)
+		s, err := prepare(plain.Name, plain.Setup, family.Fast)
 		if err != nil {
 			return err
 		}
@@ -120,12 +120,12 @@ func addCeilings(b *results.Benchmark, s *series, w family.Workload, machine *hw
 }
 
 // addShare records, round by round, the share of the plain workload's speed for
-// each element that its twin keeps.
-func addShare(b *results.Benchmark, twin *series, twinElements int, plain *series, plainElements int) {
-	for i := range min(len(twin.samples), len(plain.samples)) {
-		twinNs := twin.samples[i].ns() / float64(max(twinElements, 1))
+// each element that its hard variant keeps.
+func addShare(b *results.Benchmark, hard *series, hardElements int, plain *series, plainElements int) {
+	for i := range min(len(hard.samples), len(plain.samples)) {
+		hardNs := hard.samples[i].ns() / float64(max(hardElements, 1))
 		plainNs := plain.samples[i].ns() / float64(max(plainElements, 1))
-		b.Runs[i].Values[figures.OfPlain] = rounded(100 * plainNs / twinNs)
+		b.Runs[i].Values[figures.OfPlain] = rounded(100 * plainNs / hardNs)
 	}
 }
 

@@ -76,7 +76,8 @@ func TestOwnVersionsMustPickTheReferencesAnswer(t *testing.T) {
 
 func TestOpChecksItsResult(t *testing.T) {
 	for wrong, fast := range map[bool]func([]int64) int64{false: slices.Max[[]int64], true: slices.Min[[]int64]} {
-		op, err := toyKernel(fast).Rotating(3, func(i int) peakIn { return peakIn{[]int64{0, int64(i / 2)}} }).Op(family.Fast)
+		toy := toyKernel(fast)
+		op, err := toy.On(toy.Generated(3, func(i int) peakIn { return peakIn{[]int64{0, int64(i / 2)}} }))(family.Fast)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,28 +15,61 @@ type Workload struct {
 	Elements int    // the jobs, nodes or the like that one operation covers
 	Vector   bool   // whether the instruction set matters
 
-	// TwinOf, for a hard twin, names the kinder workload whose speed for each
-	// element it is compared with. A twin rotates through generated inputs.
-	TwinOf string
+	// HardVariantOf names the workload, if any, whose operation this one repeats
+	// on harder, rotating inputs. Their speeds for each element are compared.
+	HardVariantOf string
 
 	// Cost is set for a batch kernel, to place it against the hardware's ceilings.
 	Cost Cost
 
-	Setup
+	Setup Setup
 }
 
-// Setup prepares either version of an operation.
-type Setup struct {
-	Reference func() (Op, error)
-	Fast      func(isa.Set) (Op, error)
+// A Setup prepares a workload for one of this project's implementations. Each is
+// declared as an operation on some inputs, with [Operation.On]:
+//
+//	sortOp.On(family.Generated(8, skewedJobs))
+//
+// A [Def] serves as the operation of calling its kernel once:
+//
+//	share.On(share.Recorded("drf-share-4"))
+type Setup func(Impl) (Op, error)
+
+// An Operation is something to time on an input, in both versions.
+type Operation[In any] struct {
+	Reference func(In) (Op, error)
+	Fast      func(In, isa.Set) (Op, error)
 }
 
-// Op prepares the operation for one of this project's implementations.
-func (s Setup) Op(impl Impl) (Op, error) {
-	if impl.reference {
-		return s.Reference()
+// Inputs makes the inputs of a workload. Several are taken in turn, which keeps
+// the branch predictor from learning one.
+type Inputs[In any] func() ([]In, error)
+
+// On returns the set-up of the operation on each of the inputs in turn.
+func (o Operation[In]) On(inputs Inputs[In]) Setup {
+	return func(impl Impl) (Op, error) {
+		all, err := inputs()
+		ops := make([]Op, len(all))
+		for i := 0; i < len(all) && err == nil; i++ {
+			if impl.reference {
+				ops[i], err = o.Reference(all[i])
+			} else {
+				ops[i], err = o.Fast(all[i], impl.set)
+			}
+		}
+		return Rotate(ops), err
 	}
-	return s.Fast(impl.set)
+}
+
+// Generated returns count inputs, numbered from 0.
+func Generated[In any](count int, generate func(i int) In) Inputs[In] {
+	return func() ([]In, error) {
+		all := make([]In, count)
+		for i := range all {
+			all[i] = generate(i)
+		}
+		return all, nil
+	}
 }
 
 // An Op is an operation that is ready to be timed.
@@ -51,6 +84,16 @@ type Op struct {
 
 	// Inputs is how many Run takes in turn, if [Rotate] made it.
 	Inputs int
+}
+
+// Checked returns the Op whose check is one run and a look at what that left.
+func Checked(run, check func() error) Op {
+	return Op{Run: run, Check: func() error {
+		if err := run(); err != nil {
+			return err
+		}
+		return check()
+	}}
 }
 
 // Cost is what one operation of a batch kernel cannot avoid.
@@ -83,37 +126,48 @@ func (d *Def[In, Out]) Load(id string) (in In, out Out, err error) {
 	return in, out, err
 }
 
-// Recorded is the set-up of a workload that is one call of the kernel on the
-// workload case with the given id, checked against the recorded result.
-func (d *Def[In, Out]) Recorded(id string) Setup {
-	return setupOf(func(impl Impl) (Op, error) {
-		in, out, err := d.Load(id)
-		if err != nil {
-			return Op{}, err
-		}
-		return (&input[In, Out]{def: d, value: in, want: &Answer[Out]{Out: out}}).Op(impl)
-	})
+// A Case is an input of a kernel, and the way to its right answer.
+type Case[In, Out any] struct {
+	In In
+
+	def      *Def[In, Out]
+	recorded *Answer[Out]
 }
 
-// Rotating is the set-up of a workload whose operations are calls of the kernel
-// on each of count inputs in turn, checked against the reference. Rotation keeps
-// the branch predictor from learning the input.
-func (d *Def[In, Out]) Rotating(count int, generate func(i int) In) Setup {
-	return setupOf(func(impl Impl) (Op, error) {
-		return RotateOver(count, func(i int) (Op, error) { return d.Input(generate(i)).Op(impl) })
-	})
-}
-
-// RotateOver prepares count operations for [Rotate].
-func RotateOver(count int, prepare func(i int) (Op, error)) (Op, error) {
-	ops := make([]Op, count)
-	for i := range ops {
-		var err error
-		if ops[i], err = prepare(i); err != nil {
-			return Op{}, err
-		}
+// Want returns the recorded answer or, where there is none, the reference's.
+func (c Case[In, Out]) Want() (Out, error) {
+	if c.recorded != nil {
+		return c.recorded.Out, nil
 	}
-	return Rotate(ops), nil
+	return c.def.Reference(c.In)
+}
+
+// Recorded returns the workload case with the given id.
+func (d *Def[In, Out]) Recorded(id string) Inputs[Case[In, Out]] {
+	return func() ([]Case[In, Out], error) {
+		in, out, err := d.Load(id)
+		return []Case[In, Out]{{in, d, &Answer[Out]{Out: out}}}, err
+	}
+}
+
+// Generated is the function [Generated] for inputs of the kernel.
+func (d *Def[In, Out]) Generated(count int, generate func(i int) In) Inputs[Case[In, Out]] {
+	return Generated(count, func(i int) Case[In, Out] { return Case[In, Out]{In: generate(i), def: d} })
+}
+
+// On is [Operation.On] for one call of the kernel.
+func (d *Def[In, Out]) On(cases Inputs[Case[In, Out]]) Setup {
+	return Operation[Case[In, Out]]{d.ReferenceOp, d.FastOp}.On(cases)
+}
+
+// ReferenceOp prepares one call of the reference.
+func (d *Def[In, Out]) ReferenceOp(c Case[In, Out]) (Op, error) {
+	return (&input[In, Out]{def: d, value: c.In, want: c.recorded}).Op(Reference)
+}
+
+// FastOp prepares one call of the fast version.
+func (d *Def[In, Out]) FastOp(c Case[In, Out], set isa.Set) (Op, error) {
+	return (&input[In, Out]{def: d, value: c.In, want: c.recorded}).Op(Path(set))
 }
 
 // Rotate returns the operation that runs each of ops in turn.
@@ -143,13 +197,6 @@ func Rotate(ops []Op) Op {
 		return nil
 	}
 	return Op{Run: run, Check: check, Inputs: len(ops)}
-}
-
-func setupOf(op func(Impl) (Op, error)) Setup {
-	return Setup{
-		Reference: func() (Op, error) { return op(Reference) },
-		Fast:      func(set isa.Set) (Op, error) { return op(Path(set)) },
-	}
 }
 
 func (in *input[In, Out]) Op(impl Impl) (op Op, err error) {

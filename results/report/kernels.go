@@ -82,15 +82,15 @@ func tick(format func(float64) string) func(float64) string {
 	}
 }
 
-func splitTwins(set *figures.Set) (plain, twins []*figures.Workload) {
+func splitHard(set *figures.Set) (plain, hard []*figures.Workload) {
 	for _, w := range set.Workloads {
 		if w.OfPlain == 0 {
 			plain = append(plain, w)
 		} else {
-			twins = append(twins, w)
+			hard = append(hard, w)
 		}
 	}
-	return plain, twins
+	return plain, hard
 }
 
 func speedupBars(title string, workloads []*figures.Workload) page.Bars {
@@ -102,15 +102,15 @@ func speedupBars(title string, workloads []*figures.Workload) page.Bars {
 }
 
 func speedups(set *figures.Set) page.Section {
-	plain, twins := splitTwins(set)
+	plain, hard := splitHard(set)
 	s := page.Section{
 		Title:  "Speed-ups",
 		Text:   "The reference reads like the kernel's definition and is never slowed on purpose.",
-		Charts: charts(speedupBars("Workloads: speed-up over the reference", plain), speedupBars("Hard twins: speed-up over the reference", twins)),
-		Tables: tables(set.SpeedTable(), set.TwinTable()),
+		Charts: charts(speedupBars("Workloads: speed-up over the reference", plain), speedupBars("Hard variants: speed-up over the reference", hard)),
+		Tables: tables(set.SpeedTable(), set.HardVariantTable()),
 	}
-	if len(twins) > 0 {
-		s.Text += " A hard twin rotates through unkind generated inputs; its last column is the share that it keeps of its plain workload's speed for each element."
+	if len(hard) > 0 {
+		s.Text += " A hard variant rotates through unkind generated inputs; its last column is the share that it keeps of its plain workload's speed for each element."
 	}
 	return s
 }

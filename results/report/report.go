@@ -53,9 +53,9 @@ func (r *Report) WriteChart(w io.Writer) error {
 	if set == nil {
 		return errors.New("no speed-ups to chart: that takes the output of `schedkern bench --out`")
 	}
-	plain, twins := splitTwins(set)
+	plain, hard := splitHard(set)
 	if len(plain) == 0 {
-		plain = twins
+		plain = hard
 	}
 	chart := speedupBars("Speed-up over the plain reference", plain)
 	chart.Width = 620

@@ -12,8 +12,8 @@ import (
 var Family = family.Family{
 	Name:      "apex",
 	Kernels:   []family.Kernel{place, reissue, nodesExcept},
-	Workloads: workloads(),
-	Curves:    curves(),
+	Workloads: workloads,
+	Curves:    curves,
 }
 
 var planRefusals = []kernels.Refusal{apex.ErrDuplicateContainer, apex.ErrUnknownContainer, apex.ErrConflictingConstraints}

@@ -8,34 +8,30 @@ import (
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
 )
 
-func workloads() []family.Workload {
-	return []family.Workload{{
-		Name:     "apex-place-spread",
-		Summary:  "request 200 containers on 1,000 hosts, 800 of them full and scattered",
-		Elements: 200,
-		Setup:    place.Recorded("apex-place-spread"),
-	}, {
-		Name:     "apex-place-front",
-		Summary:  "request 200 containers on 1,000 hosts, the first 800 of them full",
-		Elements: 200,
-		Setup:    place.Recorded("apex-place-front"),
-	}, {
-		Name:     "apex-hard-place",
-		Summary:  "request 200 containers of mixed needs, with groups and preferences, on 1,000 unlike hosts",
-		Elements: 200,
-		TwinOf:   "apex-place-spread",
-		Setup:    place.Rotating(32, func(i int) apexref.PlaceIn { return mixedPlace(i, 1000) }),
-	}}
-}
+var workloads = []family.Workload{{
+	Name:     "apex-place-spread",
+	Summary:  "request 200 containers on 1,000 hosts, 800 of them full and scattered",
+	Elements: 200,
+	Setup:    place.On(place.Recorded("apex-place-spread")),
+}, {
+	Name:     "apex-place-front",
+	Summary:  "request 200 containers on 1,000 hosts, the first 800 of them full",
+	Elements: 200,
+	Setup:    place.On(place.Recorded("apex-place-front")),
+}, {
+	Name:          "apex-hard-place",
+	Summary:       "request 200 containers of mixed needs, with groups and preferences, on 1,000 unlike hosts",
+	Elements:      200,
+	HardVariantOf: "apex-place-spread",
+	Setup:         place.On(place.Generated(32, func(i int) apexref.PlaceIn { return mixedPlace(i, 1000) })),
+}}
 
-func curves() []family.Curve {
-	return []family.Curve{{
-		Name: "apex-place", Unit: "hosts", Growth: "n",
-		At: func(n int) family.Setup {
-			return place.Rotating(max(4000/n, 1), func(i int) apexref.PlaceIn { return mixedPlace(i, n) })
-		},
-	}}
-}
+var curves = []family.Curve{{
+	Name: "apex-place", Unit: "hosts", Growth: "n",
+	At: func(n int) family.Setup {
+		return place.On(place.Generated(max(4000/n, 1), func(i int) apexref.PlaceIn { return mixedPlace(i, n) }))
+	},
+}}
 
 // mixedPlace has a container for every five hosts, in strict lists of ten and in
 // no order. A fifth of them are grouped in pairs, and a fifth have a preferred peer.

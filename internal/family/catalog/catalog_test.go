@@ -39,8 +39,8 @@ func TestNames(t *testing.T) {
 			if !strings.HasPrefix(w.Name, f.Name+"-") || workloads[w.Name] || w.Summary == "" || w.Elements < 1 {
 				t.Errorf("workload %q is misnamed, repeated or not described", w.Name)
 			}
-			if !workloads[w.TwinOf] {
-				t.Errorf("%s is the twin of %q, which does not come before it", w.Name, w.TwinOf)
+			if !workloads[w.HardVariantOf] {
+				t.Errorf("%s is a hard variant of %q, which does not come before it", w.Name, w.HardVariantOf)
 			}
 			workloads[w.Name] = true
 		}

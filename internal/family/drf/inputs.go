@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 )
 
@@ -23,10 +24,10 @@ func newJobs(total resources, n int, holding func(job int) resources) jobs {
 }
 
 // formulaJobs are the jobs on which upstream's sort was timed.
-func formulaJobs(int) (jobs, error) {
+func formulaJobs() ([]jobs, error) {
 	one, _, err := share.Load("drf-share-4")
 	if err != nil {
-		return jobs{}, err
+		return nil, err
 	}
 	in := newJobs(one.Total, manyJobs, func(i int) resources {
 		return resources{
@@ -38,9 +39,9 @@ func formulaJobs(int) (jobs, error) {
 	})
 	distinct := slices.Compact(slices.Sorted(slices.Values(in.shares)))
 	if len(distinct) != 1189 || distinct[0] != 0.00025 || distinct[1188] != 0.0015578125 {
-		return jobs{}, fmt.Errorf("the jobs have %d distinct shares from %v, not those that upstream sorted", len(distinct), distinct[0])
+		return nil, fmt.Errorf("the jobs have %d distinct shares from %v, not those that upstream sorted", len(distinct), distinct[0])
 	}
-	return in, nil
+	return []jobs{in}, nil
 }
 
 // A cluster makes random vectors of whole amounts.
@@ -74,19 +75,19 @@ func mixedShare(i int) drfref.ShareIn {
 }
 
 // skewedJobs have holdings of every magnitude. The smallest are often equal or empty.
-func skewedJobs(n int) func(int) (jobs, error) {
-	return func(i int) (jobs, error) {
+func skewedJobs(count, n int) family.Inputs[jobs] {
+	return family.Generated(count, func(i int) jobs {
 		c := newCluster(i)
-		return newJobs(c.total, n, func(int) resources { return c.vector(1 << c.IntN(22) >> 1) }), nil
-	}
+		return newJobs(c.total, n, func(int) resources { return c.vector(1 << c.IntN(22) >> 1) })
+	})
 }
 
 func namespaceOf(job int) string { return "ns" + strconv.Itoa(job%10) }
 
 // mixedVictims have n candidates, in random order, of n/10 jobs. The preemptor's
 // job and namespace are of the middling kind, so verdicts go both ways.
-func mixedVictims(n int) func(int) (victimsSample, error) {
-	return func(i int) (victimsSample, error) {
+func mixedVictims(count, n int) family.Inputs[victimsCase] {
+	return victims.Generated(count, func(i int) drfref.VictimsIn {
 		c := newCluster(i)
 		in := drfref.VictimsIn{NamespaceOrder: true, Total: c.total, Weights: map[string]int64{}}
 		for job := range max(n/10, 2) {
@@ -99,14 +100,13 @@ func mixedVictims(n int) func(int) (victimsSample, error) {
 			add(job.Allocated, request, 1)
 			in.Candidates = append(in.Candidates, drfref.Claim{Job: job.ID, Request: request})
 		}
-		want, err := drfref.Victims(in)
-		return victimsSample{in, want}, err
-	}
+		return in
+	})
 }
 
 // mixedEvents have 1,024 pairs of events on random ones of n jobs.
-func mixedEvents(n int) func(int) (eventsSample, error) {
-	return func(i int) (eventsSample, error) {
+func mixedEvents(count, n int) family.Inputs[eventsCase] {
+	return ledger.Generated(count, func(i int) drfref.LedgerIn {
 		c := newCluster(i)
 		in := drfref.LedgerIn{NamespaceOrder: true, Nodes: []resources{c.total}}
 		for job := range n {
@@ -119,7 +119,6 @@ func mixedEvents(n int) func(int) (eventsSample, error) {
 				drfref.Event{Op: drfref.Allocate, Job: &job, Request: request},
 				drfref.Event{Op: drfref.Deallocate, Job: &job, Request: request})
 		}
-		want, err := drfref.Ledger(in)
-		return eventsSample{in, want}, err
-	}
+		return in
+	})
 }

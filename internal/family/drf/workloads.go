@@ -18,100 +18,57 @@ const (
 var workloads = []family.Workload{
 	{
 		Name: "drf-share-4", Summary: "the share and dominant resource of one vector of 4 resources",
-		Elements: 1, Setup: share.Recorded("drf-share-4"),
+		Elements: 1, Setup: share.On(share.Recorded("drf-share-4")),
 	},
 	{
 		Name: "drf-hard-share", Summary: "the share of one vector, rotating through 2, 3, 5 and 8 resources",
-		Elements: 1, TwinOf: "drf-share-4", Setup: share.Rotating(1024, mixedShare),
+		Elements: 1, HardVariantOf: "drf-share-4", Setup: share.On(share.Generated(1024, mixedShare)),
 	},
 	{
 		Name: "drf-shares-10000", Summary: "the shares of 10,000 jobs of 4 resources",
-		Elements: manyJobs, Vector: true, Setup: rotating(1, formulaJobs, sharesOp),
+		Elements: manyJobs, Vector: true, Setup: sharesOp.On(formulaJobs),
 		Cost: family.Cost{Bytes: manyJobs * (4 + 1) * 8, Divisions: manyJobs * 4, Operations: manyJobs * 4},
 	},
 	{
 		Name: "drf-hard-shares", Summary: "the shares of 10,000 jobs, rotating through 2, 3, 5 and 8 resources",
-		Elements: manyJobs, Vector: true, TwinOf: "drf-shares-10000", Setup: rotating(4, skewedJobs(manyJobs), sharesOp),
+		Elements: manyJobs, Vector: true, HardVariantOf: "drf-shares-10000", Setup: sharesOp.On(skewedJobs(4, manyJobs)),
 	},
 	{
 		Name: "drf-sort-10000", Summary: "10,000 jobs sorted by their known shares",
-		Elements: manyJobs, Setup: rotating(1, formulaJobs, sortOp),
+		Elements: manyJobs, Setup: sortOp.On(formulaJobs),
 	},
 	{
 		Name: "drf-hard-sort", Summary: "10,000 jobs sorted by rotating shares of every magnitude, with ties and zeros",
-		Elements: manyJobs, TwinOf: "drf-sort-10000", Setup: rotating(8, skewedJobs(manyJobs), sortOp),
+		Elements: manyJobs, HardVariantOf: "drf-sort-10000", Setup: sortOp.On(skewedJobs(8, manyJobs)),
 	},
 	{
 		Name: "drf-victims-1000", Summary: "the victims among 1,000 candidates of 100 jobs in 10 namespaces",
-		Elements: manyCandidates, Vector: true, Setup: rotating(1, recorded(victims, "drf-victims-1000"), victimsOp),
+		Elements: manyCandidates, Vector: true, Setup: victimsOp.On(victims.Recorded("drf-victims-1000")),
 	},
 	{
 		Name: "drf-hard-victims", Summary: "the victims among 1,000 shuffled candidates, rotating through 2, 3, 5 and 8 resources",
-		Elements: manyCandidates, Vector: true, TwinOf: "drf-victims-1000", Setup: rotating(16, mixedVictims(manyCandidates), victimsOp),
+		Elements: manyCandidates, Vector: true, HardVariantOf: "drf-victims-1000", Setup: victimsOp.On(mixedVictims(16, manyCandidates)),
 	},
 	{
 		Name: "drf-event-pair", Summary: "an allocation and its deallocation, each updating a job and a namespace",
-		Elements: 2, Vector: true, Setup: rotating(1, recorded(ledger, "drf-event-pair"), eventsOp),
+		Elements: 2, Vector: true, Setup: eventsOp.On(ledger.Recorded("drf-event-pair")),
 	},
 	{
 		Name: "drf-hard-events", Summary: "an allocation and its deallocation on a random job of 1,000, with 2, 3, 5 and 8 resources",
-		Elements: 2, Vector: true, TwinOf: "drf-event-pair", Setup: rotating(4, mixedEvents(1000), eventsOp),
+		Elements: 2, Vector: true, HardVariantOf: "drf-event-pair", Setup: eventsOp.On(mixedEvents(4, 1000)),
 	},
 }
 
 var curves = []family.Curve{
-	{Name: "drf-shares", Unit: "jobs", Growth: "n", At: func(n int) family.Setup { return rotating(1, skewedJobs(n), sharesOp) }},
-	{Name: "drf-sort", Unit: "jobs", Growth: "n", At: func(n int) family.Setup { return rotating(1, skewedJobs(n), sortOp) }},
-	{Name: "drf-victims", Unit: "candidates", Growth: "n", At: func(n int) family.Setup { return rotating(1, mixedVictims(n), victimsOp) }},
-	{Name: "drf-event", Unit: "jobs", Growth: "1", At: func(n int) family.Setup { return rotating(1, mixedEvents(n), eventsOp) }},
+	{Name: "drf-shares", Unit: "jobs", Growth: "n", At: func(n int) family.Setup { return sharesOp.On(skewedJobs(1, n)) }},
+	{Name: "drf-sort", Unit: "jobs", Growth: "n", At: func(n int) family.Setup { return sortOp.On(skewedJobs(1, n)) }},
+	{Name: "drf-victims", Unit: "candidates", Growth: "n", At: func(n int) family.Setup { return victimsOp.On(mixedVictims(1, n)) }},
+	{Name: "drf-event", Unit: "jobs", Growth: "1", At: func(n int) family.Setup { return eventsOp.On(mixedEvents(1, n)) }},
 }
 
-// A sample is an input with its right answer.
-type sample[In, Out any] struct {
-	in   In
-	want Out
-}
-
-func recorded[In, Out any](kernel *family.Def[In, Out], id string) func(int) (sample[In, Out], error) {
-	return func(int) (sample[In, Out], error) {
-		in, out, err := kernel.Load(id)
-		return sample[In, Out]{in, out}, err
-	}
-}
-
-// versions prepares an operation on one input, for the reference or a fast path.
-type versions[Input any] struct {
-	reference func(Input) (family.Op, error)
-	fast      func(Input, isa.Set) (family.Op, error)
-}
-
-// rotating is the set-up of an operation on each of count inputs in turn.
-func rotating[Input any](count int, input func(i int) (Input, error), op versions[Input]) family.Setup {
-	prepare := func(one func(Input) (family.Op, error)) (family.Op, error) {
-		return family.RotateOver(count, func(i int) (family.Op, error) {
-			in, err := input(i)
-			if err != nil {
-				return family.Op{}, err
-			}
-			return one(in)
-		})
-	}
-	return family.Setup{
-		Reference: func() (family.Op, error) { return prepare(op.reference) },
-		Fast: func(set isa.Set) (family.Op, error) {
-			return prepare(func(in Input) (family.Op, error) { return op.fast(in, set) })
-		},
-	}
-}
-
-// checked returns the operation whose check is one run and a look at its result.
-func checked[Out any](run func() error, result func() Out, want Out) family.Op {
-	return family.Op{Run: run, Check: func() error {
-		if err := run(); err != nil {
-			return err
-		}
-		return family.Same("the result", result(), want)
-	}}
+// matches returns the Op whose one run must leave the given result.
+func matches[Out any](run func() error, result func() Out, want Out) family.Op {
+	return family.Checked(run, func() error { return family.Same("the result", result(), want) })
 }
 
 // jobs are the holdings of many jobs, with their shares.
@@ -121,16 +78,16 @@ type jobs struct {
 	shares []float64
 }
 
-var sharesOp = versions[jobs]{
-	reference: func(in jobs) (family.Op, error) {
+var sharesOp = family.Operation[jobs]{
+	Reference: func(in jobs) (family.Op, error) {
 		var shares []float64
 		run := func() error {
 			shares = drfref.Shares(in.total, in.held)
 			return nil
 		}
-		return checked(run, func() []float64 { return shares }, in.shares), nil
+		return matches(run, func() []float64 { return shares }, in.shares), nil
 	},
-	fast: func(in jobs, set isa.Set) (family.Op, error) {
+	Fast: func(in jobs, set isa.Set) (family.Op, error) {
 		b, err := newBuilder(set, in.total)
 		if err != nil {
 			return family.Op{}, err
@@ -141,15 +98,15 @@ var sharesOp = versions[jobs]{
 			shares, err = pool.AppendShares(shares[:0], held)
 			return err
 		}
-		return checked(run, func() []float64 { return shares }, in.shares), b.err
+		return matches(run, func() []float64 { return shares }, in.shares), b.err
 	},
 }
 
-var sortOp = versions[jobs]{
-	reference: func(in jobs) (family.Op, error) {
+var sortOp = family.Operation[jobs]{
+	Reference: func(in jobs) (family.Op, error) {
 		return sortedOp(in, func([]int) []int { return drfref.JobsByShare(in.shares) }), nil
 	},
-	fast: func(in jobs, set isa.Set) (family.Op, error) {
+	Fast: func(in jobs, set isa.Set) (family.Op, error) {
 		b, err := newBuilder(set, in.total)
 		if err != nil {
 			return family.Op{}, err
@@ -182,33 +139,31 @@ func sortedOp(in jobs, appendOrder func([]int) []int) family.Op {
 	}}
 }
 
-type victimsSample = sample[drfref.VictimsIn, drfref.VictimsOut]
+type victimsCase = family.Case[drfref.VictimsIn, drfref.VictimsOut]
 
-var victimsOp = versions[victimsSample]{
-	reference: func(s victimsSample) (family.Op, error) {
+var victimsOp = family.Operation[victimsCase]{
+	Reference: func(c victimsCase) (family.Op, error) {
 		var out drfref.VictimsOut
-		preemption, err := drfref.NewPreemption(s.in)
+		preemption, err := drfref.NewPreemption(c.In)
 		run := func() (err error) {
 			out, err = preemption.Victims()
 			return err
 		}
-		return checked(run, func() drfref.VictimsOut { return out }, s.want), err
+		want, wantErr := c.Want()
+		return matches(run, func() drfref.VictimsOut { return out }, want), cmp.Or(err, wantErr)
 	},
-	fast: func(s victimsSample, set isa.Set) (family.Op, error) {
-		call, err := bindVictims(s.in, set)
-		return checked(call.Run, call.Out, s.want), err
-	},
+	Fast: victims.FastOp,
 }
 
-// An eventsSample has pairs of events: an allocation, then the same deallocation.
+// An eventsCase has pairs of events: an allocation, then the same deallocation.
 // One operation is the next pair.
-type eventsSample = sample[drfref.LedgerIn, drfref.LedgerOut]
+type eventsCase = family.Case[drfref.LedgerIn, drfref.LedgerOut]
 
-var eventsOp = versions[eventsSample]{
-	reference: func(s eventsSample) (family.Op, error) {
-		books, err := drfref.Open(s.in)
+var eventsOp = family.Operation[eventsCase]{
+	Reference: func(c eventsCase) (family.Op, error) {
+		books, err := drfref.Open(c.In)
 		var pairs []family.Op
-		for pair := range slices.Chunk(s.in.Events, 2) {
+		for pair := range slices.Chunk(c.In.Events, 2) {
 			pairs = append(pairs, family.Op{Run: func() error {
 				_, err := books.Play(pair)
 				return err
@@ -216,20 +171,21 @@ var eventsOp = versions[eventsSample]{
 		}
 		run := family.Rotate(pairs).Run
 		return family.Op{Run: run, Check: func() error {
-			out, err := books.Play(s.in.Events)
+			out, err := books.Play(c.In.Events)
 			err = cmp.Or(err, run())
 			out.Jobs, out.Namespaces = books.Shares()
-			return cmp.Or(err, family.Same("the result", out, s.want))
+			want, wantErr := c.Want()
+			return cmp.Or(err, wantErr, family.Same("the result", out, want))
 		}}, err
 	},
-	fast: func(s eventsSample, set isa.Set) (family.Op, error) {
-		c, err := newCycle(s.in, set)
+	Fast: func(c eventsCase, set isa.Set) (family.Op, error) {
+		cycle, err := newCycle(c.In, set)
 		if err != nil {
 			return family.Op{}, err
 		}
 		var pairs []family.Op
-		for pair := range slices.Chunk(c.events, 2) {
-			ledger, given, taken := c.ledger, pair[0].task, pair[1].task
+		for pair := range slices.Chunk(cycle.events, 2) {
+			ledger, given, taken := cycle.ledger, pair[0].task, pair[1].task
 			pairs = append(pairs, family.Op{Run: func() error {
 				ledger.Allocate(given)
 				return ledger.Deallocate(taken)
@@ -237,9 +193,10 @@ var eventsOp = versions[eventsSample]{
 		}
 		run := family.Rotate(pairs).Run
 		return family.Op{Run: run, Check: func() error {
-			err := cmp.Or(c.run(), run())
-			c.readShares()
-			return cmp.Or(err, family.Same("the result", c.out(), s.want))
+			err := cmp.Or(cycle.run(), run())
+			cycle.readShares()
+			want, wantErr := c.Want()
+			return cmp.Or(err, wantErr, family.Same("the result", cycle.out(), want))
 		}}, nil
 	},
 }

@@ -21,7 +21,7 @@ func workloads(t *testing.T, f family.Family) {
 
 func operation(t *testing.T, setup family.Setup, vector bool) {
 	for _, impl := range append(family.FastImpls(vector), family.Reference) {
-		op, err := setup.Op(impl)
+		op, err := setup(impl)
 		if err == nil {
 			err = op.Check()
 		}

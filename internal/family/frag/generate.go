@@ -149,8 +149,8 @@ func (w world) runs() []fragref.Run {
 	return draw.List(w.Source, draw.OneOf(w.Source, 0, 2, 4, 12), 200, func(int) fragref.Run {
 		run := fragref.Run{Pod: w.pod()}
 		if len(earlier) > 0 && w.Chance(0.3) {
-			twin := draw.OneOf(w.Source, earlier...)
-			run.CPU, run.Milli, run.Count = twin.CPU, twin.Milli, twin.Count
+			repeated := draw.OneOf(w.Source, earlier...)
+			run.CPU, run.Milli, run.Count = repeated.CPU, repeated.Milli, repeated.Count
 		}
 		if w.Chance(0.4) {
 			run.Repeat = ptr.To(w.Int(1, draw.OneOf(w.Source, 10, 10, 10, 300, 300, 70_000)))

@@ -23,24 +23,12 @@ type stage struct {
 	cluster *frag.Cluster
 }
 
-// An operation is something to time on a scene, in both versions.
-type operation struct {
-	reference func(*scene) family.Op
-	fast      func(*scene, *stage) family.Op
-}
-
-func (o operation) on(load func() (scene, error)) family.Setup {
-	return family.Setup{
-		Reference: func() (family.Op, error) {
-			s, err := load()
-			if err != nil {
-				return family.Op{}, err
-			}
-			return o.reference(&s), nil
-		},
-		Fast: func(set isa.Set) (family.Op, error) {
-			s, err := load()
-			b := builder{err}
+// operation loads a scene into the fast version's types before fast sees it.
+func operation(reference func(*scene) family.Op, fast func(*scene, *stage) family.Op) family.Operation[scene] {
+	return family.Operation[scene]{
+		Reference: func(s scene) (family.Op, error) { return reference(&s), nil },
+		Fast: func(s scene, set isa.Set) (family.Op, error) {
+			var b builder
 			st := stage{table: b.table(s.typical), nodes: b.nodes(s.nodes)}
 			for _, p := range s.pods {
 				st.pods = append(st.pods, *b.pod(p))
@@ -48,7 +36,7 @@ func (o operation) on(load func() (scene, error)) family.Setup {
 			if st.cluster = b.cluster(st.table, st.nodes, set); b.err != nil {
 				return family.Op{}, b.err
 			}
-			return o.fast(&s, &st), nil
+			return fast(&s, &st), nil
 		},
 	}
 }
@@ -60,11 +48,6 @@ func inTurn(n int, op func(i int) family.Op) family.Op {
 		ops[i] = op(i)
 	}
 	return family.Rotate(ops)
-}
-
-// checked is the operation whose check looks at what one run leaves behind.
-func checked(run, check func() error) family.Op {
-	return family.Op{Run: run, Check: func() error { return cmp.Or(run(), check()) }}
 }
 
 // unchecked is an operation of the reference, which has nothing to be held against.
@@ -99,7 +82,7 @@ func (s *scene) checkRecorded(answers ...fragref.ScoreOut) error {
 }
 
 // measureEach times the fragmentation of one node, each in turn.
-var measureEach = operation{measureEachPlainly, measureEachFast}
+var measureEach = operation(measureEachPlainly, measureEachFast)
 
 func measureEachPlainly(s *scene) family.Op {
 	return inTurn(len(s.nodes), func(i int) family.Op {
@@ -111,14 +94,14 @@ func measureEachFast(s *scene, st *stage) family.Op {
 	var got float64
 	return inTurn(len(s.nodes), func(i int) family.Op {
 		table, node := st.table, &st.nodes[i]
-		return checked(
+		return family.Checked(
 			func() error { got = table.Fragmentation(node); return nil },
 			func() error { return s.checkMeasure(i, got) })
 	})
 }
 
 // measureAll times the fragmentation of every node.
-var measureAll = operation{measureAllPlainly, measureAllFast}
+var measureAll = operation(measureAllPlainly, measureAllFast)
 
 func measureAllPlainly(s *scene) family.Op {
 	return unchecked(func() (err error) {
@@ -131,7 +114,7 @@ func measureAllPlainly(s *scene) family.Op {
 
 func measureAllFast(s *scene, st *stage) family.Op {
 	var got []float64
-	return checked(
+	return family.Checked(
 		func() error { got = st.cluster.AppendFragmentations(got[:0]); return nil },
 		func() (err error) {
 			for i := range s.nodes {
@@ -142,7 +125,7 @@ func measureAllFast(s *scene, st *stage) family.Op {
 }
 
 // scoreEach times the score of pod i on node i, each in turn.
-var scoreEach = operation{scoreEachPlainly, scoreEachFast}
+var scoreEach = operation(scoreEachPlainly, scoreEachFast)
 
 func scoreEachPlainly(s *scene) family.Op {
 	var got fragref.ScoreOut
@@ -155,7 +138,7 @@ func scoreEachFast(s *scene, st *stage) family.Op {
 	var got frag.Placement
 	return inTurn(len(s.nodes), func(i int) family.Op {
 		table, node, pod := st.table, &st.nodes[i], &st.pods[i]
-		return checked(
+		return family.Checked(
 			func() error { got = table.Score(node, pod); return nil },
 			func() error {
 				answer := caseScore(node, pod, got)
@@ -165,7 +148,7 @@ func scoreEachFast(s *scene, st *stage) family.Op {
 }
 
 // scoreAll times the scores of one pod, each in turn, on every node.
-var scoreAll = operation{scoreAllPlainly, scoreAllFast}
+var scoreAll = operation(scoreAllPlainly, scoreAllFast)
 
 func scoreAllPlainly(s *scene) family.Op {
 	got := make([]fragref.ScoreOut, len(s.nodes))
@@ -182,7 +165,7 @@ func scoreAllPlainly(s *scene) family.Op {
 func scoreAllFast(s *scene, st *stage) family.Op {
 	var got []frag.Placement
 	return inTurn(len(s.pods), func(pod int) family.Op {
-		return checked(
+		return family.Checked(
 			func() error { got = st.cluster.AppendScores(got[:0], &st.pods[pod]); return nil },
 			func() error { return s.checkScores(st, pod, got) })
 	})
@@ -193,7 +176,7 @@ func (s *scene) ifRecorded(run, check func() error) family.Op {
 	if s.recorded == nil {
 		return unchecked(run)
 	}
-	return checked(run, check)
+	return family.Checked(run, check)
 }
 
 func (s *scene) checkScores(st *stage, pod int, got []frag.Placement) error {

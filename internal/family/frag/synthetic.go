@@ -3,11 +3,12 @@ package frag
 import (
 	"math/rand/v2"
 
+	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/kernels/frag"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 )
 
-// A maker makes the inputs of the hard twins and the curves: the production
+// A maker makes the inputs of the hard variants and the curves: the production
 // trace's mix of pods and models, but with no two nodes or pods alike.
 type maker struct{ *rand.Rand }
 
@@ -57,8 +58,8 @@ func (m maker) typical() []fragref.Entry {
 	return list
 }
 
-func synthetic(nodes, pods int) func() (scene, error) {
-	return func() (scene, error) {
+func synthetic(nodes, pods int) family.Inputs[scene] {
+	return family.Generated(1, func(int) scene {
 		m := newMaker(1)
 		s := scene{typical: m.typical()}
 		for range pods {
@@ -67,8 +68,8 @@ func synthetic(nodes, pods int) func() (scene, error) {
 		for range nodes {
 			s.nodes = append(s.nodes, m.node())
 		}
-		return s, nil
-	}
+		return s
+	})
 }
 
 func syntheticSearch(i int) fragref.BellmanIn {

@@ -1,6 +1,7 @@
 package frag
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/schedkern/schedkern/internal/family"
@@ -9,7 +10,7 @@ import (
 
 const (
 	traceNodes = 1213 // the GPU nodes of the production trace
-	rotation   = 4096 // single calls that a twin rotates through
+	rotation   = 4096 // single calls that a hard variant rotates through
 )
 
 // About what a batch costs for each node with four partly used GPUs, as those of the
@@ -22,50 +23,50 @@ var (
 var workloads = []family.Workload{
 	{
 		Name: "frag-amount", Summary: "the fragmentation of one 8-GPU node, 35 typical pods",
-		Elements: 1, Setup: measureEach.on(recordedNode),
+		Elements: 1, Setup: measureEach.On(recordedNode),
 	},
 	{
 		Name: "frag-score-1", Summary: "the score of a shared pod on that node",
-		Elements: 1, Setup: scoreEach.on(recordedPair),
+		Elements: 1, Setup: scoreEach.On(recordedPair),
 	},
 	{
 		Name: "frag-score-1213-eight", Summary: "the scores of a shared pod on 1,213 nodes of 8 GPUs",
-		Elements: traceNodes, Vector: true, Cost: scoreCost, Setup: scoreAll.on(recordedCluster("frag-score-1213-eight", 69141, 0)),
+		Elements: traceNodes, Vector: true, Cost: scoreCost, Setup: scoreAll.On(recordedCluster("frag-score-1213-eight", 69141, 0)),
 	},
 	{
 		Name: "frag-score-1213-trace", Summary: "the scores of a shared pod on a production cluster's 1,213 nodes",
-		Elements: traceNodes, Vector: true, Setup: scoreAll.on(recordedCluster("frag-score-1213-trace", 62106, 72)),
+		Elements: traceNodes, Vector: true, Setup: scoreAll.On(recordedCluster("frag-score-1213-trace", 62106, 72)),
 	},
 	{
 		Name: "frag-amount-1213", Summary: "the fragmentation of each of 1,213 nodes of 8 GPUs",
-		Elements: traceNodes, Vector: true, Cost: measureCost, Setup: measureAll.on(recordedCluster("frag-score-1213-eight", 69141, 0)),
+		Elements: traceNodes, Vector: true, Cost: measureCost, Setup: measureAll.On(recordedCluster("frag-score-1213-eight", 69141, 0)),
 	},
 	{
 		Name: "frag-bellman-cold", Summary: "the look-ahead value of one 8-GPU node, from an empty table",
-		Elements: 1, Setup: bellman.Recorded("frag-bellman-cold"),
+		Elements: 1, Setup: bellman.On(bellman.Recorded("frag-bellman-cold")),
 	},
 	{
 		Name: "frag-hard-amount", Summary: "the fragmentation of one of 4,096 distinct nodes, 127 typical pods with models and several GPUs",
-		Elements: 1, TwinOf: "frag-amount", Setup: measureEach.on(synthetic(rotation, 1)),
+		Elements: 1, HardVariantOf: "frag-amount", Setup: measureEach.On(synthetic(rotation, 1)),
 	},
 	{
 		Name: "frag-hard-score-1", Summary: "the score of one of 4,096 pods of every kind on such a node",
-		Elements: 1, TwinOf: "frag-score-1", Setup: scoreEach.on(synthetic(rotation, rotation)),
+		Elements: 1, HardVariantOf: "frag-score-1", Setup: scoreEach.On(synthetic(rotation, rotation)),
 	},
 	{
 		Name: "frag-hard-score-1213", Summary: "the scores of one of 32 pods of every kind on 1,213 such nodes",
-		Elements: traceNodes, Vector: true, TwinOf: "frag-score-1213-eight", Setup: scoreAll.on(synthetic(traceNodes, 32)),
+		Elements: traceNodes, Vector: true, HardVariantOf: "frag-score-1213-eight", Setup: scoreAll.On(synthetic(traceNodes, 32)),
 	},
 	{
 		Name: "frag-hard-bellman", Summary: "the look-ahead value of one of 16 such nodes",
-		Elements: 1, TwinOf: "frag-bellman-cold", Setup: bellman.Rotating(16, syntheticSearch),
+		Elements: 1, HardVariantOf: "frag-bellman-cold", Setup: bellman.On(bellman.Generated(16, syntheticSearch)),
 	},
 }
 
 var curves = []family.Curve{
-	{Name: "frag-score", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return scoreAll.on(synthetic(n, 8)) }},
+	{Name: "frag-score", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return scoreAll.On(synthetic(n, 8)) }},
 	{Name: "frag-typical", Unit: "pods", Growth: "n log n", At: func(n int) family.Setup {
-		return typical.Rotating(1, func(int) fragref.TypicalIn { return syntheticHistory(n) })
+		return typical.On(typical.Generated(1, func(int) fragref.TypicalIn { return syntheticHistory(n) }))
 	}},
 }
 
@@ -79,31 +80,29 @@ type scene struct {
 	recorded func(answers []fragref.ScoreOut) error
 }
 
-func recordedNode() (scene, error) {
+func recordedNode() ([]scene, error) {
 	in, _, err := amount.Load("frag-amount")
-	return scene{typical: in.Typical, nodes: []fragref.Node{in.Node}}, err
+	return []scene{{typical: in.Typical, nodes: []fragref.Node{in.Node}}}, err
 }
 
-func recordedPair() (scene, error) {
+func recordedPair() ([]scene, error) {
 	in, out, err := score.Load("frag-score-1")
-	return scene{
+	return []scene{{
 		typical: in.Typical, nodes: []fragref.Node{in.Node}, pods: []fragref.Pod{in.Pod},
 		recorded: func(answers []fragref.ScoreOut) error { return family.Same("the answer", answers[0], out) },
-	}, err
+	}}, err
 }
 
 // recordedCluster is the scene of a case that only carries nodes and a pod, and
 // on which upstream's scores have the given sum and number of refusals.
-func recordedCluster(id string, wantSum, wantRefused int) func() (scene, error) {
-	return func() (scene, error) {
-		s, err := recordedPair()
-		if err != nil {
-			return s, err
-		}
+func recordedCluster(id string, wantSum, wantRefused int) family.Inputs[scene] {
+	return func() ([]scene, error) {
+		scenes, pairErr := recordedPair()
 		in, _, err := skyline.Load(id)
-		if err != nil {
-			return s, err
+		if err := cmp.Or(pairErr, err); err != nil {
+			return nil, err
 		}
+		s := &scenes[0]
 		s.nodes, s.pods = in.Nodes, []fragref.Pod{in.Pods[0].Pod}
 		s.recorded = func(answers []fragref.ScoreOut) error {
 			sum, refused := 0, 0
@@ -117,6 +116,6 @@ func recordedCluster(id string, wantSum, wantRefused int) func() (scene, error) 
 			}
 			return nil
 		}
-		return s, nil
+		return scenes, nil
 	}
 }

@@ -14,38 +14,38 @@ import (
 var workloads = []family.Workload{
 	{
 		Name: "kube-victims-110", Summary: "the victims among the 110 pods of one node",
-		Elements: 110, Setup: victims.Recorded("kube-victims-110"),
+		Elements: 110, Setup: victims.On(victims.Recorded("kube-victims-110")),
 	},
 	{
 		Name: "kube-victims-110-budgets", Summary: "the victims among 110 pods, half of them under 5 disruption budgets",
-		Elements: 110, Setup: victims.Recorded("kube-victims-110-budgets"),
+		Elements: 110, Setup: victims.On(victims.Recorded("kube-victims-110-budgets")),
 	},
 	{
 		Name: "kube-pick-100", Summary: "the best of 100 nodes with 4 victims each",
-		Elements: 100, Setup: pickNode.Recorded("kube-pick-100"),
+		Elements: 100, Setup: pickNode.On(pickNode.Recorded("kube-pick-100")),
 	},
 	{
 		Name: "kube-hard-victims", Summary: "the victims on rotating nodes of 110 pods, with 2, 3, 5 and 8 resources and tied or skewed priorities",
-		Elements: 110, TwinOf: "kube-victims-110", Setup: victims.Rotating(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 0) }),
+		Elements: 110, HardVariantOf: "kube-victims-110", Setup: victims.On(victims.Generated(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 0) })),
 	},
 	{
 		Name: "kube-hard-budgets", Summary: "the victims on such rotating nodes, under 5 disruption budgets",
-		Elements: 110, TwinOf: "kube-victims-110-budgets", Setup: victims.Rotating(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 5) }),
+		Elements: 110, HardVariantOf: "kube-victims-110-budgets", Setup: victims.On(victims.Generated(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 5) })),
 	},
 	{
 		Name: "kube-hard-pick", Summary: "the best of 100 rotating nodes with 1 to 7 victims, often tied",
-		Elements: 100, TwinOf: "kube-pick-100", Setup: pickNode.Rotating(256, func(i int) kuberef.PickNodeIn { return randomCandidates(i, 100) }),
+		Elements: 100, HardVariantOf: "kube-pick-100", Setup: pickNode.On(pickNode.Generated(256, func(i int) kuberef.PickNodeIn { return randomCandidates(i, 100) })),
 	},
 	{
 		Name: "kube-plan-500", Summary: "victims and the choice of node over 500 distinct nodes of 30 pods",
-		Elements: 500, Setup: planSetup(500, 30),
+		Elements: 500, Setup: planOp.On(cluster{500, 30}.inputs),
 	},
 }
 
 var curves = []family.Curve{
-	{Name: "kube-plan", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return planSetup(n, 10) }},
+	{Name: "kube-plan", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return planOp.On(cluster{n, 10}.inputs) }},
 	{Name: "kube-victims", Unit: "pods", Growth: "n", At: func(n int) family.Setup {
-		return victims.Rotating(1, func(int) kuberef.VictimsIn { return randomNode(0, n, 5) })
+		return victims.On(victims.Generated(1, func(int) kuberef.VictimsIn { return randomNode(0, n, 5) }))
 	}},
 }
 
@@ -96,32 +96,32 @@ func randomCandidates(i, n int) kuberef.PickNodeIn {
 	return in
 }
 
-// planSetup is preemption over n distinct nodes of 3 resources, with 5 budgets.
-// Nodes are made one at a time, since a large cluster of maps would fill memory.
-func planSetup(n, pods int) family.Setup {
-	nodeAt := func(i int) kuberef.VictimsIn { return randomNode(4*i+1, pods, 5) }
-	return family.Setup{
-		Reference: func() (family.Op, error) {
-			nodes := make([]kuberef.VictimsIn, n)
-			for i := range nodes {
-				nodes[i] = nodeAt(i)
-			}
-			run := func() error {
-				_, err := kuberef.Preempt(slices.Values(nodes))
-				return err
-			}
-			return family.Op{Run: run, Check: run}, nil
-		},
-		Fast: func(isa.Set) (family.Op, error) { return fastPlan(n, nodeAt) },
+// A cluster is distinct nodes of 3 resources, with 5 budgets. They are made one
+// at a time, since a large cluster of maps would fill memory.
+type cluster struct{ nodes, pods int }
+
+func (c cluster) inputs() ([]cluster, error) { return []cluster{c}, nil }
+
+func (c cluster) node(i int) kuberef.VictimsIn { return randomNode(4*i+1, c.pods, 5) }
+
+// planOp is preemption over a whole cluster.
+var planOp = family.Operation[cluster]{Reference: referencePlan, Fast: fastPlan}
+
+func referencePlan(c cluster) (family.Op, error) {
+	nodes, err := family.Generated(c.nodes, c.node)()
+	run := func() error {
+		_, err := kuberef.Preempt(slices.Values(nodes))
+		return err
 	}
+	return family.Op{Run: run, Check: run}, err
 }
 
-func fastPlan(n int, nodeAt func(int) kuberef.VictimsIn) (family.Op, error) {
-	b, nodes := newBuilder(nodeAt(0)), make([]*kube.Node, 0, n)
-	preemptor := b.preemptor(nodeAt(0))
+func fastPlan(c cluster, _ isa.Set) (family.Op, error) {
+	b, nodes := newBuilder(c.node(0)), make([]*kube.Node, 0, c.nodes)
+	preemptor := b.preemptor(c.node(0))
 	want, err := kuberef.Preempt(func(yield func(kuberef.VictimsIn) bool) {
-		for i := range n {
-			in := nodeAt(i)
+		for i := range c.nodes {
+			in := c.node(i)
 			if nodes = append(nodes, b.node(in)); !yield(in) {
 				return
 			}
@@ -134,10 +134,5 @@ func fastPlan(n int, nodeAt func(int) kuberef.VictimsIn) (family.Op, error) {
 		victims, plan, err = preemptor.AppendPlan(victims[:0], nodes)
 		return err
 	}
-	return family.Op{Run: run, Check: func() error {
-		if err := run(); err != nil {
-			return err
-		}
-		return samePlan(victims, plan, want)
-	}}, b.err
+	return family.Checked(run, func() error { return samePlan(victims, plan, want) }), b.err
 }

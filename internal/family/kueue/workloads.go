@@ -19,32 +19,30 @@ var workloads = []family.Workload{
 		Summary:  "the ratios of 100 queues in 10 cohorts",
 		Elements: 100,
 		Vector:   true,
-		Setup:    family.Setup{Reference: Share.Recorded("kueue-share-100").Reference, Fast: recordedScores},
+		Setup:    scoresOp.On(Share.Recorded("kueue-share-100")),
 	},
 	{
-		Name:     "kueue-hard-share",
-		Summary:  "the ratios of 100 random queues with limits, in 2, 3, 5 or 8 slots",
-		Elements: 100,
-		Vector:   true,
-		TwinOf:   "kueue-share-100",
-		Setup:    family.Setup{Reference: Share.Rotating(mixedForests, mixedForest).Reference, Fast: mixedScores},
+		Name:          "kueue-hard-share",
+		Summary:       "the ratios of 100 random queues with limits, in 2, 3, 5 or 8 slots",
+		Elements:      100,
+		Vector:        true,
+		HardVariantOf: "kueue-share-100",
+		Setup:         scoresOp.On(Share.Generated(64, mixedForest)),
 	},
 	{
 		Name:     "kueue-share-update",
 		Summary:  "one change of usage among 100 queues, and that queue's share",
 		Elements: 1,
-		Setup:    updateSetup(100),
+		Setup:    updateOp.On(randomUpdates(100)),
 	},
 }
 
 var curves = []family.Curve{
 	{Name: "kueue-share", Unit: "queues", Growth: "n log n", At: func(n int) family.Setup {
-		return Share.Rotating(1, func(int) shareIn { return randomForest(0, n, 4) })
+		return Share.On(Share.Generated(1, func(int) shareIn { return randomForest(0, n, 4) }))
 	}},
-	{Name: "kueue-update", Unit: "queues", Growth: "log n", At: updateSetup},
+	{Name: "kueue-update", Unit: "queues", Growth: "log n", At: func(n int) family.Setup { return updateOp.On(randomUpdates(n)) }},
 }
-
-const mixedForests = 64
 
 func mixedForest(i int) shareIn { return randomForest(i, 100, []int{2, 3, 5, 8}[i%4]) }
 
@@ -83,30 +81,15 @@ func randomForest(seed, queues, slots int) (in shareIn) {
 
 func randomAmount(rng *rand.Rand) int64 { return 1000 * rng.Int64N(4<<rng.IntN(8)) }
 
-func recordedScores(set isa.Set) (family.Op, error) {
-	in, want, err := Share.Load("kueue-share-100")
-	if err != nil {
-		return family.Op{}, err
-	}
-	return scoresOp(in, want, set)
-}
+type shareCase = family.Case[shareIn, shareOut]
 
-func mixedScores(set isa.Set) (family.Op, error) {
-	return family.RotateOver(mixedForests, func(i int) (family.Op, error) {
-		in := mixedForest(i)
-		want, err := kueueref.Share(in)
-		if err != nil {
-			return family.Op{}, err
-		}
-		return scoresOp(in, want, set)
-	})
-}
+var scoresOp = family.Operation[shareCase]{Reference: Share.ReferenceOp, Fast: fastScores}
 
-// scoresOp scores every node of a tree whose Q and U are summed. A Tree also
+// fastScores scores every node of a tree whose Q and U are summed. A Tree also
 // keeps P and L, which upstream finds while it is timed, so the operation first
 // restates one quota: that makes the Tree find them all again.
-func scoresOp(in shareIn, want shareOut, set isa.Set) (family.Op, error) {
-	f, tree, err := build(in, set)
+func fastScores(c shareCase, set isa.Set) (family.Op, error) {
+	f, tree, err := build(c.In, set)
 	if err != nil {
 		return family.Op{}, err
 	}
@@ -122,11 +105,10 @@ func scoresOp(in shareIn, want shareOut, set isa.Set) (family.Op, error) {
 		}
 		return err
 	}
-	check := func() error {
-		err := run()
+	return family.Checked(run, func() error {
+		want, err := c.Want()
 		return cmp.Or(err, family.Same("nodes", f.named(scores), want.Nodes))
-	}
-	return family.Op{Run: run, Check: check}, nil
+	}), nil
 }
 
 // An update gives a queue a new usage in one slot.
@@ -136,19 +118,26 @@ type update struct {
 	amount int64
 }
 
-// randomUpdates makes a tree and updates for it. They go over their cells twice
-// with different amounts, so that none finds its amount already there.
-func randomUpdates(queues int) (shareIn, []update) {
-	const slots = 4
-	in, rng := randomForest(0, queues, slots), rand.New(rand.NewPCG(0, 1))
-	cells := rng.Perm(queues * slots)[:min(queues*slots, 1024)]
-	var updates []update
-	for pass := range int64(2) {
-		for _, cell := range cells {
-			updates = append(updates, update{len(in.Nodes) - 1 - cell/slots, slotName(cell % slots), randomAmount(rng) + 1 + pass})
+// A history is a tree and the updates for it.
+type history struct {
+	in      shareIn
+	updates []update
+}
+
+// randomUpdates go over their cells twice with different amounts, so that none
+// finds its amount already there.
+func randomUpdates(queues int) family.Inputs[history] {
+	return family.Generated(1, func(int) history {
+		const slots = 4
+		h, rng := history{in: randomForest(0, queues, slots)}, rand.New(rand.NewPCG(0, 1))
+		cells := rng.Perm(queues * slots)[:min(queues*slots, 1024)]
+		for pass := range int64(2) {
+			for _, cell := range cells {
+				h.updates = append(h.updates, update{len(h.in.Nodes) - 1 - cell/slots, slotName(cell % slots), randomAmount(rng) + 1 + pass})
+			}
 		}
-	}
-	return in, updates
+		return h
+	})
 }
 
 // applied returns the reference's score of the queue after the update.
@@ -163,24 +152,20 @@ func (u update) applied(in shareIn) (kueueref.Score, error) {
 	return out.Nodes[u.queue], nil
 }
 
-func updateSetup(queues int) family.Setup {
-	return family.Setup{
-		Reference: func() (family.Op, error) {
-			in, updates := randomUpdates(queues)
-			next := 0
-			run := func() error {
-				_, err := updates[next].applied(in)
-				next = (next + 1) % len(updates)
-				return err
-			}
-			return family.Op{Run: run, Check: run}, nil
-		},
-		Fast: func(set isa.Set) (family.Op, error) { return updateOp(queues, set) },
+var updateOp = family.Operation[history]{Reference: referenceUpdates, Fast: fastUpdates}
+
+func referenceUpdates(h history) (family.Op, error) {
+	next := 0
+	run := func() error {
+		_, err := h.updates[next].applied(h.in)
+		next = (next + 1) % len(h.updates)
+		return err
 	}
+	return family.Op{Run: run, Check: run}, nil
 }
 
-func updateOp(queues int, set isa.Set) (family.Op, error) {
-	in, updates := randomUpdates(queues)
+func fastUpdates(h history, set isa.Set) (family.Op, error) {
+	in, updates := h.in, h.updates
 	f, tree, err := build(in, set)
 	if err != nil {
 		return family.Op{}, err

@@ -12,8 +12,8 @@ import (
 var Family = family.Family{
 	Name:      "storm",
 	Kernels:   []family.Kernel{availability, rank, executorOrder, schedule},
-	Workloads: workloads(),
-	Curves:    curves(),
+	Workloads: workloads,
+	Curves:    curves,
 }
 
 var availability = &family.Def[stormref.AvailabilityIn, stormref.AvailabilityOut]{

@@ -8,63 +8,60 @@ import (
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 )
 
-// widths are the numbers of resources through which the hard twins rotate.
+// widths are the numbers of resources through which the hard variants rotate.
 var widths = []int{2, 3, 5, 8}
 
 const rackSize = 40
 
-func workloads() []family.Workload {
-	return []family.Workload{{
-		Name:     "storm-rank-1000",
-		Summary:  "rank 1,000 nodes for one executor",
-		Elements: 1000,
-		Vector:   true,
-		Cost:     family.Cost{Bytes: 1000 * (4 + 3) * 8, Divisions: 1000 * (4 + 1), Operations: 1000 * (2*4 + 1)},
-		Setup:    rankOrder().Recorded("storm-rank-1000"),
-	}, {
-		Name:     "storm-hard-rank",
-		Summary:  "rank 1,000 nodes with 2 to 8 resources and skewed or tied scores",
-		Elements: 1000,
-		Vector:   true,
-		TwinOf:   "storm-rank-1000",
-		Setup:    rankOrder().Rotating(24, func(i int) stormref.RankIn { return mixedRank(i, 1000) }),
-	}, {
-		Name:     "storm-schedule-500",
-		Summary:  "place 500 executors on 1,000 nodes in 25 racks",
-		Elements: 500,
-		Vector:   true,
-		Setup:    schedule.Recorded("storm-schedule-500"),
-	}, {
-		Name:     "storm-hard-schedule",
-		Summary:  "place 500 executors on 1,000 nodes with 2 to 8 resources, running executors and preferences",
-		Elements: 500,
-		Vector:   true,
-		TwinOf:   "storm-schedule-500",
-		Setup:    schedule.Rotating(12, func(i int) stormref.ScheduleIn { return mixedSchedule(i, 1000, 50) }),
-	}}
-}
+var workloads = []family.Workload{{
+	Name:     "storm-rank-1000",
+	Summary:  "rank 1,000 nodes for one executor",
+	Elements: 1000,
+	Vector:   true,
+	Cost:     family.Cost{Bytes: 1000 * (4 + 3) * 8, Divisions: 1000 * (4 + 1), Operations: 1000 * (2*4 + 1)},
+	Setup:    rankOrder.On(rank.Recorded("storm-rank-1000")),
+}, {
+	Name:          "storm-hard-rank",
+	Summary:       "rank 1,000 nodes with 2 to 8 resources and skewed or tied scores",
+	Elements:      1000,
+	Vector:        true,
+	HardVariantOf: "storm-rank-1000",
+	Setup:         rankOrder.On(rank.Generated(24, func(i int) stormref.RankIn { return mixedRank(i, 1000) })),
+}, {
+	Name:     "storm-schedule-500",
+	Summary:  "place 500 executors on 1,000 nodes in 25 racks",
+	Elements: 500,
+	Vector:   true,
+	Setup:    schedule.On(schedule.Recorded("storm-schedule-500")),
+}, {
+	Name:          "storm-hard-schedule",
+	Summary:       "place 500 executors on 1,000 nodes with 2 to 8 resources, running executors and preferences",
+	Elements:      500,
+	Vector:        true,
+	HardVariantOf: "storm-schedule-500",
+	Setup:         schedule.On(schedule.Generated(12, func(i int) stormref.ScheduleIn { return mixedSchedule(i, 1000, 50) })),
+}}
 
-func curves() []family.Curve {
-	return []family.Curve{{
-		Name: "storm-rank", Unit: "nodes", Growth: "n",
-		At: func(n int) family.Setup {
-			return rankOrder().Rotating(max(4000/n, 1), func(i int) stormref.RankIn { return mixedRank(2+12*i, n) })
-		},
-	}, {
-		Name: "storm-schedule", Unit: "nodes", Growth: "n",
-		At: func(n int) family.Setup {
-			return schedule.Rotating(1, func(int) stormref.ScheduleIn { return mixedSchedule(2, n, 4) })
-		},
-	}}
-}
+var curves = []family.Curve{{
+	Name: "storm-rank", Unit: "nodes", Growth: "n",
+	At: func(n int) family.Setup {
+		return rankOrder.On(rank.Generated(max(4000/n, 1), func(i int) stormref.RankIn { return mixedRank(2+12*i, n) }))
+	},
+}, {
+	Name: "storm-schedule", Unit: "nodes", Growth: "n",
+	At: func(n int) family.Setup {
+		return schedule.On(schedule.Generated(1, func(int) stormref.ScheduleIn { return mixedSchedule(2, n, 4) }))
+	},
+}}
 
-func rankOrder() *family.Def[stormref.RankIn, stormref.RankOut] {
+// rankOrder leaves the list of scores out of the timed call, as a scheduler would.
+var rankOrder = func() *family.Def[stormref.RankIn, stormref.RankOut] {
 	d := *rank
 	d.Bind = bindRankOrder
 	return &d
-}
+}()
 
-// A mix makes the vectors of the i-th input of a twin. The number of resources
+// A mix makes the vectors of the i-th input of a hard variant. The number of resources
 // and the spread of amounts both rotate.
 type mix struct {
 	*rand.Rand

@@ -45,27 +45,17 @@ type player struct {
 	state func() hdrfOut
 }
 
-// eventSetup times single events, taking the scripts in turn.
-func eventSetup(load func() ([]script, error)) family.Setup {
-	prepare := func(play func(script) (player, error)) (family.Op, error) {
-		scripts, err := load()
-		if err != nil {
-			return family.Op{}, err
-		}
-		return family.RotateOver(len(scripts), func(i int) (family.Op, error) {
-			p, err := play(scripts[i])
-			if err != nil {
-				return family.Op{}, err
-			}
-			return family.Op{Run: p.step, Check: func() error { return scripts[i].check(p) }}, nil
-		})
-	}
-	return family.Setup{
-		Reference: func() (family.Op, error) { return prepare(func(s script) (player, error) { return s.plain(), nil }) },
-		Fast: func(set isa.Set) (family.Op, error) {
-			return prepare(func(s script) (player, error) { return s.fast(set) })
-		},
-	}
+// eventOp is the next event of a script.
+var eventOp = family.Operation[script]{
+	Reference: func(s script) (family.Op, error) { return s.op(s.plain()), nil },
+	Fast: func(s script, set isa.Set) (family.Op, error) {
+		p, err := s.fast(set)
+		return s.op(p), err
+	},
+}
+
+func (s script) op(p player) family.Op {
+	return family.Op{Run: p.step, Check: func() error { return s.check(p) }}
 }
 
 // check holds the first events to the reference, and to the recorded answer.

@@ -13,40 +13,40 @@ var workloads = []family.Workload{
 		Summary:  "the entitlements of 100 queues in 4 resources",
 		Elements: 100,
 		Vector:   true,
-		Setup:    Deserved.Recorded("volcano-deserved-100"),
+		Setup:    Deserved.On(Deserved.Recorded("volcano-deserved-100")),
 	},
 	{
-		Name:     "volcano-hard-deserved",
-		Summary:  "the entitlements of 100 random queues in 2, 3, 5 or 8 resources",
-		Elements: 100,
-		Vector:   true,
-		TwinOf:   "volcano-deserved-100",
-		Setup:    Deserved.Rotating(32, func(i int) deservedIn { return randomClaims(seeded(i), 100, widths[i%len(widths)]) }),
+		Name:          "volcano-hard-deserved",
+		Summary:       "the entitlements of 100 random queues in 2, 3, 5 or 8 resources",
+		Elements:      100,
+		Vector:        true,
+		HardVariantOf: "volcano-deserved-100",
+		Setup:         Deserved.On(Deserved.Generated(32, func(i int) deservedIn { return randomClaims(seeded(i), 100, widths[i%len(widths)]) })),
 	},
 	{
 		Name:     "volcano-hdrf-event",
 		Summary:  "one event in a tree of 125 queues and 1,000 jobs",
 		Elements: 1,
 		Vector:   true,
-		Setup:    eventSetup(recordedScript),
+		Setup:    eventOp.On(recordedScript),
 	},
 	{
-		Name:     "volcano-hard-hdrf-event",
-		Summary:  "one event on any of 1,000 jobs, in uneven trees with 2, 3, 5 or 8 resources",
-		Elements: 1,
-		Vector:   true,
-		TwinOf:   "volcano-hdrf-event",
-		Setup:    eventSetup(randomScripts(1000, widths...)),
+		Name:          "volcano-hard-hdrf-event",
+		Summary:       "one event on any of 1,000 jobs, in uneven trees with 2, 3, 5 or 8 resources",
+		Elements:      1,
+		Vector:        true,
+		HardVariantOf: "volcano-hdrf-event",
+		Setup:         eventOp.On(randomScripts(1000, widths...)),
 	},
 }
 
 var curves = []family.Curve{
 	// A round takes n steps, and the rounds grow with the logarithm of the total.
 	{Name: "volcano-deserved", Unit: "queues", Growth: "n log n", At: func(n int) family.Setup {
-		return Deserved.Rotating(1, func(int) deservedIn { return randomClaims(seeded(n), n, 4) })
+		return Deserved.On(Deserved.Generated(1, func(int) deservedIn { return randomClaims(seeded(n), n, 4) }))
 	}},
 	{Name: "volcano-event", Unit: "jobs", Growth: "log n", At: func(n int) family.Setup {
-		return eventSetup(randomScripts(n, 4))
+		return eventOp.On(randomScripts(n, 4))
 	}},
 }
 
@@ -99,29 +99,29 @@ func recordedScript() ([]script, error) {
 	return []script{{in: in, steady: &out, tasks: []task{{0, volcanoref.Resources{"cpu": 1000, "memory": 1 << 30, "pods": 1}}}}}, err
 }
 
-// randomScripts makes a tree of n jobs for each width, with a queue for every 8
-// jobs and about 5 queues under each inner one. A tenth of the jobs are saturated.
-func randomScripts(n int, widths ...int) func() ([]script, error) {
-	return func() (scripts []script, _ error) {
-		for _, width := range widths {
-			rng := seeded(width)
-			in := hdrfIn{Total: inGrains(width, func() int64 { return 1024 * int64(n) }), Queues: []volcanoref.Queue{{Parent: -1, Weight: 1}}}
-			for i := range n / 8 {
-				in.Queues = append(in.Queues, volcanoref.Queue{Parent: max(0, i/5-rng.IntN(2)), Weight: float64(1 + rng.IntN(5))})
-			}
-			for range n {
-				job := volcanoref.Job{Queue: len(in.Queues) - 1 - rng.IntN(len(in.Queues)*4/5), Allocated: inGrains(width, skewed(rng))}
-				if job.Request = job.Allocated; rng.IntN(10) > 0 {
-					job.Request = inGrains(width, func() int64 { return 256 })
-				}
-				in.Jobs = append(in.Jobs, job)
-			}
-			tasks := make([]task, min(n, 1024))
-			for i := range tasks {
-				tasks[i] = task{rng.IntN(n), inGrains(width, skewed(rng))}
-			}
-			scripts = append(scripts, script{in: in, tasks: tasks})
-		}
-		return scripts, nil
+// randomScripts makes a tree of n jobs for each width.
+func randomScripts(n int, widths ...int) family.Inputs[script] {
+	return family.Generated(len(widths), func(i int) script { return randomScript(n, widths[i]) })
+}
+
+// randomScript has a queue for every 8 jobs, and about 5 queues under each inner
+// one. A tenth of the jobs are saturated.
+func randomScript(n, width int) script {
+	rng := seeded(width)
+	in := hdrfIn{Total: inGrains(width, func() int64 { return 1024 * int64(n) }), Queues: []volcanoref.Queue{{Parent: -1, Weight: 1}}}
+	for i := range n / 8 {
+		in.Queues = append(in.Queues, volcanoref.Queue{Parent: max(0, i/5-rng.IntN(2)), Weight: float64(1 + rng.IntN(5))})
 	}
+	for range n {
+		job := volcanoref.Job{Queue: len(in.Queues) - 1 - rng.IntN(len(in.Queues)*4/5), Allocated: inGrains(width, skewed(rng))}
+		if job.Request = job.Allocated; rng.IntN(10) > 0 {
+			job.Request = inGrains(width, func() int64 { return 256 })
+		}
+		in.Jobs = append(in.Jobs, job)
+	}
+	tasks := make([]task, min(n, 1024))
+	for i := range tasks {
+		tasks[i] = task{rng.IntN(n), inGrains(width, skewed(rng))}
+	}
+	return script{in: in, tasks: tasks}
 }

@@ -24,40 +24,40 @@ var (
 var workloads = []family.Workload{
 	{
 		Name: "yarn-compare-sbw", Summary: "compare two applications, with size-based weight", Elements: 1,
-		Setup: family.Setup{Reference: referenceComparisons, Fast: fastComparisons},
+		Setup: compareOp.On(scenario{apps: comparedApps, sizeBasedWeight: true}.inputs),
 	},
 	{
 		Name: "yarn-build-sbw", Summary: "add 10,000 applications in one call and take the head, with size-based weight", Elements: recordedApps,
-		Setup: recordedWeighted.setup(buildOp),
+		Setup: buildOp.On(recordedWeighted.inputs),
 	},
 	{
 		Name: "yarn-build-plain", Summary: "add 10,000 applications in one call and take the head", Elements: recordedApps,
-		Setup: recordedPlain.setup(buildOp),
+		Setup: buildOp.On(recordedPlain.inputs),
 	},
 	{
 		Name: "yarn-update-sbw", Summary: "update one of 10,000 applications and take the head, with size-based weight", Elements: 1,
-		Setup: recordedWeighted.setup(updateOp),
+		Setup: updateOp.On(recordedWeighted.inputs),
 	},
 	{
 		Name: "yarn-update-plain", Summary: "update one of 10,000 applications and take the head", Elements: 1,
-		Setup: recordedPlain.setup(updateOp),
+		Setup: updateOp.On(recordedPlain.inputs),
 	},
 	{
 		Name: "yarn-hard-head-sbw", Summary: "update the head of 10,000 applications and take the next, with size-based weight", Elements: 1,
-		TwinOf: "yarn-update-sbw", Setup: scenario{apps: recordedApps, sizeBasedWeight: true, atHead: true}.setup(updateOp),
+		HardVariantOf: "yarn-update-sbw", Setup: updateOp.On(scenario{apps: recordedApps, sizeBasedWeight: true, atHead: true}.inputs),
 	},
 	{
 		Name: "yarn-hard-head-plain", Summary: "update the head of 10,000 applications and take the next", Elements: 1,
-		TwinOf: "yarn-update-plain", Setup: scenario{apps: recordedApps, atHead: true}.setup(updateOp),
+		HardVariantOf: "yarn-update-plain", Setup: updateOp.On(scenario{apps: recordedApps, atHead: true}.inputs),
 	},
 }
 
 var curves = []family.Curve{
 	{Name: "yarn-build", Unit: "applications", Growth: "n", At: func(n int) family.Setup {
-		return scenario{apps: n, sizeBasedWeight: true}.setup(buildOp)
+		return buildOp.On(scenario{apps: n, sizeBasedWeight: true}.inputs)
 	}},
 	{Name: "yarn-update-head", Unit: "applications", Growth: "log n", At: func(n int) family.Setup {
-		return scenario{apps: n, sizeBasedWeight: true, atHead: true}.setup(updateOp)
+		return updateOp.On(scenario{apps: n, sizeBasedWeight: true, atHead: true}.inputs)
 	}},
 }
 
@@ -70,25 +70,30 @@ type scenario struct {
 
 func (s scenario) traffic() traffic { return newTraffic(s.apps, s.sizeBasedWeight, s.atHead) }
 
-func (s scenario) setup(op func(scenario, driver) family.Op) family.Setup {
-	prepare := func(d driver, err error) (family.Op, error) {
+func (s scenario) inputs() ([]scenario, error) { return []scenario{s}, nil }
+
+var (
+	buildOp = driving(func(s scenario, d driver) family.Op {
+		return family.Op{Run: d.build, Check: func() error { return s.check(d, 0) }}
+	})
+	updateOp = driving(func(s scenario, d driver) family.Op {
+		return family.Op{Run: d.update, Check: func() error { return s.check(d, recordedUpdates) }}
+	})
+)
+
+// driving returns an operation on a queue that holds all of a scenario's applications.
+func driving(op func(scenario, driver) family.Op) family.Operation[scenario] {
+	prepare := func(s scenario, newDriver func(traffic) (driver, error)) (family.Op, error) {
+		d, err := newDriver(s.traffic())
 		if err != nil {
 			return family.Op{}, err
 		}
 		return op(s, d), d.build()
 	}
-	return family.Setup{
-		Reference: func() (family.Op, error) { return prepare(newReferenceDriver(s.traffic())) },
-		Fast:      func(isa.Set) (family.Op, error) { return prepare(newFastDriver(s.traffic())) },
+	return family.Operation[scenario]{
+		Reference: func(s scenario) (family.Op, error) { return prepare(s, newReferenceDriver) },
+		Fast:      func(s scenario, _ isa.Set) (family.Op, error) { return prepare(s, newFastDriver) },
 	}
-}
-
-func buildOp(s scenario, d driver) family.Op {
-	return family.Op{Run: d.build, Check: func() error { return s.check(d, 0) }}
-}
-
-func updateOp(s scenario, d driver) family.Op {
-	return family.Op{Run: d.update, Check: func() error { return s.check(d, recordedUpdates) }}
 }
 
 // check builds and updates d beside a reference. Every head must be the
@@ -148,8 +153,10 @@ func (p *pairing) op(run func() error) family.Op {
 	return family.Op{Run: run, Check: check}
 }
 
-func referenceComparisons() (family.Op, error) {
-	apps, p := newTraffic(comparedApps, true, false).apps, new(pairing)
+var compareOp = family.Operation[scenario]{Reference: referenceComparisons, Fast: fastComparisons}
+
+func referenceComparisons(s scenario) (family.Op, error) {
+	apps, p := s.traffic().apps, new(pairing)
 	return p.op(func() error {
 		a, b := p.pair()
 		out, err := yarnref.Compare(yarnref.CompareIn{SizeBasedWeight: true, A: apps[a].App, B: apps[b].App})
@@ -158,8 +165,8 @@ func referenceComparisons() (family.Op, error) {
 	}), nil
 }
 
-func fastComparisons(isa.Set) (family.Op, error) {
-	apps, p := fastApps(newTraffic(comparedApps, true, false).apps), new(pairing)
+func fastComparisons(s scenario, _ isa.Set) (family.Op, error) {
+	apps, p := fastApps(s.traffic().apps), new(pairing)
 	policy := yarn.Policy{SizeBasedWeight: true}
 	return p.op(func() error {
 		a, b := p.pair()

@@ -11,34 +11,34 @@ import (
 var workloads = []family.Workload{
 	{
 		Name: "yunikorn-compare", Summary: "compare two vectors of 4 resources", Elements: 1,
-		Setup: compareDef.Recorded("yunikorn-compare"),
+		Setup: compareDef.On(compareDef.Recorded("yunikorn-compare")),
 	},
 	{
 		Name: "yunikorn-sort-apps-1000", Summary: "compute the shares of 1,000 applications and sort them", Elements: 1000, Vector: true,
-		Setup: appsDef.Recorded("yunikorn-sort-apps-1000"),
+		Setup: appsDef.On(appsDef.Recorded("yunikorn-sort-apps-1000")),
 	},
 	{
 		Name: "yunikorn-sort-queues-100", Summary: "compute the shares of 100 queues and sort them", Elements: 100,
-		Setup: queuesDef.Recorded("yunikorn-sort-queues-100"),
+		Setup: queuesDef.On(queuesDef.Recorded("yunikorn-sort-queues-100")),
 	},
 	{
 		Name: "yunikorn-hard-apps-1000", Summary: "sort 1,000 applications with skewed and tied shares of 2 to 8 resources", Elements: 1000, Vector: true,
-		TwinOf: "yunikorn-sort-apps-1000",
-		Setup:  appsDef.Rotating(32, func(i int) ref.SortAppsIn { return newMarket(i).apps(1000) }),
+		HardVariantOf: "yunikorn-sort-apps-1000",
+		Setup:         appsDef.On(appsDef.Generated(32, func(i int) ref.SortAppsIn { return newMarket(i).apps(1000) })),
 	},
 	{
 		Name: "yunikorn-hard-queues-100", Summary: "sort 100 queues with skewed and tied shares of 2 to 8 resources", Elements: 100,
-		TwinOf: "yunikorn-sort-queues-100",
-		Setup:  queuesDef.Rotating(64, func(i int) ref.SortQueuesIn { return newMarket(i).queues(100) }),
+		HardVariantOf: "yunikorn-sort-queues-100",
+		Setup:         queuesDef.On(queuesDef.Generated(64, func(i int) ref.SortQueuesIn { return newMarket(i).queues(100) })),
 	},
 }
 
 var curves = []family.Curve{
 	{Name: "yunikorn-sort-apps", Unit: "applications", Growth: "n log n", At: func(n int) family.Setup {
-		return appsDef.Rotating(curveInputs(n), func(i int) ref.SortAppsIn { return newMarket(2 + 8*i).apps(n) })
+		return appsDef.On(appsDef.Generated(curveInputs(n), func(i int) ref.SortAppsIn { return newMarket(2 + 8*i).apps(n) }))
 	}},
 	{Name: "yunikorn-sort-queues", Unit: "queues", Growth: "n log n", At: func(n int) family.Setup {
-		return queuesDef.Rotating(curveInputs(n), func(i int) ref.SortQueuesIn { return newMarket(2 + 8*i).queues(n) })
+		return queuesDef.On(queuesDef.Generated(curveInputs(n), func(i int) ref.SortQueuesIn { return newMarket(2 + 8*i).queues(n) }))
 	}},
 }
 

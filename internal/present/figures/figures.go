@@ -25,7 +25,7 @@ type Workload struct {
 	Name    string  `json:"name"`
 	Speedup float64 `json:"speedup,omitzero"` // of fast over the reference; 0 without either
 
-	// OfPlain, for a hard twin, is the percentage of its plain workload's speed
+	// OfPlain, for a hard variant, is the percentage of its plain workload's speed
 	// for each element that it keeps.
 	OfPlain float64 `json:"percent_of_plain,omitzero"`
 

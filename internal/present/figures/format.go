@@ -22,7 +22,7 @@ const (
 	OfBandwidth  = "bandwidth-%"
 	OfDivision   = "division-%"
 
-	// OfPlain is a hard twin's speed for each element, against its plain workload's.
+	// OfPlain is a hard variant's speed for each element, against its plain workload's.
 	OfPlain = "plain-speed-%"
 )
 

@@ -22,7 +22,7 @@ const none = "-"
 
 var speedHeadings = []string{"workload", "fast", "spread", "reference", "speed-up", "allocs/op"}
 
-// SpeedTable lists the workloads that are not hard twins.
+// SpeedTable lists the workloads that are not hard variants.
 func (s *Set) SpeedTable() Table {
 	t := Table{Title: "Workloads", Headings: speedHeadings}
 	for _, w := range s.Workloads {
@@ -33,9 +33,9 @@ func (s *Set) SpeedTable() Table {
 	return t
 }
 
-// TwinTable lists the hard twins.
-func (s *Set) TwinTable() Table {
-	t := Table{Title: "Hard twins", Headings: append(slices.Clone(speedHeadings), "of plain speed")}
+// HardVariantTable lists the hard variants.
+func (s *Set) HardVariantTable() Table {
+	t := Table{Title: "Hard variants", Headings: append(slices.Clone(speedHeadings), "of plain speed")}
 	for _, w := range s.Workloads {
 		if w.OfPlain != 0 {
 			t.Rows = append(t.Rows, append(w.speedRow(), Percent(w.OfPlain)))
