@@ -15,7 +15,7 @@ STAMP      = -ldflags '-X main.version=$(VERSION)'
 # NVML's header marks many of its own functions as deprecated.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: help bench test install lint fuzz mutate gate results generate cross apidiff dist bin/schedkern
+.PHONY: help bench test install lint fuzz mutate gate results generate fresh cross apidiff dist bin/schedkern
 
 bench: bin/schedkern ## describe the machine, check the kernels and time them
 	@bin/schedkern bench
@@ -53,6 +53,9 @@ results: bin/schedkern ## renew this machine's results, in results/MACHINE, and 
 
 generate: ## write the assembly and the fuzz targets afresh
 	$(GO) generate ./...
+
+fresh: ## fail if generated code is stale, and leave it renewed
+	@GO='$(GO)' scripts/fresh.sh
 
 cross: ## show that other processors and builds give the same bits (needs qemu-user)
 	@GO='$(GO)' scripts/cross.sh

@@ -7,4 +7,4 @@
 //	go test -run '^$' -fuzz '^FuzzDrfShare$' ./fuzz
 package fuzz
 
-//go:generate go run ./internal/targets/gen
+//go:generate go run ./internal/gentargets

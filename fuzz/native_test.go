@@ -5,12 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/fuzz/internal/targets"
 	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/internal/family"
@@ -85,16 +82,4 @@ func FuzzCaseLine(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestTargetsAreCurrent(t *testing.T) {
-	files := targets.Files()
-	for name, want := range files {
-		if got, _ := os.ReadFile(name); !bytes.Equal(got, want) {
-			t.Errorf("%s is stale: run go generate ./fuzz", name)
-		}
-	}
-	if found, _ := filepath.Glob("targets_*_test.go"); len(found) != len(files) {
-		t.Errorf("%v are the files of %d families", found, len(files))
-	}
 }

@@ -29,7 +29,7 @@ chmod +x "$work/go"
 for package; do
 	case $package in
 	*ref) family=$package/.. ;;
-	*asm) family=./kernels/$(basename "$package" asm) ;;
+	*asm) family=$package/../.. ;;
 	*) family=$package ;;
 	esac
 	MUTATE_GO=$go MUTATE_TESTS=$("$go" list "$package" "$family") PATH=$work:$PATH \

@@ -15,7 +15,7 @@ import (
 const lanes = 4
 
 // Books are the tables of a ledger. Each has an element or a row for every
-// account, which is a job or a namespace. The generator knows this layout.
+// account, which is a job or a namespace.
 type Books struct {
 	// By column. The ratio of an amount is amount/divisor, but at least ifHeld unless
 	// the amount is 0. A request above negligible must leave more than refusedAt.
@@ -71,12 +71,13 @@ const (
 )
 
 // A Task is a request of one job. It is small enough for the compiler to keep in
-// registers, which a slice would prevent. The generator knows this layout.
+// registers, which a slice would prevent.
 type Task struct {
 	Books   *Books
 	request *float64 // the first of Books.Stride amounts
 
-	// Job and Namespace are accounts. Without namespaces, both are the job.
+	// Job and Namespace are accounts. Without namespaces, both are the job. The
+	// assembly indexes the two by [Level].
 	Job, Namespace int32
 }
 

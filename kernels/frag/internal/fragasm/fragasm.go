@@ -1,6 +1,7 @@
 // Package fragasm holds the vector routines of package frag, and the layout of
 // the data that they read. Each lane of a vector is one node. The assembly takes
-// field offsets and constants from this file, through go_asm.h.
+// field offsets from this file, through go_asm.h. Its generator repeats the
+// constants that decide the shape of the code.
 package fragasm
 
 //go:generate go run -C ../../../internal/asmgen ./frag -out ../../frag/internal/fragasm/frag_amd64.s

@@ -8,6 +8,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 // These match the constants of package probe.
@@ -35,9 +37,8 @@ func main() {
 
 // compute emits a loop that applies step to each chain's register in every round.
 func (s set) compute(name string, step func(chain int, x, operand reg.VecVirtual)) {
-	TEXT(name+s.name, NOSPLIT, "func(v []float64, operand float64, rounds int)")
+	emit.Routine(name+s.name, "func(v []float64, operand float64, rounds int)")
 	Doc(fmt.Sprintf("%s%s is %[1]sPortable on the first %[3]d values of v.", name, s.name, chains*s.bytes/8))
-	Pragma("noescape")
 	v := Mem{Base: Load(Param("v").Base(), GP64())}
 	operand := s.vector()
 	VBROADCASTSD(Load(Param("operand"), XMM()), operand)
@@ -57,8 +58,7 @@ func (s set) compute(name string, step func(chain int, x, operand reg.VecVirtual
 	for i, x := range values {
 		VMOVUPD(x, v.Offset(i*s.bytes))
 	}
-	VZEROUPPER()
-	RET()
+	emit.Leave()
 }
 
 func divide(_ int, x, operand reg.VecVirtual) { VDIVPD(x, operand, x) }
@@ -72,9 +72,8 @@ func addMul(chain int, x, operand reg.VecVirtual) {
 }
 
 func (s set) sum() {
-	TEXT("sum"+s.name, NOSPLIT, "func(parts *[8]uint64, words []uint64, rounds int)")
+	emit.Routine("sum"+s.name, "func(parts *[8]uint64, words []uint64, rounds int)")
 	Doc(fmt.Sprintf("sum%s is sumPortable on at least one block, with the sum spread over parts.", s.name))
-	Pragma("noescape")
 	first := Load(Param("words").Base(), GP64())
 	end := Load(Param("words").Len(), GP64())
 	LEAQ(Mem{Base: first, Index: end, Scale: 8}, end)
@@ -98,14 +97,13 @@ func (s set) sum() {
 	for _, sum := range sums[1:] {
 		VPADDQ(sum, sums[0], sums[0])
 	}
-	VMOVUPD(sums[0], Mem{Base: Load(Param("parts"), GP64())})
-	VZEROUPPER()
-	RET()
+	VMOVUPD(sums[0], Mem{Base: emit.Word("parts")})
+	emit.Leave()
 }
 
 // eachRound emits a loop that runs body as often as the parameter rounds says.
 func eachRound(body func()) {
-	rounds := Load(Param("rounds"), GP64())
+	rounds := emit.Word("rounds")
 	JMP(LabelRef("next"))
 	Label("round")
 	body()

@@ -4,20 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
-)
 
-// The layout of drfasm.Books, in bytes. The signatures say *byte for *Books and
-// *Task, which this module cannot name.
-const (
-	booksDivisor    = 0
-	booksIfHeld     = 512
-	booksRefusedAt  = 1024
-	booksNegligible = 1536
-	booksHeld       = 2048
-	booksRemainders = booksHeld + 24
-	booksShares     = booksHeld + 48
-	booksWeights    = booksHeld + 72
-	booksStride     = booksHeld + 96
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 const lanes = 4
@@ -29,47 +17,48 @@ const (
 	greater     = U8(0x1e)
 )
 
-// books are the registers through which a routine reads a drfasm.Books.
+// books are the registers through which a routine reads a drfasm.Books. The
+// signatures say *byte for *Books and *Task, which this module cannot name.
 type books struct {
 	base reg.Register
 	zero reg.VecVirtual
 }
 
-func loadBooks() books { return books{Load(Param("books"), GP64()), zero()} }
+func loadBooks() books { return books{emit.Word("books"), emit.Zero()} }
 
 // eachWidth emits a routine's body twice: without loops for rows of one vector,
 // which are the rule, and then for any. Each must end in a return.
 func (b books) eachWidth(narrow func(), wide func(stride reg.Register)) {
-	CMPQ(Mem{Base: b.base, Disp: booksStride}, U8(lanes))
+	CMPQ(emit.Field(b.base, "Books_Stride"), U8(lanes))
 	JNE(LabelRef("wide"))
 	narrow()
 	Label("wide")
-	wide(field(b.base, booksStride))
+	wide(field(b.base, "Books_Stride"))
 }
 
 // ratios turns amounts into their ratios, none of which is below +0 or NaN.
 func (b books) ratios(at cursor, amounts reg.VecVirtual) reg.VecVirtual {
 	least := YMM()
 	VCMPPD(notEqual, b.zero, amounts, least)
-	VANDPD(at(b.base).Offset(booksIfHeld), least, least)
-	VDIVPD(at(b.base).Offset(booksDivisor), amounts, amounts)
+	VANDPD(emit.FieldAt(at(b.base), "Books_ifHeld"), least, least)
+	VDIVPD(emit.FieldAt(at(b.base), "Books_divisor"), amounts, amounts)
 	VMAXPD(least, amounts, amounts)
 	return amounts
 }
 
-// refuseOverdraft jumps to the label "refuse" if a request may not leave so little.
+// refuseOverdraft jumps to the label "refuse" if a request may not emit.Leave so little.
 func (b books) refuseOverdraft(at cursor, request, left reg.VecVirtual) {
 	matters, overdrawn := YMM(), YMM()
-	VCMPPD(greater, at(b.base).Offset(booksNegligible), request, matters)
-	VCMPPD(lessOrEqual, at(b.base).Offset(booksRefusedAt), left, overdrawn)
+	VCMPPD(greater, emit.FieldAt(at(b.base), "Books_negligible"), request, matters)
+	VCMPPD(lessOrEqual, emit.FieldAt(at(b.base), "Books_refusedAt"), left, overdrawn)
 	VTESTPD(matters, overdrawn)
 	JNZ(LabelRef("refuse"))
 }
 
-// field loads the word at an offset: a number, or the address of a slice's elements.
-func field(base reg.Register, offset int) reg.Register {
+// field loads the first word of a field: a number, or the address of a slice's elements.
+func field(base reg.Register, name string) reg.Register {
 	word := GP64()
-	MOVQ(Mem{Base: base, Disp: offset}, word)
+	MOVQ(emit.Field(base, name), word)
 	return word
 }
 
@@ -93,12 +82,6 @@ func narrowRow(table, account reg.Register) Mem {
 	return element(table, first)
 }
 
-func load(m Mem) reg.VecVirtual {
-	v := YMM()
-	VMOVUPD(m, v)
-	return v
-}
-
 // largest returns a register with the largest of four lanes in its lowest.
 func largest(v reg.VecVirtual) reg.Register {
 	other := XMM()
@@ -120,18 +103,7 @@ func largestOfEach(a, b reg.VecVirtual) reg.Register {
 	return even.AsX()
 }
 
-func zero() reg.VecVirtual {
-	v := YMM()
-	VXORPD(v, v, v)
-	return v
-}
-
-func leave() {
-	VZEROUPPER()
-	RET()
-}
-
 func leaveWith(ok U8) {
 	MOVB(ok, address(Return("ok")))
-	leave()
+	emit.Leave()
 }

@@ -6,14 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
-)
 
-// The layout of drfasm.Task, in bytes.
-const (
-	taskBooks    = 0
-	taskRequest  = 8
-	taskAccounts = 16 // an int32 for each level
-	taskSize     = 24
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 // A lowering is the registers of lowerAVX2.
@@ -25,19 +19,19 @@ type lowering struct {
 func lower() {
 	TEXT("lowerAVX2", NOSPLIT, "func(books, first *byte, kept []float64, level int, exempt int32) (ok bool)")
 	l := lowering{
-		books: loadBooks(), task: Load(Param("first"), GP64()),
+		books: loadBooks(), task: emit.Word("first"),
 		kept: Load(Param("kept").Base(), GP64()), left: Load(Param("kept").Len(), GP64()),
-		level: Load(Param("level"), GP64()), exempt: Load(Param("exempt"), GP64()),
+		level: emit.Word("level"), exempt: emit.Word("exempt"),
 	}
-	l.weights = field(l.base, booksWeights)
-	remainders := field(l.base, booksRemainders)
+	l.weights = field(l.base, "Books_Weights")
+	remainders := field(l.base, "Books_Remainders")
 	l.eachWidth(func() {
 		l.eachTask("narrow", func(account, request reg.Register) reg.VecVirtual {
 			return l.take(firstVector, request, narrowRow(remainders, account))
 		})
 	}, func(stride reg.Register) {
 		l.eachTask("wide", func(account, request reg.Register) reg.VecVirtual {
-			remainder, share := row(remainders, account, stride), zero()
+			remainder, share := row(remainders, account, stride), emit.Zero()
 			eachVector("take", stride, share.Size(), func(at cursor) { VMAXPD(l.take(at, request, at(remainder)), share, share) })
 			return share
 		})
@@ -50,17 +44,17 @@ func lower() {
 func (l lowering) eachTask(name string, ratiosLeft func(account, request reg.Register) reg.VecVirtual) {
 	Label(name + "_task")
 	account := GP64()
-	MOVLQSX(Mem{Base: l.task, Index: l.level, Scale: 4, Disp: taskAccounts}, account)
-	CMPQ(l.base, Mem{Base: l.task, Disp: taskBooks})
+	MOVLQSX(emit.Field(l.task, "Task_Job").Idx(l.level, 4), account) // or Namespace, which follows
+	CMPQ(l.base, emit.Field(l.task, "Task_Books"))
 	JNE(LabelRef(name + "_pass"))
 	CMPQ(account, l.exempt)
 	JEQ(LabelRef(name + "_pass"))
-	share := largest(ratiosLeft(account, field(l.task, taskRequest)))
+	share := largest(ratiosLeft(account, field(l.task, "Task_request")))
 	VDIVSD(element(l.weights, account), share, share)
 	VMOVSD(share, Mem{Base: l.kept})
 
 	Label(name + "_next")
-	ADDQ(U8(taskSize), l.task)
+	emit.Named("ADDQ", "Task__size", l.task)
 	ADDQ(U8(floatSize), l.kept)
 	DECQ(l.left)
 	JNZ(LabelRef(name + "_task"))
@@ -75,7 +69,7 @@ func (l lowering) eachTask(name string, ratiosLeft func(account, request reg.Reg
 
 // take takes one vector of a request from a remainder, and returns the ratios left.
 func (l lowering) take(at cursor, request reg.Register, remainder Mem) reg.VecVirtual {
-	taken, left := load(at(request)), load(remainder)
+	taken, left := emit.Vector(at(request)), emit.Vector(remainder)
 	VSUBPD(taken, left, left)
 	VMOVUPD(left, remainder)
 	l.refuseOverdraft(at, taken, left)

@@ -10,18 +10,17 @@ import (
 	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 const floatSize = 8
 
 func main() {
-	ConstraintExpr("!purego")
-	raise("raiseAVX2", YMM)
-	raise("raiseAVX512", ZMM)
-	give()
-	take()
-	lower()
-	Generate()
+	emit.File(func() {
+		raise("raiseAVX2", YMM)
+		raise("raiseAVX512", ZMM)
+	}, give, take, lower)
 }
 
 func raise(name string, vector func() reg.VecVirtual) {
@@ -41,8 +40,7 @@ func raise(name string, vector func() reg.VecVirtual) {
 		VMOVUPD(fraction, at(shares))
 	})
 	Label("end")
-	VZEROUPPER()
-	RET()
+	emit.Leave()
 }
 
 // A cursor gives the address of the current vector in an array.

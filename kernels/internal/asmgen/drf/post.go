@@ -4,11 +4,13 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 func give() {
 	TEXT("giveAVX2", NOSPLIT, "func(books *byte, request *float64, a, b int)")
-	post(VADDPD, false, leave)
+	post(VADDPD, false, emit.Leave)
 }
 
 func take() {
@@ -29,8 +31,8 @@ type posting struct {
 type move struct{ request, a, b reg.VecVirtual }
 
 func post(operation func(...Op), mayRefuse bool, succeed func()) {
-	p := posting{loadBooks(), Load(Param("request"), GP64()), Load(Param("a"), GP64()), Load(Param("b"), GP64()), operation}
-	held := field(p.base, booksHeld)
+	p := posting{loadBooks(), emit.Word("request"), emit.Word("a"), emit.Word("b"), operation}
+	held := field(p.base, "Books_Held")
 	p.eachWidth(func() {
 		heldA, heldB := narrowRow(held, p.a), narrowRow(held, p.b)
 		m := p.move(firstVector, heldA, heldB)
@@ -41,7 +43,7 @@ func post(operation func(...Op), mayRefuse bool, succeed func()) {
 		p.setShares(p.ratios(firstVector, m.a), p.ratios(firstVector, m.b))
 		succeed()
 	}, func(stride reg.Register) {
-		heldA, heldB, shareA, shareB := row(held, p.a, stride), row(held, p.b, stride), zero(), zero()
+		heldA, heldB, shareA, shareB := row(held, p.a, stride), row(held, p.b, stride), emit.Zero(), emit.Zero()
 		if mayRefuse {
 			eachVector("check", stride, shareA.Size(), func(at cursor) { p.check(at, p.move(at, at(heldA), at(heldB))) })
 		}
@@ -57,7 +59,7 @@ func post(operation func(...Op), mayRefuse bool, succeed func()) {
 }
 
 func (p posting) move(at cursor, heldA, heldB Mem) move {
-	m := move{load(at(p.request)), load(heldA), load(heldB)}
+	m := move{emit.Vector(at(p.request)), emit.Vector(heldA), emit.Vector(heldB)}
 	p.operation(m.request, m.a, m.a)
 	p.operation(m.request, m.b, m.b)
 	return m
@@ -75,7 +77,7 @@ func (m move) store(heldA, heldB Mem) {
 }
 
 func (p posting) setShares(ratiosA, ratiosB reg.VecVirtual) {
-	shares, both := field(p.base, booksShares), largestOfEach(ratiosA, ratiosB)
+	shares, both := field(p.base, "Books_Shares"), largestOfEach(ratiosA, ratiosB)
 	VMOVLPD(both, element(shares, p.a))
 	VMOVHPD(both, element(shares, p.b))
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 // fragmentations works in float64, so its integers fill only half a vector. It
@@ -10,7 +12,7 @@ import (
 func fragmentations(m *machine) {
 	m.begin("fragmentations", "func(dst []float64, blocks []byte, grid *byte)")
 	grid := m.Load(m.Param("grid"), m.GP64())
-	unusable := mem{Base: m.pointer(field(grid, "Grid_Unusable"))}
+	unusable := mem{Base: m.pointer(emit.Field(grid, "Grid_Unusable"))}
 	zero, thousand := m.ints(0), m.half()
 	m.VPBROADCASTD(m.constant(1000), thousand)
 
@@ -19,17 +21,17 @@ func fragmentations(m *machine) {
 		wasted := func(size, column vec, table mem) vec {
 			wide := m.vec()
 			m.VCVTDQ2PD(size, wide)
-			m.VPADDD(field(block, "Block_Row"), column, column)
+			m.VPADDD(emit.Field(block, "Block_Row"), column, column)
 			return m.apply(m.VMULPD, wide, m.gatherWith(m.VGATHERDPD, table.Idx(column, 8), zero))
 		}
 		size, column, offset := m.half(), m.half(), m.GP64()
-		m.VPMULLD(field(block, "Block_Idles"), thousand, size)
-		m.VMOVUPS(field(block, "Block_Idles"), column)
+		m.VPMULLD(emit.Field(block, "Block_Idles"), thousand, size)
+		m.VMOVUPS(emit.Field(block, "Block_Idles"), column)
 		sum := wasted(size, column, unusable)
 
 		m.XORQ(offset, offset)
 		m.loop(func(end operand.LabelRef) {
-			m.VMOVUPS(field(block, "Block_Parts").Idx(offset, 1), column)
+			m.VMOVUPS(emit.Field(block, "Block_Parts").Idx(offset, 1), column)
 			m.VPTEST(column, column)
 			m.JZ(end)
 			m.VPSRLD(operand.U8(freeShift), column, size)
@@ -40,7 +42,7 @@ func fragmentations(m *machine) {
 		})
 
 		open := m.vec()
-		m.VCVTPS2PD(field(block, "Block_Open"), open)
+		m.VCVTPS2PD(emit.Field(block, "Block_Open"), open)
 		m.VMOVUPD(m.apply(m.VADDPD, sum, open), dst)
 	})
 }

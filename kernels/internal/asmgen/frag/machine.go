@@ -8,6 +8,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 type (
@@ -24,11 +26,6 @@ type machine struct {
 	wide      bool // AVX-512
 	constants map[uint32]mem
 	labels    int
-}
-
-// field is a field of a struct of package fragasm, by its name in go_asm.h.
-func field(base reg.Register, name string) mem {
-	return mem{Base: base, Symbol: operand.Symbol{Name: name}}
 }
 
 // begin starts a routine. Only the names and sizes in its signature matter.
@@ -56,7 +53,7 @@ func (m *machine) eachVector(lanes, dstSize int, body func(block reg.Register, d
 		m.skippable(func(sameBlock operand.LabelRef) {
 			m.TESTQ(operand.U32(blockLanes-1), n)
 			m.JNZ(sameBlock)
-			m.LEAQ(field(block, "Block__size").Offset(-blockLanes*4), block)
+			m.LEAQ(emit.Field(block, "Block__size").Offset(-blockLanes*4), block)
 		})
 	})
 	m.VZEROUPPER()

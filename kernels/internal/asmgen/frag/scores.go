@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 const (
@@ -36,9 +38,11 @@ func scores(m *machine) {
 	})
 }
 
-func (s *scorer) node(name string) mem  { return field(s.block, "Block_"+name) }
-func (s *scorer) asked(name string) vec { return s.broadcast(field(s.pod, "Pod_"+name)) }
-func (s *scorer) table(name string) mem { return mem{Base: s.pointer(field(s.grid, "Grid_"+name))} }
+func (s *scorer) node(name string) mem  { return emit.Field(s.block, "Block_"+name) }
+func (s *scorer) asked(name string) vec { return s.broadcast(emit.Field(s.pod, "Pod_"+name)) }
+func (s *scorer) table(name string) mem {
+	return mem{Base: s.pointer(emit.Field(s.grid, "Grid_"+name))}
+}
 
 // unusableIdle and unusablePart gather the frequency of the pods that cannot use
 // so many idle GPUs, and a partly used one.
@@ -56,9 +60,9 @@ func (s *scorer) column(part vec) vec {
 func (s *scorer) columnFor(free vec) vec {
 	column := s.load(free)
 	s.skippable(func(end operand.LabelRef) {
-		s.CMPB(field(s.grid, "Grid_Wide"), operand.U8(0))
+		s.CMPB(emit.Field(s.grid, "Grid_Wide"), operand.U8(0))
 		s.JNE(end)
-		s.VMOVUPS(s.gather(field(s.grid, "Grid_PartColumn"), free), column)
+		s.VMOVUPS(s.gather(emit.Field(s.grid, "Grid_PartColumn"), free), column)
 	})
 	return column
 }
@@ -109,7 +113,7 @@ func (s *scorer) takeCPU() (row, idle, gain vec) {
 		left := s.cpuLeft()
 		moves := s.greater(s.load(s.node("Floor")), left)
 		s.jumpIfNone(moves, end)
-		lower := s.apply(s.VPMULLD, s.rowOf(left), s.broadcast(field(s.grid, "Grid_Columns")))
+		lower := s.apply(s.VPMULLD, s.rowOf(left), s.broadcast(emit.Field(s.grid, "Grid_Columns")))
 		lowerIdle := s.unusableIdle(lower, s.node("Idles"))
 		s.VFMADD231PS(s.subFloat(idle, lowerIdle), s.idleSize(s.node("Idles")), gain)
 		reached := s.eachPart(s.choose(moves, s.ints(1), s.ints(1000)), func(part vec, _ mask, slot mem) {
@@ -126,7 +130,7 @@ func (s *scorer) takeCPU() (row, idle, gain vec) {
 
 // rowOf returns the last row of each node's model whose floor cpu reaches.
 func (s *scorer) rowOf(cpu vec) vec {
-	bucket := s.apply(s.VPSRLVD, s.apply(s.VPMAXSD, cpu, s.ints(0)), s.broadcast(field(s.grid, "Grid_CPUShift")))
+	bucket := s.apply(s.VPSRLVD, s.apply(s.VPMAXSD, cpu, s.ints(0)), s.broadcast(emit.Field(s.grid, "Grid_CPUShift")))
 	bucket = s.apply(s.VPMINSD, bucket, s.ints(cpuBuckets-1))
 	row := s.gather(s.table("Starts"), s.add(bucket, s.node("Starts")))
 	s.loop(func(end operand.LabelRef) {
@@ -142,7 +146,7 @@ func (s *scorer) takeIdle(row, idle, gain vec) vec {
 	s.Comment("Try the idle GPUs.")
 	result := s.load(gain)
 	s.skippable(func(end operand.LabelRef) {
-		s.CMPL(field(s.pod, "Pod_Count"), operand.U8(0))
+		s.CMPL(emit.Field(s.pod, "Pod_Count"), operand.U8(0))
 		s.JEQ(end)
 		left := s.sub(s.load(s.node("Idles")), s.asked("Count"))
 		enough := s.greater(left, s.ints(-1))
@@ -184,15 +188,15 @@ func (s *scorer) takeParts(row, gain, idleGain vec) vec {
 // sigmoid returns the score of a gain, and the least gain that earns it.
 func (s *scorer) sigmoid(gain vec) (score, step vec) {
 	s.Comment("Look up the highest score that the best gain might earn.")
-	stairs := s.pointer(field(s.grid, "Grid_Stairs"))
+	stairs := s.pointer(emit.Field(s.grid, "Grid_Stairs"))
 	const half = buckets / 2 << bucketBits
 	clamped := s.apply(s.VMINPS, s.apply(s.VMAXPS, gain, s.floats(-half)), s.floats(half-1))
 	ticks := s.mulFloat(s.addFloat(clamped, s.floats(half)), s.floats(1<<tickBits))
 	s.VCVTTPS2DQ(ticks, ticks)
-	offset := s.gather(field(stairs, "Stairs_Offsets"), s.right(ticks, bucketBits+tickBits))
-	perfect := s.reaches(gain, s.broadcast(field(stairs, "Stairs_Steps").Offset(4*100)))
+	offset := s.gather(emit.Field(stairs, "Stairs_Offsets"), s.right(ticks, bucketBits+tickBits))
+	perfect := s.reaches(gain, s.broadcast(emit.Field(stairs, "Stairs_Steps").Offset(4*100)))
 	score = s.plusOneIf(perfect, s.right(s.add(ticks, offset), bucketBits+tickBits))
-	return score, s.gather(field(stairs, "Stairs_Steps"), score)
+	return score, s.gather(emit.Field(stairs, "Stairs_Steps"), score)
 }
 
 // settle finds the greatest tag among the GPUs that might reach the step. It
@@ -216,7 +220,7 @@ func (s *scorer) settle(score, step, idleGain vec) vec {
 // Its gain is exactly 0 there, which no estimate could tell from a step.
 func (s *scorer) keepNeutral(placement vec) {
 	s.skippable(func(end operand.LabelRef) {
-		s.CMPL(field(s.pod, "Pod_Count"), operand.U8(0))
+		s.CMPL(emit.Field(s.pod, "Pod_Count"), operand.U8(0))
 		s.JNE(end)
 		moves := s.greater(s.load(s.node("Floor")), s.cpuLeft())
 		s.VMOVUPS(s.choose(moves, placement, s.ints((50+1)<<scoreShift+noGPU)), placement)

@@ -8,31 +8,22 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
-// The layouts of kueueasm.Gauge, Group and Slot, and the size of a score.
-const (
-	gaugeUsage, gaugeLimit, gaugeSize     = 0, 32, 64
-	groupWeight, groupLendable, groupSize = 0, 32, 64
-	slotResource, slotCarry, slotSize     = 0, 8, 16
-	scoreSize                             = 32
-)
+// scoreSize is that of a kueueasm.Score, whose four fields fill one vector.
+const scoreSize = 32
 
 const greater = U8(0x1e) // a predicate of VCMPPD
 
 type vector = reg.VecVirtual
 
-func main() {
-	ConstraintExpr("!purego")
-	score()
-	Generate()
-}
+func main() { emit.File(score) }
 
 func score() {
-	TEXT("scoreAVX2", NOSPLIT, "func(scores, groups *float64, n int, gauges, slots *int64, request []int64, lendable *float64)")
-	Pragma("noescape")
-	pointer := func(name string) reg.Register { return Load(Param(name), GP64()) }
-	scores, groups, n, gauges := pointer("scores"), pointer("groups"), pointer("n"), pointer("gauges")
+	emit.Routine("scoreAVX2", "func(scores, groups *float64, n int, gauges, slots *int64, request []int64, lendable *float64)")
+	scores, groups, n, gauges := emit.Word("scores"), emit.Word("groups"), emit.Word("n"), emit.Word("gauges")
 	unlimited, thousand, toFloat := constant(math.MaxInt64), constant(math.Float64bits(1000)), converter()
 
 	Label("group")
@@ -40,45 +31,44 @@ func score() {
 	VPCMPEQQ(ratio, ratio, dominant)
 	var rows [4]reg.Register
 	for lane := range rows {
-		rows[lane] = pointer("lendable")
+		rows[lane] = emit.Word("lendable")
 		start := GP64()
-		MOVQ(Mem{Base: groups, Disp: groupLendable + 8*lane}, start)
+		MOVQ(emit.Field(groups, "Group_Lendable").Offset(8*lane), start)
 		LEAQ(Mem{Base: rows[lane], Index: start, Scale: 8}, rows[lane])
 	}
-	slot, request, left := pointer("slots"), Load(Param("request").Base(), GP64()), Load(Param("request").Len(), GP64())
+	slot := emit.Word("slots")
+	request, left := emit.Slice("request")
 
 	Label("slot")
 	wanted := broadcast(Mem{Base: request})
-	plus(wanted, Mem{Base: gauges, Disp: gaugeUsage}, unlimited)
-	over := beyond(wanted, Mem{Base: gauges, Disp: gaugeLimit}, unlimited)
+	plus(wanted, emit.Field(gauges, "Gauge_Usage"), unlimited)
+	over := beyond(wanted, emit.Field(gauges, "Gauge_Limit"), unlimited)
 	VPOR(over, borrowing, borrowing)
-	VPAND(broadcast(Mem{Base: slot, Disp: slotCarry}), borrowed, borrowed)
+	VPAND(broadcast(emit.Field(slot, "Slot_Carry")), borrowed, borrowed)
 	plus(borrowed, over, unlimited)
 
 	candidate, wins := toFloat(borrowed), YMM()
 	VMULPD(thousand, candidate, candidate)
-	VDIVPD(gather(rows, Mem{Base: slot, Disp: slotResource}), candidate, candidate)
+	VDIVPD(gather(rows, emit.Field(slot, "Slot_Resource")), candidate, candidate)
 	VCMPPD(greater, ratio, candidate, wins)
 	VMAXPD(candidate, ratio, ratio)
-	VBLENDVPD(wins, broadcast(Mem{Base: slot, Disp: slotResource}), dominant, dominant)
+	VBLENDVPD(wins, broadcast(emit.Field(slot, "Slot_Resource")), dominant, dominant)
 
-	ADDQ(U8(gaugeSize), gauges)
-	ADDQ(U8(slotSize), slot)
+	emit.Named("ADDQ", "Gauge__size", gauges)
+	emit.Named("ADDQ", "Slot__size", slot)
 	ADDQ(U8(8), request)
 	DECQ(left)
 	JNZ(LabelRef("slot"))
 
-	weight := YMM()
-	VMOVUPD(Mem{Base: groups, Disp: groupWeight}, weight)
+	weight := emit.Vector(emit.Field(groups, "Group_Weight"))
 	VPCMPGTQ(zero(), borrowing, borrowing)
 	VPSRLQ(U8(63), borrowing, borrowing)
 	storeTransposed(scores, ratio, weight, dominant, borrowing)
 	ADDQ(U32(4*scoreSize), scores)
-	ADDQ(U8(groupSize), groups)
+	emit.Named("ADDQ", "Group__size", groups)
 	DECQ(n)
 	JNZ(LabelRef("group"))
-	VZEROUPPER()
-	RET()
+	emit.Leave()
 }
 
 func zero() vector {

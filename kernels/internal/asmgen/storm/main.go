@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 const lanes, laneSize = 4, 8
@@ -13,33 +15,18 @@ const lanes, laneSize = 4, 8
 // firstGrade is stormasm.FirstGrade.
 const firstGrade = 2
 
-func main() {
-	ConstraintExpr("!purego")
-	sum()
-	weigh()
-	extremes()
-	grade()
-	unpack()
-	Generate()
-}
-
-func routine(name, signature string) {
-	TEXT(name, NOSPLIT, signature)
-	Pragma("noescape")
-}
-
-func load(param string) reg.Register { return Load(Param(param), GP64()) }
+func main() { emit.File(sum, weigh, extremes, grade, unpack) }
 
 // rowSize loads the width of a row, in bytes.
 func rowSize() reg.Register {
-	width := load("width")
+	width := emit.Word("width")
 	SHLQ(U8(3), width)
 	return width
 }
 
 // repeat emits a loop in which an index rises by step from 0 to the parameter n.
 func repeat(step uint8, body func(i reg.Register)) (i reg.Register) {
-	n, i := load("n"), GP64()
+	n, i := emit.Word("n"), GP64()
 	XORQ(i, i)
 	Label("loop")
 	body(i)
@@ -50,12 +37,6 @@ func repeat(step uint8, body func(i reg.Register)) (i reg.Register) {
 }
 
 func at(base, i reg.Register) Mem { return Mem{Base: base, Index: i, Scale: laneSize} }
-
-func vector(from Mem) reg.VecVirtual {
-	v := YMM()
-	VMOVUPD(from, v)
-	return v
-}
 
 func broadcast(param string) reg.VecVirtual {
 	v := YMM()
@@ -71,25 +52,20 @@ func constant(value uint32) reg.VecVirtual {
 	return v
 }
 
-func end() {
-	VZEROUPPER()
-	RET()
-}
-
 func sum() {
-	routine("sumAVX2", "func(total *[4]float64, cells *float64, width, n int)")
-	row, size, total := load("cells"), rowSize(), constant(0)
+	emit.Routine("sumAVX2", "func(total *[4]float64, cells *float64, width, n int)")
+	row, size, total := emit.Word("cells"), rowSize(), constant(0)
 	repeat(1, func(reg.Register) {
 		VADDPD(Mem{Base: row}, total, total)
 		ADDQ(size, row)
 	})
-	VMOVUPD(total, Mem{Base: load("total")})
-	end()
+	VMOVUPD(total, Mem{Base: emit.Word("total")})
+	emit.Leave()
 }
 
 func weigh() {
-	routine("weighAVX2", "func(sums, cells *float64, width, n int, weights *[4]float64)")
-	sums, row, size, weights := load("sums"), load("cells"), rowSize(), vector(Mem{Base: load("weights")})
+	emit.Routine("weighAVX2", "func(sums, cells *float64, width, n int, weights *[4]float64)")
+	sums, row, size, weights := emit.Word("sums"), emit.Word("cells"), rowSize(), emit.Vector(Mem{Base: emit.Word("weights")})
 	repeat(lanes, func(i reg.Register) {
 		// Each of these holds the front pairs of two rows, and then their back pairs.
 		early, late := YMM(), YMM()
@@ -107,25 +83,25 @@ func weigh() {
 		VADDPD(at(sums, i), outer, outer)
 		VMOVUPD(outer, at(sums, i))
 	})
-	end()
+	emit.Leave()
 }
 
 func extremes() {
-	routine("extremesAVX2", "func(least, greatest *[4]float64, xs *float64, n int)")
-	xs := load("xs")
-	least, greatest := vector(Mem{Base: xs}), vector(Mem{Base: xs})
+	emit.Routine("extremesAVX2", "func(least, greatest *[4]float64, xs *float64, n int)")
+	xs := emit.Word("xs")
+	least, greatest := emit.Vector(Mem{Base: xs}), emit.Vector(Mem{Base: xs})
 	repeat(lanes, func(i reg.Register) {
 		VMINPD(at(xs, i), least, least)
 		VMAXPD(at(xs, i), greatest, greatest)
 	})
-	VMOVUPD(least, Mem{Base: load("least")})
-	VMOVUPD(greatest, Mem{Base: load("greatest")})
-	end()
+	VMOVUPD(least, Mem{Base: emit.Word("least")})
+	VMOVUPD(greatest, Mem{Base: emit.Word("greatest")})
+	emit.Leave()
 }
 
 func grade() {
-	routine("gradeAVX2", "func(grades *uint64, estimates *float64, existing *int64, n int, greatest, perUnit float64)")
-	grades, estimates, existing := load("grades"), load("estimates"), load("existing")
+	emit.Routine("gradeAVX2", "func(grades *uint64, estimates *float64, existing *int64, n int, greatest, perUnit float64)")
+	grades, estimates, existing := emit.Word("grades"), emit.Word("estimates"), emit.Word("existing")
 	greatest, perUnit, first, zero := broadcast("greatest"), broadcast("perUnit"), constant(firstGrade), constant(0)
 	repeat(lanes, func(i reg.Register) {
 		v, narrow, vacant := YMM(), XMM(), YMM()
@@ -138,14 +114,14 @@ func grade() {
 		VPAND(vacant, v, v)
 		VMOVUPD(v, at(grades, i))
 	})
-	end()
+	emit.Leave()
 }
 
 func unpack() {
-	routine("unpackAVX2", "func(objects *int, items *uint64, n int) (done int)")
-	objects, items, lowerHalf, two := load("objects"), load("items"), constant(1<<31-1), constant(2)
+	emit.Routine("unpackAVX2", "func(objects *int, items *uint64, n int) (done int)")
+	objects, items, lowerHalf, two := emit.Word("objects"), emit.Word("items"), constant(1<<31-1), constant(2)
 	done := repeat(lanes, func(i reg.Register) {
-		these, gaps := vector(at(items, i)), vector(at(items, i).Offset(laneSize))
+		these, gaps := emit.Vector(at(items, i)), emit.Vector(at(items, i).Offset(laneSize))
 		indices := YMM()
 		VPAND(lowerHalf, these, indices)
 		VMOVUPD(indices, at(objects, i))
@@ -157,5 +133,5 @@ func unpack() {
 	})
 	Label("close")
 	Store(done, Return("done"))
-	end()
+	emit.Leave()
 }

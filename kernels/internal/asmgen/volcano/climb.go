@@ -6,50 +6,47 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
-// The layouts of volcanoasm.Branch, Node and Quad.
-const (
-	branchParent, branchNode, branchFirst, branchChildren, branchSize = 8, 16, 20, 24, 32
-	nodeShare, nodeRank, nodeSize                                     = 0, 8, 16
-	quadSize                                                          = 32
-)
+// quadSize is that of a volcanoasm.Quad, and twice that of a Node.
+const quadSize = 32
 
 // The special ranks, as signed numbers.
 const rankEmpty, rankSaturated = I32(-2), I32(-1)
 
 // climb follows Tree.recompute of package volcanoasm, from one queue up to another.
 func climb() {
-	TEXT("climbAVX2", NOSPLIT, "func(branches, nodes *float64, count int, vectors *float64, divisors [][4]float64, from, until int32)")
-	Pragma("noescape")
-	nodes, queue := pointer("nodes"), GP64()
+	emit.Routine("climbAVX2", "func(branches, nodes *float64, count int, vectors *float64, divisors [][4]float64, from, until int32)")
+	nodes, queue := emit.Word("nodes"), GP64()
 	MOVLQSX(Load(Param("from"), GP32()), queue)
 	oneBits, one := GP64(), XMM()
 	MOVQ(U64(math.Float64bits(1)), oneBits)
 	VMOVQ(oneBits, one)
 
 	Label("queue")
-	IMUL3Q(U8(branchSize), queue, queue)
-	ADDQ(pointer("branches"), queue)
+	emit.Named("IMUL3Q", "Branch__size", queue, queue)
+	ADDQ(emit.Word("branches"), queue)
 	// These are offsets in nodes. Doubled, they are offsets in vectors.
-	offset := func(field int) reg.Register {
+	offset := func(field string) reg.Register {
 		r := GP64()
-		MOVLQSX(Mem{Base: queue, Disp: field}, r)
+		MOVLQSX(emit.Field(queue, field), r)
 		SHLQ(U8(4), r)
 		return r
 	}
-	node, first, end := offset(branchNode), offset(branchFirst), offset(branchChildren)
+	node, first, end := offset("Branch_Node"), offset("Branch_First"), offset("Branch_Children")
 	ADDQ(first, end)
 	eachChild := func(label string, body func(child reg.Register)) {
 		child := GP64()
 		MOVQ(first, child)
 		Label(label)
 		body(child)
-		ADDQ(U8(nodeSize), child)
+		emit.Named("ADDQ", "Node__size", child)
 		CMPQ(child, end)
 		JLT(LabelRef(label))
 	}
-	rankOf := func(child reg.Register) Mem { return Mem{Base: nodes, Index: child, Scale: 1, Disp: nodeRank} }
+	rankOf := func(child reg.Register) Mem { return emit.Field(nodes, "Node_rank").Idx(child, 1) }
 
 	// The special ranks are NaNs as floats, for which VMINSD gives its other operand.
 	common, least := GP64(), XMM()
@@ -62,7 +59,7 @@ func climb() {
 		ANDQ(rankOf(child), common)
 	})
 
-	vectors, divisors, quads := pointer("vectors"), Load(Param("divisors").Base(), GP64()), Load(Param("divisors").Len(), GP64())
+	vectors, divisors, quads := emit.Word("vectors"), Load(Param("divisors").Base(), GP64()), Load(Param("divisors").Len(), GP64())
 	shares, sum := YMM(), YMM()
 	VXORPD(shares, shares, shares)
 	Label("quad")
@@ -78,7 +75,7 @@ func climb() {
 	VMOVUPD(sum, Mem{Base: vectors, Index: node, Scale: 2})
 	VDIVPD(Mem{Base: divisors}, sum, sum)
 	VMAXPD(sum, shares, shares)
-	stride := Load(Param("count"), GP64())
+	stride := emit.Word("count")
 	SHLQ(U8(5), stride)
 	ADDQ(stride, vectors)
 	ADDQ(U8(quadSize), divisors)
@@ -86,11 +83,10 @@ func climb() {
 	JNZ(LabelRef("quad"))
 
 	storeNode(Mem{Base: nodes, Index: node, Scale: 1}, shares, common)
-	MOVLQSX(Mem{Base: queue, Disp: branchParent}, queue)
+	MOVLQSX(emit.Field(queue, "Branch_Parent"), queue)
 	CMPL(queue.As32(), Load(Param("until"), GP32()))
 	JNE(LabelRef("queue"))
-	VZEROUPPER()
-	RET()
+	emit.Leave()
 }
 
 // storeNode is volcanoasm.NewNode of the greatest of the shares. The bits common
@@ -102,16 +98,16 @@ func storeNode(to Mem, shares reg.VecVirtual, common reg.Register) {
 	VMAXPD(other, shares.AsX(), share)
 	VPERMILPD(U8(1), share, other)
 	VMAXPD(other, share, share)
-	VMOVSD(share, to.Offset(nodeShare))
+	VMOVSD(share, emit.FieldAt(to, "Node_Share"))
 
 	CMPQ(common, I8(rankSaturated))
 	JEQ(LabelRef("special"))
 	MOVQ(rankEmpty, common)
 	VPTEST(share, share)
 	JZ(LabelRef("special"))
-	VMOVSD(share, to.Offset(nodeRank))
+	VMOVSD(share, emit.FieldAt(to, "Node_rank"))
 	JMP(LabelRef("stored"))
 	Label("special")
-	MOVQ(common, to.Offset(nodeRank))
+	MOVQ(common, emit.FieldAt(to, "Node_rank"))
 	Label("stored")
 }

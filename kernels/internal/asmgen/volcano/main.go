@@ -1,16 +1,6 @@
 // Command volcano generates the vector routines of package volcanoasm.
 package main
 
-import (
-	. "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 
-func main() {
-	ConstraintExpr("!purego")
-	pour()
-	climb()
-	Generate()
-}
-
-func pointer(name string) reg.Register { return Load(Param(name), GP64()) }
+func main() { emit.File(pour, climb) }

@@ -8,6 +8,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
 const (
@@ -19,13 +21,13 @@ const (
 
 type block = [lanes]reg.VecVirtual
 
-func main() {
-	ConstraintExpr("!purego")
-	TEXT("leadsAVX2", NOSPLIT, "func(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (length int)")
-	Pragma("noescape")
-	leads, keys := Load(Param("leads"), GP64()), Load(Param("keys"), GP64())
-	vectors, stride := Load(Param("vectors"), GP64()), Load(Param("stride"), GP64())
-	blocks, divisors := Load(Param("blocks"), GP64()), Load(Param("divisors"), GP64())
+func main() { emit.File(leads) }
+
+func leads() {
+	emit.Routine("leadsAVX2", "func(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (length int)")
+	leads, keys := emit.Word("leads"), emit.Word("keys")
+	vectors, stride := emit.Word("vectors"), emit.Word("stride")
+	blocks, divisors := emit.Word("blocks"), emit.Word("divisors")
 	length, thrice := GP64(), GP64()
 	XORQ(length, length)
 	LEAQ(Mem{Base: stride, Index: stride, Scale: 2}, thrice)
@@ -45,7 +47,7 @@ func main() {
 		CMPQ(width, header.Offset(lenOffset))
 		CMOVQLT(header.Offset(lenOffset), width)
 	}
-	first, second, third, r := zero(), zero(), zero(), GP64()
+	first, second, third, r := emit.Zero(), emit.Zero(), emit.Zero(), GP64()
 	XORQ(r, r)
 
 	Label("resources")
@@ -56,7 +58,7 @@ func main() {
 	CMPQ(r, width)
 	JLT(LabelRef("resources"))
 
-	for lane, lead := range transpose(block{first, second, third, zero()}) {
+	for lane, lead := range transpose(block{first, second, third, emit.Zero()}) {
 		VMOVUPD(lead, Mem{Base: leads, Disp: lane * vectorSize})
 	}
 	VPSRLQ(U8(32), second, second)
@@ -69,9 +71,7 @@ func main() {
 	DECQ(blocks)
 	JNZ(LabelRef("block"))
 	Store(length, Return("length"))
-	VZEROUPPER()
-	RET()
-	Generate()
+	emit.Leave()
 }
 
 // columnNumbers returns the address of a table of the numbers from 0 to 63.
@@ -124,10 +124,4 @@ func transpose(rows block) block {
 		VPERM2F128(U8(0x31), pairs[i+2], pairs[i], columns[i+2])
 	}
 	return columns
-}
-
-func zero() reg.VecVirtual {
-	v := YMM()
-	VXORPD(v, v, v)
-	return v
 }

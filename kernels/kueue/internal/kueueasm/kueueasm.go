@@ -1,6 +1,5 @@
 // Package kueueasm holds the tables from which package kueue scores nodes, and a
 // vector routine that scores four at a time with the bits of the plain loop.
-// The generator knows the layout of every type here.
 package kueueasm
 
 //go:generate go run -C ../../../internal/asmgen ./kueue -out ../../kueue/internal/kueueasm/score_amd64.s -stubs ../../kueue/internal/kueueasm/score_amd64.go -pkg kueueasm
@@ -43,7 +42,7 @@ type Gauge struct {
 	Limit [Lanes]int64
 }
 
-// Score is the layout of kueue.Score.
+// Score is the layout of kueue.Score. The assembly stores it as one vector.
 type Score = struct {
 	Ratio, Weight float64
 	Dominant      int

@@ -4,4 +4,12 @@
 // order, which leaves no use for wider vectors, so AVX-512 takes the AVX2 routines.
 package volcanoasm
 
+import "unsafe"
+
 //go:generate go run -C ../../../internal/asmgen ./volcano -out ../../volcano/internal/volcanoasm/volcano_amd64.s -stubs ../../volcano/internal/volcanoasm/volcano_amd64.go -pkg volcanoasm
+
+// The assembly multiplies by these sizes with shifts.
+var (
+	_ [1 << 4]byte = [unsafe.Sizeof(Node{})]byte{}
+	_ [1 << 7]byte = [unsafe.Sizeof(Stake{})]byte{}
+)
