@@ -22,6 +22,10 @@ type Family struct {
 	Curves    []Curve
 }
 
+// Add lists kernels in the family. A file that defines some calls it from its
+// init function, so that a new kernel needs no change to another file.
+func (f *Family) Add(kernels ...Kernel) { f.Kernels = append(f.Kernels, kernels...) }
+
 // A Def defines a kernel whose cases have the types In and Out.
 type Def[In, Out any] struct {
 	Name    string // family.operation
@@ -31,7 +35,8 @@ type Def[In, Out any] struct {
 	// with an error that wraps a [kernels.Refusal].
 	Reference func(In) (Out, error)
 
-	// Bind builds the fast version's state for one input.
+	// Bind builds the fast version's state for one input. It neither asks the
+	// reference nor tests anything.
 	Bind func(In, isa.Set) (Call[Out], error)
 
 	// Vector says that Bind's instruction set matters.
@@ -50,6 +55,9 @@ type Def[In, Out any] struct {
 	Generate func(*draw.Source) In
 
 	Laws []Law[In, Out]
+
+	// Checks cover the calls of the fast version that Bind does not make.
+	Checks []Check[In, Out]
 
 	// Close, for a kernel with a tolerance, says why got is not close enough
 	// to want. Without it, answers must have the same bits.

@@ -130,6 +130,9 @@ func (v *verdict[In, Out]) judge(j Judging, twin *verdict[In, Out]) (err error) 
 	if wrong != nil {
 		return v.finding(LawAgrees, wrong, true)
 	}
+	if err := v.def.check(&Trial[In, Out]{In: v.value, Answer: v.got, Witness: &Witness{impl: v.impl, seed: v.JSON()}, def: v.def}, v.impl); err != nil {
+		return v.finding(LawAgrees, err, false)
+	}
 	if j.NoLaws {
 		return nil
 	}

@@ -9,12 +9,9 @@ import (
 )
 
 // Family holds the apex kernels, their workloads and their curve.
-var Family = family.Family{
-	Name:      "apex",
-	Kernels:   []family.Kernel{place, reissue, nodesExcept},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "apex", Workloads: workloads, Curves: curves}
+
+func init() { Family.Add(place, reissue, nodesExcept) }
 
 var planRefusals = []kernels.Refusal{apex.ErrDuplicateContainer, apex.ErrUnknownContainer, apex.ErrConflictingConstraints}
 

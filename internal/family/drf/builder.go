@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
@@ -56,15 +57,16 @@ func (b *builder) vector(amounts resources) []float64 {
 	return vector
 }
 
+// short is vector without the zeros at its end, which a caller may leave off.
+func (b *builder) short(amounts resources) []float64 { return lists.TrimZeros(b.vector(amounts)) }
+
 // unchecked returns a vector for a constructor, which must refuse a bad one itself.
 // It has no zeros at its end, and is valid until the next call.
 func (b *builder) unchecked(amounts resources) []float64 {
 	vector, err := resource.Append(b.scratch[:0], b.pool.Columns(), amounts)
 	b.fail(err)
-	for b.scratch = vector; len(vector) > 0 && vector[len(vector)-1] == 0; {
-		vector = vector[:len(vector)-1]
-	}
-	return vector
+	b.scratch = vector
+	return lists.TrimZeros(vector)
 }
 
 // check refuses amounts that only a sum, or nothing at all, will use.

@@ -9,12 +9,9 @@ import (
 )
 
 // Family is the drf family.
-var Family = family.Family{
-	Name:      "drf",
-	Kernels:   []family.Kernel{share, jobOrder, namespaceOrder, ledger, victims},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "drf", Workloads: workloads, Curves: curves}
+
+func init() { Family.Add(share, jobOrder, namespaceOrder, ledger, victims) }
 
 var share = &family.Def[drfref.ShareIn, drfref.ShareOut]{
 	Name:      "drf.share",
@@ -24,6 +21,7 @@ var share = &family.Def[drfref.ShareIn, drfref.ShareOut]{
 	Vector:    true,
 	Generate:  drawShare,
 	Laws:      shareLaws,
+	Checks:    shareChecks,
 	Permits:   permitsDominant,
 }
 
@@ -34,6 +32,7 @@ var jobOrder = &family.Def[drfref.JobOrderIn, drfref.OrderOut]{
 	Bind:      bindJobOrder,
 	Generate:  drawJobOrder,
 	Laws:      append(jobSides.laws(), fillLaws...),
+	Checks:    jobOrderChecks,
 }
 
 var namespaceOrder = &family.Def[drfref.NamespaceOrderIn, drfref.OrderOut]{
@@ -43,6 +42,7 @@ var namespaceOrder = &family.Def[drfref.NamespaceOrderIn, drfref.OrderOut]{
 	Bind:      bindNamespaceOrder,
 	Generate:  drawNamespaceOrder,
 	Laws:      append(namespaceSides.laws(), weightLaw),
+	Checks:    namespaceOrderChecks,
 }
 
 var ledger = &family.Def[drfref.LedgerIn, drfref.LedgerOut]{

@@ -7,20 +7,21 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
-	"github.com/schedkern/schedkern/kernels/drf"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
-	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
 // The laws of progressive filling, in exact arithmetic. Each is checked on a small
-// pool that the job order under test fills, and on a larger one that drf.Filler does.
+// pool that the job order under test fills.
 var fillLaws = []family.Law[drfref.JobOrderIn, drfref.OrderOut]{
 	fillLaw("drf.fill_pareto", "When progressive filling ends, no job's task fits.", (*filling).paretoEfficient),
 	fillLaw("drf.fill_envy_free", "After progressive filling, no job could run more with another's tasks, less one.", (*filling).envyFree),
 	fillLaw("drf.fill_sharing_incentive", "Progressive filling gives each of n jobs more than 1/n, less the mean task.", (*filling).rewardsSharing),
 	fillLaw("drf.fill_strategy_proof", "Until the first job retires, a false demand gains a job at most one of the tasks that it declares.", (*filling).strategyProof),
 }
+
+// fillEvery is how many cases go to one filling, which asks dozens of questions.
+const fillEvery = 12
 
 // A filling is a pool, its jobs and what one way of filling gave them.
 type filling struct {
@@ -36,17 +37,11 @@ func fillLaw(name, says string, holds func(*filling) error) family.Law[drfref.Jo
 		Name: name,
 		Says: says,
 		Check: func(t *family.Trial[drfref.JobOrderIn, drfref.OrderOut]) error {
-			if t.Draw().Index(12) > 0 { // one filling asks dozens of questions
+			if t.Draw().Index(fillEvery) > 0 {
 				return family.ErrSkip
 			}
 			byOrder := func(in drfref.FillIn) (drfref.FillOut, error) { return drfref.Fill(in, t.Ask) }
-			if err := checkFilling(&filling{source: t.Draw(), tasks: 12, fill: byOrder}, holds); err != nil {
-				return err
-			}
-			if err := checkFilling(&filling{source: t.Draw(), tasks: 1000, fill: fillFast}, holds); err != nil {
-				return fmt.Errorf("drf.Filler: %w", err)
-			}
-			return nil
+			return checkFilling(&filling{source: t.Draw(), tasks: 12, fill: byOrder}, holds)
 		},
 	}
 }
@@ -73,25 +68,6 @@ func (f *filling) drawDemand() resources {
 	dominant := draw.OneOf(s, names...)
 	demand[dominant] = max(float64(typical(dominant)+s.Int64(0, 1)), 1)
 	return demand
-}
-
-func fillFast(in drfref.FillIn) (out drfref.FillOut, err error) {
-	b, err := newBuilder(isa.Best, in.Total, in.Demands...)
-	if err != nil {
-		return out, err
-	}
-	var demands [][]float64
-	for _, demand := range in.Demands {
-		demands = append(demands, b.vector(demand))
-	}
-	filler, err := drf.NewFiller(b.pool, demands)
-	if err == nil {
-		out.AtFirstRetirement, err = filler.AppendCounts(nil, drf.WhenOneRetires)
-	}
-	if err == nil {
-		out.AtEnd, err = filler.AppendCounts(nil, drf.WhenAllRetire)
-	}
-	return out, err
 }
 
 // runs returns how many tasks of one demand fit in count tasks of another.

@@ -17,10 +17,7 @@ func bindClassify(in fragref.ClassifyIn, _ isa.Set) (family.Call[fragref.Classif
 			out.Accessible, out.Stranded = pod.Accepts(node), node.Stranded(pod.Milli())
 			return nil
 		},
-		Out: func() fragref.ClassifyOut {
-			agree("Node.Model", node.Model(), in.Node.Model)
-			return out
-		},
+		Out: func() fragref.ClassifyOut { return out },
 	}, b.err
 }
 
@@ -63,7 +60,6 @@ func bindAmount(in fragref.MeasureIn, set isa.Set) (family.Call[fragref.AmountOu
 			return nil
 		},
 		Out: func() fragref.AmountOut {
-			agree("Table.Fragmentation", table.Fragmentation(node), fragmentations[0])
 			amounts := amounts
 			return fragref.AmountOut{Amount: amounts[:], Score: fragmentations[0], Lacking: lacking}
 		},
@@ -74,19 +70,13 @@ func bindScore(in fragref.ScoreIn, set isa.Set) (family.Call[fragref.ScoreOut], 
 	var b builder
 	node, pod, table := b.node(in.Node), b.pod(in.Pod), b.table(in.Typical)
 	cluster := b.cluster(table, []frag.Node{*node}, set)
-	if b.err == nil {
-		crossCheckRefusal(table, cluster, pod)
-	}
 	var placements []frag.Placement
 	return family.Call[fragref.ScoreOut]{
 		Run: func() error {
 			placements = cluster.AppendScores(placements[:0], pod)
 			return placements[0].Err()
 		},
-		Out: func() fragref.ScoreOut {
-			crossCheckScore(table, cluster, pod, placements[0])
-			return caseScore(node, pod, placements[0])
-		},
+		Out: func() fragref.ScoreOut { return caseScore(node, pod, placements[0]) },
 	}, b.err
 }
 

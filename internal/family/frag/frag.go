@@ -8,12 +8,9 @@ import (
 )
 
 // Family holds the eight kernels and what is timed of them.
-var Family = family.Family{
-	Name:      "frag",
-	Kernels:   []family.Kernel{classify, ratio, amount, score, typical, skyline, bellman, accumulate},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "frag", Workloads: workloads, Curves: curves}
+
+func init() { Family.Add(classify, ratio, amount, score, typical, skyline, bellman, accumulate) }
 
 var classify = &family.Def[fragref.ClassifyIn, fragref.ClassifyOut]{
 	Name:      "frag.classify",
@@ -22,6 +19,7 @@ var classify = &family.Def[fragref.ClassifyIn, fragref.ClassifyOut]{
 	Bind:      bindClassify,
 	Generate:  drawClassify,
 	Laws:      classifyLaws,
+	Checks:    classifyChecks,
 }
 
 var ratio = &family.Def[fragref.MeasureIn, fragref.RatioOut]{
@@ -42,6 +40,7 @@ var amount = &family.Def[fragref.MeasureIn, fragref.AmountOut]{
 	Vector:    true,
 	Generate:  drawMeasure,
 	Laws:      amountLaws,
+	Checks:    amountChecks,
 	Close:     amountsWithin(1),
 }
 
@@ -54,6 +53,7 @@ var score = &family.Def[fragref.ScoreIn, fragref.ScoreOut]{
 	Refusals:  []kernels.Refusal{fragref.ErrBadPod, fragref.ErrNoAccess, fragref.ErrNoFit},
 	Generate:  drawScore,
 	Laws:      scoreLaws,
+	Checks:    scoreChecks,
 }
 
 var typical = &family.Def[fragref.TypicalIn, fragref.TypicalOut]{

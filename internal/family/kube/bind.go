@@ -111,29 +111,7 @@ func bindVictims(in kuberef.VictimsIn, _ isa.Set) (call family.Call[kuberef.Vict
 	if err := call.Run(); err != nil {
 		return call, fmt.Errorf("%w: a pod names a budget that is not listed", err)
 	}
-	return call, b.checkPlan(preemptor, in)
-}
-
-// checkPlan holds the call for a whole cluster, which has no cases of its own, to
-// the reference. Its cluster is variants of a case's node, if that is a small one.
-func (b *builder) checkPlan(preemptor *kube.Preemptor, in kuberef.VictimsIn) error {
-	n := len(in.Pods)
-	if n == 0 || n > 16 {
-		return nil
-	}
-	var cluster []kuberef.VictimsIn
-	var nodes []*kube.Node
-	for _, pods := range [][]kuberef.Pod{in.Pods, in.Pods[1:], in.Pods[:n-1], in.Pods} {
-		in.Pods = pods
-		cluster, nodes = append(cluster, in), append(nodes, b.node(in))
-	}
-	want, wantErr := kuberef.Preempt(slices.Values(cluster))
-	victims, plan, err := preemptor.AppendPlan(nil, nodes)
-	return cmp.Or(wantErr, err, samePlan(victims, plan, want))
-}
-
-func samePlan(victims []int, plan kube.Plan, want kuberef.Plan) error {
-	return family.Same("the plan for a cluster", kuberef.Plan{Node: plan.Node, Victims: victims, Violations: plan.Violations}, want)
+	return call, nil
 }
 
 func bindPickNode(in kuberef.PickNodeIn, _ isa.Set) (call family.Call[kuberef.PickNodeOut], err error) {

@@ -8,12 +8,9 @@ import (
 )
 
 // Family is the kube family.
-var Family = family.Family{
-	Name:      "kube",
-	Kernels:   []family.Kernel{victims, pickNode},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "kube", Workloads: workloads, Curves: curves}
+
+func init() { Family.Add(victims, pickNode) }
 
 var victims = &family.Def[kuberef.VictimsIn, kuberef.VictimsOut]{
 	Name:      "kube.victims",
@@ -22,6 +19,7 @@ var victims = &family.Def[kuberef.VictimsIn, kuberef.VictimsOut]{
 	Bind:      bindVictims,
 	Generate:  drawVictims,
 	Laws:      victimLaws,
+	Checks:    victimsChecks,
 }
 
 var pickNode = &family.Def[kuberef.PickNodeIn, kuberef.PickNodeOut]{

@@ -15,35 +15,21 @@ import (
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
 )
 
-// bindShare brings in the last node's usage and one of its quotas by updates, and
-// scores that node singly, so that every case also holds those to the reference.
 func bindShare(in shareIn, set isa.Set) (family.Call[shareOut], error) {
-	f, err := newForest(in)
-	if err != nil {
-		return family.Call[shareOut]{}, err
-	}
-	late := f.holdBack()
-	tree, err := kueue.NewTree(f.flavors, f.nodes, set)
+	f, tree, err := build(in, set)
 	var scores []kueue.Score
 	var sorter kueue.Sorter
 	var order []int
 	return family.Call[shareOut]{
 		Run: func() (err error) {
-			if err := cmp.Or(tree.Reset(f.flavors, f.nodes), late.apply(tree)); err != nil {
+			if err := tree.Reset(f.flavors, f.nodes); err != nil {
 				return err
 			}
-			if scores, err = tree.AppendScores(scores[:0], f.request); len(scores) > 0 {
-				scores[late.node], err = tree.Score(late.node, f.request)
-			}
+			scores, err = tree.AppendScores(scores[:0], f.request)
 			order = sorter.AppendOrder(order[:0], scores)
 			return err
 		},
-		Out: func() shareOut {
-			if !slices.IsSortedFunc(order, func(a, b int) int { return kueue.CompareScores(scores[a], scores[b]) }) {
-				panic("Sorter.AppendOrder and CompareScores disagree") // the harness makes it a finding
-			}
-			return shareOut{Nodes: f.named(scores), Order: order}
-		},
+		Out: func() shareOut { return shareOut{Nodes: f.named(scores), Order: order} },
 	}, err
 }
 
@@ -54,35 +40,6 @@ func build(in shareIn, set isa.Set) (*forest, *kueue.Tree, error) {
 	}
 	tree, err := kueue.NewTree(f.flavors, f.nodes, set)
 	return f, tree, err
-}
-
-// An arrival is what a node gets only after the tree is built.
-type arrival struct {
-	node   int
-	usage  []int64
-	quotas []kueue.Quota
-}
-
-// holdBack takes the usage and at most one quota from the last node, if there is one.
-func (f *forest) holdBack() arrival {
-	if len(f.nodes) == 0 {
-		return arrival{}
-	}
-	n := &f.nodes[len(f.nodes)-1]
-	kept := max(len(n.Quotas)-1, 0)
-	late := arrival{len(f.nodes) - 1, n.Usage, n.Quotas[kept:]}
-	n.Usage, n.Quotas = nil, n.Quotas[:kept]
-	return late
-}
-
-func (a arrival) apply(tree *kueue.Tree) (err error) {
-	for slot, amount := range a.usage {
-		err = cmp.Or(err, tree.SetUsage(a.node, slot, amount))
-	}
-	for _, q := range a.quotas {
-		err = cmp.Or(err, tree.SetQuota(a.node, q))
-	}
-	return err
 }
 
 // A forest is a case in the form that the fast version takes.

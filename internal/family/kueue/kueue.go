@@ -12,12 +12,9 @@ type (
 )
 
 // Family is the catalog's entry for Kueue.
-var Family = family.Family{
-	Name:      "kueue",
-	Kernels:   []family.Kernel{Share},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "kueue", Workloads: workloads, Curves: curves}
+
+func init() { Family.Add(Share) }
 
 // Share defines kueue.share.
 var Share = &family.Def[shareIn, shareOut]{
@@ -27,5 +24,6 @@ var Share = &family.Def[shareIn, shareOut]{
 	Bind:      bindShare,
 	Vector:    true,
 	Generate:  drawShare,
-	Laws:      laws,
+	Laws:      shareLaws,
+	Checks:    shareChecks,
 }

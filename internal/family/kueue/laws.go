@@ -13,7 +13,7 @@ import (
 
 type trial = family.Trial[shareIn, shareOut]
 
-var laws = []family.Law[shareIn, shareOut]{
+var shareLaws = []family.Law[shareIn, shareOut]{
 	{
 		Name:  "kueue.coherent_score",
 		Says:  "A ratio is 0 or more, and above 0 exactly when the node borrows a dominant resource and its rounded share is not 0.",

@@ -9,12 +9,9 @@ import (
 )
 
 // Family holds the storm kernels, their workloads and their curves.
-var Family = family.Family{
-	Name:      "storm",
-	Kernels:   []family.Kernel{availability, rank, executorOrder, schedule},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "storm", Workloads: workloads, Curves: curves}
+
+func init() { Family.Add(availability, rank, executorOrder, schedule) }
 
 var availability = &family.Def[stormref.AvailabilityIn, stormref.AvailabilityOut]{
 	Name:      "storm.availability",

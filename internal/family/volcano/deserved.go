@@ -20,6 +20,8 @@ type (
 	deservedOut = volcanoref.DeservedOut
 )
 
+func init() { Family.Add(Deserved) }
+
 // Deserved defines volcano.deserved.
 var Deserved = &family.Def[deservedIn, deservedOut]{
 	Name:      "volcano.deserved",

@@ -117,5 +117,5 @@ func (s script) fast(set isa.Set) (player, error) {
 		}
 		return h.Allocate(s.tasks[at.task].job, amounts[at.task])
 	}
-	return player{step, func() hdrfOut { return tree.read(h) }}, cmp.Or(tree.err, err)
+	return player{step, func() hdrfOut { return tree.read(h, nil) }}, cmp.Or(tree.err, err)
 }

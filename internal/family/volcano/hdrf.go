@@ -17,6 +17,8 @@ type (
 	hdrfOut = volcanoref.HDRFOut
 )
 
+func init() { Family.Add(HDRF) }
+
 // HDRF defines volcano.hdrf.
 var HDRF = &family.Def[hdrfIn, hdrfOut]{
 	Name:      "volcano.hdrf",
@@ -26,9 +28,8 @@ var HDRF = &family.Def[hdrfIn, hdrfOut]{
 	Vector:    true,
 	Generate:  drawHDRF,
 	Laws:      hdrfLaws,
-	Close: func(_ hdrfIn, got, want hdrfOut) error {
-		return cmp.Or(sameState(got, want, shareTolerance), family.Same("order", got.Order, want.Order))
-	},
+	Checks:    []family.Check[hdrfIn, hdrfOut]{{Of: "a Hierarchy's events", Run: checkEvents}},
+	Close:     sameAnswer,
 	Permits: func(in hdrfIn, got family.Answer[hdrfOut]) bool {
 		want, err := volcanoref.HDRF(in)
 		return err == nil && got.Refusal == "" && sameUpToRounding(in, got.Out, want, shareTolerance) == nil
@@ -61,8 +62,9 @@ func newDenseTree(in hdrfIn) (denseTree, error) {
 	return tree, dense.err
 }
 
-// read returns the state of a hierarchy built from the tree, without any order.
-func (tree denseTree) read(h *volcano.Hierarchy) (out hdrfOut) {
+// read returns the state of a hierarchy built from the tree, with the given order.
+func (tree denseTree) read(h *volcano.Hierarchy, order []int) hdrfOut {
+	out := hdrfOut{Order: order}
 	for i := range tree.queues {
 		out.Share = append(out.Share, h.QueueShare(i))
 		out.Saturated = append(out.Saturated, h.QueueSaturated(i))
@@ -73,41 +75,51 @@ func (tree denseTree) read(h *volcano.Hierarchy) (out hdrfOut) {
 	return out
 }
 
-// bindHDRF brings in the last job by events, and takes it out and in again before
-// the answer is read, so that every case also holds the events to the reference.
-func bindHDRF(in hdrfIn, set isa.Set) (family.Call[hdrfOut], error) {
+func bindHDRF(in hdrfIn, set isa.Set) (call family.Call[hdrfOut], err error) {
 	tree, err := newDenseTree(in)
 	if err != nil {
-		return family.Call[hdrfOut]{}, err
-	}
-	last := len(tree.jobs) - 1
-	var late volcano.Job
-	if last >= 0 {
-		late, tree.jobs[last] = tree.jobs[last], volcano.Job{Queue: tree.jobs[last].Queue}
+		return call, err
 	}
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
 	if err != nil {
-		return family.Call[hdrfOut]{}, err
+		return call, err
+	}
+	order := make([]int, len(in.Pairs))
+	call.Run = func() error {
+		return cmp.Or(h.Reset(tree.total, tree.queues, tree.jobs), comparePairs(order, h, in.Pairs))
+	}
+	call.Out = func() hdrfOut { return tree.read(h, order) }
+	return call, checkPairs(in, h)
+}
+
+func comparePairs(order []int, h *volcano.Hierarchy, pairs [][2]int) (err error) {
+	for k := 0; k < len(pairs) && err == nil; k++ {
+		order[k], err = h.CompareQueues(pairs[k][0], pairs[k][1])
+	}
+	return err
+}
+
+// checkEvents brings in the last job by events, and takes it out and in again.
+func checkEvents(t *hdrfTrial, set isa.Set) error {
+	tree, err := newDenseTree(t.In)
+	if err != nil {
+		return err
+	}
+	last := len(tree.jobs) - 1
+	late := tree.jobs[last]
+	tree.jobs[last] = volcano.Job{Queue: late.Queue}
+	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
+	if err != nil {
+		return err
 	}
 	arrive := func() error { return cmp.Or(h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated)) }
-	order := make([]int, len(in.Pairs))
-	return family.Call[hdrfOut]{
-		Run: func() error {
-			err := cmp.Or(h.Reset(tree.total, tree.queues, tree.jobs), arrive())
-			for k := 0; k < len(order) && err == nil; k++ {
-				order[k], err = h.CompareQueues(in.Pairs[k][0], in.Pairs[k][1])
-			}
-			return err
-		},
-		Out: func() hdrfOut {
-			if err := cmp.Or(h.Deallocate(last, late.Allocated), arrive()); err != nil {
-				panic(err) // the harness makes it a finding
-			}
-			out := tree.read(h)
-			out.Order = order
-			return out
-		},
-	}, cmp.Or(arrive(), checkPairs(in, h))
+	order := make([]int, len(t.In.Pairs))
+	err = cmp.Or(arrive(), comparePairs(order, h, t.In.Pairs), h.Deallocate(last, late.Allocated), arrive())
+	return cmp.Or(err, sameAnswer(t.In, tree.read(h, order), t.Out))
+}
+
+func sameAnswer(_ hdrfIn, got, want hdrfOut) error {
+	return cmp.Or(sameState(got, want, shareTolerance), family.Same("order", got.Order, want.Order))
 }
 
 // checkPairs refuses pairs that cannot be ordered, or not within the budget.

@@ -12,12 +12,7 @@ import (
 )
 
 // Family is the catalog's entry for Volcano.
-var Family = family.Family{
-	Name:      "volcano",
-	Kernels:   []family.Kernel{Deserved, HDRF},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "volcano", Workloads: workloads, Curves: curves}
 
 func resourcesOf(total volcanoref.Resources) []string { return slices.Sorted(maps.Keys(total)) }
 

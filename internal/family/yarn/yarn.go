@@ -8,12 +8,9 @@ import (
 )
 
 // Family is the fair ordering policy of Apache Hadoop YARN.
-var Family = family.Family{
-	Name:      "yarn",
-	Kernels:   []family.Kernel{compareDef, orderDef},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "yarn", Workloads: workloads, Curves: curves}
+
+func init() { Family.Add(compareDef, orderDef) }
 
 var compareDef = &family.Def[yarnref.CompareIn, yarnref.CompareOut]{
 	Name:      "yarn.compare",

@@ -7,12 +7,9 @@ import (
 )
 
 // Family is the fair ordering of Apache YuniKorn.
-var Family = family.Family{
-	Name:      "yunikorn",
-	Kernels:   []family.Kernel{compareDef, appsDef, queuesDef},
-	Workloads: workloads,
-	Curves:    curves,
-}
+var Family = family.Family{Name: "yunikorn", Workloads: workloads, Curves: curves}
+
+func init() { Family.Add(compareDef, appsDef, queuesDef) }
 
 var compareDef = &family.Def[ref.CompareIn, ref.CompareOut]{
 	Name:      "yunikorn.compare",
