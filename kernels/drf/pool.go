@@ -12,6 +12,13 @@
 // thousandths of any other resource. The units matter only to the tolerance of
 // [Ledger.Deallocate] and [Ledger.AppendVictims].
 //
+// # Algorithm
+//
+// A share is one division for each resource and a maximum, on dense vectors. A
+// Ledger stores the share of every job and namespace, updates the two that an
+// event touches, and orders jobs by a radix sort of the shares' bits. A Filler
+// keeps the jobs in a binary heap by share.
+//
 // # Goroutines
 //
 // A Pool and a [Task] never change, so goroutines may share them. A Ledger or a

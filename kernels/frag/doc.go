@@ -11,6 +11,15 @@
 //
 // CPU is counted in thousandths of a core, and GPU in thousandths of a device.
 //
+// # Algorithm
+//
+// The definition loops over the typical list for every node and every choice of
+// GPU. But fragmentation is a sum with one term for each partly used GPU and one
+// for the idle ones, and a term depends only on the node's model, its free CPU
+// and that free amount. A Table precomputes all such terms, so a measure is a few
+// look-ups. They round differently from the loop, so a score that falls within
+// the error bound of the next whole number is recomputed by the definition.
+//
 // # Exactness
 //
 // The definition sums over the typical list from left to right: the plain

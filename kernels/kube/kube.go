@@ -11,6 +11,14 @@
 // them share; package resource makes such slices from maps. Amounts past the end
 // of a slice are 0. Matching pods to disruption budgets is the caller's job.
 //
+// # Algorithm
+//
+// kube-scheduler evicts every pod of lower priority, sorts them all, and reprieves
+// each that still fits. A Preemptor finds the same victims with less work: it
+// follows only the resources that are short, puts the pods into buckets by
+// priority, evicts buckets from the lowest up until it fits, and sorts only those
+// that cannot be reprieved as a whole.
+//
 // # Goroutines
 //
 // Goroutines may share a [Candidate], and a Node that none of them resets. A

@@ -19,12 +19,12 @@ type Candidate struct {
 	first [4]uint64
 	rest  []uint64
 
-	leaders []rank // the victims of the first one's priority
+	highest []rank // the victims of the first one's priority
 }
 
 // reset leaves c without victims, and keeps its memory.
 func (c *Candidate) reset(violations uint64) {
-	*c = Candidate{violations: violations, rest: c.rest[:0], leaders: c.leaders[:0]}
+	*c = Candidate{violations: violations, rest: c.rest[:0], highest: c.highest[:0]}
 }
 
 func (c *Candidate) add(victim rank) {
@@ -36,7 +36,7 @@ func (c *Candidate) add(victim rank) {
 	}
 	c.victims++
 	if priority == c.first[0] {
-		c.leaders = append(c.leaders, victim)
+		c.highest = append(c.highest, victim)
 	}
 }
 
@@ -87,7 +87,7 @@ func PickNode(candidates []Candidate) int {
 			continue
 		}
 		best, least.violations, least.priority = i, c.violations, c.first[0]
-		least.prioritySum, least.victims, least.top = sum, c.victims, mostImportant(c.leaders)
+		least.prioritySum, least.victims, least.top = sum, c.victims, mostImportant(c.highest)
 	}
 	return best
 }
@@ -120,8 +120,8 @@ func (k *cost) losesTie(sum uint64, c *Candidate) bool {
 	if c.victims != k.victims {
 		return c.victims < k.victims
 	}
-	for _, leader := range c.leaders {
-		if !k.top.before(leader) {
+	for _, victim := range c.highest {
+		if !k.top.before(victim) {
 			return false
 		}
 	}

@@ -16,15 +16,15 @@ type Preemptor struct {
 	budgets  []int64
 
 	// Scratch memory.
-	shortages []shortage
-	tier      []uint8 // by pod: 0, or protectedTier
-	next      []int32 // by pod: the link to the next of its band
-	suspects  []int
-	bandEnds  []int
-	bandSums  []int64 // by band, then by shortage
-	victims   []int
-	rivals    [2]Candidate // the best node so far, and the next
-	sorter    order.Sorter
+	shortages  []shortage
+	tier       []uint8 // by pod: 0, or protectedTier
+	next       []int32 // by pod: the link to the next of its bucket
+	evicted    []int
+	bucketEnds []int
+	bucketSums []int64 // by bucket, then by shortage
+	victims    []int
+	contenders [2]Candidate // the best node so far, and the next
+	sorter     order.Sorter
 }
 
 // NewPreemptor returns a preemptor with copies of its request and of budgets,
@@ -119,7 +119,7 @@ func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
 	if len(nodes) > kernels.MaxNodes {
 		return dst, plan, errTooManyNodes
 	}
-	best, next := &p.rivals[0], &p.rivals[1]
+	best, next := &p.contenders[0], &p.contenders[1]
 	best.reset(0)
 	for i, node := range nodes {
 		if !p.knowsBudgetsOf(node) {
@@ -128,7 +128,7 @@ func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
 		var outcome Outcome
 		p.victims, outcome = p.appendVictims(p.victims[:0], node)
 		next.set(node, p.victims, outcome.Violations)
-		if PickNode(p.rivals[:]) == 1 {
+		if PickNode(p.contenders[:]) == 1 {
 			best.set(node, p.victims, outcome.Violations)
 			plan, victims = Plan{i, outcome.Violations}, append(victims[:len(dst)], p.victims...)
 		}

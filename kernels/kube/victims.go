@@ -7,17 +7,17 @@ import (
 	"github.com/schedkern/schedkern/internal/scratch"
 )
 
-// The definition evicts every candidate, ranks them all, and takes back one by
-// one those that fit. Three observations save most of that work. All are exact.
+// The definition evicts every candidate, ranks them all, and reprieves (takes
+// back) one by one those that fit. Three exact observations save most of that work.
 //
 // A resource of which there is enough beside all the pods is never the reason
 // for an eviction, so only the shortages are followed.
 //
 // Once the preemptor fits, every candidate that would be visited before those
-// evicted so far would be taken back. So candidates are dealt into bands, in the
-// reverse of the order of visiting, and bands are evicted only until it fits.
+// evicted so far would be taken back. So candidates are sorted into buckets, in the
+// reverse of the order of visiting, and buckets are evicted only until it fits.
 //
-// A band that fits as a whole is taken back in any order, so it is not ranked.
+// A bucket that fits as a whole is taken back in any order, so it is not ranked.
 
 // A shortage is a resource of which a node has too little for the preemptor.
 type shortage struct {
@@ -25,17 +25,17 @@ type shortage struct {
 	room     int64   // beside the preemptor and the pods that are not evicted
 }
 
-// A band holds the candidates whose heights above the node's lowest priority have
-// one bit length. So bands are narrow at the bottom, where most victims are, however
-// far apart priorities lie. Protected pods have a second tier of bands.
+// A bucket holds the candidates whose heights above the node's lowest priority have
+// one bit length. So buckets are narrow at the bottom, where most victims are, however
+// far apart priorities lie. Protected pods have a second tier of buckets.
 const (
 	protectedTier = 32
-	bandCount     = 2 * protectedTier
+	bucketCount   = 2 * protectedTier
 )
 
-// bands are linked lists of pods. A link is a pod's index plus one, or 0 for none.
-type bands struct {
-	last     [bandCount]int32
+// buckets are linked lists of pods. A link is a pod's index plus one, or 0 for none.
+type buckets struct {
+	last     [bucketCount]int32
 	occupied uint64
 }
 
@@ -49,16 +49,16 @@ func (p *Preemptor) appendVictims(dst []int, n *Node) ([]int, Outcome) {
 	if len(p.shortages) == 0 {
 		return dst, Outcome{Status: OK}
 	}
-	p.suspects = slices.Grow(p.suspects[:0], n.pods())
+	p.evicted = slices.Grow(p.evicted[:0], n.pods())
 	p.markProtected(n)
-	suspects, unprotectedFrom := p.evictBands(n)
+	evicted, unprotectedFrom := p.evictBuckets(n)
 	if !p.fits() {
 		return dst, Outcome{Status: DoesNotFit}
 	}
-	victims, violations, start := suspects[:0], 0, len(p.suspects)-len(suspects)
-	for i, end := range slices.Backward(p.bandEnds) {
-		if !p.takeBackWhole(p.bandSums[i*len(p.shortages):]) {
-			victims = p.takeBackEach(victims, n, p.suspects[start:end])
+	victims, violations, start := evicted[:0], 0, len(p.evicted)-len(evicted)
+	for i, end := range slices.Backward(p.bucketEnds) {
+		if !p.reprieveAll(p.bucketSums[i*len(p.shortages):]) {
+			victims = p.reprieveEach(victims, n, p.evicted[start:end])
 		}
 		if start = end; end <= unprotectedFrom {
 			violations = len(victims)
@@ -105,7 +105,7 @@ func (p *Preemptor) markProtected(n *Node) {
 		if allowed == len(draws) {
 			continue
 		}
-		candidates := p.suspects[:0]
+		candidates := p.evicted[:0]
 		for _, d := range draws {
 			if class[d.pod]>>1 > depth {
 				candidates = append(candidates, int(d.pod))
@@ -120,45 +120,45 @@ func (p *Preemptor) markProtected(n *Node) {
 	}
 }
 
-func (p *Preemptor) dealIntoBands(b *bands, n *Node) {
+func (p *Preemptor) fillBuckets(b *buckets, n *Node) {
 	p.next = slices.Grow(p.next[:0], n.pods())
 	next, tier := p.next[:n.pods()], p.tier[:n.pods()]
 	floor, limit, occupied := n.bottom+1, n.bottom-depthOf(p.priority), uint64(0)
 	for pod, class := range n.class {
 		if height := floor - class>>1; height <= limit {
-			band := (uint(bits.Len32(uint32(height))-1) + uint(tier[pod])) % bandCount
-			next[pod], b.last[band] = b.last[band], int32(pod+1)
-			occupied |= 1 << band
+			bucket := (uint(bits.Len32(uint32(height))-1) + uint(tier[pod])) % bucketCount
+			next[pod], b.last[bucket] = b.last[bucket], int32(pod+1)
+			occupied |= 1 << bucket
 		}
 	}
 	b.occupied = occupied
 }
 
-// evictBands evicts bands until p fits. It lays their pods out at the end of
-// p.suspects, in the order of visiting the bands, and notes where each band ends.
-func (p *Preemptor) evictBands(n *Node) (suspects []int, unprotectedFrom int) {
-	var b bands
-	p.dealIntoBands(&b, n)
-	p.suspects, p.bandEnds, p.bandSums = p.suspects[:n.pods()], p.bandEnds[:0], p.bandSums[:0]
-	suspects, next := p.suspects, p.next[:n.pods()]
-	start := len(suspects)
+// evictBuckets evicts buckets until p fits. It lays their pods out at the end of
+// p.evicted, in the order of visiting the buckets, and notes where each bucket ends.
+func (p *Preemptor) evictBuckets(n *Node) (evicted []int, unprotectedFrom int) {
+	var b buckets
+	p.fillBuckets(&b, n)
+	p.evicted, p.bucketEnds, p.bucketSums = p.evicted[:n.pods()], p.bucketEnds[:0], p.bucketSums[:0]
+	evicted, next := p.evicted, p.next[:n.pods()]
+	start := len(evicted)
 	unprotectedFrom = start
 	for ; b.occupied != 0 && !p.fits(); b.occupied &= b.occupied - 1 {
-		band, end := bits.TrailingZeros64(b.occupied)%bandCount, start
-		for link := b.last[band]; link != 0; link = next[link-1] {
+		bucket, end := bits.TrailingZeros64(b.occupied)%bucketCount, start
+		for link := b.last[bucket]; link != 0; link = next[link-1] {
 			start--
-			suspects[start] = int(link - 1)
+			evicted[start] = int(link - 1)
 		}
 		for i := range p.shortages {
-			sum := sumAt(p.shortages[i].requests, suspects[start:end])
+			sum := sumAt(p.shortages[i].requests, evicted[start:end])
 			p.shortages[i].room += sum
-			p.bandSums = append(p.bandSums, sum)
+			p.bucketSums = append(p.bucketSums, sum)
 		}
-		if p.bandEnds = append(p.bandEnds, end); band < protectedTier {
+		if p.bucketEnds = append(p.bucketEnds, end); bucket < protectedTier {
 			unprotectedFrom = start
 		}
 	}
-	return suspects[start:], unprotectedFrom
+	return evicted[start:], unprotectedFrom
 }
 
 // sumAt is not inlined because its callers have no registers to spare for a loop.
@@ -171,13 +171,13 @@ func sumAt(requests []int64, pods []int) (sum int64) {
 	return sum
 }
 
-// takeBackEach returns each pod of a band to the node, the most important first, if
+// reprieveEach returns each pod of a bucket to the node, the most important first, if
 // the preemptor still fits. It appends the others to victims.
-func (p *Preemptor) takeBackEach(victims []int, n *Node, band []int) []int {
-	p.rankFirst(n, band, len(band))
+func (p *Preemptor) reprieveEach(victims []int, n *Node, bucket []int) []int {
+	p.rankFirst(n, bucket, len(bucket))
 	shortages := p.shortages
 visit:
-	for _, pod := range band {
+	for _, pod := range bucket {
 		for i := range shortages {
 			if shortages[i].requests[pod] > shortages[i].room {
 				victims = append(victims, pod)
@@ -191,8 +191,8 @@ visit:
 	return victims
 }
 
-// takeBackWhole returns a band with the given requests to the node, if it fits.
-func (p *Preemptor) takeBackWhole(sums []int64) bool {
+// reprieveAll returns a bucket with the given requests to the node, if it fits.
+func (p *Preemptor) reprieveAll(sums []int64) bool {
 	for i := range p.shortages {
 		if sums[i] > p.shortages[i].room {
 			return false

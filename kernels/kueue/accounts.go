@@ -52,7 +52,7 @@ func (t *Tree) SetQuota(node int, q Quota) error {
 			t.own(a, q)
 		}
 		a.receive(moreLent, moreDrawn, true)
-		t.settle(i, q.Slot)
+		t.publish(i, q.Slot)
 		moreLent, moreDrawn = a.lent()-lent, a.drawn()-drawn
 	}
 	t.spreadDown()
@@ -76,7 +76,7 @@ func (t *Tree) sumUp(nodes []Node) {
 		}
 		for k := range accounts {
 			a := &accounts[k]
-			t.settle(i, k)
+			t.publish(i, k)
 			if n.Parent >= 0 {
 				t.accounts[n.Parent*slots+k].receive(a.lent(), a.drawn(), a.has)
 			}
@@ -111,8 +111,8 @@ func (t *Tree) spreadDown() {
 	}
 }
 
-// settle brings an account's K and its gauge up to date with its sums.
-func (t *Tree) settle(node, slot int) {
+// publish brings an account's K and its gauge up to date with its sums.
+func (t *Tree) publish(node, slot int) {
 	a, g := &t.accounts[node*t.Slots()+slot], t.gauge(node, slot)
 	limit := a.quota.amount()
 	a.kept = beyond(limit, t.grants[a.grant].lend)

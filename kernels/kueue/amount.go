@@ -20,18 +20,18 @@ func beyond(a, b int64) int64 {
 	return max(a-b, 0)
 }
 
-// A tally is a sum of amounts, exact in 128 bits. A sum that stopped at
-// Unlimited would forget its terms; from a tally one can be taken back.
-type tally struct{ high, low uint64 }
+// A sum128 is a sum of amounts, exact in 128 bits. A sum that stopped at
+// Unlimited would forget its terms; from a sum128 one can be taken back.
+type sum128 struct{ high, low uint64 }
 
 // add changes the sum by delta, which must not take it below 0.
-func (t *tally) add(delta int64) {
+func (t *sum128) add(delta int64) {
 	low, carry := bits.Add64(t.low, uint64(delta), 0)
 	t.high, t.low = t.high+uint64(delta>>63)+carry, low
 }
 
 // amount returns the sum, stopping at Unlimited.
-func (t *tally) amount() int64 {
+func (t *sum128) amount() int64 {
 	if t.high != 0 {
 		return Unlimited
 	}

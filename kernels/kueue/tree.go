@@ -10,6 +10,13 @@
 // resources with the same ratio the lower column is dominant, so number them by
 // name to break ties as Kueue does.
 //
+// # Algorithm
+//
+// Kueue walks to the root for every share, to find what the parent can lend. A
+// Tree sums quota and usage up the tree once, passes the lendable amounts down it
+// once, and stores both in dense tables. The sums have 128 bits, so that an update
+// can subtract from one that has passed [Unlimited].
+//
 // # Goroutines
 //
 // Goroutines may share a Tree while none of them calls Reset, SetUsage or SetQuota.
@@ -74,10 +81,10 @@ type place struct {
 
 // An account is one node's standing in one slot.
 type account struct {
-	quota tally // Q: nominal, and what the children lend
-	usage tally // U
-	kept  int64 // K
-	grant int32 // an index in grants
+	quota sum128 // Q: nominal, and what the children lend
+	usage sum128 // U
+	kept  int64  // K
+	grant int32  // an index in grants
 	has   bool
 }
 

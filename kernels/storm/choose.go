@@ -79,7 +79,7 @@ func (c *Cluster) chooseListed(nodes []int, next *int, request []float64) bool {
 
 // best returns the first member in a tier's ranking that has room, or -1.
 func (c *Cluster) best(t *tier, open bitset, request []float64) int {
-	leader, most := -1, int64(0)
+	best, most := -1, int64(0)
 	candidates := t.part(open)
 	c.steps += int64(len(candidates))
 	for w, occupied := range t.occupied {
@@ -91,41 +91,41 @@ func (c *Cluster) best(t *tier, open bitset, request []float64) int {
 			case !c.hasRoom(t, member, open, request):
 				candidates.remove(member)
 			case count > most:
-				leader, most = member, count
+				best, most = member, count
 			default:
-				leader = -1
+				best = -1
 			}
 		}
 	}
-	if leader >= 0 {
-		return leader
+	if best >= 0 {
+		return best
 	}
 	c.scale.set(t.total, request)
 	if most == 0 && t.worthGrouping() {
-		return c.bestOfTwins(t, open, request)
+		return c.bestOfIdentical(t, open, request)
 	}
 	return c.bestByScore(t, most, open, request)
 }
 
 // bestByScore is best among the members that hold a given count.
 func (c *Cluster) bestByScore(t *tier, count int64, open bitset, request []float64) int {
-	estimates, r := c.estimate(&t.free, len(t.count)), newRace()
+	estimates, r := c.estimate(&t.free, len(t.count)), newArgmax()
 	candidates := t.part(open)
 	for w, word := range candidates {
 		near := estimates[w*64:]
-		for word = r.skipBeaten(word, near); word != 0; word = r.skipBeaten(word&(word-1), near) {
+		for word = r.skipWorse(word, near); word != 0; word = r.skipWorse(word&(word-1), near) {
 			member := w*64 + bits.TrailingZeros64(word)
 			if t.count[member] != count {
 				continue
 			}
 			if c.hasRoom(t, member, open, request) {
-				c.enter(&r, t, member, estimates[member])
+				c.consider(&r, t, member, estimates[member])
 			} else {
 				candidates.remove(member)
 			}
 		}
 	}
-	return r.leader
+	return r.best
 }
 
 func (c *Cluster) hasRoom(t *tier, member int, open bitset, request []float64) bool {

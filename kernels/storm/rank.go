@@ -27,11 +27,11 @@ type Ranker struct {
 	byID      []int
 	idRank    []uint64 // by object: its place in byID
 
-	total  []float64
-	scale  scale
-	keys   []uint64
-	grader *grader
-	sorter order.Sorter
+	total       []float64
+	scale       scale
+	keys        []uint64
+	radixSorter *radixSorter
+	sorter      order.Sorter
 }
 
 // NewRanker copies the objects, whose ids must differ. It refuses more than
@@ -52,16 +52,16 @@ func NewRanker(columns Columns, objects []Object, set isa.Set) (*Ranker, error) 
 		return nil, err
 	}
 	r := &Ranker{
-		columns:   columns,
-		set:       set,
-		available: newMatrix(n, width),
-		existing:  make([]int64, n),
-		byID:      byID,
-		total:     make([]float64, width),
-		scale:     newScale(columns),
-		grader:    newGrader(n),
-		keys:      make([]uint64, n),
-		idRank:    make([]uint64, n),
+		columns:     columns,
+		set:         set,
+		available:   newMatrix(n, width),
+		existing:    make([]int64, n),
+		byID:        byID,
+		total:       make([]float64, width),
+		scale:       newScale(columns),
+		radixSorter: newRadixSorter(n),
+		keys:        make([]uint64, n),
+		idRank:      make([]uint64, n),
 	}
 	for i, o := range objects {
 		r.idRank[byID[i]] = uint64(i)
@@ -107,11 +107,11 @@ func (r *Ranker) AppendOrder(dst []int, request []float64) ([]int, error) {
 	}
 	start := len(dst)
 	dst = slices.Grow(dst, len(r.byID))[:start+len(r.byID)]
-	if ranking := dst[start:]; r.grader != nil {
-		r.rankByGrade(ranking)
+	if ranking := dst[start:]; r.radixSorter != nil {
+		r.rankByRadix(ranking)
 	} else {
 		copy(ranking, r.byID)
-		r.settle(ranking)
+		r.sortExactly(ranking)
 	}
 	return dst, nil
 }
@@ -125,33 +125,33 @@ func (r *Ranker) setScale(request []float64) error {
 	return nil
 }
 
-// rankByGrade sorts by grade, and settles each run that is too close to call.
-func (r *Ranker) rankByGrade(ranking []int) {
-	r.available.weighInto(r.set, r.grader.estimates, r.scale.weights)
-	items := r.grader.sort(r.set, r.byID, r.existing)
+// rankByRadix sorts by grade, and then exactly within each run of near ties.
+func (r *Ranker) rankByRadix(ranking []int) {
+	r.available.weighInto(r.set, r.radixSorter.estimates, r.scale.weights)
+	items := r.radixSorter.sort(r.set, r.byID, r.existing)
 	for done := 0; ; {
 		if done += stormasm.Unpack(r.set, ranking[done:], items[done:]); done == len(items) {
 			return
 		}
-		done += r.settleRun(ranking[done:], items[done:])
+		done += r.sortRun(ranking[done:], items[done:])
 	}
 }
 
-// settleRun ranks the first items, as far as each is close to the one before, and
+// sortRun ranks the first items, as far as each is close to the one before, and
 // returns how many that is.
-func (r *Ranker) settleRun(ranking []int, items []uint64) (n int) {
+func (r *Ranker) sortRun(ranking []int, items []uint64) (n int) {
 	for ; n == 0 || n < len(items) && stormasm.Close(items[n-1], items[n]); n++ {
 		ranking[n] = stormasm.ObjectOf(items[n])
 	}
 	if stormasm.GradeOf(items[0]) != stormasm.GradeOf(items[n-1]) {
 		r.sorter.Sort(ranking[:n], r.idRank)
 	}
-	r.settle(ranking[:n])
+	r.sortExactly(ranking[:n])
 	return n
 }
 
-// settle puts objects that are in id order in their exact order.
-func (r *Ranker) settle(objects []int) {
+// sortExactly puts objects that are in id order in their exact order.
+func (r *Ranker) sortExactly(objects []int) {
 	anyHolds := false
 	for _, object := range objects {
 		r.keys[object] = ^order.FloatKey(r.scale.score(r.available.row(object)))

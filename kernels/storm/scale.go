@@ -14,16 +14,16 @@ type scale struct {
 	counted  float64   // resources whose total is not 0
 }
 
-// Objects are compared by estimate, and by score only in a close call. An
+// Objects are compared by estimate, and by score only in a near tie. An
 // estimate is the sum of the quotients, with products by reciprocals in place of
 // the divisions.
 //
 // No quotient exceeds 1 in size, and there are at most 64. So either sum, in any
 // order and fused or not, is within 64·64·2⁻⁵³ + 64·2⁻⁵⁰ of the true one, and the
 // two are within 2⁻³⁹ of each other. Sums that differ by 2⁻⁴⁴ stay apart when
-// they are scaled to scores. Estimates further apart than closeCall thus order
+// they are scaled to scores. Estimates further apart than nearTie thus order
 // as the scores do, with nearly a factor of two to spare.
-const closeCall = 0x1p-37
+const nearTie = 0x1p-37
 
 func newScale(columns Columns) scale {
 	return scale{basic: columns.basic, divisors: make([]float64, columns.Len()), weights: make([]float64, columns.width())}
@@ -45,7 +45,7 @@ func (s *scale) set(total, request []float64) {
 	}
 	s.counted = float64(counted)
 	if overflow {
-		clear(s.weights) // a total too small to invert makes every call a close one
+		clear(s.weights) // a total too small to invert makes every comparison a near tie
 	}
 }
 

@@ -81,8 +81,8 @@ func TestFillingLikeNodesTakesFewStepsEach(t *testing.T) {
 	}
 }
 
-// The clusters are large enough for twins, and some racks are alike only in sum.
-func TestTwinsAgreeWithTheReference(t *testing.T) {
+// The clusters are large enough to group identical nodes, and some racks are alike only in sum.
+func TestIdenticalNodesAgreeWithTheReference(t *testing.T) {
 	schedule := stormfamily.Family.Kernels[3].(*family.Def[stormref.ScheduleIn, stormref.ScheduleOut])
 	for seed := range uint64(6) {
 		r := rand.New(rand.NewPCG(seed, 0))

@@ -9,6 +9,14 @@
 // docs/kernels/storm.md defines them. A vector has one element for each of the
 // [Columns].
 //
+// # Algorithm
+//
+// Storm sorts every rack and node for each executor. A Cluster looks only for the
+// first node of that order that fits: it keeps a bit set of the nodes that each
+// distinct request may still fit, and stays on a node while that remains the best.
+// Scores are estimated with multiplications, and computed exactly only in a near
+// tie. A Ranker, which must give the whole order, radix-sorts the estimates.
+//
 // # Goroutines
 //
 // Goroutines may share Columns. A [Ranker], a [Topology] and a [Cluster] hold
@@ -44,8 +52,8 @@ const (
 	// takes four steps, and four more for every four resources begun.
 	MaxSteps = 1 << 32
 
-	stepsPerLook      = 4
-	stepsPerCloseCall = 256 // divisions, on rows that may be far from any cache
+	stepsPerLook    = 4
+	stepsPerNearTie = 256 // divisions, on rows that may be far from any cache
 )
 
 // CompareIDs returns -1 if a is served first, 1 if b is, 0 on a tie. It orders

@@ -5,12 +5,12 @@ import "github.com/schedkern/schedkern/kernels/isa"
 // A tier is a list that Storm ranks: the racks of a cluster, or the nodes of a
 // rack.
 type tier struct {
-	free     matrix    // by member
-	total    []float64 // of free; a rack's total is its row in the root's free
-	count    []int64   // executors, by member
-	occupied bitset    // the members whose count is not 0
-	holders  int       // how many those are
-	twins    twins
+	free      matrix    // by member
+	total     []float64 // of free; a rack's total is its row in the root's free
+	count     []int64   // executors, by member
+	occupied  bitset    // the members whose count is not 0
+	holders   int       // how many those are
+	identical identicalGroups
 
 	firstWord     int // of its members, in a bit set over the whole cluster
 	firstPosition int // of a rack's nodes
@@ -21,7 +21,7 @@ func (t *tier) reset(set isa.Set) {
 	t.free.sumInto(set, t.total)
 	clear(t.count)
 	clear(t.occupied)
-	t.holders, t.twins.grouped = 0, false
+	t.holders, t.identical.grouped = 0, false
 }
 
 // part returns this tier's members in a bit set over the whole cluster.

@@ -8,6 +8,14 @@
 // bytes for memory, a count for pods and thousandths for the rest. Except for a
 // total, an empty vector stands for one that was not given.
 //
+// # Algorithm
+//
+// A Divider runs Volcano's rounds on dense vectors, four resources at a time: each
+// round offers what remains to the open queues by weight, and closes those that
+// are satisfied. Where that hands out more than the total, it solves for the one
+// water level at which the parts add up. A Hierarchy stores each queue's children
+// side by side, and after an event recomputes only the path to the root.
+//
 // # Goroutines
 //
 // A Divider belongs to one goroutine at a time. Goroutines may share a Hierarchy

@@ -36,8 +36,8 @@ func TestComparisonsGrowLogarithmically(t *testing.T) {
 		if *count < n-1 || *count > 2*n {
 			t.Errorf("n = %d: %d comparisons to build, want from n-1 to 2n", n, *count)
 		}
-		// One election in a heat, and one path through the tournament.
-		least, most := bits.Len(uint(n)), lanes+bits.Len(uint(n/lanes))
+		// One scan of a block, and one path through the tournament.
+		least, most := bits.Len(uint(n)), blockSize+bits.Len(uint(n/blockSize))
 		random := rand.New(rand.NewPCG(2, 2))
 		for name, pick := range map[string]func() int{"the head": q.Head, "any member": func() int { return random.IntN(n) }} {
 			worst := 0

@@ -5,6 +5,15 @@
 // their memory changes, at O(log n) comparisons for each change.
 // docs/kernels/yarn.md defines them.
 //
+// # Algorithm
+//
+// A Queue divides the applications into blocks of 16, and keeps a tournament tree
+// over the minimum of each block. A change that cannot affect its block's minimum
+// costs one comparison. Any other marks the block dirty, and the next read scans
+// that block and replays its path to the root. With size-based weight, shares
+// start as lower bounds that need no logarithm, and are computed exactly only
+// for members that come close to a minimum.
+//
 // # Goroutines
 //
 // Goroutines may share a Policy. They may not share a Queue without a lock, even
@@ -132,9 +141,9 @@ func roughWeight(m memory) int64 {
 	return int64(math.Float64bits(float64(m.demand())+1)>>(52-fractionBits)) - offset
 }
 
-// floor returns the bits of a number that is at most the share, and close
+// lowerBound returns the bits of a number that is at most the share, and close
 // to it, without a logarithm.
-func (p Policy) floor(m memory) uint64 {
+func (p Policy) lowerBound(m memory) uint64 {
 	share := float64(m.used)
 	if p.SizeBasedWeight {
 		share = share * unitWeight / float64(roughWeight(m))

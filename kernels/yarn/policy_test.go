@@ -28,7 +28,7 @@ func TestCheck(t *testing.T) {
 	}
 }
 
-// Both shortcuts, in Compare and in floor, stand on this bound.
+// Both shortcuts, in Compare and in lowerBound, stand on this bound.
 func TestRoughWeightStaysWithinItsBound(t *testing.T) {
 	const margin = 0.0008
 	random := rand.New(rand.NewPCG(1, 1))

@@ -19,10 +19,10 @@ import (
 type Queue struct {
 	policy   Policy
 	members  int
-	heats    []heat              // application i is in lane i%lanes of heat i/lanes
-	tree     tournament          // between the heats' leaders
+	blocks   []block             // application i is in slot i%blockSize of block i/blockSize
+	tree     tournament          // over the blocks' minima
 	tieBreak func(i, j uint) int // compareTied, unless a test is counting comparisons
-	due      worklist            // heats whose leader may have changed, each once
+	dirty    worklist            // blocks whose minimum may have changed, each once
 	head     int                 // at the last read
 
 	// period counts the reads, from 1. A member is stale if it was marked in this
@@ -30,7 +30,7 @@ type Queue struct {
 	// as taking one at the next read, and leaves that read no marks to clear.
 	period uint64
 
-	// What never changes and only ties need is kept apart, so the heats stay in cache.
+	// What never changes and only ties need is kept apart, so the blocks stay in cache.
 	starts  []int64
 	numbers []number
 
@@ -54,29 +54,29 @@ func (q *Queue) Len() int { return q.members }
 
 // Contains reports whether application i is a member.
 func (q *Queue) Contains(i int) bool {
-	h, lane := q.find(i)
-	return h != nil && h.isMember(lane)
+	b, slot := q.find(i)
+	return b != nil && b.isMember(slot)
 }
 
 // Memory returns the live values of application i.
 func (q *Queue) Memory(i int) (used, pending int64, err error) {
-	h, lane := q.find(i)
-	if h == nil {
+	b, slot := q.find(i)
+	if b == nil {
 		return 0, 0, ErrUnknownApp
 	}
-	return h.apps[lane].used, h.apps[lane].pending, nil
+	return b.apps[slot].used, b.apps[slot].pending, nil
 }
 
 // Reset removes every member. The applications stay known, with their live values.
 func (q *Queue) Reset() {
-	q.members, q.due, q.head = 0, q.due[:0], -1
+	q.members, q.dirty, q.head = 0, q.dirty[:0], -1
 	q.period++
-	for n := range q.heats {
-		q.heats[n].standings = noMembers
-		q.tree.bench(uint(n)) // no replay: it does not matter who wins among the benched
+	for n := range q.blocks {
+		q.blocks[n].membership = noMembers
+		q.tree.exclude(uint(n)) // no replay: it does not matter who wins among the excluded
 	}
 	for _, i := range q.vacancies {
-		q.heats[i/lanes].shares[i%lanes] = vacant
+		q.blocks[i/blockSize].shares[i%blockSize] = vacant
 	}
 }
 
@@ -86,14 +86,14 @@ func (q *Queue) Add(indices ...int) error {
 	if !q.knowsAll(indices) {
 		return ErrUnknownApp
 	}
-	heats, policy := q.heats, q.policy
+	blocks, policy := q.blocks, q.policy
 	for _, i := range indices {
-		n, lane := uint(i)/lanes, uint(i)%lanes
-		if h := &heats[n]; h.shares[lane] == absent {
-			share := policy.floor(h.apps[lane].memory)
-			h.shares[lane] = share
+		n, slot := uint(i)/blockSize, uint(i)%blockSize
+		if b := &blocks[n]; b.shares[slot] == absent {
+			share := policy.lowerBound(b.apps[slot].memory)
+			b.shares[slot] = share
 			q.members++
-			q.challenge(h, n, share)
+			q.invalidate(b, n, share)
 		}
 	}
 	return nil
@@ -101,14 +101,14 @@ func (q *Queue) Add(indices ...int) error {
 
 // Remove takes application i out of the queue. On a non-member it does nothing.
 func (q *Queue) Remove(i int) error {
-	h, lane := q.find(i)
-	if h == nil {
+	b, slot := q.find(i)
+	if b == nil {
 		return ErrUnknownApp
 	}
-	if h.isMember(lane) {
+	if b.isMember(slot) {
 		q.members--
-		h.states[lane], h.apps[lane].markedIn = 0, 0
-		q.move(h, uint(i), absent)
+		b.states[slot], b.apps[slot].markedIn = 0, 0
+		q.move(b, uint(i), absent)
 	}
 	return nil
 }
@@ -118,18 +118,18 @@ func (q *Queue) Remove(i int) error {
 // when a container is allocated or released, or when demand changes.
 // Values that fail [App.Check] are refused with [kernels.ErrOutOfRange].
 func (q *Queue) Update(i int, used, pending int64) error {
-	h, lane := q.find(i)
-	if h == nil {
+	b, slot := q.find(i)
+	if b == nil {
 		return ErrUnknownApp
 	}
 	if !validMemory(used, pending) {
 		return kernels.ErrOutOfRange
 	}
 	live := memory{used, pending}
-	h.apps[lane].memory = live
-	if h.isMember(lane) {
-		h.states[lane], h.apps[lane].markedIn = 0, q.period
-		q.move(h, uint(i), q.policy.floor(live))
+	b.apps[slot].memory = live
+	if b.isMember(slot) {
+		b.states[slot], b.apps[slot].markedIn = 0, q.period
+		q.move(b, uint(i), q.policy.lowerBound(live))
 	}
 	return nil
 }
@@ -137,20 +137,20 @@ func (q *Queue) Update(i int, used, pending int64) error {
 // Set is [Queue.Update] without the mark: a member that is not already stale
 // keeps its position. It refuses the same values.
 func (q *Queue) Set(i int, used, pending int64) error {
-	h, lane := q.find(i)
-	if h == nil {
+	b, slot := q.find(i)
+	if b == nil {
 		return ErrUnknownApp
 	}
 	if !validMemory(used, pending) {
 		return kernels.ErrOutOfRange
 	}
-	if h.apps[lane].markedIn == q.period {
+	if b.apps[slot].markedIn == q.period {
 		return q.Update(i, used, pending)
 	}
-	if h.isMember(lane) {
-		h.complete(q.policy, lane)
+	if b.isMember(slot) {
+		b.complete(q.policy, slot)
 	}
-	h.apps[lane].memory = memory{used, pending}
+	b.apps[slot].memory = memory{used, pending}
 	return nil
 }
 
@@ -168,8 +168,8 @@ func (q *Queue) Mark(i int) error {
 // and never more than O(n).
 func (q *Queue) Head() int {
 	q.period++
-	if len(q.due) > 0 {
-		q.holdElections()
+	if len(q.dirty) > 0 {
+		q.refresh()
 	}
 	return q.head
 }
@@ -180,12 +180,12 @@ func (q *Queue) AppendFirst(dst []int, k int) []int {
 	start := len(dst)
 	for i := q.Head(); len(dst)-start < min(k, q.members); i = q.Head() {
 		dst = append(dst, i)
-		q.toggleBench(uint(i))
+		q.toggleExcluded(uint(i))
 	}
 	for _, i := range dst[start:] {
-		q.toggleBench(uint(i))
+		q.toggleExcluded(uint(i))
 	}
-	q.holdElections() // or the next Head would pay for this call
+	q.refresh() // or the next Head would pay for this call
 	return dst
 }
 
@@ -201,51 +201,51 @@ func (q *Queue) AppendPreemptionOrder(dst []int) []int {
 	return dst
 }
 
-// toggleBench hides member i from the elections, or brings it back.
-func (q *Queue) toggleBench(i uint) {
-	h := &q.heats[i/lanes]
-	q.move(h, i, h.shares[i%lanes]^benched)
+// toggleExcluded hides member i from the search for the minimum, or brings it back.
+func (q *Queue) toggleExcluded(i uint) {
+	b := &q.blocks[i/blockSize]
+	q.move(b, i, b.shares[i%blockSize]^excluded)
 }
 
-// move gives application i, which is in h, a new share or floor. Unless it was
-// level with the leader or may be so now, nothing else need change.
-func (q *Queue) move(h *heat, i uint, share uint64) {
-	old := h.shares[i%lanes]
-	h.shares[i%lanes] = share
-	q.challenge(h, i/lanes, min(old, share))
+// move gives application i, which is in b, a new share or lower bound. Unless the
+// old or the new one is at most the minimum's share, nothing else need change.
+func (q *Queue) move(b *block, i uint, share uint64) {
+	old := b.shares[i%blockSize]
+	b.shares[i%blockSize] = share
+	q.invalidate(b, i/blockSize, min(old, share))
 }
 
-// challenge calls for an election in h, which is heat n, if a share is not above
-// its leader's.
-func (q *Queue) challenge(h *heat, n uint, share uint64) {
-	if share < h.bar {
-		h.bar = 0
-		q.due.push(uint32(n))
+// invalidate marks b, which is block n, dirty if a share is not above that of
+// its minimum.
+func (q *Queue) invalidate(b *block, n uint, share uint64) {
+	if share < b.threshold {
+		b.threshold = 0
+		q.dirty.push(uint32(n))
 	}
 }
 
-// holdElections brings the leaders and the tournament up to date. When so many
-// are due that their paths would cover the tree, one pass over it is cheaper.
-func (q *Queue) holdElections() {
-	due := q.due
-	q.due = due[:0]
-	// An application that was just served is seldom far behind, and a floor would
-	// draw it into run-offs.
-	if h, lane := q.find(q.head); q.policy.SizeBasedWeight && h != nil && h.isMember(lane) {
-		h.complete(q.policy, lane)
+// refresh brings the minima and the tournament tree up to date. When so many
+// blocks are dirty that their paths would cover the tree, one pass over it is cheaper.
+func (q *Queue) refresh() {
+	dirty := q.dirty
+	q.dirty = dirty[:0]
+	// An application that was just served is seldom far above the new minimum, so a
+	// mere lower bound on its share would often force an exactMin.
+	if b, slot := q.find(q.head); q.policy.SizeBasedWeight && b != nil && b.isMember(slot) {
+		b.complete(q.policy, slot)
 	}
-	for _, n := range due {
-		q.elect(uint(n))
+	for _, n := range dirty {
+		q.updateMin(uint(n))
 	}
-	if len(due)*q.tree.depth() > len(q.heats) {
+	if len(dirty)*q.tree.depth() > len(q.blocks) {
 		q.tree.rebuild()
 	} else {
-		for _, n := range due {
+		for _, n := range dirty {
 			q.tree.replay(n)
 		}
 	}
 	q.head = -1
 	if q.members > 0 {
-		q.head = int(q.leaderOf(q.tree.champion()))
+		q.head = int(q.minOf(q.tree.winner()))
 	}
 }

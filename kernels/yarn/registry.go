@@ -33,8 +33,8 @@ func NewQueue(policy Policy, apps []App) (*Queue, error) {
 	}
 	q := &Queue{policy: policy, head: -1, period: 1, taken: make(map[number]struct{}, len(apps))}
 	q.tieBreak = q.compareTied
-	q.tree.tieBreak = func(a, b uint32) int { return q.tieBreak(q.leaderOf(a), q.leaderOf(b)) }
-	q.grow(len(apps)/lanes + 1)
+	q.tree.tieBreak = func(a, b uint32) int { return q.tieBreak(q.minOf(a), q.minOf(b)) }
+	q.grow(len(apps)/blockSize + 1)
 	for i, app := range apps {
 		if _, err := q.Register(app); err != nil {
 			return nil, fmt.Errorf("application %d: %w", i, err)
@@ -57,8 +57,8 @@ func (q *Queue) Register(app App) (int, error) {
 		return -1, errTooManyApps
 	}
 	i := q.takeIndex()
-	h := &q.heats[i/lanes]
-	h.apps[i%lanes].memory, h.shares[i%lanes] = app.memory(), absent
+	b := &q.blocks[i/blockSize]
+	b.apps[i%blockSize].memory, b.shares[i%blockSize] = app.memory(), absent
 	q.starts[i], q.numbers[i] = app.Start, app.number()
 	q.taken[app.number()] = struct{}{}
 	return i, nil
@@ -71,14 +71,14 @@ func (q *Queue) Unregister(i int) error {
 		return err
 	}
 	delete(q.taken, q.numbers[i])
-	q.heats[i/lanes].shares[i%lanes] = vacant
+	q.blocks[i/blockSize].shares[i%blockSize] = vacant
 	q.vacancies.push(uint32(i))
 	return nil
 }
 
 func (q *Queue) takeIndex() int {
 	if len(q.vacancies) == 0 {
-		q.grow(2 * len(q.heats))
+		q.grow(2 * len(q.blocks))
 	}
 	last := len(q.vacancies) - 1
 	i := q.vacancies[last]
@@ -87,27 +87,27 @@ func (q *Queue) takeIndex() int {
 	return int(i)
 }
 
-// grow makes room for n heats, so that no other method need allocate.
+// grow makes room for n blocks, so that no other method need allocate.
 func (q *Queue) grow(n int) {
-	old := len(q.heats)
-	q.heats = append(q.heats, slices.Repeat([]heat{{standings: noMembers}}, n-old)...)
-	q.starts = append(q.starts, make([]int64, (n-old)*lanes)...)
-	q.numbers = append(q.numbers, make([]number, (n-old)*lanes)...)
-	q.due = slices.Grow(q.due, n)
-	q.vacancies = slices.Grow(q.vacancies, n*lanes)
-	for i := n*lanes - 1; i >= old*lanes; i-- {
-		q.heats[i/lanes].shares[i%lanes] = vacant
+	old := len(q.blocks)
+	q.blocks = append(q.blocks, slices.Repeat([]block{{membership: noMembers}}, n-old)...)
+	q.starts = append(q.starts, make([]int64, (n-old)*blockSize)...)
+	q.numbers = append(q.numbers, make([]number, (n-old)*blockSize)...)
+	q.dirty = slices.Grow(q.dirty, n)
+	q.vacancies = slices.Grow(q.vacancies, n*blockSize)
+	for i := n*blockSize - 1; i >= old*blockSize; i-- {
+		q.blocks[i/blockSize].shares[i%blockSize] = vacant
 		q.vacancies.push(uint32(i))
 	}
 	q.tree.grow(n)
 }
 
 // knowsAll reports whether each index has an application. Unless one has been
-// freed, that takes no look at the heats.
+// freed, that takes no look at the blocks.
 func (q *Queue) knowsAll(indices []int) bool {
 	issued, freed := uint(q.issued), q.issued > len(q.taken)
 	for _, i := range indices {
-		if uint(i) >= issued || freed && q.heats[i/lanes].shares[i%lanes] == vacant {
+		if uint(i) >= issued || freed && q.blocks[i/blockSize].shares[i%blockSize] == vacant {
 			return false
 		}
 	}
@@ -115,10 +115,10 @@ func (q *Queue) knowsAll(indices []int) bool {
 }
 
 // find returns the place of application i, or nil if there is none.
-func (q *Queue) find(i int) (h *heat, lane uint) {
-	n, lane := uint(i)/lanes, uint(i)%lanes
-	if n >= uint(len(q.heats)) || q.heats[n].shares[lane] == vacant {
+func (q *Queue) find(i int) (b *block, slot uint) {
+	n, slot := uint(i)/blockSize, uint(i)%blockSize
+	if n >= uint(len(q.blocks)) || q.blocks[n].shares[slot] == vacant {
 		return nil, 0
 	}
-	return &q.heats[n], lane
+	return &q.blocks[n], slot
 }

@@ -6,25 +6,25 @@ import "math/bits"
 // so that a match is a subtraction and needs no branch.
 type key struct{ high, low uint64 }
 
-// benched is the sign bit of the share, which is otherwise never set. A key with
+// excluded is the sign bit of the share, which is otherwise never set. A key with
 // it loses to every key without.
-const benched = 1 << 63
+const excluded = 1 << 63
 
-// A tournament finds the player with the least key. It is a binary tree with a
-// leaf for each player, in which every inner node names the winner of its two
-// children. Unlike a heap's, its paths are fixed, so the loads along one do not
-// wait for the comparisons.
+// A tournament is a winner tree (Knuth, TAOCP 5.2.3): it finds the player with
+// the least key. Each player has a leaf, and every inner node names the winner of
+// the match between its two children. Unlike a heap's, its paths are fixed, so
+// the loads along one do not wait for the comparisons.
 type tournament struct {
 	keys     []key
 	winners  []uint32              // the root is 1, v has children 2v and 2v+1, and the leaves come last
 	tieBreak func(a, b uint32) int // orders players whose keys are equal
 }
 
-// grow makes room for n players, of whom the new ones are benched.
+// grow makes room for n players, of whom the new ones are excluded.
 func (t *tournament) grow(n int) {
 	for player := len(t.keys); player < n; player++ {
 		t.keys = append(t.keys, key{})
-		t.bench(uint(player))
+		t.exclude(uint(player))
 	}
 	t.winners = make([]uint32, 2*n)
 	for player := range n {
@@ -33,12 +33,12 @@ func (t *tournament) grow(n int) {
 	t.rebuild()
 }
 
-// bench makes a player lose to all who are not benched. Benched keys differ, so
+// exclude makes a player lose to all who are not excluded. Excluded keys differ, so
 // that they never call for the tie-break.
-func (t *tournament) bench(player uint) { t.keys[player] = key{high: benched, low: uint64(player)} }
+func (t *tournament) exclude(player uint) { t.keys[player] = key{high: excluded, low: uint64(player)} }
 
-// champion returns the player with the least key.
-func (t *tournament) champion() uint32 { return t.winners[1] }
+// winner returns the player with the least key.
+func (t *tournament) winner() uint32 { return t.winners[1] }
 
 // depth bounds the number of matches in a replay.
 func (t *tournament) depth() int { return bits.Len(uint(len(t.keys))) }
@@ -49,7 +49,7 @@ func (t *tournament) rebuild() {
 	for v := len(keys) - 1; v > 0; v-- {
 		a, b := winners[2*v], winners[2*v+1]
 		if keys[a] == keys[b] {
-			winners[v] = t.settle(a, b)
+			winners[v] = t.breakTie(a, b)
 		} else {
 			winners[v] = a ^ (a^b)&uint32(lessMask(keys[b], keys[a]))
 		}
@@ -63,17 +63,17 @@ func (t *tournament) replay(player uint32) {
 	keys, winners := t.keys, t.winners
 	best, bestKey := player, keys[player]
 	for v := uint(len(keys)) + uint(player); v > 1; v /= 2 {
-		rival := winners[v^1]
-		rivalKey := keys[rival]
-		if (rivalKey.high^bestKey.high)|(rivalKey.low^bestKey.low) == 0 {
-			best = t.settle(best, rival)
+		other := winners[v^1]
+		otherKey := keys[other]
+		if (otherKey.high^bestKey.high)|(otherKey.low^bestKey.low) == 0 {
+			best = t.breakTie(best, other)
 		} else {
-			lost := lessMask(rivalKey, bestKey)
-			best ^= (best ^ rival) & uint32(lost)
-			bestKey.high ^= (bestKey.high ^ rivalKey.high) & lost
-			bestKey.low ^= (bestKey.low ^ rivalKey.low) & lost
+			lost := lessMask(otherKey, bestKey)
+			best ^= (best ^ other) & uint32(lost)
+			bestKey.high ^= (bestKey.high ^ otherKey.high) & lost
+			bestKey.low ^= (bestKey.low ^ otherKey.low) & lost
 		}
-		// In this order, the path of a champion has no branch that waits for a match.
+		// In this order, the path of the overall winner has no branch that waits for a match.
 		if before := winners[v/2]; before != player && before == best {
 			return
 		}
@@ -81,8 +81,8 @@ func (t *tournament) replay(player uint32) {
 	}
 }
 
-// settle returns the winner of two players whose keys are equal.
-func (t *tournament) settle(a, b uint32) uint32 {
+// breakTie returns the winner of two players whose keys are equal.
+func (t *tournament) breakTie(a, b uint32) uint32 {
 	if t.tieBreak(a, b) < 0 {
 		return a
 	}

@@ -22,17 +22,17 @@ func (s *Sorter) AppendAppOrder(dst []int, policy Policy, apps []App, total *Tot
 	if err := checkCount(n); err != nil || n == 0 {
 		return dst, err
 	}
-	s.keys, s.leads, s.priorities = scratch.Resized(s.keys, n), scratch.Resized(s.leads, n), scratch.Resized(s.priorities, n)
-	amounts := s.putLeads(apps, total)
+	s.keys, s.prefixes, s.priorities = scratch.Resized(s.keys, n), scratch.Resized(s.prefixes, n), scratch.Resized(s.priorities, n)
+	amounts := s.putPrefixes(apps, total)
 	// Room for the worst case, so that more ties in a later call allocate nothing.
 	s.tied, s.lists = scratch.Resized(s.tied, n), scratch.Resized(s.lists, amounts)
 
 	dst = s.radix.AppendSorted(dst, s.keys)
 	sorted := dst[len(dst)-n:]
-	for at := repair(sorted, s.leads, 1); at < n; {
+	for at := repair(sorted, s.prefixes, 1); at < n; {
 		start, end := groupAround(sorted, s.keys, at)
 		s.sortByWholeLists(sorted[start:end], apps, total)
-		at = repair(sorted, s.leads, end)
+		at = repair(sorted, s.prefixes, end)
 	}
 	if policy.PriorityFirst {
 		s.sortByPriority(sorted, apps)
@@ -61,7 +61,7 @@ func groupAround(sorted []int, keys []uint64, at int) (start, end int) {
 	return start, end
 }
 
-// A tiedApp is an application that its lead could not place.
+// A tiedApp is an application that its prefix could not place.
 type tiedApp struct {
 	start, end      int32 // of its share list in Sorter.lists, which holds at most 2²⁸ shares
 	priority, index int32
@@ -69,24 +69,24 @@ type tiedApp struct {
 
 // sortByWholeLists orders some applications by share list, priority and index.
 //
-// Most ties are between twins, which hold just the same. They arrive side by side
-// and in index order, and need only one list between them.
+// Most ties are between applications with identical allocations. Those arrive
+// side by side and in index order, and need only one list between them.
 func (s *Sorter) sortByWholeLists(indices []int, apps []App, total *Total) {
 	tied, lists, end := s.tied[:0], s.lists, int32(0)
 	for rest := indices; len(rest) > 0; {
-		twins := leadingTwins(rest, apps)
-		if len(twins) > 1 {
-			s.sortByPriority(twins, apps)
+		equal := equalRun(rest, apps)
+		if len(equal) > 1 {
+			s.sortByPriority(equal, apps)
 		}
-		if len(twins) == len(indices) {
+		if len(equal) == len(indices) {
 			return
 		}
 		start := end
-		end += int32(len(total.shareList(lists[start:], &apps[twins[0]].Allocated)))
-		for _, i := range twins {
+		end += int32(len(total.shareList(lists[start:], &apps[equal[0]].Allocated)))
+		for _, i := range equal {
 			tied = append(tied, tiedApp{start, end, apps[i].Priority, int32(i)})
 		}
-		rest = rest[len(twins):]
+		rest = rest[len(equal):]
 	}
 	slices.SortFunc(tied, func(a, b tiedApp) int {
 		byShare := compareLists(lists[a.start:a.end], lists[b.start:b.end])
@@ -97,8 +97,8 @@ func (s *Sorter) sortByWholeLists(indices []int, apps []App, total *Total) {
 	}
 }
 
-// leadingTwins returns the start of indices whose applications all hold the same.
-func leadingTwins(indices []int, apps []App) []int {
+// equalRun returns the start of indices whose applications all hold the same.
+func equalRun(indices []int, apps []App) []int {
 	first := &apps[indices[0]].Allocated
 	for n := 1; n < len(indices); n++ {
 		if other := &apps[indices[n]].Allocated; other.listed != first.listed || !slices.Equal(other.amounts, first.amounts) {

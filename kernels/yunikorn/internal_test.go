@@ -29,14 +29,14 @@ func TestLeadsAreTheSameOnEveryPath(t *testing.T) {
 		var want *Sorter
 		longest := min(n-1, kernels.MaxResources)
 		for _, set := range isa.Available() {
-			s := &Sorter{set: set, leads: make([]lead, n), keys: guard.Clone(t, make([]uint64, n))}
-			if length := s.putLeads(apps[:n], total); length != longest*(longest+1)/2 {
+			s := &Sorter{set: set, prefixes: make([]prefix, n), keys: guard.Clone(t, make([]uint64, n))}
+			if length := s.putPrefixes(apps[:n], total); length != longest*(longest+1)/2 {
 				t.Errorf("%v, %d applications: length %d", set, n, length)
 			}
 			if want == nil {
 				want = s
-			} else if !slices.Equal(s.leads, want.leads) || !slices.Equal(s.keys, want.keys) {
-				t.Errorf("%v, %d applications: leads or keys differ from the portable ones", set, n)
+			} else if !slices.Equal(s.prefixes, want.prefixes) || !slices.Equal(s.keys, want.keys) {
+				t.Errorf("%v, %d applications: prefixes or keys differ from the portable ones", set, n)
 			}
 		}
 	}
@@ -44,11 +44,11 @@ func TestLeadsAreTheSameOnEveryPath(t *testing.T) {
 
 func TestRepairGivesUpRatherThanMoveFar(t *testing.T) {
 	for distance, finishes := range map[int]bool{longTie: true, longTie + 1: false} {
-		sorted, leads := make([]int, distance+1), make([]lead, distance+1)
+		sorted, prefixes := make([]int, distance+1), make([]prefix, distance+1)
 		for i := range distance {
-			sorted[i], leads[i+1] = i+1, lead{0, 0, int64(i + 1)}
+			sorted[i], prefixes[i+1] = i+1, prefix{0, 0, int64(i + 1)}
 		}
-		got := repair(sorted, leads, 1)
+		got := repair(sorted, prefixes, 1)
 		if (got == len(sorted)) != finishes || slices.IsSorted(sorted) != finishes {
 			t.Errorf("distance %d: stopped at %d with %v", distance, got, sorted)
 		}

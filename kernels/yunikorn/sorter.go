@@ -32,9 +32,9 @@ type Sorter struct {
 	keys       []uint64 // by share
 	priorities []uint64 // keys by priority
 
-	leads []lead
-	tied  []tiedApp // applications that the keys could not separate
-	lists []float64 // their share lists
+	prefixes []prefix
+	tied     []tiedApp // applications that the keys could not separate
+	lists    []float64 // their share lists
 }
 
 // NewSorter returns a Sorter that uses the given instruction set. Pass [isa.Best],

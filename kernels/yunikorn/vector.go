@@ -8,6 +8,13 @@
 // A resource is a column, from 0 to [kernels.MaxResources]-1. Amounts may be
 // negative, except those that are pending.
 //
+// # Algorithm
+//
+// A Sorter computes each item's share once, packs it into an integer key and
+// radix-sorts the keys. An application's key holds only the upper bits of its two
+// greatest shares, so an insertion sort by the three greatest finishes the order,
+// and whole share lists are built only for applications that still tie.
+//
 // # Goroutines
 //
 // Goroutines may share everything but a Sorter, as long as none of them changes

@@ -5,14 +5,14 @@ import (
 	"github.com/schedkern/schedkern/kernels/storm/internal/stormasm"
 )
 
-// A grader does most of a ranking's sorting, without a comparison. It cuts the
-// range of the estimates into a million equal grades, and deals the objects by
-// the two digits of their grades.
+// A radixSorter does most of a ranking's sorting, without a comparison. It cuts
+// the range of the estimates into a million equal intervals, numbered by grade,
+// and sorts by grade with two counting passes, low digit first.
 //
-// A grade is at least closeCall wide, so objects that are two or more grades
+// A grade is at least nearTie wide, so objects that are two or more grades
 // apart are in their final order. Those that hold executors, usually few, all
 // get grade 0.
-type grader struct {
+type radixSorter struct {
 	estimates []float64 // by object; the caller fills it
 	grades    []uint64  // by object, until it is overwritten with the sorted items
 	half      []uint64  // the items, sorted by their low digits
@@ -27,23 +27,23 @@ const (
 	digits    = 1 << digitBits
 	lastGrade = digits*digits - 1
 
-	// fewestGraded objects repay the pass over the counters.
-	fewestGraded = 64
+	// minRadixSort objects repay the pass over the counters.
+	minRadixSort = 64
 )
 
-// newGrader returns nil for too few objects.
-func newGrader(n int) *grader {
-	if n < fewestGraded {
+// newRadixSorter returns nil for too few objects.
+func newRadixSorter(n int) *radixSorter {
+	if n < minRadixSort {
 		return nil
 	}
-	return &grader{estimates: make([]float64, n), grades: make([]uint64, n), half: make([]uint64, n)}
+	return &radixSorter{estimates: make([]float64, n), grades: make([]uint64, n), half: make([]uint64, n)}
 }
 
 // sort returns an item for each object: by grade, best first, and within one in
 // the order given.
-func (g *grader) sort(set isa.Set, objects []int, existing []int64) []uint64 {
+func (g *radixSorter) sort(set isa.Set, objects []int, existing []int64) []uint64 {
 	least, greatest := stormasm.Extremes(set, g.estimates)
-	perUnit := min((lastGrade-stormasm.FirstGrade)/(greatest-least), 1/closeCall)
+	perUnit := min((lastGrade-stormasm.FirstGrade)/(greatest-least), 1/nearTie)
 	stormasm.Grade(set, g.grades, g.estimates, existing, greatest, perUnit)
 	g.count()
 
@@ -64,7 +64,7 @@ func (g *grader) sort(set isa.Set, objects []int, existing []int64) []uint64 {
 }
 
 // count sets each digit's counter to the place of its first item.
-func (g *grader) count() {
+func (g *radixSorter) count() {
 	clear(g.counters[:])
 	for _, grade := range g.grades {
 		g.counters[grade%digits]++

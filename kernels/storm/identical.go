@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// Twins are vacant members of one tier that have equal free vectors, as machines
-// of one model do. They tie in every ranking, so one estimate serves them all.
-// Without that, filling a tier takes time in the square of its size.
-type twins struct {
+// identicalGroups groups the vacant members of a tier by free vector. Those of
+// a group, such as machines of one model, tie in every ranking, so one estimate
+// serves them all. Without that, filling a tier takes quadratic time.
+type identicalGroups struct {
 	grouped bool    // in this schedule
 	members []int   // the storage of groups
 	groups  [][]int // each in id order, and not empty
@@ -20,14 +20,14 @@ type twins struct {
 const groupingCost = 24
 
 func (t *tier) worthGrouping() bool {
-	return t.twins.grouped || t.holders >= groupingCost && len(t.count)-t.holders >= groupingCost
+	return t.identical.grouped || t.holders >= groupingCost && len(t.count)-t.holders >= groupingCost
 }
 
-// group sorts the vacant members into twins, but for those that only a list of
+// group sorts the vacant members into groups, but for those that only a list of
 // preferences can reach.
 func (t *tier) group(unlisted bitset) {
-	g := &t.twins
-	*g = twins{true, g.members[:0], g.groups[:0], matrix{g.free.cells[:0], t.free.width}}
+	g := &t.identical
+	*g = identicalGroups{true, g.members[:0], g.groups[:0], matrix{g.free.cells[:0], t.free.width}}
 	for member, count := range t.count {
 		if count == 0 && unlisted.has(member) {
 			g.members = append(g.members, member)
@@ -44,31 +44,31 @@ func (t *tier) group(unlisted bitset) {
 	}
 }
 
-// bestOfTwins is best among the vacant members.
-func (c *Cluster) bestOfTwins(t *tier, open bitset, request []float64) int {
-	g := &t.twins
+// bestOfIdentical is best among the vacant members.
+func (c *Cluster) bestOfIdentical(t *tier, open bitset, request []float64) int {
+	g := &t.identical
 	if !g.grouped {
 		t.group(t.part(c.unlisted))
 	}
-	r := newRace()
+	r := newArgmax()
 	for i, estimate := range slices.Backward(c.estimate(&g.free, len(g.groups))) {
-		if estimate < r.beaten || !fits(request, g.free.row(i)) {
+		if estimate < r.worse || !fits(request, g.free.row(i)) {
 			continue
 		}
 		// Racks that are alike in sum may differ in their nodes.
 		for _, member := range g.trim(i, t.occupied) {
 			if c.look(1); t.count[member] == 0 && c.hasRoom(t, member, open, request) {
-				c.enter(&r, t, member, estimate)
+				c.consider(&r, t, member, estimate)
 				break
 			}
 		}
 	}
-	return r.leader
+	return r.best
 }
 
 // trim returns a group from its first member that is still vacant. If there is
 // none, the last group takes its place.
-func (g *twins) trim(i int, occupied bitset) []int {
+func (g *identicalGroups) trim(i int, occupied bitset) []int {
 	members := g.groups[i]
 	for len(members) > 0 && occupied.has(members[0]) {
 		members = members[1:]
