@@ -89,7 +89,8 @@ func (p *Placer) Index(id string) int {
 // Place makes a first request for a container. It is sent to its cohort's host,
 // or to the one that was asked for, if that is allowed. Otherwise, if it cares,
 // it gets the first allowed host that fits the whole cohort, and if possible one
-// without a preferred peer.
+// without a preferred peer. As in Apex, the request is not deducted from the host,
+// so several cohorts can be sent to a host that has room for one.
 //
 // It refuses an unknown index with [ErrUnknownContainer]. See also
 // [Placer.SetStepLimit].

@@ -19,6 +19,8 @@ const delta = 1e-6
 // the group's candidates before it, against what the preemptor's would hold with
 // the preemptor. Namespaces decide first, by weighted share. Within the
 // preemptor's namespace, and on a near tie, jobs decide; those victims come last.
+// As in Volcano, a candidate that is spared still counts as gone for those after
+// it, so the answer depends on the order of the list.
 //
 // Candidates that overdraw their group, as for [Ledger.Deallocate], are refused
 // with [ErrInsufficient], and more than [kernels.MaxItems] of them with

@@ -84,7 +84,9 @@ type Outcome struct {
 // AppendVictims appends to dst the pods that must leave a node so that p fits,
 // most important first. Only pods of lower priority than p may leave. As many as
 // fit are then kept, one by one: first those that a budget protects, then the
-// others, each group from the most important down.
+// others, each group from the most important down, and of equals the first listed.
+// So a budget can cost a pod of higher priority its place, and the victims, though
+// none is needless, need not be the fewest.
 //
 // A node whose pods name a budget that p lacks is refused with
 // [kernels.ErrOutOfRange].

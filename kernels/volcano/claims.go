@@ -19,7 +19,8 @@ type Claim struct {
 	// Request is what the queue's jobs ask for, running and pending.
 	Request []int64
 
-	// Guarantee is granted whatever the request, and kept from other queues.
+	// Guarantee is granted whatever the request and the capability, and kept from
+	// other queues. See [Divider] for the case in which all weights are 0.
 	Guarantee []int64
 
 	// Capability caps the entitlement in each column that is not [Unlimited]. As

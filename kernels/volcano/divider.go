@@ -12,6 +12,11 @@ import (
 const negligible = 0.1
 
 // A Divider divides a cluster among the claims of its queues.
+//
+// As in Volcano, guarantees are handed out in the first round of filling, and
+// there is no round unless a queue that is not idle has a weight above 0. So a
+// queue of weight 0 gets its guarantee only beside such a queue; otherwise it
+// gets 0.
 type Divider struct {
 	set   isa.Set
 	pools []pool // by column

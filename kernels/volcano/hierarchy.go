@@ -172,7 +172,9 @@ func (h *Hierarchy) loadAmounts(total []int64, jobs []Job) {
 	}
 }
 
-// QueueShare returns a queue's share, or 0 if it is absent or unknown.
+// QueueShare returns a queue's share, or 0 if it is absent or unknown. As in
+// Volcano, children that are not saturated are first scaled to the least share
+// among them, and to 1 at most, so it can be less than what the queue's jobs hold.
 func (h *Hierarchy) QueueShare(queue int) float64 {
 	if !h.Present(queue) {
 		return 0

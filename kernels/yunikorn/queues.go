@@ -36,7 +36,8 @@ func (q *Queue) Check() error {
 // serve them. The keys are [Quota.Share] and Priority. Queues that tie on both
 // are taken in order, and each moves forward for as long as it outweighs its
 // predecessor: has at least as much pending of every resource, and more of one.
-// That last step is meaningful only for queues that pass [Queue.Check].
+// That is only a partial order, so, as in YuniKorn, a queue can stay behind one that
+// it outweighs. The step is meaningful only for queues that pass [Queue.Check].
 //
 // Input past [kernels.MaxItems] or [MaxTieMoves] is refused with
 // [kernels.ErrTooLarge], and dst is returned at its old length.

@@ -24,3 +24,15 @@ func Is(t *testing.T, what string, got, want error) {
 		t.Errorf("%s: error %v, want %v", what, got, want)
 	}
 }
+
+// Resources names the columns of [Dense]. They are those that package props draws.
+var Resources = []string{"cpu", "memory", "gpu"}
+
+// Dense returns a vector with an amount for each of the [Resources].
+func Dense[N int64 | float64](amounts map[string]int64) []N {
+	v := make([]N, len(Resources))
+	for r, name := range Resources {
+		v[r] = N(amounts[name])
+	}
+	return v
+}
