@@ -9,6 +9,14 @@
 //
 // docs/kernels/apex.md defines them. Hosts and containers are indices.
 //
+// # Algorithm
+//
+// Apex tests every host against every peer. Here a Cluster keeps a bitmap index of
+// its hosts by free memory and by free cores, and a Placer keeps a bit set of the
+// hosts that each list of peers occupies. A request is a first-fit search over the
+// intersection of two bitmaps less those bit sets, which rules out 64 hosts at a
+// time. Cohorts are found once, by union-find.
+//
 // # Goroutines
 //
 // Goroutines may share a Cluster, each with its own Placer, while none of them

@@ -17,7 +17,7 @@ type Report struct {
 // is free: nothing is deducted for a request.
 type Cluster struct {
 	hosts          []host
-	memory, vcores ladder
+	memory, vcores bitmapIndex
 }
 
 type host struct {
@@ -36,7 +36,7 @@ func NewCluster(n int) (*Cluster, error) {
 	case n > kernels.MaxNodes:
 		return nil, tooMany("hosts", "MaxNodes", kernels.MaxNodes)
 	}
-	return &Cluster{make([]host, n), newLadder(n), newLadder(n)}, nil
+	return &Cluster{make([]host, n), newBitmapIndex(n), newBitmapIndex(n)}, nil
 }
 
 // Report replaces what is known of a host. It refuses an unknown host, or an
@@ -48,8 +48,8 @@ func (c *Cluster) Report(index int, r Report) error {
 	old := c.hosts[index]
 	now := host{r.Running, Resources{r.Capacity.Memory - r.Used.Memory, r.Capacity.VCores - r.Used.VCores}}
 	c.hosts[index] = now
-	c.memory.move(index, old.rung(old.free.Memory), now.rung(now.free.Memory))
-	c.vcores.move(index, old.rung(old.free.VCores), now.rung(now.free.VCores))
+	c.memory.move(index, old.bin(old.free.Memory), now.bin(now.free.Memory))
+	c.vcores.move(index, old.bin(old.free.VCores), now.bin(now.free.VCores))
 	return nil
 }
 
@@ -59,29 +59,29 @@ func (h *host) fits(need Resources) bool {
 	return h.free.Memory >= need.Memory && h.free.VCores >= need.VCores
 }
 
-// rung returns the highest rung that the host is on, or -1.
-func (h *host) rung(free int64) int {
+// bin returns the highest bin that the host is in, or -1.
+func (h *host) bin(free int64) int {
 	if !h.running || free < 0 {
 		return -1
 	}
-	return rungOf(free)
+	return binOf(free)
 }
 
-// A demand is a need, with the rungs that hold every running host that fits it.
+// A demand is a need, with the bins that hold every running host that fits it.
 type demand struct {
 	need           Resources
-	memory, vcores *rung
-	exact          bool // the rungs hold no other host
+	memory, vcores *bin
+	exact          bool // the bins hold no other host
 }
 
 func (c *Cluster) demand(need Resources) demand {
-	return demand{need, &c.memory[rungOf(need.Memory)], &c.vcores[rungOf(need.VCores)], startsRung(need.Memory) && startsRung(need.VCores)}
+	return demand{need, &c.memory[binOf(need.Memory)], &c.vcores[binOf(need.VCores)], startsBin(need.Memory) && startsBin(need.VCores)}
 }
 
 // start returns the first word that may hold a host that fits.
 func (d *demand) start() int { return max(d.memory.first, d.vcores.first) }
 
-// candidates returns the hosts of word w that are on both rungs.
+// candidates returns the hosts of word w that are in both bins.
 func (d *demand) candidates(w int) uint64 { return d.memory.words[w] & d.vcores.words[w] }
 
 // suits reports whether a candidate fits.

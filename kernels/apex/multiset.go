@@ -2,17 +2,17 @@ package apex
 
 import "slices"
 
-// A stack is a sparse multiset: layers that are sorted by word and never
-// empty. A host that is in it n times is in the first n layers of its word,
-// which makes the first layer the whole set.
-type stack []layer
+// A sparse multiset is a list of masks that are sorted by word and never
+// empty. A host that is in it n times is in the first n masks of its word,
+// which makes the first mask the whole set.
+type sparse []mask
 
-// search returns the index of the first layer that is of a later word than l, or
+// search returns the index of the first mask that is of a later word than m, or
 // of the same word and without any of its hosts.
-func (s *stack) search(l layer) int {
+func (s *sparse) search(m mask) int {
 	low, high := 0, len(*s)
 	for low < high {
-		if middle := (low + high) >> 1; (*s)[middle].word < l.word || (*s)[middle].meets(l) {
+		if middle := (low + high) >> 1; (*s)[middle].word < m.word || (*s)[middle].meets(m) {
 			low = middle + 1
 		} else {
 			high = middle
@@ -21,21 +21,21 @@ func (s *stack) search(l layer) int {
 	return low
 }
 
-func (s *stack) in(w int) uint64 {
-	layers := *s
-	for len(layers) > 1 {
-		if half := len(layers) / 2; layers[half-1].word < w {
-			layers = layers[half:]
+func (s *sparse) in(w int) uint64 {
+	masks := *s
+	for len(masks) > 1 {
+		if half := len(masks) / 2; masks[half-1].word < w {
+			masks = masks[half:]
 		} else {
-			layers = layers[:half]
+			masks = masks[:half]
 		}
 	}
-	return layers[0].in(w)
+	return masks[0].in(w)
 }
 
-func (s *stack) clear() { *s = (*s)[:0] }
+func (s *sparse) clear() { *s = (*s)[:0] }
 
-func (s *stack) add(one layer) {
+func (s *sparse) add(one mask) {
 	if i := s.search(one); i < len(*s) && (*s)[i].word == one.word {
 		(*s)[i].hosts |= one.hosts
 	} else {
@@ -43,34 +43,34 @@ func (s *stack) add(one layer) {
 	}
 }
 
-func (s *stack) remove(one layer) {
+func (s *sparse) remove(one mask) {
 	i := s.search(one) - 1
 	if (*s)[i].hosts &^= one.hosts; (*s)[i].hosts == 0 {
 		*s = slices.Delete(*s, i, i+1)
 	}
 }
 
-// A tally is a dense multiset. It answers in constant time where a stack would
-// have to search and shift its many layers.
-type tally struct {
+// A dense multiset counts each host. It answers in constant time where a sparse
+// one would have to search and shift its many masks.
+type dense struct {
 	words  []uint64 // a bit for each host whose count is not 0
 	counts []int32
 }
 
-func (t *tally) in(w int) uint64 { return t.words[w] }
+func (d *dense) in(w int) uint64 { return d.words[w] }
 
-func (t *tally) clear() {
-	clear(t.words)
-	clear(t.counts)
+func (d *dense) clear() {
+	clear(d.words)
+	clear(d.counts)
 }
 
-func (t *tally) add(one layer) {
-	t.counts[one.first()]++
-	t.words[one.word] |= one.hosts
+func (d *dense) add(one mask) {
+	d.counts[one.first()]++
+	d.words[one.word] |= one.hosts
 }
 
-func (t *tally) remove(one layer) {
-	if t.counts[one.first()]--; t.counts[one.first()] == 0 {
-		t.words[one.word] &^= one.hosts
+func (d *dense) remove(one mask) {
+	if d.counts[one.first()]--; d.counts[one.first()] == 0 {
+		d.words[one.word] &^= one.hosts
 	}
 }

@@ -36,19 +36,19 @@ type Placer struct {
 	index      map[string]int
 	containers []container
 	cohorts    []cohort
-	requesting []*cohort // those with a requested host
-	bags       []hostBag // the locations of each list of peers
+	requesting []*cohort   // those with a requested host
+	peerLists  []peerHosts // the locations of each list of peers
 
 	steps, stepLimit int64
 }
 
 type container struct {
-	cohort   *cohort
-	onlyBag  *hostBag // if it has its cohort's only seat
-	given    int      // the host that it was last given
-	rule     rule
-	need     Resources
-	priority int
+	cohort    *cohort
+	onlyPeers *peerHosts // if it has its cohort's only membership
+	given     int        // the host that it was last given
+	rule      rule
+	need      Resources
+	priority  int
 }
 
 // A rule is how much a container cares where it runs.
@@ -56,26 +56,26 @@ type rule uint8
 
 const (
 	indifferent rule = iota
-	choosy           // it has preferred peers, but takes any host rather than none
+	preferring       // it has preferred peers, but takes any host rather than none
 	bound            // it is grouped or has a strict peer
 )
 
 // A cohort is a set of containers that groups tie to one host.
 type cohort struct {
 	demand
-	settled   int    // the host that it was last sent to
-	requested int    // its pin until it is settled
-	seated    bool   // if not, it has no pin and its containers have no location
-	seats     []seat // strict ones first
-	strict    int    // how many of the seats are strict
-	seatSteps int64  // what it takes to stand and sit again
+	settled     int          // the host that it was last sent to
+	requested   int          // its pin until it is settled
+	located     bool         // if not, it has no pin and its containers have no location
+	memberships []membership // strict ones first
+	strict      int          // how many of the memberships are strict
+	moveSteps   int64        // what it takes to remove its locations and add them again
 }
 
-// A seat is a container's entry in a list of peers. The bag holds one copy of
-// the container's location, if it has one, for each seat.
-type seat struct {
+// A membership is a container's entry in a list of peers. The list's multiset holds
+// one copy of the container's location, if it has one, for each membership.
+type membership struct {
 	container *container
-	bag       *hostBag
+	peers     *peerHosts
 }
 
 // Index returns the index of the container with an id, or -1.
@@ -102,11 +102,11 @@ func (p *Placer) Place(container int) (Placement, error) {
 	k := c.cohort
 
 	// Most cohorts are placed once, have one list of peers, and take the first
-	// candidate that those leave. That much is spelt out here, without a call.
-	if bag, w := c.onlyBag, k.start(); bag != nil && !k.seated && bag.spilt == 0 && w < len(k.memory.words) {
-		left := layer{w, k.candidates(w) &^ bag.atHand.in(w)}
-		if host := left.first(); left.hosts != 0 && p.cluster.suits(&k.demand, host) && bag.atHand.take(layer{w, left.hosts & -left.hosts}) {
-			c.given, k.settled, k.seated = host, host, true
+	// candidate that holds no peer. That case is handled here, without a call.
+	if peers, w := c.onlyPeers, k.start(); peers != nil && !k.located && peers.overflow == 0 && w < len(k.memory.words) {
+		left := mask{w, k.candidates(w) &^ peers.inline.in(w)}
+		if host := left.first(); left.hosts != 0 && p.cluster.suits(&k.demand, host) && peers.inline.take(mask{w, left.hosts & -left.hosts}) {
+			c.given, k.settled, k.located = host, host, true
 			return Placement{OnHost, host}, nil
 		}
 	}
@@ -122,47 +122,47 @@ func (p *Placer) has(container int) bool { return uint(container) < uint(len(p.c
 // next member is placed afresh, on the requested host if that fits. Containers
 // stay where they were sent, and their peers go on avoiding them.
 func (p *Placer) ForgetPins() {
-	p.clearBags()
+	p.clearPeerLists()
 	for i := range p.cohorts {
 		p.cohorts[i].settled = none
-		p.cohorts[i].sit()
+		p.cohorts[i].addLocations()
 	}
 }
 
 // Reset forgets every choice, as if the Placer were new.
 func (p *Placer) Reset() {
-	p.clearBags()
+	p.clearPeerLists()
 	containers := p.containers
 	for i := range containers {
 		c := &containers[i]
-		c.given, c.cohort.settled, c.cohort.seated = none, none, false
+		c.given, c.cohort.settled, c.cohort.located = none, none, false
 	}
 	for _, k := range p.requesting {
-		k.sit()
+		k.addLocations()
 	}
 }
 
-func (p *Placer) clearBags() {
-	for i := range p.bags {
-		p.bags[i].clear()
+func (p *Placer) clearPeerLists() {
+	for i := range p.peerLists {
+		p.peerLists[i].clear()
 	}
 }
 
-// decide answers a first or a repeat request. The cohort leaves its seats
-// meanwhile, so that the bags hold just the hosts that it must avoid.
+// decide answers a first or a repeat request. The cohort's own locations are
+// removed meanwhile, so that its lists of peers hold just the hosts to avoid.
 func (p *Placer) decide(c *container, first bool) Placement {
 	k, host := c.cohort, none
-	p.steps += stepsPerRequest + k.seatSteps
-	if k.seated {
-		k.stand()
+	p.steps += stepsPerRequest + k.moveSteps
+	if k.located {
+		k.removeLocations()
 		if first {
 			host = p.followPin(k)
 		}
 	}
 	if host == none && c.rule != indifferent {
-		host = p.firstFit(&k.demand, k.seats)
-		if host == none && k.strict < len(k.seats) {
-			host = p.firstFit(&k.demand, k.seats[:k.strict])
+		host = p.firstFit(&k.demand, k.memberships)
+		if host == none && k.strict < len(k.memberships) {
+			host = p.firstFit(&k.demand, k.memberships[:k.strict])
 		}
 	}
 	placement := Placement{AnyHost, host}
@@ -171,19 +171,19 @@ func (p *Placer) decide(c *container, first bool) Placement {
 	} else if c.rule == bound {
 		placement.Kind = Unplaceable
 	}
-	k.sit()
+	k.addLocations()
 	return placement
 }
 
-// firstFit returns the first running host that fits and is in none of the
-// seats' bags, or none. It rules out 64 hosts at a time.
-func (p *Placer) firstFit(d *demand, avoid []seat) int {
+// firstFit returns the first running host that fits and is no location in
+// the lists to avoid, or none. It rules out 64 hosts at a time.
+func (p *Placer) firstFit(d *demand, avoid []membership) int {
 	steps := p.steps
 	for w := d.start(); w < len(d.memory.words); w++ {
-		left := layer{w, d.candidates(w)}
+		left := mask{w, d.candidates(w)}
 		for i := 0; i < len(avoid) && left.hosts != 0; i++ {
-			left.hosts &^= avoid[i].bag.in(w)
-			steps += stepsPerBag
+			left.hosts &^= avoid[i].peers.in(w)
+			steps += stepsPerList
 		}
 		for steps++; left.hosts != 0; left.hosts &= left.hosts - 1 {
 			if steps += stepsPerHost; p.cluster.suits(d, left.first()) {
@@ -199,7 +199,7 @@ func (p *Placer) firstFit(d *demand, avoid []seat) int {
 // followPin returns the cohort's pin if a first request goes there, or none.
 func (p *Placer) followPin(k *cohort) int {
 	pin := k.pin()
-	if pin == none || slices.ContainsFunc(k.seats[:k.strict], func(s seat) bool { return layerOf(pin).hosts&s.bag.in(pin>>6) != 0 }) {
+	if pin == none || slices.ContainsFunc(k.memberships[:k.strict], func(s membership) bool { return maskOf(pin).hosts&s.peers.in(pin>>6) != 0 }) {
 		return none
 	}
 	if h := &p.cluster.hosts[pin]; h.running && (k.settled != none || h.fits(k.need)) {
@@ -222,21 +222,21 @@ func (k *cohort) location(c *container) int {
 	return k.pin()
 }
 
-// sit adds the locations of the cohort's containers to their bags.
-func (k *cohort) sit() {
-	k.seated = true
-	for _, s := range k.seats {
+// addLocations adds the locations of the cohort's containers to their lists of peers.
+func (k *cohort) addLocations() {
+	k.located = true
+	for _, s := range k.memberships {
 		if host := k.location(s.container); host != none {
-			s.bag.add(layerOf(host))
+			s.peers.add(maskOf(host))
 		}
 	}
 }
 
-// stand takes them out again.
-func (k *cohort) stand() {
-	for _, s := range k.seats {
+// removeLocations takes them out again.
+func (k *cohort) removeLocations() {
+	for _, s := range k.memberships {
 		if host := k.location(s.container); host != none {
-			s.bag.remove(layerOf(host))
+			s.peers.remove(maskOf(host))
 		}
 	}
 }

@@ -54,30 +54,30 @@ func NewPlacer(cluster *Cluster, plan Plan) (*Placer, error) {
 		return nil, err
 	}
 	p.formCohorts(plan)
-	p.bags = make([]hostBag, len(plan.Strict)+len(plan.Preferred))
+	p.peerLists = make([]peerHosts, len(plan.Strict)+len(plan.Preferred))
 	for i, ids := range slices.Concat(plan.Strict, plan.Preferred) {
-		if err := p.addPeers(&p.bags[i], ids, i < len(plan.Strict)); err != nil {
+		if err := p.addPeers(&p.peerLists[i], ids, i < len(plan.Strict)); err != nil {
 			return nil, err
 		}
 	}
-	p.packSeats()
+	p.packMemberships()
 	p.Reset()
 	return p, nil
 }
 
-// packSeats lays the seats end to end in the order of their cohorts, in which a
-// large plan reads them, and notes the containers that have their cohort's only one.
-func (p *Placer) packSeats() {
+// packMemberships lays the memberships end to end in the order of their cohorts,
+// in which a large plan reads them, and sets onlyPeers.
+func (p *Placer) packMemberships() {
 	total := 0
 	for i := range p.cohorts {
-		total += len(p.cohorts[i].seats)
+		total += len(p.cohorts[i].memberships)
 	}
-	packed := make([]seat, 0, total)
+	packed := make([]membership, 0, total)
 	for i := range p.cohorts {
 		k := &p.cohorts[i]
-		packed = append(packed, k.seats...)
-		if k.seats = packed[len(packed)-len(k.seats):]; len(k.seats) == 1 {
-			k.seats[0].container.onlyBag = k.seats[0].bag
+		packed = append(packed, k.memberships...)
+		if k.memberships = packed[len(packed)-len(k.memberships):]; len(k.memberships) == 1 {
+			k.memberships[0].container.onlyPeers = k.memberships[0].peers
 		}
 	}
 }
@@ -149,9 +149,9 @@ func (f forest) find(i int) int {
 	return i
 }
 
-// addPeers seats the containers of one list in its bag. Strict lists must come
+// addPeers makes the containers of one list its members. Strict lists must come
 // before all preferred ones.
-func (p *Placer) addPeers(bag *hostBag, ids []string, strict bool) error {
+func (p *Placer) addPeers(peers *peerHosts, ids []string, strict bool) error {
 	if i := slices.IndexFunc(ids, func(id string) bool { return p.Index(id) < 0 }); i >= 0 {
 		return fmt.Errorf("%w: %q", ErrUnknownContainer, ids[i])
 	}
@@ -159,10 +159,10 @@ func (p *Placer) addPeers(bag *hostBag, ids []string, strict bool) error {
 		return nil
 	}
 	var steps int64
-	*bag, steps = newHostBag(len(ids), len(p.cluster.hosts))
+	*peers, steps = newPeerHosts(len(ids), len(p.cluster.hosts))
 	for _, id := range ids {
 		c := &p.containers[p.Index(id)]
-		if c.cohort.seatSteps += steps; !c.join(bag, strict) {
+		if c.cohort.moveSteps += steps; !c.join(peers, strict) {
 			return fmt.Errorf("%w: %q has a strict peer in its own cohort", ErrConflictingConstraints, id)
 		}
 	}
@@ -170,15 +170,15 @@ func (p *Placer) addPeers(bag *hostBag, ids []string, strict bool) error {
 }
 
 // join reports false if the list is strict and names a second container of c's cohort.
-func (c *container) join(bag *hostBag, strict bool) bool {
+func (c *container) join(peers *peerHosts, strict bool) bool {
 	k := c.cohort
-	if strict && len(k.seats) > 0 && k.seats[len(k.seats)-1].bag == bag {
+	if strict && len(k.memberships) > 0 && k.memberships[len(k.memberships)-1].peers == peers {
 		return false
 	}
-	k.seats = append(k.seats, seat{c, bag})
-	c.rule = max(c.rule, choosy)
+	k.memberships = append(k.memberships, membership{c, peers})
+	c.rule = max(c.rule, preferring)
 	if strict {
-		c.rule, k.strict = bound, len(k.seats)
+		c.rule, k.strict = bound, len(k.memberships)
 	}
 	return true
 }

@@ -13,10 +13,10 @@ const MaxSteps = 1 << 31
 const (
 	stepsPerHost    = 2   // tested on its own
 	stepsPerRequest = 512 // whose container may be far from any cache
-	stepsPerBag     = 4   // consulted about 64 hosts
-	stepsPerSeat    = 16  // left and taken again
+	stepsPerList    = 4   // of peers, asked about 64 hosts
+	stepsPerMove    = 16  // a location removed from a list and added again
 	stepsPerVisit   = 8   // of a heartbeat to a pending request
-	layersPerStep   = 4   // shifted in a stack
+	masksPerStep    = 4   // shifted in a sparse multiset
 )
 
 var errOutOfSteps = fmt.Errorf("%w: past the limit on steps (MaxSteps, in a case)", kernels.ErrTooLarge)

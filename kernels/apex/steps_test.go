@@ -94,7 +94,7 @@ func TestMaxReissues(t *testing.T) {
 	wantLimit(t, "MaxReissues", check.Err(apexref.Reissue(in)))
 }
 
-// Lists on both sides of the length at which a bag changes its form are spread
+// Lists on both sides of the length at which a multiset turns dense are spread
 // over several words, with hosts shared among preferred peers, and then moved.
 func TestLongListsAgreeWithTheReference(t *testing.T) {
 	for seed, peers := range []int{16, 18, 19, 40, 120} {
