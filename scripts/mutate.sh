@@ -10,8 +10,8 @@ trap 'exit 2' INT TERM
 GOBIN=$work "$go" install github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0
 
 # gremlins tests only the package that it mutates, but a reference or an assembly
-# package is tested from its family's too. This go swaps the last argument of
-# `go test` for those packages.
+# package is tested from its family's too, and all by the command sequences. This
+# go swaps the last argument of `go test` for those packages.
 cat >"$work/go" <<'END'
 #!/bin/sh
 [ "$1" = test ] || exec "$MUTATE_GO" "$@"
@@ -32,6 +32,6 @@ for package; do
 	*asm) family=$package/../.. ;;
 	*) family=$package ;;
 	esac
-	MUTATE_GO=$go MUTATE_TESTS=$("$go" list "$package" "$family") PATH=$work:$PATH \
+	MUTATE_GO=$go MUTATE_TESTS=$("$go" list "$package" "$family" ./internal/family/sequences) PATH=$work:$PATH \
 		"$work/gremlins" unleash --coverpkg "$package" --exclude-files / --output-statuses lc "$package"
 done

@@ -126,3 +126,28 @@ func TestLimits(t *testing.T) {
 		wantLimit(t, c.name, c.try(c.limit+1))
 	}
 }
+
+func TestUpdatesDoNotAllocate(t *testing.T) {
+	cluster, plan := newCluster(t, 1, 1, 1), apex.Plan{Strict: [][]string{{"a", "b"}}, Preferred: [][]string{{"a", "b", "c", "d"}}}
+	for _, id := range plan.Preferred[0] {
+		plan.Containers = append(plan.Containers, apex.Container{ID: id, Need: apex.Resources{Memory: 1}})
+	}
+	placer := check.Must(apex.NewPlacer(cluster, plan))
+	pending := check.Must(apex.NewPendingList(placer))
+	reissues, requests := make([]apex.Reissue, 0, 4), make([]apex.Request, 0, 4)
+	blacklist, except, names := check.Must(apex.NewBlacklist([]string{"a:1", "b"})), []string{"a"}, make([]string, 0, 2)
+	allocs := testing.AllocsPerRun(1, func() {
+		pending.Reset()
+		placer.ForgetPins()
+		for c := range plan.Containers {
+			check.Must(pending.Issue(c, 0))
+		}
+		_, _ = pending.Grant(0), cluster.Report(0, withMemory(0))
+		reissues = check.Must(pending.AppendReissues(reissues[:0], apex.Timeout+1))
+		requests = pending.AppendRequests(requests[:0])
+		names = blacklist.AppendExcept(names[:0], except)
+	})
+	if allocs != 0 || len(reissues) == 0 {
+		t.Errorf("%v allocations, with %d requests repeated", allocs, len(reissues))
+	}
+}

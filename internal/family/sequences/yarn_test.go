@@ -1,33 +1,30 @@
-package yarn_test
+package sequences
 
 import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strconv"
 	"testing"
 
-	"github.com/leanovate/gopter"
-	"github.com/leanovate/gopter/commands"
 	"github.com/leanovate/gopter/gen"
 
 	"github.com/schedkern/schedkern/kernels/yarn"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
 )
 
-// A pair is a queue and its reference, which get the same calls. An application's
+// A yarnPair is a queue and its reference, which get the same calls. An application's
 // id is its index in decimal.
-type pair struct {
+type yarnPair struct {
 	fast *yarn.Queue
 	ref  *yarnref.Queue
 	apps []yarnref.NamedApp
 }
 
-// newPair returns queues in which most of n applications are members. Their keys
+// newYarnPair returns queues in which most of n applications are members. Their keys
 // come from small ranges, so that every tie-break is needed.
-func newPair(sizeBasedWeight bool, n int) *pair {
+func newYarnPair(sizeBasedWeight bool, n int) *yarnPair {
 	random := rand.New(rand.NewPCG(uint64(n), 0))
 	fast, _ := yarn.NewQueue(yarn.Policy{SizeBasedWeight: sizeBasedWeight}, nil)
 	named := make([]yarnref.NamedApp, n)
@@ -45,21 +42,20 @@ func newPair(sizeBasedWeight bool, n int) *pair {
 			_ = ref.Apply(yarnref.Add, app.ID, nil, nil)
 		}
 	}
-	return &pair{fast, ref, named}
+	return &yarnPair{fast, ref, named}
 }
 
-// A call is one command. Its fields are exported so that gopter can shrink them.
-type call struct {
+type yarnCall struct {
 	Method        string
 	App           int // an index, or -1 for the head
 	Used, Pending int64
 }
 
-// methods are those that a call may name, the likelier ones more than once.
-var methods = []string{"Add", "Add", "Remove", "Update", "Update", "Update", "Set", "Set", "Mark", "Head", "Head", "AppendFirst", "Register"}
+// yarnMethods are those that a call may name, the likelier ones more than once.
+var yarnMethods = []string{"Add", "Add", "Remove", "Update", "Update", "Update", "Set", "Set", "Mark", "Head", "Head", "AppendFirst", "Register"}
 
 // do makes a call on both queues and returns how they disagree, if they do.
-func (p *pair) do(c call) error {
+func (p *yarnPair) do(c yarnCall) error {
 	i := c.App
 	if i < 0 {
 		if err := p.compareHeads(); err != nil {
@@ -100,7 +96,7 @@ func (p *pair) do(c call) error {
 }
 
 // registerAgain forgets an application and makes it known again, which comes to a removal.
-func (p *pair) registerAgain(i int) error {
+func (p *yarnPair) registerAgain(i int) error {
 	used, pending, _ := p.fast.Memory(i)
 	if err := p.fast.Unregister(i); err != nil {
 		return err
@@ -111,7 +107,7 @@ func (p *pair) registerAgain(i int) error {
 	return err
 }
 
-func (p *pair) compareHeads() error {
+func (p *yarnPair) compareHeads() error {
 	want := "-1"
 	for want = range p.ref.Read() {
 		break
@@ -122,7 +118,7 @@ func (p *pair) compareHeads() error {
 	return nil
 }
 
-func (p *pair) compareFirst(k int) error {
+func (p *yarnPair) compareFirst(k int) error {
 	want := slices.Collect(p.ref.Read())
 	if p.fast.Len() != len(want) {
 		return fmt.Errorf("%d members, want %d", p.fast.Len(), len(want))
@@ -134,45 +130,23 @@ func (p *pair) compareFirst(k int) error {
 	return nil
 }
 
-func (c call) Run(system commands.SystemUnderTest) commands.Result { return system.(*pair).do(c) }
-func (c call) NextState(state commands.State) commands.State       { return state }
-func (c call) PreCondition(commands.State) bool                    { return true }
-func (c call) String() string {
-	return fmt.Sprintf("%s(%d, %d, %d)", c.Method, c.App, c.Used, c.Pending)
-}
-
-func (c call) PostCondition(_ commands.State, result commands.Result) *gopter.PropResult {
-	return gopter.NewPropResult(result == nil, fmt.Sprint(result))
-}
-
-func TestCommandSequences(t *testing.T) {
+func TestYarnQueue(t *testing.T) {
 	for _, n := range []int{3, 70} {
-		genCall := gen.StrictStruct(reflect.TypeFor[call](), map[string]gopter.Gen{
-			"Method": gen.IntRange(0, 5*len(methods)).Map(func(i int) string {
-				return append(slices.Repeat(methods, 5), "Reset")[i]
-			}),
+		follow(t, fmt.Sprint(n, " applications"), fields{
+			"Method":  methods("Reset", yarnMethods...),
 			"App":     gen.OneGenOf(gen.Const(-1), gen.IntRange(0, n), gen.IntRange(0, n)), // n is unknown
 			"Used":    gen.OneGenOf(gen.Int64Range(-1, 1), gen.Int64Range(0, 20)),
 			"Pending": gen.OneGenOf(gen.Int64Range(0, 1), gen.Int64Range(-1, 1000)),
-		})
-		for _, sizeBasedWeight := range []bool{false, true} {
-			properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(int64(n)))
-			properties.Property(fmt.Sprintf("%d applications, size-based weight %t", n, sizeBasedWeight), commands.Prop(&commands.ProtoCommands{
-				NewSystemUnderTestFunc: func(commands.State) commands.SystemUnderTest { return newPair(sizeBasedWeight, n) },
-				InitialStateGen:        gen.Const(0), // the model is the reference, inside the pair
-				GenCommandFunc:         func(commands.State) gopter.Gen { return genCall },
-			}))
-			properties.TestingRun(t)
-		}
+		}, func(seed int) func(yarnCall) error { return newYarnPair(seed%2 == 1, n).do })
 	}
 }
 
 // A deep tournament, with many changes between reads, needs longer sequences than gopter's.
-func TestLongSequence(t *testing.T) {
+func TestYarnLongSequence(t *testing.T) {
 	for _, sizeBasedWeight := range []bool{false, true} {
-		p, random := newPair(sizeBasedWeight, 1500), rand.New(rand.NewPCG(3, 3))
+		p, random := newYarnPair(sizeBasedWeight, 1500), rand.New(rand.NewPCG(3, 3))
 		for step := range 60_000 {
-			c := call{methods[random.IntN(len(methods))], random.IntN(len(p.apps)), random.Int64N(20), random.Int64N(3) * random.Int64N(50)}
+			c := yarnCall{yarnMethods[random.IntN(len(yarnMethods))], random.IntN(len(p.apps)), random.Int64N(20), random.Int64N(3) * random.Int64N(50)}
 			switch {
 			case step == 30_000:
 				c.Method = "Reset"

@@ -1,23 +1,18 @@
-package apex_test
+package sequences
 
 import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strconv"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/leanovate/gopter"
-	"github.com/leanovate/gopter/commands"
 	"github.com/leanovate/gopter/gen"
 
 	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
-	"github.com/schedkern/schedkern/kernels/internal/check"
 )
 
 const (
@@ -28,9 +23,9 @@ const (
 	hostStride = 40
 )
 
-// A pair is a pending list and the case that describes all calls made on it so
+// An apexPair is a pending list and the case that describes all calls made on it so
 // far, which the reference answers afresh after each. Ids are indices in decimal.
-type pair struct {
+type apexPair struct {
 	cluster *apex.Cluster
 	placer  *apex.Placer
 	pending *apex.PendingList
@@ -38,9 +33,9 @@ type pair struct {
 	want    []apex.Request // the reference's pending list
 }
 
-func newPair(seed uint64) *pair {
+func newApexPair(seed uint64) *apexPair {
 	r := rand.New(rand.NewPCG(seed, 0))
-	p := &pair{cluster: check.Must(apex.NewCluster(hosts * hostStride))}
+	p := &apexPair{cluster: must(apex.NewCluster(hosts * hostStride))}
 	for host := range hosts {
 		node, _ := p.report(host, 1+r.Int64N(6))
 		p.in.Nodes = append(p.in.Nodes, node)
@@ -56,14 +51,14 @@ func newPair(seed uint64) *pair {
 	plan.Strict = [][]string{{id(0), id(3), id(3)}, {id(0), id(3)}} // 0, 1 and 2 are one cohort
 	plan.Preferred = [][]string{{id(0), id(0), id(0), id(0), id(0)}}
 	p.in.Requested, p.in.Strict, p.in.Preferred = map[string]string{"g": strconv.Itoa(requested)}, plan.Strict, plan.Preferred
-	p.placer = check.Must(apex.NewPlacer(p.cluster, plan))
-	p.pending = check.Must(apex.NewPendingList(p.placer))
+	p.placer = must(apex.NewPlacer(p.cluster, plan))
+	p.pending = must(apex.NewPendingList(p.placer))
 	return p
 }
 
 // report tells the cluster, and returns the same report for the reference. A
 // host without memory is lost.
-func (p *pair) report(host int, memory int64) (apexref.Node, error) {
+func (p *apexPair) report(host int, memory int64) (apexref.Node, error) {
 	node := apexref.Node{Host: strconv.Itoa(host * hostStride), Capacity: apexref.Resources{Memory: memory}}
 	if memory == 0 {
 		node.State = ptr.To("lost")
@@ -71,15 +66,14 @@ func (p *pair) report(host int, memory int64) (apexref.Node, error) {
 	return node, p.cluster.Report(host*hostStride, apex.Report{Running: memory != 0, Capacity: apex.Resources(node.Capacity)})
 }
 
-// A call is one command. Its fields are exported so that gopter can shrink them.
-type call struct {
+type apexCall struct {
 	Method       string
 	Index        int // of a container, or of a host
 	Time, Memory int64
 }
 
 // do makes a call on both versions and returns how they disagree, if they do.
-func (p *pair) do(c call) error {
+func (p *apexPair) do(c apexCall) error {
 	var (
 		step     apexref.ReissueStep
 		issued   apex.Request
@@ -119,7 +113,7 @@ func (p *pair) do(c call) error {
 
 // advance asks the reference about one more step. It keeps no step that is
 // refused, so the fast version must have been left as it was.
-func (p *pair) advance(step apexref.ReissueStep) (apexref.ReissueOut, error) {
+func (p *apexPair) advance(step apexref.ReissueStep) (apexref.ReissueOut, error) {
 	in := p.in
 	in.Steps = append(slices.Clip(in.Steps), step)
 	out, err := apexref.Reissue(in)
@@ -133,24 +127,24 @@ func (p *pair) advance(step apexref.ReissueStep) (apexref.ReissueOut, error) {
 }
 
 // reset forgets all but the reports.
-func (p *pair) reset() {
+func (p *apexPair) reset() {
 	p.pending.Reset()
 	p.placer.Reset()
 	p.in.Steps = slices.DeleteFunc(p.in.Steps, func(s apexref.ReissueStep) bool { return s.Report == nil })
 	p.want = nil
 }
 
-func (p *pair) request(placement apexref.Placement, at int64) apex.Request {
-	i := check.Must(strconv.Atoi(placement.Container))
+func (p *apexPair) request(placement apexref.Placement, at int64) apex.Request {
+	i := must(strconv.Atoi(placement.Container))
 	r := apex.Request{Container: i, Need: apex.Resources(p.in.Containers[i].Need), Priority: 10 + i, IssuedAt: at}
 	r.Kind, r.Host = apex.AnyHost, -1
 	if placement.Kind == apexref.OnHost {
-		r.Kind, r.Host = apex.OnHost, check.Must(strconv.Atoi(*placement.Host))
+		r.Kind, r.Host = apex.OnHost, must(strconv.Atoi(*placement.Host))
 	}
 	return r
 }
 
-func (p *pair) reissues(before []apex.Request, issued []apexref.Placement, now int64) (list []apex.Reissue) {
+func (p *apexPair) reissues(before []apex.Request, issued []apexref.Placement, now int64) (list []apex.Reissue) {
 	for _, placement := range issued {
 		r := p.request(placement, now)
 		list = append(list, apex.Reissue{Withdrawn: requestOf(before, r.Container), Issued: r})
@@ -167,59 +161,13 @@ func requestOf(list []apex.Request, container int) apex.Request {
 	return apex.Request{}
 }
 
-func (p *pair) compareLists() error { return same(p.pending.AppendRequests(nil), p.want) }
+func (p *apexPair) compareLists() error { return same(p.pending.AppendRequests(nil), p.want) }
 
-func same[T any](got, want T) error {
-	if reflect.DeepEqual(got, want) {
-		return nil
-	}
-	return errors.New("-got +want: " + cmp.Diff(got, want))
-}
-
-func (c call) Run(system commands.SystemUnderTest) commands.Result { return system.(*pair).do(c) }
-func (c call) NextState(state commands.State) commands.State       { return state }
-func (c call) PreCondition(commands.State) bool                    { return true }
-func (c call) String() string {
-	return fmt.Sprintf("%s(index %d, time %d, memory %d)", c.Method, c.Index, c.Time, c.Memory)
-}
-
-func (c call) PostCondition(_ commands.State, result commands.Result) *gopter.PropResult {
-	return gopter.NewPropResult(result == nil, fmt.Sprint(result))
-}
-
-func TestCommandSequences(t *testing.T) {
-	methods := append(slices.Repeat([]string{"Issue", "Issue", "Issue", "Grant", "Tick", "Tick", "Report", "Report"}, 5), "Reset")
-	genCall := gen.StrictStruct(reflect.TypeFor[call](), map[string]gopter.Gen{
-		"Method": gen.IntRange(0, len(methods)-1).Map(func(i int) string { return methods[i] }),
+func TestApexPendingList(t *testing.T) {
+	follow(t, "PendingList", fields{
+		"Method": methods("Reset", "Issue", "Issue", "Issue", "Grant", "Tick", "Tick", "Report", "Report"),
 		"Index":  gen.IntRange(0, containers), // the last is unknown
 		"Time":   gen.OneGenOf(gen.Int64Range(0, 200), gen.OneConstOf(int64(0), int64(apex.Timeout), int64(apex.Timeout+1), int64(-1), int64(1<<31))),
 		"Memory": gen.Int64Range(-1, 6),
-	})
-	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
-	properties.Property("the pending list is the reference's", commands.Prop(&commands.ProtoCommands{
-		InitialStateGen:        gen.UInt64Range(0, 1000), // the seed of the plan; the model is inside the pair
-		NewSystemUnderTestFunc: func(seed commands.State) commands.SystemUnderTest { return newPair(seed.(uint64)) },
-		GenCommandFunc:         func(commands.State) gopter.Gen { return genCall },
-	}))
-	properties.TestingRun(t)
-}
-
-func TestUpdatesDoNotAllocate(t *testing.T) {
-	p := newPair(1)
-	reissues, requests := make([]apex.Reissue, 0, containers), make([]apex.Request, 0, containers)
-	blacklist, except, names := check.Must(apex.NewBlacklist([]string{"a:1", "b"})), []string{"a"}, make([]string, 0, 2)
-	allocs := testing.AllocsPerRun(1, func() {
-		p.pending.Reset()
-		p.placer.ForgetPins()
-		for c := range containers {
-			check.Must(p.pending.Issue(c, 0))
-		}
-		_ = errors.Join(p.pending.Grant(0), p.cluster.Report(0, withMemory(0)))
-		reissues = check.Must(p.pending.AppendReissues(reissues[:0], apex.Timeout+1))
-		requests = p.pending.AppendRequests(requests[:0])
-		names = blacklist.AppendExcept(names[:0], except)
-	})
-	if allocs != 0 || len(reissues) == 0 {
-		t.Errorf("%v allocations, with %d requests repeated", allocs, len(reissues))
-	}
+	}, func(seed int) func(apexCall) error { return newApexPair(uint64(seed)).do })
 }
