@@ -24,11 +24,9 @@ type fields = map[string]gopter.Gen
 // a call on both and says how they disagree, if they do.
 func follow[C any](t *testing.T, name string, f fields, open func(seed int) func(C) error) {
 	t.Helper()
-	calls := gopter.DeriveGen(
-		func(c C) command[C] { return command[C]{c} },
-		func(c command[C]) C { return c.call },
-		gen.StrictStruct(reflect.TypeFor[C](), f),
-	)
+	// Only the sequence shrinks. gopter would shrink a field out of its generator's
+	// range, and report the panic on that index in place of the failure.
+	calls := gen.StrictStruct(reflect.TypeFor[C](), f).Map(func(c C) command[C] { return command[C]{c} })
 	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
 	properties.Property(name, commands.Prop(&commands.ProtoCommands{
 		InitialStateGen:        gen.IntRange(0, 1000),
