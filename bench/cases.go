@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"net/url"
-	"path"
 	"strings"
 	"unicode"
 
@@ -22,6 +21,10 @@ import (
 // A case's id becomes its workload's name. A case that its kernel refuses is
 // not timed, but listed in the result.
 func Cases(lines iter.Seq2[corpora.Line, error], pattern string) (*Suite, error) {
+	wanted, err := catalog.ParsePattern(pattern)
+	if err != nil {
+		return nil, err
+	}
 	s := new(Suite)
 	taken := make(map[string]int)
 	for line, err := range lines {
@@ -35,9 +38,7 @@ func Cases(lines iter.Seq2[corpora.Line, error], pattern string) (*Suite, error)
 			return nil, err
 		}
 		name := uniqueName(cmp.Or(line.ID, line.Kernel), taken)
-		if wanted, err := matches(pattern, line.ID, line.Kernel); err != nil {
-			return nil, err
-		} else if wanted {
+		if wanted.Match(line.ID, "") || wanted.Match(line.Kernel, "") {
 			s.jobs = append(s.jobs, job{len(implsOf(kernel.Info().Vector)), func(r *runner) error { return r.timeCase(name, line) }})
 		}
 	}
@@ -48,20 +49,6 @@ func Cases(lines iter.Seq2[corpora.Line, error], pattern string) (*Suite, error)
 		return nil, fmt.Errorf("no case's id or kernel matches %q", pattern)
 	}
 	return s, nil
-}
-
-func matches(pattern string, names ...string) (bool, error) {
-	found := pattern == ""
-	for glob := range strings.SplitSeq(pattern, ",") {
-		for _, name := range names {
-			ok, err := path.Match(glob, name)
-			if err != nil {
-				return false, fmt.Errorf("%q: %w", glob, err)
-			}
-			found = found || ok
-		}
-	}
-	return found, nil
 }
 
 // uniqueName turns an id into one part of a benchmark's name. What would end the

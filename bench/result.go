@@ -9,10 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/schedkern/schedkern/hwprofile"
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 	"github.com/schedkern/schedkern/internal/present/figures"
 	"github.com/schedkern/schedkern/results"
 )
@@ -111,8 +109,7 @@ func (r *Result) WriteText(w io.Writer) error {
 // WriteJSON writes the machine and the tables' figures as one versioned object.
 func (r *Result) WriteJSON(w io.Writer) error {
 	set := figures.Of(r.File)
-	out := jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	return json.MarshalEncode(out, struct {
+	return strictjson.WriteIndented(w, struct {
 		Version   int                     `json:"version"`
 		Complete  bool                    `json:"complete"`
 		CoreShare hwprofile.Fact[float64] `json:"core_share"`

@@ -18,6 +18,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 )
 
 // Version is the version of the JSON form that this package reads and writes.
@@ -55,14 +57,7 @@ func Detect() *Profile {
 }
 
 // WriteJSON writes p as indented JSON.
-func (p *Profile) WriteJSON(w io.Writer) error {
-	data, err := json.Marshal(p, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(append(data, '\n'))
-	return err
-}
+func (p *Profile) WriteJSON(w io.Writer) error { return strictjson.WriteIndented(w, p) }
 
 // A Fact is a value that may be unknown, as the zero Fact is. In JSON an
 // unknown fact is null.

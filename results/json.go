@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 	"github.com/schedkern/schedkern/internal/files/textfile"
 )
 
@@ -22,8 +22,7 @@ type document struct {
 
 // WriteJSON writes the comparison and its outcome as one versioned JSON object.
 func (c *Comparison) WriteJSON(w io.Writer) error {
-	out := jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	return json.MarshalEncode(out, document{jsonVersion, c.Outcome(), c})
+	return strictjson.WriteIndented(w, document{jsonVersion, c.Outcome(), c})
 }
 
 // ReadComparison reads what [Comparison.WriteJSON] wrote. Errors start with name.

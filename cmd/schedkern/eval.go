@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -31,17 +31,16 @@ Each answer is written at once, so eval is also the model for a program given to
 			if err != nil {
 				return err
 			}
-			name, input := "stdin", cmd.InOrStdin()
-			if len(args) == 1 && args[0] != "-" {
-				f, err := os.Open(args[0])
-				if err != nil {
-					return err
-				}
-				defer f.Close() //nolint:errcheck // only read
-				name, input = args[0], f
+			if len(args) == 0 {
+				args = []string{"-"}
 			}
+			files, closeAll, err := openCaseFiles(args, cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			defer closeAll()
 			return untilInterrupted(cmd.Context(), func() error {
-				return evalCases(impl, name, input, cmd.OutOrStdout(), cmd.ErrOrStderr())
+				return evalCases(impl, casesOf(files), cmd.OutOrStdout(), cmd.ErrOrStderr())
 			})
 		},
 	}
@@ -49,8 +48,8 @@ Each answer is written at once, so eval is also the model for a program given to
 	return cmd
 }
 
-func evalCases(impl family.Impl, name string, input io.Reader, stdout, stderr io.Writer) error {
-	for line, err := range corpora.Read(name, input) {
+func evalCases(impl family.Impl, lines iter.Seq2[corpora.Line, error], stdout, stderr io.Writer) error {
+	for line, err := range lines {
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/schedkern/schedkern/internal/family/catalog"
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/faults"
 )
@@ -76,7 +76,7 @@ The exit status is 1 if a seed misses a bug or fails a twin.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&pattern, "fault", "*", "only the faults that match this `GLOB`")
+	cmd.Flags().StringVar(&pattern, "fault", "*", "only the faults that match this `GLOB`, or any of several with commas between")
 	cmd.Flags().IntVar(&table.Seeds, "seeds", 20, "run each bug on `N` seeds")
 	cmd.Flags().IntVar(&table.TwinSeeds, "twin-seeds", 5, "run each mended twin on `N` seeds")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the shrunk inputs")
@@ -84,12 +84,13 @@ The exit status is 1 if a seed misses a bug or fails a twin.`,
 }
 
 func chooseFaults(pattern string) ([]faults.Fault, error) {
-	chosen := slices.DeleteFunc(faults.All(), func(f faults.Fault) bool {
-		matches, _ := path.Match(pattern, f.Name)
-		return !matches
-	})
-	if len(chosen) == 0 {
-		return nil, fmt.Errorf("no fault matches %q", pattern)
+	p, err := catalog.ParsePattern(pattern)
+	if err != nil {
+		return nil, err
+	}
+	chosen := slices.DeleteFunc(faults.All(), func(f faults.Fault) bool { return !p.Match(f.Name, "") })
+	if glob, ok := p.Unused(); ok {
+		return nil, fmt.Errorf("no fault matches %q", glob)
 	}
 	return chosen, nil
 }
@@ -99,7 +100,6 @@ func (t *faultTable) measure(ctx context.Context, chosen []faults.Fault, bar *pr
 		return errors.New("--seeds and --twin-seeds must not be negative, or both 0")
 	}
 	defer bar.clear()
-	defer runtime.KeepAlive(ballast())
 	t.Faults = make([]faultRow, len(chosen))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))

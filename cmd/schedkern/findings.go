@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"runtime"
 	"strings"
 	"text/tabwriter"
 
@@ -42,7 +41,6 @@ func (h *huntFlags) hunt(cmd *cobra.Command, run func(fuzz.Options) (fuzz.Report
 	}
 	bar := newProgressBar(cmd.ErrOrStderr(), cmd.Name())
 	h.Progress = bar.update
-	defer runtime.KeepAlive(ballast())
 	report, err := run(h.Options)
 	bar.clear()
 	if report.Kernels == nil {
@@ -64,11 +62,6 @@ func (h *huntFlags) hunt(cmd *cobra.Command, run func(fuzz.Options) (fuzz.Report
 	}
 	return err
 }
-
-// ballast spaces out the collections of a run whose cases make much garbage and
-// keep little. It is never touched, and unlike a higher GOGC it does not multiply
-// a large input.
-func ballast() []byte { return make([]byte, 32<<20) }
 
 func (h *huntFlags) print(w io.Writer, report fuzz.Report, complete bool) {
 	if h.defects {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -12,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/schedkern/schedkern/bench/gate"
-	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 func newGateCommand() *cobra.Command {
@@ -40,7 +38,7 @@ if a build or a benchmark fails or there is none.`,
 				return errors.New("name the revision to compare with, as in --base main")
 			}
 			if out != "" {
-				if err := atomicfile.Check(filepath.Join(out, "verdict.json")); err != nil {
+				if err := checkOutputs(nil, filepath.Join(out, "verdict.json")); err != nil {
 					return err
 				}
 			}
@@ -80,11 +78,7 @@ func saveGateResult(dir string, r *gate.Result) error {
 		"verdict.json": r.Comparison.WriteJSON,
 		"verdict.md":   r.Comparison.WriteMarkdown,
 	} {
-		var content bytes.Buffer
-		if err := write(&content); err != nil {
-			return err
-		}
-		if err := atomicfile.Write(filepath.Join(dir, name), content.Bytes()); err != nil {
+		if err := save(filepath.Join(dir, name), write); err != nil {
 			return err
 		}
 	}

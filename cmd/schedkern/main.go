@@ -14,13 +14,18 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 // errFound is returned by a command that has reported a finding or a regression.
 var errFound = errors.New("found a fault")
 
 func main() {
-	heedMemoryCap()
+	// Left to itself, the collector lets the heap grow to twice what is live, past a
+	// container's cap. A quarter is left for the programs that run beside this one.
+	_, _ = memlimit.SetGoMemLimit(0.75) // without a cgroup, there is no cap to heed
+
 	interrupts := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		interrupts = append(interrupts, syscall.SIGHUP)

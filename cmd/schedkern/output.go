@@ -1,22 +1,24 @@
 package main
 
 import (
-	"encoding/json"
 	"io"
 	"os"
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 )
 
 // writeJSON prints the output of --json. Each such value has a "version" key.
 func writeJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	// These keep the bytes that version 1 has always had.
+	return strictjson.WriteIndented(w, value, json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true),
+		jsontext.EscapeForJS(true), jsontext.PreserveRawStrings(true))
 }
 
 // A progressBar shows long work on a terminal, and nothing anywhere else.

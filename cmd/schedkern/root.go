@@ -31,17 +31,10 @@ bad usage, bad input or a run that could not be done.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newListCommand())
-	root.AddCommand(newEvalCommand())
-	root.AddCommand(newCheckCommand())
-	root.AddCommand(newFuzzCommand())
-	root.AddCommand(newReplayCommand())
-	root.AddCommand(newFaultsCommand())
-	root.AddCommand(newBenchCommand())
-	root.AddCommand(newHWCommand())
-	root.AddCommand(newReportCommand())
-	root.AddCommand(newGateCommand())
-	root.AddCommand(newCompareCommand())
+	root.AddCommand(
+		newListCommand(), newEvalCommand(), newCheckCommand(), newFuzzCommand(), newFaultsCommand(), newReplayCommand(),
+		newBenchCommand(), newHWCommand(), newReportCommand(), newGateCommand(), newCompareCommand(),
+	)
 	return root
 }
 

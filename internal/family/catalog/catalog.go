@@ -5,9 +5,7 @@ package catalog
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/schedkern/schedkern/corpora"
@@ -17,9 +15,8 @@ import (
 // Families returns all the families.
 func Families() []family.Family { return slices.Clone(families) }
 
-// Kernels returns the kernels that a pattern matches. A pattern is a list of
-// globs or family names with commas between them, such as "drf.*,frag.score".
-// The empty pattern matches all, and a part that matches nothing is an error.
+// Kernels returns the kernels that a [Pattern] matches, by their own name or their
+// family's. A glob that matches nothing is an error.
 func Kernels(pattern string) ([]family.Kernel, error) {
 	return match("kernel", pattern, func(f family.Family) []family.Kernel { return f.Kernels },
 		func(k family.Kernel) string { return k.Info().Name })
@@ -38,28 +35,20 @@ func Curves(pattern string) ([]family.Curve, error) {
 }
 
 func match[T any](kind, pattern string, items func(family.Family) []T, name func(T) string) ([]T, error) {
-	globs := strings.Split(pattern, ",")
-	used := make([]bool, len(globs))
+	p, err := ParsePattern(pattern)
+	if err != nil {
+		return nil, err
+	}
 	var matches []T
 	for _, f := range families {
 		for _, item := range items(f) {
-			wanted := pattern == ""
-			for i, glob := range globs {
-				ok, err := path.Match(glob, name(item))
-				if err != nil {
-					return nil, fmt.Errorf("%q: %w", glob, err)
-				}
-				if ok || glob == f.Name {
-					wanted, used[i] = true, true
-				}
-			}
-			if wanted {
+			if p.Match(name(item), f.Name) {
 				matches = append(matches, item)
 			}
 		}
 	}
-	if i := slices.Index(used, false); i >= 0 && pattern != "" {
-		return nil, fmt.Errorf("no %s matches %q; `schedkern list` shows them", kind, globs[i])
+	if glob, ok := p.Unused(); ok {
+		return nil, fmt.Errorf("no %s matches %q; `schedkern list` shows them", kind, glob)
 	}
 	return matches, nil
 }

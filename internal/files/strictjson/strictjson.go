@@ -1,5 +1,9 @@
 // Package strictjson reads and writes the JSON of cases. Nothing is ever read as
 // a silent zero, and equal values are written as equal bytes.
+//
+// The JSON library is go-json-experiment, because encoding/json cannot refuse a
+// repeated or differently cased key. That one serves only the kernels and props,
+// whose importers must gain no dependency, and for the type json.RawMessage.
 package strictjson
 
 import (
@@ -29,6 +33,16 @@ func Append[T any](dst []byte, v T) ([]byte, error) {
 	buffer := bytes.NewBuffer(dst)
 	err := json.MarshalWrite(buffer, &v, writeOptions)
 	return buffer.Bytes(), err
+}
+
+// WriteIndented writes a document that people read too, such as the output of
+// --json. It replaces bad UTF-8, which a file's name may hold.
+func WriteIndented[T any](w io.Writer, v T, options ...json.Options) error {
+	text, err := json.Marshal(&v, writeOptions, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.JoinOptions(options...))
+	if err == nil {
+		_, err = w.Write(append(text, '\n'))
+	}
+	return err
 }
 
 // Unmarshal reads data, the value of the key root. It refuses an unknown,

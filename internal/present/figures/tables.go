@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 	"unicode/utf8"
 
 	"github.com/schedkern/schedkern/hwprofile"
@@ -113,24 +114,18 @@ func (s *Set) ScaleTable() Table {
 // String lays the table out for a terminal, with its title over the first column.
 func (t Table) String() string {
 	rows := append([][]string{append([]string{t.Title}, t.Headings[1:]...)}, t.Rows...)
-	widths := make([]int, len(t.Headings))
+	rule := make([]string, len(t.Headings))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+			rule[i] = max(rule[i], strings.Repeat("-", utf8.RuneCountInString(cell)))
 		}
-	}
-	rule := make([]string, len(widths))
-	for i, width := range widths {
-		rule[i] = strings.Repeat("-", width)
 	}
 	var b strings.Builder
+	table := tabwriter.NewWriter(&b, 0, 0, 0, ' ', tabwriter.AlignRight)
 	for _, row := range slices.Insert(rows, 1, rule) {
-		fmt.Fprintf(&b, "%-*s", widths[0], row[0])
-		for i := 1; i < len(row); i++ {
-			fmt.Fprintf(&b, "  %*s", widths[i], row[i])
-		}
-		b.WriteByte('\n')
+		fmt.Fprintf(table, "%-*s\t  %s\t\n", len(rule[0]), row[0], strings.Join(row[1:], "\t  "))
 	}
+	_ = table.Flush() // a builder cannot fail
 	return b.String()
 }
 
