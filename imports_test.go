@@ -73,11 +73,11 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestLibrariesStayLight(t *testing.T) {
 	allowed := map[string][]string{
 		"kernels": {"golang.org/x/sys"},
-		"props":   {"golang.org/x/sys", "github.com/leanovate/gopter", "github.com/google/gofuzz"},
+		"props":   {"golang.org/x/sys", "github.com/google/gofuzz"},
 	}
 	for _, p := range packages(t) {
 		top, _, _ := strings.Cut(strings.TrimPrefix(p.ImportPath, module), "/")
-		if allowed[top] == nil {
+		if allowed[top] == nil || under(p.ImportPath, "props/gopterbridge") {
 			continue
 		}
 		for _, dep := range p.Deps {

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/family"
 )
 
@@ -32,14 +32,14 @@ func (s sample) ns() float64 { return float64(max(s.took, 1)) / float64(s.iterat
 // prepare sets up one implementation of the named operation and checks its answer.
 func prepare(name string, setup family.Setup, impl family.Impl) (*series, error) {
 	var op family.Op
-	err := search.Protect(func() (err error) {
+	err := engine.Protect(func() (err error) {
 		op, err = setup(impl)
 		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("setting up %s (%s): %w", name, impl.Name, err)
 	}
-	if err := search.Protect(op.Check); err != nil {
+	if err := engine.Protect(op.Check); err != nil {
 		return nil, fmt.Errorf("%s (%s): %w: %w", name, impl.Name, ErrWrong, err)
 	}
 	return &series{impl: impl.Name, run: op.Run, inputs: max(op.Inputs, 1)}, nil

@@ -8,10 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/catalog"
-	"github.com/schedkern/schedkern/props/draw"
 )
 
 // CampaignOptions bound a campaign by Count or by Time, and say where its findings go.
@@ -49,7 +48,7 @@ type campaign struct {
 
 	mu     sync.Mutex
 	report *Report
-	trove  *trove
+	found  *findings
 	done   int
 }
 
@@ -68,7 +67,7 @@ func Campaign(ctx context.Context, opts CampaignOptions) (Report, error) {
 		return Report{}, err
 	}
 	c := &campaign{CampaignOptions: opts, kernels: kernels, start: time.Now(), report: newReport(opts.Seed, kernels)}
-	if c.trove, err = newTrove(opts.Dir, opts.Seed); err != nil {
+	if c.found, err = newFindings(opts.Dir, opts.Seed); err != nil {
 		return Report{}, err
 	}
 	c.quota = math.MaxInt / opts.Shards
@@ -79,7 +78,7 @@ func Campaign(ctx context.Context, opts CampaignOptions) (Report, error) {
 		}
 	}
 	err = opts.spread(ctx, c.batches)
-	c.report.Findings = append(c.report.Findings, c.trove.distinct()...)
+	c.report.Findings = append(c.report.Findings, c.found.distinct()...)
 	if err == nil {
 		err = c.report.checkedAnything(c.whyEmpty())
 	}
@@ -101,7 +100,7 @@ func (c *campaign) batches(yield func(func(*worker) error) bool) {
 			if c.overtime() || c.declines(i) {
 				continue
 			}
-			cases := search.Cases{Seed: c.Seed, First: c.Shard + first*c.Shards, Stride: c.Shards, Count: min(batchSize, c.quota-first)}
+			cases := engine.Cases{Seed: c.Seed, First: c.Shard + first*c.Shards, Stride: c.Shards, Count: min(batchSize, c.quota-first)}
 			if dealt = true; !yield(func(w *worker) error { return c.run(w, i, cases) }) {
 				return
 			}
@@ -118,69 +117,27 @@ func (c *campaign) declines(kernel int) bool {
 	return tally.Declined > 0 && tally.Generated == 0
 }
 
-var errOvertime = errors.New("the time is up")
-
 // run tries one batch. Running out of time ends the batch, but not a shrinking.
-func (c *campaign) run(w *worker, kernel int, cases search.Cases) error {
-	k := c.kernels[kernel]
-	judging := family.Judging{Impls: w.impls(k)}
-	cases.Name = k.Info().Name
-	var tally Tally
-	number := cases.First - cases.Stride
-	result := search.Run(w.ctx, cases, func(s *draw.Source) error {
-		if number += cases.Stride; c.overtime() {
-			return search.Halt(errOvertime)
+func (c *campaign) run(w *worker, kernel int, cases engine.Cases) error {
+	search := w.search(c.kernels[kernel])
+	search.Wanted, search.Found = c.found.claim, c.found.add
+	cases.Name = search.Kernel.Info().Name
+	result := search.Run(w.ctx, func(yield func(engine.Case) bool) {
+		for next := range cases.All() {
+			if c.overtime() || !yield(next) {
+				return
+			}
 		}
-		err := family.Try(k, s, judging)
-		var finding *family.Finding
-		failed := errors.As(err, &finding)
-		switch {
-		case errors.Is(err, family.ErrDeclined):
-			tally.Declined++
-			return nil
-		case failed:
-			tally.Generated++
-			tally.Failed++
-			err = c.collect(w, k, finding, number)
-		case err == nil:
-			tally.Generated++
-		}
-		if err != nil {
-			return search.Halt(err)
-		}
-		return nil
 	})
-	c.count(kernel, tally)
-	switch {
-	case result.Failure != nil:
-		return fmt.Errorf("generating case %d of %s: %w", result.Failure.Case, cases.Name, result.Failure.Err)
-	case errors.Is(result.Halted, errOvertime):
-		return nil
-	}
-	return result.Halted
+	c.count(kernel, result)
+	return result.Err
 }
 
-// collect shrinks and saves a finding, unless an earlier case has shown its kind.
-func (c *campaign) collect(w *worker, k family.Kernel, raw *family.Finding, number int) error {
-	if !c.trove.claim(raw, number) {
-		return nil
-	}
-	catch, err := family.Hunt(w.ctx, k, search.Cases{Seed: c.Seed, First: number, Count: 1}, family.Judging{Impls: w.impls(k)})
-	shrunk := catch.Finding
-	if shrunk == nil { // interrupted, or the fault does not repeat
-		shrunk = raw
-	}
-	return errors.Join(err, c.trove.add(raw, shrunk, number))
-}
-
-func (c *campaign) count(kernel int, batch Tally) {
+func (c *campaign) count(kernel int, batch engine.Result) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	tally := &c.report.Kernels[kernel]
-	tally.Generated += batch.Generated
-	tally.Declined += batch.Declined
-	tally.Failed += batch.Failed
-	if c.done += batch.Generated + batch.Declined; c.Time > 0 {
+	c.report.Kernels[kernel].add(batch)
+	if c.done += batch.Tried; c.Time > 0 {
 		c.progress(int(time.Since(c.start).Milliseconds()), int(c.Time.Milliseconds()))
 	} else {
 		c.progress(c.done, min(c.quota, math.MaxInt/len(c.kernels))*len(c.kernels))

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/catalog"
 )
@@ -178,14 +177,10 @@ func (c *kernelCheck) generated(w *worker) error {
 	if c.Declined > 0 && c.Recorded == 0 {
 		return nil
 	}
-	catch, err := family.Hunt(w.ctx, c.kernel, search.Cases{Seed: w.Seed, Count: w.Count}, family.Judging{Impls: w.impls(c.kernel)})
-	c.Generated += catch.Tried - catch.Declined
-	c.Declined += catch.Declined
-	if catch.Finding != nil {
-		finding := newFinding(catch.Finding)
-		finding.Number = &catch.Case
-		c.Failed++
-		c.findings = slices.Insert(c.findings, 0, finding)
+	result := w.search(c.kernel).First(w.ctx, w.Seed, w.Count)
+	c.add(result)
+	for _, failure := range result.Failures {
+		c.findings = slices.Insert(c.findings, 0, generatedFinding(failure))
 	}
-	return err
+	return result.Err
 }

@@ -2,13 +2,12 @@ package fuzz_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/catalog"
@@ -27,15 +26,14 @@ func fuzzKernel(f *testing.F, name string) {
 		k.Draw((*draw.Source)(s))
 		f.Add(stream.Encode(s.Choices()))
 	}
-	judging := family.Judging{Impls: family.FastImpls(k.Info().Vector)}
-	property := func(s *draw.Source) error { return family.Try(k, s, judging) }
+	search := family.Search{Kernel: k, Judging: family.Judging{Impls: family.FastImpls(k.Info().Vector)}}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		choices := stream.Decode(data)
-		if err := property(search.Replay(choices)); err != nil {
-			if shrunk := search.Shrink(context.Background(), choices, property).Failure; shrunk != nil {
-				err = shrunk.Err
-			}
-			t.Fatal(withCaseLine(err))
+		result := search.Run(t.Context(), engine.One(stream.Replay(stream.Decode(data))))
+		for _, failure := range result.Failures {
+			t.Error(withCaseLine(failure.Err))
+		}
+		if result.Err != nil {
+			t.Error(result.Err)
 		}
 	})
 }

@@ -73,6 +73,10 @@ func (w *worker) impls(k family.Kernel) []family.Impl {
 	return []family.Impl{family.Foreign("exec", w.ask)}
 }
 
+func (w *worker) search(k family.Kernel) family.Search {
+	return family.Search{Kernel: k, Judging: family.Judging{Impls: w.impls(k)}, ReplyTimeout: w.Timeout}
+}
+
 func (w *worker) ask(kernel string, in []byte) (out []byte, err error) {
 	if w.program == nil {
 		if w.program, err = program.Start(w.ctx, w.Exec, cmp.Or(w.Timeout, DefaultTimeout)); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/family"
 )
 
@@ -32,6 +33,12 @@ type Tally struct {
 	Generated int    `json:"generated"`
 	Declined  int    `json:"declined"` // in neither count above
 	Failed    int    `json:"failed"`
+}
+
+func (t *Tally) add(generated engine.Result) {
+	t.Generated += generated.Tried - generated.Skipped
+	t.Declined += generated.Skipped
+	t.Failed += generated.Failed
 }
 
 // ErrNothingChecked is wrapped by the error of a run that had no case, or whose
@@ -83,6 +90,12 @@ func newFinding(f *family.Finding) Finding {
 		Kernel: f.Kernel, Impl: f.Impl, Law: f.Law.Name, Says: f.Law.Says, Detail: f.Detail,
 		In: f.In, Got: asJSON(f.Got), Want: f.Want,
 	}
+}
+
+func generatedFinding(f engine.Failure) Finding {
+	finding := newFinding(family.FindingOf(f.Fault))
+	finding.Number = &f.Number
+	return finding
 }
 
 // asJSON makes text of an answer that is not strict JSON, so that it can be saved.

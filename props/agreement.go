@@ -30,20 +30,21 @@ type agreeing[In, Out any] struct {
 	equal     func(reference, candidate Out) bool
 }
 
-func (a Agreement[In, Out]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (a Agreement[In, Out]) Plan() (*Plan, error) {
 	if a.Reference == nil || a.Candidate == nil {
 		return nil, missing("Reference or Candidate")
 	}
 	a.Gen = generatorOf(a.Gen)
-	gen := func(t *trial, s *draw.Source) *agreeing[In, Out] {
+	gen := func(t *trial) *agreeing[In, Out] {
 		c := &agreeing[In, Out]{probe: probe[In, Out]{trial: t, f: a.Candidate}, equal: a.Equal}
-		c.in, c.fresh = drawInput(s, a.Gen)
+		c.in, c.fresh = pick(t, a.Gen)
 		c.reference = probe[In, Out]{trial: t, f: a.Reference, in: c.fresh()}
 		show(t, "input", c.in)
 		return c
 	}
 	// Agreement comes first, before a repeated call can overwrite the answer.
-	return newPlan("agreement", gen,
+	return newPlan[In, Out]("agreement", gen,
 		newRule(AgreementSame, (*agreeing[In, Out]).same),
 		newRule(CallKeepsInput, (*agreeing[In, Out]).keepsInput),
 		newRule(CallRepeatable, (*agreeing[In, Out]).repeatable),

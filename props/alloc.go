@@ -20,31 +20,36 @@ type NoAlloc[In any] struct {
 	Gen func(*draw.Source) In
 }
 
-type measuring struct {
+type measuring[In any] struct {
 	*trial
-	once    func()
+	call    func(In)
+	in      In
 	verdict error
 }
 
-func (n NoAlloc[In]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (n NoAlloc[In]) Plan() (*Plan, error) {
 	if n.Call == nil {
 		return nil, missing("Call")
 	}
 	n.Gen = generatorOf(n.Gen)
-	gen := func(t *trial, s *draw.Source) *measuring {
-		in := n.Gen(s)
+	gen := func(t *trial) *measuring[In] {
+		in, _ := pick(t, n.Gen)
 		show(t, "input", in)
-		return &measuring{trial: t, once: func() {
-			t.pulse.Add(1)
-			n.Call(in)
-		}}
+		return &measuring[In]{trial: t, call: n.Call, in: in}
 	}
-	return newPlan("no-alloc", gen, newRule(AllocNone, func(m *measuring) error { return m.verdict })), nil
+	return newPlan[In, struct{}]("no-alloc", gen, newRule(AllocNone, func(m *measuring[In]) error { return m.verdict })), nil
 }
 
-func (m *measuring) run() {
+func (m *measuring[In]) trials() []any { return inputOnly(m.trial, m.in) }
+
+func (m *measuring[In]) run() {
 	var allocs uint64
-	if m.do(func() { allocs = allocsPerCall(m.once) }) != nil {
+	once := func() {
+		m.Beat()
+		m.call(m.in)
+	}
+	if m.do(func() { allocs = allocsPerCall(once) }) != nil {
 		m.verdict = ErrNotExercised
 	} else if allocs > 0 {
 		m.verdict = fmt.Errorf("allocations for each call: %d", allocs)

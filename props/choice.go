@@ -31,19 +31,20 @@ type choosing[T any] struct {
 	keys []Key[T]
 }
 
-func (c Choice[T]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (c Choice[T]) Plan() (*Plan, error) {
 	if c.Choose == nil {
 		return nil, missing("Choose")
 	}
 	const mostItems = 16 // past 12, Go's unstable sort is no longer stable by luck
 	items := itemsOf(c.Gen, c.ID, mostItems)
-	gen := func(t *trial, s *draw.Source) *choosing[T] {
+	gen := func(t *trial) *choosing[T] {
 		ch := &choosing[T]{probe[[]T, int]{trial: t, f: c.Choose}, c.Keys}
-		ch.in, ch.fresh = drawInput(s, items)
+		ch.in, ch.fresh = pick(t, items)
 		show(t, "items", ch.in)
 		return ch
 	}
-	return newPlan("choice", gen,
+	return newPlan[[]T, int]("choice", gen,
 		newRule(CallKeepsInput, (*choosing[T]).keepsInput),
 		newRule(CallRepeatable, (*choosing[T]).repeatable),
 		newRule(CallAnyOrder, (*choosing[T]).anyOrder),

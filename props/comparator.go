@@ -44,20 +44,21 @@ type ordering[T any] struct {
 // signs has -1, 0 or 1 for each pair of items.
 type signs [maxCompared][maxCompared]int8
 
-func (c Comparator[T]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (c Comparator[T]) Plan() (*Plan, error) {
 	if (c.Compare == nil) == (c.Less == nil) {
 		return nil, errors.New("set one of the suite's Compare and Less")
 	}
 	items := itemsOf(c.Gen, c.ID, maxCompared)
-	gen := func(t *trial, s *draw.Source) *ordering[T] {
+	gen := func(t *trial) *ordering[T] {
 		o := &ordering[T]{probe[[]T, signs]{trial: t, f: unrefusing(c.compareAll)}, c}
-		o.in, o.fresh = drawInput(s, items)
+		o.in, o.fresh = pick(t, items)
 		for i, item := range o.in {
 			show(t, letter(i), item)
 		}
 		return o
 	}
-	return newPlan("comparator", gen,
+	return newPlan[[2]T, int]("comparator", gen,
 		newRule(CallKeepsInput, (*ordering[T]).keepsInput),
 		newRule(CallRepeatable, (*ordering[T]).repeatable),
 		newRule(ComparatorAntisymmetric, (*ordering[T]).antisymmetric),
@@ -93,6 +94,18 @@ func itemsOf[T any](gen func(*draw.Source) T, id func(T) string, most int) func(
 			return repeated
 		})
 	}
+}
+
+// trials gives each pair of items as a call of its own.
+func (o *ordering[T]) trials() (trials []any) {
+	pair := probe[[2]T, int]{trial: o.trial, f: unrefusing(func(p [2]T) int { return int(o.suite.compareAll(p[:])[0][1]) })}
+	items := o.pristine()
+	for i, a := range items {
+		for j, b := range items {
+			trials = append(trials, &Trial[[2]T, int]{In: [2]T{a, b}, Out: int(o.out[i][j]), Err: o.err, trial: o.trial, ask: pair.ask})
+		}
+	}
+	return trials
 }
 
 func letter(i int) string { return string(rune('a' + i)) }

@@ -2,7 +2,6 @@ package props
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/inspect"
@@ -33,22 +32,23 @@ type copying[T any] struct {
 	cloned *inspect.Value
 }
 
-func (c Copy[T]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (c Copy[T]) Plan() (*Plan, error) {
 	if c.Clone == nil {
 		return nil, missing("Clone")
 	}
 	c.Gen = generatorOf(c.Gen)
-	gen := func(t *trial, s *draw.Source) *copying[T] {
+	gen := func(t *trial) *copying[T] {
 		cp := &copying[T]{probe: probe[T, T]{trial: t, f: unrefusing(c.Clone)}, suite: c}
-		cp.in, cp.fresh = drawInput(s, c.Gen)
+		cp.in, cp.fresh = pick(t, c.Gen)
 		if c.Change != nil {
-			seed := uint64(s.Index(math.MaxInt32))
+			seed := pickSeed(t)
 			cp.change = func(clone T) { c.Change(draw.NewSource(seed), clone) }
 		}
 		show(t, "original", cp.in)
 		return cp
 	}
-	return newPlan("copy", gen,
+	return newPlan[T, T]("copy", gen,
 		newRule(CallKeepsInput, (*copying[T]).keepsInput),
 		newRule(CopyEqual, (*copying[T]).equal),
 		newRule(CopyIndependent, (*copying[T]).independent),

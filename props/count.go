@@ -28,13 +28,14 @@ type Count[In any] struct {
 	Describe func(In) Offer
 }
 
-func (c Count[In]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (c Count[In]) Plan() (*Plan, error) {
 	if c.Count == nil {
 		return nil, missing("Count")
 	}
 	f := function[Offer, In, int64]{
-		inputs: inputs[Offer, In]{c.Shape, c.Adjust, c.Build, c.Gen, c.Describe},
-		name:   "count", generate: Shape.Offer, invoke: plain[Offer](c.Count),
+		source: inputs[Offer, In]{c.Shape, c.Adjust, c.Build, c.Gen, c.Describe}.from(Shape.Offer, nil),
+		name:   "count", invoke: plain[Offer](c.Count),
 	}
 	return f.plan(onAnswers(CountFits, countFits), onAnswers(CountMaximal, c.maximal))
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/schedkern/schedkern/props/draw"
 )
 
-// Custom is the suite for laws of your own. They are generated for, shrunk,
-// saved, waived and fuzzed like any other.
+// Custom is the suite for laws of your own about a value. They are generated for,
+// shrunk, saved, waived and fuzzed like any other. For laws about a function,
+// [Function] checks more.
 type Custom[T any] struct {
 	// Laws has a check for each law, under a name of your choosing. A check
 	// returns nil if the law holds, [ErrNotExercised] if the value has no bearing
@@ -27,7 +28,10 @@ type customCase[T any] struct {
 
 func (customCase[T]) run() {}
 
-func (c Custom[T]) plan() (*plan, error) {
+func (c customCase[T]) trials() []any { return inputOnly(c.trial, c.fresh()) }
+
+// Plan implements [Suite].
+func (c Custom[T]) Plan() (*Plan, error) {
 	if len(c.Laws) == 0 {
 		return nil, missing("Laws")
 	}
@@ -45,8 +49,8 @@ func (c Custom[T]) plan() (*plan, error) {
 		}))
 	}
 	c.Gen = generatorOf(c.Gen)
-	return newPlan("custom", func(t *trial, s *draw.Source) customCase[T] {
-		v, fresh := drawInput(s, c.Gen)
+	return newPlan[T, struct{}]("custom", func(t *trial) customCase[T] {
+		v, fresh := pick(t, c.Gen)
 		show(t, "input", v)
 		return customCase[T]{t, fresh}
 	}, rules...), nil

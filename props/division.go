@@ -66,13 +66,14 @@ func (p Pool) scale() float64 { return max(float64(p.Capacity), 1) }
 // stepBudget allows for bisecting a float64 to its last bit, a queue at a time.
 func (p Pool) stepBudget() int { return 2000 * (len(p.Queues) + 1) }
 
-func (d Division[In, N]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (d Division[In, N]) Plan() (*Plan, error) {
 	if d.Divide == nil {
 		return nil, missing("Divide")
 	}
 	f := function[Pool, In, []N]{
-		inputs: inputs[Pool, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe},
-		name:   "division", generate: Shape.Pool,
+		source: inputs[Pool, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe}.from(Shape.Pool, nil),
+		name:   "division",
 		invoke: func(t *trial, p Pool, in In) ([]N, error) {
 			parts, err := d.Divide(in, t.stepper(cmp.Or(d.MaxSteps, p.stepBudget())))
 			return slices.Clone(parts), err
@@ -85,13 +86,14 @@ func (d Division[In, N]) plan() (*plan, error) {
 	})...)
 }
 
-func (d MultiDivision[In, N]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (d MultiDivision[In, N]) Plan() (*Plan, error) {
 	if d.Divide == nil {
 		return nil, missing("Divide")
 	}
 	f := function[Pools, In, map[string][]N]{
-		inputs: inputs[Pools, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe},
-		name:   "multi-division", generate: Shape.Pools, invoke: d.call,
+		source: inputs[Pools, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe}.from(Shape.Pools, nil),
+		name:   "multi-division", invoke: d.call,
 		margin: func(pools Pools, tolerance float64) (margin float64) {
 			for _, pool := range pools {
 				margin = max(margin, d.Slack+tolerance*pool.scale())

@@ -26,7 +26,10 @@
 //   - [Copy]: clones a state.
 //   - [Agreement]: must equal another version.
 //   - [NoAlloc]: must not allocate.
-//   - [Custom]: has laws of your own.
+//   - [Function]: is any other function, with laws of your own.
+//   - [Custom]: is no function, but a value with laws of your own.
+//
+// [Extend] adds laws of your own to any suite, and [Model] makes a new kind of suite.
 //
 // # Laws
 //

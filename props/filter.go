@@ -22,13 +22,14 @@ type Filter[In any] struct {
 	Describe func(In) Offer
 }
 
-func (fi Filter[In]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (fi Filter[In]) Plan() (*Plan, error) {
 	if fi.Fits == nil {
 		return nil, missing("Fits")
 	}
 	f := function[Offer, In, bool]{
-		inputs: inputs[Offer, In]{fi.Shape, fi.Adjust, fi.Build, fi.Gen, fi.Describe},
-		name:   "filter", generate: Shape.Offer, invoke: plain[Offer](fi.Fits),
+		source: inputs[Offer, In]{fi.Shape, fi.Adjust, fi.Build, fi.Gen, fi.Describe}.from(Shape.Offer, nil),
+		name:   "filter", invoke: plain[Offer](fi.Fits),
 	}
 	return f.plan(onAnswers(FilterSound, filterSound), onAnswers(FilterComplete, filterComplete))
 }

@@ -1,200 +1,103 @@
 package props
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"slices"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
-// A function is a function under test whose laws are stated over a model.
-type function[M model[M], In, Out any] struct {
-	inputs[M, In]
-	name     string
-	generate func(Shape, *draw.Source) M
-	invoke   func(*trial, M, In) (Out, error)
+// A Function is the suite for any function from In to Out.
+//
+// By default it checks [CallKeepsInput], [CallRepeatable] and its Rules. Given
+// Reorder, you may claim [CallAnyOrder].
+type Function[In, Out any] struct {
+	Call  func(In) (Out, error)
+	Rules []Rule[In, Out]
 
-	// vary, if set, gives some cases a second input like the first.
-	vary func(Shape, *draw.Source, M) M
+	// Gen draws an input. The default fills an In; see [draw.Fill].
+	Gen func(*draw.Source) In
 
-	// margin, if set, is the trial's margin for answers to a model.
-	margin func(m M, tolerance float64) float64
-
-	// byName, if set, is an answer in a form that does not depend on the order of lists.
-	byName func(M, Out) *inspect.Value
+	// Reorder, if set, returns the input with its lists in another order, such
+	// as reversed. It may change its argument.
+	Reorder func(In) In
 }
 
-// An answer is what the function gave for one input.
-type answer[M, Out any] struct {
-	model M
-	out   Out
-	err   error // a refusal or a crash
+// Plan implements [Suite].
+func (f Function[In, Out]) Plan() (*Plan, error) {
+	if f.Call == nil {
+		return nil, missing("Call")
+	}
+	return Model[In, In, Out]{
+		Name: "function", Gen: generatorOf(f.Gen), Reorder: f.Reorder, Rules: f.Rules,
+		Call: func(_, in In, _ func()) (Out, error) { return f.Call(in) },
+	}.Plan()
 }
 
-// A judgement is a law's view of a case: one answer, or two if inputs vary.
-type judgement[M, Out any] struct {
-	*trial
-	answers []answer[M, Out]
+// A Model is a [Function] whose laws are stated over a model M, while the code
+// under test takes a type of its own, In. It is what a new kind of suite is made
+// of: give that suite's type a Plan method which fills in a Model.
+//
+// A failure is printed as an In.
+type Model[M, In, Out any] struct {
+	Name  string // of the kind of suite, such as "spread"
+	Rules []Rule[M, Out]
+
+	// Gen draws a model, and Build turns it into an input. Build is not needed
+	// if In is M.
+	Gen   func(*draw.Source) M
+	Build func(M) In
+
+	// Call runs the code under test on in, and gives its answer in the terms of
+	// m, which it must not change. The code may call step on each turn of its
+	// loops, so that an endless one is found at once.
+	Call func(m M, in In, step func()) (Out, error)
+
+	// MaxSteps, if set, is the budget of steps. The default is 100,000.
+	MaxSteps func(M) int
+
+	// Reorder is as for a [Function]. Out must then not depend on positions.
+	Reorder func(M) M
+
+	// Mutates says that Call changes its input on purpose. Each call then gets a
+	// new one, and [CallKeepsInput] is not checked.
+	Mutates bool
 }
 
-var pairLabels = [...]string{"first", "second"}
-
-// A lawOf is a rule for a function with model M and answer Out.
-type lawOf[M, Out any] = rule[judgement[M, Out]]
-
-// onAnswers makes a rule of a check of each answer that is no refusal.
-func onAnswers[M, Out any](law Law, check func(*trial, M, Out) error) lawOf[M, Out] {
-	return onCalls(law, func(t *trial, a answer[M, Out]) error {
-		if a.err != nil {
-			return ErrNotExercised
-		}
-		return check(t, a.model, a.out)
-	})
-}
-
-// onCalls makes a rule of a check of each answer, refusal or crash.
-func onCalls[M, Out any](law Law, check func(*trial, answer[M, Out]) error) lawOf[M, Out] {
-	return newRule(law, func(j judgement[M, Out]) error {
-		return judgeEach(len(j.answers), func(i int) error {
-			a := j.answers[i]
-			err := check(j.trial, a)
-			switch {
-			case err == nil || a.err != nil || errors.Is(err, ErrNotExercised):
-				return err
-			case len(j.answers) > 1:
-				return fmt.Errorf("answer to %s = %s\n%w", pairLabels[i], brief(a.out), err)
-			}
-			return fmt.Errorf("answer = %s\n%w", brief(a.out), err)
-		})
-	})
-}
-
-// onPairs makes a rule of a check of two answers, which it gets in both orders.
-func onPairs[M, Out any](law Law, check func(t *trial, a, b answer[M, Out]) error) lawOf[M, Out] {
-	return newRule(law, func(j judgement[M, Out]) error {
-		if len(j.answers) < 2 || j.answers[0].err != nil || j.answers[1].err != nil {
-			return ErrNotExercised
-		}
-		return judgeEach(2, func(i int) error { return check(j.trial, j.answers[i], j.answers[1-i]) })
-	})
-}
-
-// A functionCase is the one or two inputs of a case.
-type functionCase[M model[M], In, Out any] struct {
-	*function[M, In, Out]
-	judgement[M, Out]
-	probes []*probe[In, Out]
-}
-
-func (f *function[M, In, Out]) plan(laws ...lawOf[M, Out]) (*plan, error) {
-	if err := f.complete(); err != nil {
+// Plan implements [Suite].
+func (m Model[M, In, Out]) Plan() (*Plan, error) {
+	m.Build = orItself(m.Build)
+	switch {
+	case m.Gen == nil || m.Call == nil:
+		return nil, missing("Gen or Call")
+	case m.Build == nil:
+		return nil, fmt.Errorf("set Build to turn a %T into a %T", *new(M), *new(In))
+	}
+	f := function[M, In, Out]{
+		name: cmp.Or(m.Name, "model"), invoke: m.invoke, mutates: m.Mutates,
+		source: source[M, In]{draw: m.draw, build: m.Build, lacksOrder: "Reorder"},
+		byName: func(_ M, out Out) *snapshot { return take(out) },
+	}
+	if m.Reorder != nil {
+		f.lacksOrder, f.orders = "", []reordering[M]{{"reordered", m.Reorder}}
+	}
+	p, err := f.plan()
+	if err != nil {
 		return nil, err
 	}
-	type thisCase = *functionCase[M, In, Out]
-	rules := []rule[thisCase]{
-		newRule(CallKeepsInput, func(c thisCase) error { return judgeAll(c.probes, (*probe[In, Out]).keepsInput) }),
-		newRule(CallRepeatable, func(c thisCase) error { return judgeAll(c.probes, (*probe[In, Out]).repeatable) }),
-	}
-	if f.byName != nil {
-		rules = append(rules, newRule(CallAnyOrder, thisCase.anyOrder).needing(f.build != nil, "Build"))
-	}
-	for _, law := range laws {
-		rules = append(rules, rule[thisCase]{law.law, func(c thisCase) error { return law.check(c.judgement) }, law.lacks})
-	}
-	return newPlan(f.name, f.draw, rules...), nil
+	return extended(*p, m.Rules)
 }
 
-func (f *function[M, In, Out]) draw(t *trial, s *draw.Source) *functionCase[M, In, Out] {
-	c := &functionCase[M, In, Out]{function: f, judgement: judgement[M, Out]{trial: t}}
-	c.addDrawn(s)
-	if f.margin != nil {
-		t.margin = f.margin(c.answers[0].model, t.tolerance)
+func (m Model[M, In, Out]) draw(t *trial) []input[M, In] {
+	model, freshModel := pick(t, m.Gen)
+	fresh := func() In { return m.Build(freshModel()) }
+	return []input[M, In]{{model, fresh(), freshModel, fresh}}
+}
+
+func (m Model[M, In, Out]) invoke(t *trial, model M, in In) (Out, error) {
+	budget := 100_000
+	if m.MaxSteps != nil {
+		budget = m.MaxSteps(model)
 	}
-	first := search.Choices(s)
-	switch {
-	case f.vary == nil || !s.Chance(0.8):
-		show(t, "input", c.probes[0].in)
-		return c
-	case s.Chance(0.4):
-		c.addDrawn(s)
-	case f.gen == nil:
-		c.addModel(f.vary(f.shape, s, c.answers[0].model))
-	default:
-		c.addDrawn(search.Replay(nudged(s, first)))
-	}
-	for i, label := range pairLabels {
-		show(t, label, c.probes[i].in)
-	}
-	return c
-}
-
-// nudged raises one of the choices. That varies a value while keeping it one
-// that its generator gives, which editing its model would not.
-func nudged(s *draw.Source, choices []uint64) []uint64 {
-	choices = slices.Clone(choices)
-	if len(choices) > 0 {
-		choices[s.Index(len(choices))] += uint64(s.Int64(1, ordinaryMax))
-	}
-	return choices
-}
-
-func (c *functionCase[M, In, Out]) addDrawn(s *draw.Source) {
-	if c.gen == nil {
-		c.addModel(c.generate(c.shape, s))
-		return
-	}
-	in, fresh := drawInput(s, c.gen)
-	c.add(mustBeValid("Describe", c.describe(in).arranged(asListed)), in, fresh)
-}
-
-func (c *functionCase[M, In, Out]) addModel(m M) {
-	m = c.adjusted(m)
-	fresh := func() In { return c.build(m.arranged(asListed)) }
-	c.add(m, fresh(), fresh)
-}
-
-func (c *functionCase[M, In, Out]) add(m M, in In, fresh func() In) {
-	c.answers = append(c.answers, answer[M, Out]{model: m})
-	c.probes = append(c.probes, c.newProbe(m, in, fresh))
-}
-
-func (c *functionCase[M, In, Out]) newProbe(m M, in In, fresh func() In) *probe[In, Out] {
-	call := func(in In) (Out, error) { return c.invoke(c.trial, m, in) }
-	return &probe[In, Out]{trial: c.trial, f: call, in: in, fresh: fresh}
-}
-
-func (c *functionCase[M, In, Out]) run() {
-	for i, p := range c.probes {
-		p.run()
-		c.answers[i].out, c.answers[i].err = p.out, p.err
-	}
-}
-
-// anyOrder builds even the listed order anew, since Build may leave out what Gen put in.
-func (c *functionCase[M, In, Out]) anyOrder() error {
-	listed := c.answers[0].model
-	want := c.askArranged(listed, asListed)
-	for _, o := range []order{reversed, rotated} {
-		got := c.askArranged(listed, o)
-		if d := want.diff(c.likeness(), got); d != nil && !crashed(want.err) && !crashed(got.err) {
-			how := map[order]string{reversed: "reversed", rotated: "starting from their second item"}[o]
-			return fmt.Errorf("answer%s is %s, but with the lists %s it is %s", d.Path, d.A, how, d.B)
-		}
-	}
-	return exercisedIf(want.err == nil && differ(c.trial, listed, listed.arranged(reversed)))
-}
-
-func (c *functionCase[M, In, Out]) askArranged(listed M, o order) outcome {
-	m := listed.arranged(o)
-	p := c.newProbe(m, c.build(listed.arranged(o)), nil)
-	out, err := p.ask(p.in)
-	return outcomeOf(out, err, func(out Out) *inspect.Value { return c.byName(m, out) })
-}
-
-// plain adapts a function that needs neither the trial nor the model.
-func plain[M, In, Out any](f func(In) (Out, error)) func(*trial, M, In) (Out, error) {
-	return func(_ *trial, _ M, in In) (Out, error) { return f(in) }
+	return m.Call(model, in, t.stepper(budget))
 }

@@ -2,14 +2,13 @@ package props
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/engine/stream"
-	"github.com/schedkern/schedkern/props/draw"
 )
 
 // Fuzz makes a suite a native fuzz target: the fuzzer's bytes become the
@@ -21,7 +20,7 @@ import (
 func Fuzz(f *testing.F, suite Suite, options ...Option) {
 	f.Helper()
 	s := newSettings(options)
-	r, err := newRunner(suite, s)
+	r, err := newRun(suite, s)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -41,22 +40,20 @@ func Fuzz(f *testing.F, suite Suite, options ...Option) {
 
 // corpus gives the fuzzer the saved failures to start from, and some generated
 // cases, which have the bias toward edges that raw bytes lack.
-func (r *runner) corpus() (corpus [][]byte, err error) {
+func (r *run) corpus() (corpus [][]byte, err error) {
 	const generated = 64
-	saved, err := r.load()
+	saved, err := engine.Load(r.dir)
 	if err != nil {
 		return nil, err
 	}
 	for _, failure := range saved {
 		corpus = append(corpus, failure.Choices)
 	}
-	result := search.Run(context.Background(), search.Cases{Seed: r.seed, Name: r.plan.name, Count: generated}, func(s *draw.Source) error {
-		r.plan.draw(new(trial), s)
-		corpus = append(corpus, stream.Encode(search.Choices(s)))
-		return nil
-	})
-	if result.Failure != nil {
-		return nil, fmt.Errorf("the generator or adapter failed: %w", result.Failure.Err)
+	for c := range r.generated(generated) {
+		if t, err := r.drawOnly(c); err != nil {
+			return nil, adapterError(t.Trial, err)
+		}
+		corpus = append(corpus, stream.Encode(c.Stream.Choices()))
 	}
 	return corpus, nil
 }
@@ -67,19 +64,17 @@ const fuzzShrinkTime = 3 * time.Second
 
 // fuzzOne returns a result with only the laws that the data breaks.
 func fuzzOne(ctx context.Context, suite Suite, s *settings, data []byte) Result {
-	r, err := newRunner(suite, s)
+	r, err := newRun(suite, s)
 	if err != nil {
 		return Result{Err: err}
 	}
-	r.result.Verdicts = slices.DeleteFunc(r.result.Verdicts, func(v Verdict) bool { return v.Waiver != "" })
-	result := r.watch(ctx, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, fuzzShrinkTime)
-		defer cancel()
-		return r.examine(ctx, search.Replay(stream.Decode(data)), origin{})
-	})
-	result.Verdicts = slices.DeleteFunc(result.Verdicts, func(v Verdict) bool { return v.Failure == nil })
-	for i := range result.Verdicts {
-		result.Verdicts[i].Status = Broken
+	r.laws = slices.DeleteFunc(r.laws, func(law Law) bool { return s.waived[law] != "" })
+	ctx, cancel := context.WithTimeout(ctx, fuzzShrinkTime)
+	defer cancel()
+	result := r.conclude(r.try(ctx, engine.One(stream.Replay(stream.Decode(data)))))
+	if errors.Is(result.Err, context.DeadlineExceeded) {
+		result.Err = nil
 	}
+	result.Verdicts = slices.DeleteFunc(result.Verdicts, func(v Verdict) bool { return v.Status != Broken })
 	return result
 }

@@ -49,7 +49,8 @@ type Ledger[S, R any] struct {
 	Request func(s *draw.Source, name string) R
 }
 
-func (l Ledger[S, R]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (l Ledger[S, R]) Plan() (*Plan, error) {
 	_, tasks := any(*new(R)).(Task)
 	switch {
 	case (l.Allocate == nil) == (l.Add == nil):
@@ -59,11 +60,22 @@ func (l Ledger[S, R]) plan() (*plan, error) {
 	case l.Request == nil && !tasks:
 		return nil, missing("Request")
 	}
-	first := &inputs[Node, S]{shape: l.Shape, adjust: l.Adjust, build: l.Build, gen: l.Gen}
+	first := inputs[Node, S]{shape: l.Shape, adjust: l.Adjust, build: l.Build, gen: l.Gen}
 	if err := first.completeState(); err != nil {
 		return nil, err
 	}
-	gen := func(t *trial, s *draw.Source) *bookkeeping[S, R] { return l.draw(t, s, first) }
+	gen := func(t *trial) *bookkeeping[S, R] {
+		drawn, fresh := pick(t, func(s *draw.Source) sequence[S, R] { return l.draw(s, first) })
+		b := &bookkeeping[S, R]{
+			trial: t, suite: l, node: drawn.First.Model, state: first.state(drawn.First), operations: drawn.Operations,
+			first: func() S { return first.state(fresh().First) }, peaks: inspect.Peaks{}, verdicts: map[Law]error{},
+		}
+		show(t, "state", b.state)
+		for _, op := range b.operations {
+			show(t, op.name, op.request)
+		}
+		return b
+	}
 	law := func(law Law) rule[*bookkeeping[S, R]] {
 		return newRule(law, func(b *bookkeeping[S, R]) error {
 			if verdict, judged := b.verdicts[law]; judged {
@@ -72,7 +84,7 @@ func (l Ledger[S, R]) plan() (*plan, error) {
 			return ErrNotExercised
 		})
 	}
-	return newPlan("ledger", gen,
+	return newPlan[[]R, S]("ledger", gen,
 		law(LedgerRestores),
 		law(LedgerRefusalKeeps).needing(l.Allocate != nil, "Allocate"),
 		law(LedgerTryKeeps).needing(l.Try != nil, "Try"),
@@ -82,22 +94,24 @@ func (l Ledger[S, R]) plan() (*plan, error) {
 	), nil
 }
 
-func (l Ledger[S, R]) draw(t *trial, s *draw.Source, first *inputs[Node, S]) *bookkeeping[S, R] {
-	b := &bookkeeping[S, R]{trial: t, suite: l, peaks: inspect.Peaks{}, verdicts: map[Law]error{}}
+// A sequence is one case of a [Ledger].
+type sequence[S, R any] struct {
+	First      start[Node, S]
+	Operations []operation[R]
+}
+
+func (l Ledger[S, R]) draw(s *draw.Source, first inputs[Node, S]) (seq sequence[S, R]) {
 	resources := l.Shape.inPlay(s)
-	b.node, b.state = first.drawState(s, func(s *draw.Source) Node { return l.Shape.node(s, resources, 0) })
-	show(t, "state", b.state)
+	seq.First = first.drawStart(s, func(s *draw.Source) Node { return l.Shape.node(s, resources, 0) })
 	request := l.Request
 	if request == nil {
 		request = func(s *draw.Source, name string) R {
-			return any(task(s, name, l.Shape.amountsNear(s, resources, b.node.Free()))).(R)
+			return any(task(s, name, l.Shape.amountsNear(s, resources, seq.First.Model.Free()))).(R)
 		}
 	}
-	b.operations = draw.List(s, 1, l.Shape.items(), func(i int) operation[R] {
-		op := operation[R]{name: "r" + strconv.Itoa(i)}
-		op.request, op.release = request(s, op.name), draw.OneOf(s, 0, 0, 0, 1, 1, 2, 3, 4)
-		show(t, op.name, op.request)
-		return op
+	seq.Operations = draw.List(s, 1, l.Shape.items(), func(i int) operation[R] {
+		name := "r" + strconv.Itoa(i)
+		return operation[R]{name, request(s, name), draw.OneOf(s, 0, 0, 0, 1, 1, 2, 3, 4)}
 	})
-	return b
+	return seq
 }

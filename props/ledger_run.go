@@ -20,6 +20,7 @@ type bookkeeping[S, R any] struct {
 	*trial
 	suite      Ledger[S, R]
 	node       Node // what the state was built from
+	first      func() S
 	state      S
 	operations []operation[R]
 
@@ -54,6 +55,29 @@ func (b *bookkeeping[S, R]) run() {
 	}
 }
 
+// trials offers the case's requests to a new state, and gives the ones that it holds.
+func (b *bookkeeping[S, R]) trials() []any {
+	var held []R
+	p := probe[[]R, S]{trial: b.trial, mutates: true, f: func(requests []R) (S, error) {
+		state := b.first()
+		held = slices.DeleteFunc(slices.Clone(requests), func(r R) bool { return !b.suite.allocate(state, r) })
+		return state, nil
+	}}
+	for _, op := range b.operations {
+		p.in = append(p.in, op.request)
+	}
+	p.run()
+	return []any{&Trial[[]R, S]{In: held, Out: p.out, Err: p.err, trial: b.trial, ask: p.ask}}
+}
+
+func (l Ledger[S, R]) allocate(state S, request R) bool {
+	if l.Allocate != nil {
+		return l.Allocate(state, request)
+	}
+	l.Add(state, request)
+	return true
+}
+
 // step runs one call of the code under test, and reports whether it returned.
 func (b *bookkeeping[S, R]) step(verb string, op operation[R], call func()) bool {
 	b.history = append(b.history, verb+" "+op.name)
@@ -75,12 +99,7 @@ func (b *bookkeeping[S, R]) allocate(op operation[R], before *inspect.Value) (al
 			return false, false // the other laws would take the blame for it
 		}
 	}
-	ok = b.step("allocate", op, func() {
-		if allocated = b.suite.Allocate == nil || b.suite.Allocate(b.state, op.request); b.suite.Add != nil {
-			b.suite.Add(b.state, op.request)
-		}
-	})
-	if !ok {
+	if !b.step("allocate", op, func() { allocated = b.suite.allocate(b.state, op.request) }) {
 		return false, false
 	}
 	var disagreement error

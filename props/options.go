@@ -138,11 +138,11 @@ func (s *settings) validate() error {
 }
 
 // choose picks the laws to check, and lists the claims that were not made.
-func (s *settings) choose(p *plan) (chosen, unclaimed []Law, err error) {
+func (s *settings) choose(p *Plan) (chosen, unclaimed []Law, err error) {
 	wanted := slices.Concat(s.claimed, s.only, slices.Sorted(maps.Keys(s.waived)))
 	for _, law := range slices.Concat(wanted, s.skipped) {
 		switch skipped := slices.Contains(s.skipped, law); {
-		case !slices.Contains(p.laws, law):
+		case !p.has(law):
 			return nil, nil, fmt.Errorf("this suite has no law %q; it has %v", law, p.laws)
 		case skipped && slices.Contains(wanted, law):
 			return nil, nil, fmt.Errorf("%s is both asked for and skipped", law)
@@ -153,9 +153,9 @@ func (s *settings) choose(p *plan) (chosen, unclaimed []Law, err error) {
 	for _, law := range p.laws {
 		switch {
 		case slices.Contains(s.skipped, law) || p.lacks[law] != "":
-		case slices.Contains(wanted, law) || isGuard(law) || (len(s.only) == 0 && !law.IsClaim()):
+		case slices.Contains(wanted, law) || isGuard(law) || (len(s.only) == 0 && !p.textOf(law).claim):
 			chosen = append(chosen, law)
-		case law.IsClaim():
+		case p.textOf(law).claim:
 			unclaimed = append(unclaimed, law)
 		}
 	}

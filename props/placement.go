@@ -30,13 +30,14 @@ type Placement[In any] struct {
 
 type nodeOfPod = map[string]string
 
-func (p Placement[In]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (p Placement[In]) Plan() (*Plan, error) {
 	if p.Place == nil {
 		return nil, missing("Place")
 	}
 	f := function[Batch, In, nodeOfPod]{
-		inputs: inputs[Batch, In]{p.Shape, p.Adjust, p.Build, p.Gen, p.Describe},
-		name:   "placement", generate: Shape.Batch,
+		source: inputs[Batch, In]{p.Shape, p.Adjust, p.Build, p.Gen, p.Describe}.from(Shape.Batch, nil),
+		name:   "placement",
 		invoke: func(_ *trial, b Batch, in In) (nodeOfPod, error) {
 			placed, err := p.Place(in)
 			placed = maps.Clone(placed)

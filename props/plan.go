@@ -3,29 +3,48 @@ package props
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/schedkern/schedkern/internal/engine"
-	"github.com/schedkern/schedkern/props/draw"
 )
 
 // A Suite is a function under test, with what is needed to call it and to judge
-// its answers. The suites are the struct types that the package's documentation lists.
+// its answers. To make a suite of your own, return the plan of a [Model] or of a
+// [Function].
 type Suite interface {
-	plan() (*plan, error)
+	// Plan checks the suite's fields, and readies it to be run.
+	Plan() (*Plan, error)
 }
 
-// ErrNotExercised is what a law of a [Custom] suite returns for an input that
-// it has nothing to say about.
+// ErrNotExercised is what a law returns for an input that it has nothing to say about.
 var ErrNotExercised = engine.ErrSkip
 
-// A plan is a suite with its types erased.
-type plan struct {
+// A Plan is a suite that is ready to be run.
+type Plan struct {
 	name  string
 	laws  []Law
+	texts map[Law]lawText
 	lacks map[Law]string // what the adapter would have to give for a law to apply
 
+	// trialTypes has a nil *Trial[In, Out] for each kind of [Rule] that can be added.
+	trialTypes []any
+
 	// draw makes a case without calling the function under test.
-	draw func(*trial, *draw.Source) (run func(), check func(Law) error)
+	draw func(*trial) drawnCase
+}
+
+// A drawnCase is a testCase with its type erased, and with its laws.
+type drawnCase struct {
+	testCase
+	check func(Law) error
+}
+
+// A testCase is the input of one case and, once it has run, the answers.
+type testCase interface {
+	run()
+
+	// trials gives the calls that were made, each as a *Trial[In, Out].
+	trials() []any
 }
 
 // A rule checks one law on a case of type C. It returns nil if the law held,
@@ -46,17 +65,38 @@ func (r rule[C]) needing(given bool, what string) rule[C] {
 
 func newRule[C any](law Law, check func(C) error) rule[C] { return rule[C]{law: law, check: check} }
 
-func newPlan[C interface{ run() }](name string, gen func(*trial, *draw.Source) C, rules ...rule[C]) *plan {
-	p := &plan{name: name, laws: []Law{CallNoPanic, CallEnds}, lacks: map[Law]string{}}
+// newPlan makes the plan of a suite to which a Rule[In, Out] can be added.
+func newPlan[In, Out any, C testCase](name string, gen func(*trial) C, rules ...rule[C]) *Plan {
+	p := &Plan{name: name, laws: []Law{CallNoPanic, CallEnds}, lacks: map[Law]string{}, trialTypes: []any{(*Trial[In, Out])(nil)}}
 	checks := map[Law]func(C) error{}
 	for _, r := range rules {
 		p.laws, p.lacks[r.law], checks[r.law] = append(p.laws, r.law), r.lacks, r.check
 	}
-	p.draw = func(t *trial, s *draw.Source) (func(), func(Law) error) {
-		c := gen(t, s)
-		return c.run, func(law Law) error { return checks[law](c) }
+	p.draw = func(t *trial) drawnCase {
+		c := gen(t)
+		return drawnCase{c, func(law Law) error { return checks[law](c) }}
 	}
 	return p
+}
+
+func planOf(suite Suite) (*Plan, error) {
+	if suite == nil {
+		return nil, errors.New("the suite is nil")
+	}
+	p, err := suite.Plan()
+	if err == nil && (p == nil || p.draw == nil) {
+		err = fmt.Errorf("the Plan of %T is empty; return that of a Model or a Function", suite)
+	}
+	return p, err
+}
+
+func (p *Plan) has(law Law) bool { return slices.Contains(p.laws, law) }
+
+func (p *Plan) textOf(law Law) lawText {
+	if text, own := p.texts[law]; own {
+		return text
+	}
+	return lawTexts[law]
 }
 
 // isGuard reports whether a law is judged around every call, and not by a rule.
@@ -82,7 +122,7 @@ func judgeEach(n int, judge func(i int) error) error {
 		switch err := judge(i); {
 		case err == nil:
 			verdict = nil
-		case !errors.Is(err, ErrNotExercised):
+		case engine.Broken(err):
 			return err
 		}
 	}

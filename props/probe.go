@@ -2,10 +2,7 @@ package props
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
-	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
@@ -19,21 +16,18 @@ type probe[In, Out any] struct {
 	out     Out
 	err     error // a refusal or a crash
 	changed error
+	mutates bool // on purpose, so there is no need to look
 }
 
 func unrefusing[In, Out any](f func(In) Out) func(In) (Out, error) {
 	return func(in In) (Out, error) { return f(in), nil }
 }
 
-// drawInput draws a value, and returns the function that draws it again.
-func drawInput[T any](s *draw.Source, gen func(*draw.Source) T) (v T, fresh func() T) {
-	start := len(search.Choices(s))
-	v = gen(s)
-	choices := slices.Clip(search.Choices(s)[start:])
-	return v, func() T { return gen(search.Replay(choices)) }
-}
-
 func (p *probe[In, Out]) run() {
+	if p.mutates {
+		p.out, p.err = p.ask(p.in)
+		return
+	}
 	before := inspect.Take(p.in)
 	p.out, p.err = p.ask(p.in)
 	p.changed = changed("input", p.sameness().Diff(before, inspect.Take(p.in)))
@@ -47,6 +41,10 @@ func (p *probe[In, Out]) ask(in In) (out Out, err error) {
 	return out, err
 }
 
+func (p *probe[In, Out]) trials() []any {
+	return []any{&Trial[In, Out]{In: p.pristine(), Out: p.out, Err: p.err, trial: p.trial, ask: p.ask}}
+}
+
 func (p *probe[In, Out]) keepsInput() error {
 	if crashed(p.err) {
 		return ErrNotExercised
@@ -56,7 +54,7 @@ func (p *probe[In, Out]) keepsInput() error {
 
 // pristine returns the input as it was before the call.
 func (p *probe[In, Out]) pristine() In {
-	if p.changed != nil {
+	if p.mutates || p.changed != nil {
 		return p.fresh()
 	}
 	return p.in

@@ -25,13 +25,14 @@ type Quota[In any] struct {
 	Describe func(In) Admission
 }
 
-func (q Quota[In]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (q Quota[In]) Plan() (*Plan, error) {
 	if q.Admit == nil {
 		return nil, missing("Admit")
 	}
 	f := function[Admission, In, bool]{
-		inputs: inputs[Admission, In]{q.Shape, q.Adjust, q.Build, q.Gen, q.Describe},
-		name:   "quota", generate: Shape.Admission, invoke: plain[Admission](q.Admit),
+		source: inputs[Admission, In]{q.Shape, q.Adjust, q.Build, q.Gen, q.Describe}.from(Shape.Admission, nil),
+		name:   "quota", invoke: plain[Admission](q.Admit),
 	}
 	return f.plan(
 		onAnswers(QuotaWithinLimit, ordinarily(quotaWithinLimit)),

@@ -16,6 +16,8 @@ type Result struct {
 	Unclaimed []Law     // claims that the suite could also check
 	Warnings  []string  // doubts that do not fail the run
 	Err       error     // why the run could not start or finish
+
+	plan *Plan
 }
 
 // A Verdict is what a run found of one law.
@@ -97,7 +99,7 @@ func (r Result) String() string {
 		if v.Status == Held {
 			held++
 		} else if v.Status != Unfinished {
-			paragraphs = append(paragraphs, v.explain(r.Seed))
+			paragraphs = append(paragraphs, v.explain(r.textOf(v.Law), r.Seed))
 		}
 	}
 	for _, warning := range r.Warnings {
@@ -116,18 +118,20 @@ func (r Result) String() string {
 	return strings.Join(append(paragraphs, summary), "\n\n")
 }
 
-func (v Verdict) explain(seed uint64) string {
+func (r Result) textOf(law Law) lawText { return cmp.Or(r.plan, new(Plan)).textOf(law) }
+
+func (v Verdict) explain(text lawText, seed uint64) string {
 	switch v.Status {
 	case Waived:
 		return fmt.Sprintf("%s is broken, and waived: %s", v.Law, v.Waiver) + v.Failure.explain(seed)
 	case StaleWaiver:
 		return fmt.Sprintf("%s is waived (%s), but it held on %d cases. Remove the waiver.", v.Law, v.Waiver, v.Exercised)
 	case Unexercised:
-		needs := cmp.Or(lawTexts[v.Law].needs, "an input that it applies to")
+		needs := cmp.Or(text.needs, "an input that it applies to")
 		return fmt.Sprintf("%s was never exercised. It needs %s, with no error or panic from the function. Widen the generator, or leave the law out with props.Skip.", v.Law, needs)
 	default:
-		heading := strings.TrimSpace(fmt.Sprintf("%s is broken. %s", v.Law, v.Law.Statement()))
-		return strings.TrimSpace(heading + v.Failure.explain(seed) + "\n    " + lawTexts[v.Law].hint)
+		heading := strings.TrimSpace(fmt.Sprintf("%s is broken. %s", v.Law, text.says))
+		return strings.TrimSpace(heading + v.Failure.explain(seed) + "\n    " + text.hint)
 	}
 }
 

@@ -32,11 +32,14 @@ type Rounds[S any] struct {
 type settling[S any] struct {
 	*trial
 	suite   Rounds[S]
+	first   func() S
 	state   S
+	atRest  bool
 	verdict error
 }
 
-func (ro Rounds[S]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (ro Rounds[S]) Plan() (*Plan, error) {
 	if ro.Round == nil {
 		return nil, missing("Round")
 	}
@@ -44,16 +47,30 @@ func (ro Rounds[S]) plan() (*plan, error) {
 	if err := first.completeState(); err != nil {
 		return nil, err
 	}
-	gen := func(t *trial, s *draw.Source) *settling[S] {
-		r := &settling[S]{trial: t, suite: ro}
-		_, r.state = first.drawState(s, ro.Shape.BusyPool)
+	gen := func(t *trial) *settling[S] {
+		drawn, fresh := pick(t, func(s *draw.Source) start[Pool, S] { return first.drawStart(s, ro.Shape.BusyPool) })
+		r := &settling[S]{trial: t, suite: ro, state: first.state(drawn), first: func() S { return first.state(fresh()) }}
 		show(t, "state", r.state)
 		return r
 	}
-	return newPlan("rounds", gen, newRule(RoundsSettle, func(r *settling[S]) error { return r.verdict })), nil
+	return newPlan[S, S]("rounds", gen, newRule(RoundsSettle, func(r *settling[S]) error { return r.verdict })), nil
 }
 
 func (r *settling[S]) run() { r.verdict = r.settle() }
+
+func (r *settling[S]) trials() []any {
+	if !r.atRest {
+		return nil
+	}
+	ask := func(state S) (S, error) {
+		other := settling[S]{trial: r.trial, suite: r.suite, state: state}
+		if other.run(); !other.atRest {
+			return other.state, other.verdict
+		}
+		return other.state, nil
+	}
+	return []any{&Trial[S, S]{In: r.first(), Out: r.state, trial: r.trial, ask: ask}}
+}
 
 // settle finds a cycle by Brent's method: each state is compared with the one
 // at the last power of two.
@@ -69,6 +86,7 @@ func (r *settling[S]) settle() error {
 		change := likeness.Diff(last, now)
 		switch {
 		case change == nil:
+			r.atRest = true
 			return exercisedIf(round > 1)
 		case likeness.Diff(mark, now) == nil:
 			return fmt.Errorf("from round %d on it repeats itself every %d rounds; in round %d, %w", marked+1, round-marked, round, changed("state", change))

@@ -29,7 +29,8 @@ type Score[In any] struct {
 	Describe func(In) Offer
 }
 
-func (sc Score[In]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (sc Score[In]) Plan() (*Plan, error) {
 	if sc.Score == nil {
 		return nil, missing("Score")
 	}
@@ -37,14 +38,9 @@ func (sc Score[In]) plan() (*plan, error) {
 		return nil, fmt.Errorf("the suite's Min is %v and its Max %v", sc.Min, sc.Max)
 	}
 	f := function[Offer, In, float64]{
-		inputs: inputs[Offer, In]{sc.Shape, sc.Adjust, sc.Build, sc.Gen, sc.Describe},
-		name:   "score", generate: Shape.Offer, invoke: sc.call,
+		source: inputs[Offer, In]{sc.Shape, sc.Adjust, sc.Build, sc.Gen, sc.Describe}.from(Shape.Offer, fuller),
+		name:   "score", invoke: sc.call,
 		margin: func(_ Offer, tolerance float64) float64 { return tolerance },
-		vary: func(shape Shape, s *draw.Source, o Offer) Offer {
-			room := Node{Capacity: o.Node.Capacity, Used: o.Request}.Free()
-			o.Node.Used = shape.raised(s, o.Node.Used, room)
-			return o
-		},
 	}
 	return f.plan(
 		onAnswers(ScoreInRange, sc.inRange),
@@ -90,4 +86,10 @@ func scoreMoves(direction float64) func(t *trial, emptier, fuller answer[Offer, 
 		}
 		return nil
 	}
+}
+
+func fuller(shape Shape, s *draw.Source, o Offer) Offer {
+	room := Node{Capacity: o.Node.Capacity, Used: o.Request}.Free()
+	o.Node.Used = shape.raised(s, o.Node.Used, room)
+	return o
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -41,15 +41,14 @@ func everyAmount(sh Shape, s *draw.Source) (amounts []int64, overfull bool) {
 func TestShapesAreKept(t *testing.T) {
 	for _, sh := range []Shape{{Max: 1, MaxItems: 1}, {Max: 100, NoOverfull: true}, {Max: math.MaxInt32}, {Max: math.MaxInt64, NoOverfull: true}} {
 		var largest int64
-		result := search.Run(t.Context(), search.Cases{Count: 300}, func(s *draw.Source) error {
-			amounts, overfull := everyAmount(sh, s)
+		for c := range (engine.Cases{Count: 300}).All() {
+			amounts, overfull := everyAmount(sh, c.Source())
 			if largest = max(largest, slices.Max(amounts)); slices.Min(amounts) < 0 || (overfull && sh.NoOverfull) {
-				return fmt.Errorf("amounts %v, over-full %v", amounts, overfull)
+				t.Fatalf("%+v: amounts %v, over-full %v", sh, amounts, overfull)
 			}
-			return nil
-		})
-		if result.Failure != nil || largest != sh.Max {
-			t.Errorf("%+v: the largest amount is %d; %+v", sh, largest, result.Failure)
+		}
+		if largest != sh.Max {
+			t.Errorf("%+v: the largest amount is %d", sh, largest)
 		}
 	}
 }

@@ -44,7 +44,8 @@ type Share[In any] struct {
 
 type shareAnswer = answer[Usage, float64]
 
-func (sh Share[In]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (sh Share[In]) Plan() (*Plan, error) {
 	if sh.Share == nil {
 		return nil, missing("Share")
 	}
@@ -52,11 +53,8 @@ func (sh Share[In]) plan() (*plan, error) {
 		sh.Ratio = dominantRatio
 	}
 	f := function[Usage, In, float64]{
-		inputs: inputs[Usage, In]{sh.Shape, sh.Adjust, sh.Build, sh.Gen, sh.Describe},
-		name:   "share", generate: Shape.Usage, invoke: plain[Usage](sh.Share),
-		vary: func(shape Shape, s *draw.Source, u Usage) Usage {
-			return Usage{shape.raised(s, u.Used, u.Total), u.Total, u.Weight}
-		},
+		source: inputs[Usage, In]{sh.Shape, sh.Adjust, sh.Build, sh.Gen, sh.Describe}.from(Shape.Usage, usingMore),
+		name:   "share", invoke: plain[Usage](sh.Share),
 	}
 	return f.plan(
 		onAnswers(ShareValid, sh.valid),
@@ -196,4 +194,8 @@ func (sh Share[In]) exact(t *trial, u Usage, share float64) error {
 		return fmt.Errorf("the exact ratio is %v", ratio)
 	}
 	return exercisedIf(defined)
+}
+
+func usingMore(shape Shape, s *draw.Source, u Usage) Usage {
+	return Usage{shape.raised(s, u.Used, u.Total), u.Total, u.Weight}
 }

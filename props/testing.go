@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/schedkern/schedkern/internal/engine"
 )
 
 // Test runs a suite and reports its result to t. A failure is saved under
@@ -46,7 +48,7 @@ func folderOf(t testing.TB) string {
 	})
 	suitesRun.Lock()
 	defer suitesRun.Unlock()
-	folder := filepath.Join("testdata", "schedkern", fileName(name))
+	folder := filepath.Join("testdata", "schedkern", engine.FileName(name))
 	if suitesRun.count[name]++; suitesRun.count[name] > 1 {
 		folder += fmt.Sprintf(".%d", suitesRun.count[name])
 	}

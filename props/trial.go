@@ -2,20 +2,21 @@ package props
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"sync/atomic"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
+	"github.com/schedkern/schedkern/internal/engine/stream"
+	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // A trial is one case being run.
 type trial struct {
-	tolerance float64
-	margin    float64 // answers this near are equal, even around zero, where a relative tolerance is no help
-	repeats   int     // how often a call is repeated to see whether its answer varies
-	ignored   []string
-	pulse     *atomic.Uint64
+	*engine.Trial
+	*settings
+	margin  float64 // answers this near are equal, even around zero, where a relative tolerance is no help
+	repeats int     // how often a call is repeated to see whether its answer varies
 
 	inputs   []shownInput
 	called   bool
@@ -23,9 +24,22 @@ type trial struct {
 	overran  error
 }
 
+type snapshot = inspect.Value
+
+func take[T any](v T) *snapshot { return inspect.Take(v) }
+
 type shownInput struct {
 	label string
 	take  func() *inspect.Value
+}
+
+// pick draws a value, and returns the function that makes it anew. All that a
+// case draws goes through here.
+func pick[T any](t *trial, gen func(*draw.Source) T) (v T, fresh func() T) {
+	start := len(t.Stream.Choices())
+	v = gen(t.Source())
+	choices := slices.Clip(t.Stream.Choices()[start:])
+	return v, func() T { return gen((*draw.Source)(stream.Replay(choices))) }
 }
 
 // show adds a value to those that a report of the trial prints.
@@ -67,10 +81,10 @@ func refused(err error) bool { return err != nil && !crashed(err) }
 
 // call runs code under test. It returns that code's error, or a crash.
 func (t *trial) call(f func() error) (refusal error) {
-	t.pulse.Add(1)
+	t.Beat()
 	t.called = true
 	overran := t.overran
-	panicked := search.Protect(func() error {
+	panicked := engine.Protect(func() error {
 		refusal = f()
 		return nil
 	})
@@ -97,7 +111,7 @@ func (t *trial) do(f func()) error {
 func (t *trial) stepper(budget int) func() {
 	steps := 0
 	return func() {
-		t.pulse.Add(1)
+		t.Beat()
 		if steps++; steps > budget {
 			t.overran = fmt.Errorf("it was still running after %d steps", budget)
 			panic(t.overran)

@@ -33,7 +33,8 @@ type Victims[In any] struct {
 	Describe func(In) Preemption
 }
 
-func (v Victims[In]) plan() (*plan, error) {
+// Plan implements [Suite].
+func (v Victims[In]) Plan() (*Plan, error) {
 	if v.Select == nil {
 		return nil, missing("Select")
 	}
@@ -41,8 +42,8 @@ func (v Victims[In]) plan() (*plan, error) {
 		v.Eligible = func(_, _ Task) bool { return true }
 	}
 	f := function[Preemption, In, []string]{
-		inputs: inputs[Preemption, In]{v.Shape, v.Adjust, v.Build, v.Gen, v.Describe},
-		name:   "victims", generate: Shape.Preemption,
+		source: inputs[Preemption, In]{v.Shape, v.Adjust, v.Build, v.Gen, v.Describe}.from(Shape.Preemption, nil),
+		name:   "victims",
 		invoke: func(_ *trial, _ Preemption, in In) ([]string, error) {
 			victims, err := v.Select(in)
 			return slices.Sorted(slices.Values(victims)), err

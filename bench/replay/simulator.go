@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math/rand"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
@@ -49,7 +49,7 @@ type kind struct {
 
 func (s *simulator) run(ctx context.Context, p plan) (Experiment, error) {
 	e := Experiment{Workload: p.workload.Name, Policy: p.policy.Name(), Seed: p.seed}
-	err := search.Protect(func() error {
+	err := engine.Protect(func() error {
 		if err := s.reset(p); err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -77,8 +76,8 @@ func peakIgnoresOrder(t *family.Trial[peakIn, peakOut]) error {
 
 func Example() {
 	narrowed := toyKernel(func(loads []int64) int64 { return int64(int32(slices.Max(loads))) })
-	catch, _ := family.Hunt(context.Background(), narrowed, search.Cases{Count: 100}, family.Judging{Impls: family.FastImpls(false)})
-	fmt.Println(catch.Finding)
+	search := family.Search{Kernel: narrowed, Judging: family.Judging{Impls: family.FastImpls(false)}}
+	fmt.Println(search.First(context.Background(), 0, 100).Failures[0].Err)
 	// Output:
 	// toy.peak (fast) breaks toy.attained: The peak is one of the loads.
 	//   no load is -2147483648

@@ -1,9 +1,9 @@
 package family
 
 import (
-	"errors"
 	"fmt"
 
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -37,7 +37,7 @@ const Unsupported = `{"error":"unsupported"}`
 
 // ErrDeclined reports that a foreign implementation answered [Unsupported], or
 // that the reference ran out of steps.
-var ErrDeclined = errors.New("the kernel is not supported")
+var ErrDeclined = fmt.Errorf("the kernel is not supported: %w", engine.ErrSkip)
 
 // IsForeign reports whether the implementation came from [Foreign].
 func (i Impl) IsForeign() bool { return i.ask != nil }

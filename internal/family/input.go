@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/files/strictjson"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/props/draw"
@@ -102,7 +102,7 @@ func (in *input[In, Out]) answer(impl Impl) (Answer[Out], error) {
 		return in.askForeign(impl)
 	}
 	var out Out
-	err := search.Protect(func() (err error) {
+	err := engine.Protect(func() (err error) {
 		if impl.reference {
 			out, err = in.def.Reference(in.value)
 			return err

@@ -2,11 +2,12 @@ package family
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 )
 
 // Judging says whose answers to judge, and by what.
@@ -24,8 +25,7 @@ type Judging struct {
 	// OnlyLaw, if set, leaves out all of the kernel's own laws but the one named.
 	OnlyLaw string
 
-	// Exercised, unless nil, counts the inputs that each law had something to say about.
-	Exercised map[string]int
+	trial *engine.Trial // that of the [Search], if there is one
 }
 
 // A Finding is a broken law.
@@ -60,12 +60,14 @@ type verdict[In, Out any] struct {
 }
 
 func (in *input[In, Out]) Judge(j Judging) error {
+	j.trial = cmp.Or(j.trial, new(engine.Trial))
 	want, err := in.acceptable(j.Recorded)
 	if err != nil {
 		return err
 	}
 	var first *verdict[In, Out]
 	for _, impl := range j.Impls {
+		j.trial.Beat()
 		v := &verdict[In, Out]{input: in, impl: impl, want: want}
 		if err := v.judge(j, first); err != nil {
 			return err
@@ -107,9 +109,9 @@ func (d *Def[In, Out]) ranOut(a Answer[Out]) bool {
 	return d.OutOfSteps != nil && errors.Is(a.cause, d.OutOfSteps)
 }
 
-// judge returns the finding against one implementation. twin, unless nil, is
-// another path of the fast version.
-func (v *verdict[In, Out]) judge(j Judging, twin *verdict[In, Out]) (err error) {
+// judge returns the finding against one implementation. otherPath, unless
+// nil, is another path of the fast version.
+func (v *verdict[In, Out]) judge(j Judging, otherPath *verdict[In, Out]) (err error) {
 	v.got, err = v.answer(v.impl)
 	if fault := (*faultError)(nil); errors.As(err, &fault) {
 		finding := v.finding(lawAnswers, fault.cause, true)
@@ -121,7 +123,7 @@ func (v *verdict[In, Out]) judge(j Judging, twin *verdict[In, Out]) (err error) 
 	if err := v.unchanged(); err != nil || v.def.ranOut(v.got) {
 		return err
 	}
-	wrong := v.disagreement(twin)
+	wrong := v.disagreement(otherPath)
 	if wrong != nil || !j.NoLaws {
 		if err := v.laws(j, wrong != nil); err != nil {
 			return err
@@ -149,7 +151,7 @@ func (v *verdict[In, Out]) unchanged() error {
 	return nil
 }
 
-func (v *verdict[In, Out]) disagreement(twin *verdict[In, Out]) (err error) {
+func (v *verdict[In, Out]) disagreement(otherPath *verdict[In, Out]) (err error) {
 	for _, want := range v.want {
 		if err = v.def.mismatch(v.value, v.got, want); err == nil {
 			break
@@ -161,9 +163,9 @@ func (v *verdict[In, Out]) disagreement(twin *verdict[In, Out]) (err error) {
 			return nil
 		}
 	case err != nil || v.impl.reference:
-	case twin != nil:
-		if err := Same("the answer", v.got, twin.got); err != nil {
-			return fmt.Errorf("it differs from %s: %w", twin.impl.Name, err)
+	case otherPath != nil:
+		if err := Same("the answer", v.got, otherPath.got); err != nil {
+			return fmt.Errorf("it differs from %s: %w", otherPath.impl.Name, err)
 		}
 	case len(v.want) > 1:
 		// Of several answers that upstream can give, this project gives one.
@@ -176,7 +178,7 @@ func (v *verdict[In, Out]) disagreement(twin *verdict[In, Out]) (err error) {
 
 // permitted takes a panic on an answer of the wrong shape for a no.
 func (v *verdict[In, Out]) permitted() (ok bool) {
-	_ = search.Protect(func() error {
+	_ = engine.Protect(func() error {
 		ok = v.def.Permits(v.value, v.got)
 		return nil
 	})
@@ -191,19 +193,19 @@ func (v *verdict[In, Out]) laws(j Judging, wrong bool) error {
 		if (v.got.Refusal != "" && !law.OnRefusal) || (j.OnlyLaw != "" && j.OnlyLaw != law.Name) {
 			continue
 		}
-		witness := &Witness{impl: v.impl, seed: v.JSON()}
-		err := search.Protect(func() error {
+		witness := &Witness{impl: v.impl, trial: j.trial, seed: v.JSON()}
+		err := engine.Protect(func() error {
 			return law.Check(&Trial[In, Out]{In: v.value, Answer: v.got, Witness: witness, def: v.def})
 		})
-		panicked := errors.As(err, new(*search.PanicError))
+		panicked := errors.As(err, new(*engine.PanicError))
 		switch {
 		case witness.broken != nil:
 			return witness.broken
-		case errors.Is(err, ErrSkip), panicked && wrong: // a law may trust the shape of an answer
-		case err != nil:
+		case panicked && wrong: // a law may trust the shape of an answer
+		case engine.Broken(err):
 			return v.finding(LawInfo{law.Name, law.Says}, err, wrong)
-		case j.Exercised != nil:
-			j.Exercised[law.Name]++
+		default:
+			j.trial.Judge(law.Name, err)
 		}
 	}
 	return nil
@@ -214,7 +216,7 @@ func (v *verdict[In, Out]) repeats() error {
 	if v.impl.IsForeign() || v.impl.reference {
 		return nil
 	}
-	err := search.Protect(func() error {
+	err := engine.Protect(func() error {
 		call, err := v.def.Bind(v.value, v.impl.set)
 		if err != nil {
 			return nil //nolint:nilerr // refused before there was state to repeat on

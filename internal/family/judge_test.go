@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/internal/family"
 )
 
@@ -30,12 +29,12 @@ func TestFaultsOfTheFastVersion(t *testing.T) {
 			return slices.Max(loads)
 		}},
 	} {
-		catch, err := family.Hunt(t.Context(), toyKernel(c.fast), search.Cases{Count: 200}, family.Judging{Impls: family.FastImpls(false)})
-		if err != nil || catch.Finding == nil {
-			t.Fatalf("%s: %+v, %v", c.law, catch, err)
+		result := family.Search{Kernel: toyKernel(c.fast), Judging: family.Judging{Impls: family.FastImpls(false)}}.First(t.Context(), 0, 200)
+		if result.Err != nil || len(result.Failures) != 1 {
+			t.Fatalf("%s: %+v", c.law, result)
 		}
-		if catch.Finding.Law.Name != c.law || string(catch.Finding.In) != c.in {
-			t.Errorf("want %s on %s, got\n%v", c.law, c.in, catch.Finding)
+		if finding := family.FindingOf(result.Failures[0].Fault); finding.Law.Name != c.law || string(finding.In) != c.in {
+			t.Errorf("want %s on %s, got\n%v", c.law, c.in, finding)
 		}
 	}
 }

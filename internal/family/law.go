@@ -57,6 +57,7 @@ type Trial[In, Out any] struct {
 // A Witness lets a law put further questions to the implementation under test.
 type Witness struct {
 	impl   Impl
+	trial  *engine.Trial
 	seed   []byte
 	source *draw.Source
 	broken error // why no further question can be asked
@@ -82,6 +83,7 @@ func (t *Trial[In, Out]) Ask(in In) (Out, error) { return Ask(t.Witness, t.def, 
 // law. It wraps the [kernels.Refusal], if there was one.
 func Ask[In, Out any](w *Witness, d *Def[In, Out], in In) (Out, error) {
 	var none Out
+	w.trial.Beat()
 	other := &input[In, Out]{def: d, value: in}
 	if w.broken != nil || (w.impl.IsForeign() && !other.Defined()) {
 		return none, ErrSkip

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
 	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -60,7 +59,7 @@ func cluster(s *draw.Source) []map[string]float64 {
 func TestRecordedChoicesGiveTheSameValue(t *testing.T) {
 	for s := range sources {
 		want := fmt.Sprint(cluster(s))
-		replay := stream.Replay(stream.Decode(stream.Encode(search.Choices(s))))
+		replay := stream.Replay(stream.Decode(stream.Encode((*stream.Stream)(s).Choices())))
 		if got := fmt.Sprint(cluster((*draw.Source)(replay))); got != want {
 			t.Fatalf("replayed %s, want %s", got, want)
 		}

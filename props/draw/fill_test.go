@@ -12,7 +12,7 @@ import (
 
 	fuzz "github.com/google/gofuzz"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/draw/testdata/lock"
 )
@@ -39,16 +39,24 @@ type queue struct {
 // smallest returns the shrunk value that fault describes, or "" if there is none.
 func smallest[T any](t *testing.T, gen func(*draw.Source) T, fault func(T) (string, bool)) string {
 	t.Helper()
-	result := search.Run(t.Context(), search.Cases{Count: 300}, func(s *draw.Source) error {
-		if text, found := fault(gen(s)); found {
-			return fmt.Errorf("%s", text)
-		}
-		return nil
-	})
-	if result.Failure == nil {
+	found := false
+	result := engine.Runner{
+		Timeout: time.Minute,
+		Wanted:  func(engine.Failure) bool { defer func() { found = true }(); return !found },
+		Try: func(trial *engine.Trial) error {
+			if text, faulty := fault(gen(trial.Source())); faulty {
+				trial.Judge("law", fmt.Errorf("%s", text))
+			}
+			return nil
+		},
+	}.Run(t.Context(), engine.Cases{Count: 300}.All())
+	if result.Err != nil {
+		t.Fatal(result.Err)
+	}
+	if !found {
 		return ""
 	}
-	return result.Failure.Err.Error()
+	return result.Failures[0].Err.Error()
 }
 
 func TestFillReachesEdgesAndShrinks(t *testing.T) {
@@ -131,7 +139,7 @@ func TestFillRefusesClearly(t *testing.T) {
 		"has no int16":                            func() { draw.Fill[queue](draw.Type(func(*draw.Source) int16 { return 0 }))(s) },
 		"is a float64, but its rule draws a bool": func() { draw.Fill[queue](draw.Field("weight", (*draw.Source).Bool))(s) },
 	} {
-		if err := search.Protect(func() error { fill(); return nil }); err == nil || !strings.Contains(err.Error(), want) {
+		if err := engine.Protect(func() error { fill(); return nil }); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -12,8 +12,7 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/internal/engine/search"
-	"github.com/schedkern/schedkern/internal/engine/stream"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -80,19 +79,18 @@ func recordedCase(k family.Kernel, c corpora.Case) error {
 }
 
 func generated(t *testing.T, f family.Family, k family.Kernel) {
-	exercised := map[string]int{}
-	for _, j := range []family.Judging{
-		{Impls: family.FastImpls(k.Info().Vector), Exercised: exercised},
-		{Impls: []family.Impl{overTheWire(f, nil)}, NoLaws: true},
-	} {
-		catch, err := family.Hunt(t.Context(), k, search.Cases{Seed: *seed, Count: *cases}, j)
-		if err != nil {
-			t.Fatal(err)
+	run := func(j family.Judging) engine.Result {
+		result := family.Search{Kernel: k, Judging: j}.First(t.Context(), *seed, *cases)
+		for _, failure := range result.Failures {
+			t.Fatalf("%v\n  replay: go test -run '%s' -seed %d -cases %d", failure.Err, t.Name(), *seed, failure.Number+1)
 		}
-		if catch.Finding != nil {
-			t.Fatalf("%v\n  replay: go test -run '%s' -seed %d -cases %d", catch.Finding, t.Name(), *seed, catch.Case+1)
+		if result.Err != nil {
+			t.Fatal(result.Err)
 		}
+		return result
 	}
+	exercised := run(family.Judging{Impls: family.FastImpls(k.Info().Vector)}).Exercised
+	run(family.Judging{Impls: []family.Impl{overTheWire(f, nil)}, NoLaws: true})
 	for _, law := range k.Info().Laws {
 		if exercised[law.Name] < *cases/50 {
 			t.Errorf("only %d of %d cases exercise %s", exercised[law.Name], *cases, law.Name)
@@ -106,12 +104,14 @@ func generated(t *testing.T, f family.Family, k family.Kernel) {
 func lawsCanFail(t *testing.T, f family.Family, k family.Kernel) {
 	for _, law := range k.Info().Laws {
 		broken := false
-		for i := 0; i < 5000 && !broken; i++ {
-			s := (*draw.Source)(stream.Random(*seed, law.Name, i))
-			err := family.Try(k, s, family.Judging{Impls: []family.Impl{overTheWire(f, s)}, OnlyLaw: law.Name})
-			var finding *family.Finding
-			found := errors.As(err, &finding)
-			broken = found && finding.Law == law
+		for c := range (engine.Cases{Seed: *seed, Name: law.Name, Count: 5000}).All() {
+			if in := k.Draw(c.Source()); in.Defined() {
+				err := in.Judge(family.Judging{Impls: []family.Impl{overTheWire(f, c.Source())}, OnlyLaw: law.Name})
+				if finding := (*family.Finding)(nil); errors.As(err, &finding) && finding.Law == law {
+					broken = true
+					break
+				}
+			}
 		}
 		if !broken {
 			t.Errorf("no damaged answer breaks %s", law.Name)

@@ -1,6 +1,9 @@
-package search
+// Package shrink makes a failing case simpler by editing the stream of choices
+// that it was generated from.
+package shrink
 
 import (
+	"context"
 	"hash/maphash"
 	"slices"
 
@@ -14,8 +17,8 @@ const (
 	maxChoices    = 20_000_000 // summed over the candidates
 )
 
-// simpler orders streams: shorter first, then smaller from the left.
-func simpler(a, b []uint64) bool {
+// Simpler orders streams: shorter first, then smaller from the left.
+func Simpler(a, b []uint64) bool {
 	if len(a) != len(b) {
 		return len(a) < len(b)
 	}
@@ -24,28 +27,30 @@ func simpler(a, b []uint64) bool {
 
 // A shrinker edits the best stream until no edit helps.
 type shrinker struct {
-	*searcher
-	yield func(*trial) bool
+	ctx   context.Context
+	fails func(*stream.Stream) (keep func())
+	best  *stream.Stream // the simplest failure so far
 	seed  maphash.Seed
 	seen  map[uint64]bool
 	spent int
 	done  bool
 
-	indexed *trial // whose items index holds
+	indexed *stream.Stream // whose items index holds
 	index   [][]stream.Item
 }
 
-// candidates yields edited streams. After each yield, s.best tells whether the
-// edit was kept.
-func (s *searcher) candidates(yield func(*trial) bool) {
-	if s.best == nil {
-		return
-	}
-	sh := &shrinker{searcher: s, yield: yield, seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
+// Stream returns the simplest stream that it finds on which a case fails, as it
+// did on start. It stops early when ctx ends.
+//
+// fails runs the case, and returns nil if it passed. Otherwise it returns a
+// function, which is called if that stream is the simplest so far.
+func Stream(ctx context.Context, start *stream.Stream, fails func(*stream.Stream) (keep func())) *stream.Stream {
+	sh := &shrinker{ctx: ctx, fails: fails, best: start, seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
 	cheap := []func(){sh.deleteItems, sh.zeroItems, sh.lowerEqualChoices, sh.lowerChoices}
 	costly := []func(){sh.deleteItemPairs, sh.deleteChoices, sh.scaleDown, sh.lowerPairs, sh.sortItems}
 	for sh.improves(cheap) || sh.improves(costly) { //nolint:revive // the passes are the work
 	}
+	return sh.best
 }
 
 func (sh *shrinker) improves(passes []func()) bool {
@@ -56,11 +61,11 @@ func (sh *shrinker) improves(passes []func()) bool {
 	return sh.best != before && !sh.done
 }
 
-func (sh *shrinker) choices() []uint64 { return sh.best.stream.Choices() }
+func (sh *shrinker) choices() []uint64 { return sh.best.Choices() }
 
 // try reports whether the choices fail more simply than the best so far.
 func (sh *shrinker) try(choices []uint64) bool {
-	if sh.done {
+	if sh.done = sh.done || sh.ctx.Err() != nil; sh.done {
 		return false
 	}
 	key := maphash.Bytes(sh.seed, stream.Encode(choices))
@@ -69,9 +74,15 @@ func (sh *shrinker) try(choices []uint64) bool {
 	}
 	sh.seen[key] = true
 	sh.spent += len(choices)
-	t := &trial{stream: stream.Replay(choices)}
-	sh.done = sh.result.Halted != nil || !sh.yield(t) || len(sh.seen) >= maxCandidates || sh.spent >= maxChoices
-	return sh.best == t
+	sh.done = len(sh.seen) >= maxCandidates || sh.spent >= maxChoices
+	candidate := stream.Replay(choices)
+	keep := sh.fails(candidate)
+	if keep == nil || !Simpler(candidate.Choices(), sh.choices()) {
+		return false
+	}
+	keep()
+	sh.best = candidate
+	return true
 }
 
 // edit tries the best stream with a change applied to a copy of it.

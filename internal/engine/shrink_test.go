@@ -1,15 +1,13 @@
-package search_test
+package engine_test
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
+	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -26,7 +24,7 @@ func numbers(s *draw.Source) []int {
 
 // Each planted fault has one smallest value, and every seed must reach it.
 func TestShrinksToTheSmallestValue(t *testing.T) {
-	for want, property := range map[string]search.Property{
+	for want, holds := range map[string]property{
 		"1000": func(s *draw.Source) error {
 			v := s.Int64(math.MinInt64, math.MaxInt64)
 			return failIf(v >= 1000, v)
@@ -65,14 +63,11 @@ func TestShrinksToTheSmallestValue(t *testing.T) {
 		},
 	} {
 		for seed := range uint64(20) {
-			result := search.Run(t.Context(), search.Cases{Seed: seed, Count: 5000}, property)
-			if result.Failure == nil {
-				t.Fatalf("%s: seed %d found nothing", want, seed)
-			}
-			if got := result.Failure.Err.Error(); got != want {
+			failure := firstFailure(t, engine.Cases{Seed: seed, Count: 5000}.All(), holds)
+			if got := failure.Err.Error(); got != want {
 				t.Errorf("seed %d shrank to %s, want %s", seed, got, want)
 			}
-			if again := property(search.Replay(result.Failure.Choices)); again == nil || again.Error() != result.Failure.Err.Error() {
+			if again := holds(failure.Again().Source()); again == nil || again.Error() != want {
 				t.Errorf("%s: seed %d replays as %v", want, seed, again)
 			}
 		}
@@ -91,7 +86,7 @@ func TestShrinksAVeryLargeValue(t *testing.T) {
 	for range nodes {
 		given = append(append(append(given, 1), slices.Repeat([]uint64{1, 9}, amounts)...), 0)
 	}
-	result := search.Shrink(t.Context(), given, func(s *draw.Source) error {
+	failure := firstFailure(t, engine.One(stream.Replay(given)), func(s *draw.Source) error {
 		lengths := []int{len(numbers(s)), 0, 0}
 		draw.List(s, 0, nodes, func(int) int {
 			lengths[1]++
@@ -100,61 +95,7 @@ func TestShrinksAVeryLargeValue(t *testing.T) {
 		})
 		return failIf(lengths[0] == names && lengths[1] == nodes, lengths)
 	})
-	if got := result.Failure.Err.Error(); got != "[300 33 0]" {
+	if got := failure.Err.Error(); got != "[300 33 0]" {
 		t.Errorf("shrank to %s", got)
-	}
-}
-
-func TestStridesPartitionTheCases(t *testing.T) {
-	collect := func(cases search.Cases) (drawn []string) {
-		search.Run(t.Context(), cases, func(s *draw.Source) error {
-			drawn = append(drawn, fmt.Sprint(numbers(s)))
-			return nil
-		})
-		return drawn
-	}
-	whole := collect(search.Cases{Count: 40})
-	parts := append(collect(search.Cases{Stride: 2, Count: 20}), collect(search.Cases{First: 1, Stride: 2, Count: 20})...)
-	slices.Sort(whole)
-	slices.Sort(parts)
-	if len(whole) != 40 || !slices.Equal(whole, parts) {
-		t.Error("two strides do not run the cases of one")
-	}
-}
-
-func TestPanicIsAFailure(t *testing.T) {
-	result := search.Run(t.Context(), search.Cases{Count: 100}, func(s *draw.Source) error {
-		return failIf(numbers(s)[0] < 0, "negative")
-	})
-	if result.Failure == nil || !strings.Contains(result.Failure.Err.Error(), "index out of range [0] with length 0 (at search_test.go:") {
-		t.Errorf("failure = %+v", result.Failure)
-	}
-}
-
-func TestHaltEndsTheSearch(t *testing.T) {
-	broken := errors.New("broken pipe")
-	calls := 0
-	result := search.Run(t.Context(), search.Cases{Count: 100}, func(s *draw.Source) error {
-		s.Int(1<<20, 1<<40)
-		numbers(s)
-		switch calls++; calls {
-		case 3:
-			return errors.New("fault")
-		case 4:
-			return search.Halt(broken)
-		}
-		return nil
-	})
-	if calls != 4 || !errors.Is(result.Halted, broken) || result.Failure == nil || result.Failure.Case != 2 {
-		t.Errorf("after %d calls: %+v", calls, result)
-	}
-}
-
-func TestCancelledSearchTriesNothing(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	result := search.Run(ctx, search.Cases{Count: 100}, func(*draw.Source) error { return errors.New("ran") })
-	if result.Tried != 0 || result.Failure != nil || !errors.Is(result.Halted, context.Canceled) {
-		t.Errorf("result = %+v", result)
 	}
 }

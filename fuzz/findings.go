@@ -15,8 +15,8 @@ import (
 	"sync"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/family"
-	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 // A kind is what findings that probably have one cause share. There are few
@@ -29,31 +29,27 @@ type kind struct {
 
 var outField = regexp.MustCompile(`^out\.[a-z_]+`)
 
-func kindOf(f *family.Finding) kind {
+func kindOf(failure engine.Failure) kind {
+	f := family.FindingOf(failure.Fault)
 	return kind{f.Kernel, f.Law.Name, outField.FindString(f.Detail), f.Wrong}
 }
 
-// A trove keeps, for each kind of finding, the one from the lowest-numbered
+// findings keeps, for each kind of finding, the one from the lowest-numbered
 // case. That does not depend on the order in which workers finish.
-type trove struct {
+type findings struct {
 	dir  string
 	seed uint64
 
 	mu      sync.Mutex
 	claimed map[kind]int
-	kept    map[kind]keptFinding
+	kept    map[kind]engine.Failure
 	written map[string]bool // the files that this campaign made
 }
 
-type keptFinding struct {
-	*family.Finding
-	number int
-}
-
-func newTrove(dir string, seed uint64) (*trove, error) {
-	t := &trove{dir: dir, seed: seed, claimed: map[kind]int{}, kept: map[kind]keptFinding{}, written: map[string]bool{}}
+func newFindings(dir string, seed uint64) (*findings, error) {
+	all := &findings{dir: dir, seed: seed, claimed: map[kind]int{}, kept: map[kind]engine.Failure{}, written: map[string]bool{}}
 	if dir == "" {
-		return t, nil
+		return all, nil
 	}
 	// Learn now, and not hours later, that findings cannot be saved.
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -63,39 +59,39 @@ func newTrove(dir string, seed uint64) (*trove, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t, os.Remove(probe)
+	return all, os.Remove(probe)
 }
 
 // claim reports whether the case is the lowest-numbered so far to fail in this way.
-func (t *trove) claim(raw *family.Finding, number int) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if lowest, seen := t.claimed[kindOf(raw)]; seen && lowest < number {
+func (all *findings) claim(raw engine.Failure) bool {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if lowest, seen := all.claimed[kindOf(raw)]; seen && lowest < raw.Number {
 		return false
 	}
-	t.claimed[kindOf(raw)] = number
+	all.claimed[kindOf(raw)] = raw.Number
 	return true
 }
 
 // add keeps the shrunk form of a claimed finding, and brings the folder up to date.
-func (t *trove) add(raw, shrunk *family.Finding, number int) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if old, seen := t.kept[kindOf(raw)]; !seen || number < old.number {
-		t.kept[kindOf(raw)] = keptFinding{shrunk, number}
+func (all *findings) add(raw, shrunk engine.Failure) error {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if old, seen := all.kept[kindOf(raw)]; !seen || raw.Number < old.Number {
+		all.kept[kindOf(raw)] = shrunk
 	}
-	if t.dir == "" {
+	if all.dir == "" {
 		return nil
 	}
-	superseded := maps.Clone(t.written)
-	for _, f := range t.distinct() {
+	superseded := maps.Clone(all.written)
+	for _, f := range all.distinct() {
 		delete(superseded, f.File)
-		if err := t.save(f); err != nil {
+		if err := all.save(f); err != nil {
 			return err
 		}
 	}
 	for file := range superseded {
-		delete(t.written, file)
+		delete(all.written, file)
 		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
@@ -106,41 +102,39 @@ func (t *trove) add(raw, shrunk *family.Finding, number int) error {
 // distinct returns the shortest finding of each kind, as they are after shrinking.
 // Where an answer of a kernel is plainly wrong, it leaves out those that only a
 // law's further questions showed, which are harder to read and no news.
-func (t *trove) distinct() []Finding {
-	kept := slices.SortedFunc(maps.Values(t.kept), func(a, b keptFinding) int {
-		return cmp.Or(cmp.Compare(a.Kernel, b.Kernel), cmp.Compare(len(a.In), len(b.In)), bytes.Compare(a.In, b.In), cmp.Compare(a.number, b.number))
+func (all *findings) distinct() []Finding {
+	kept := slices.SortedFunc(maps.Values(all.kept), func(a, b engine.Failure) int {
+		x, y := family.FindingOf(a.Fault), family.FindingOf(b.Fault)
+		return cmp.Or(cmp.Compare(x.Kernel, y.Kernel), cmp.Compare(len(x.In), len(y.In)), bytes.Compare(x.In, y.In), cmp.Compare(a.Number, b.Number))
 	})
 	plain := map[string]bool{}
 	for _, f := range kept {
-		plain[f.Kernel] = plain[f.Kernel] || f.Wrong
+		k := kindOf(f)
+		plain[k.kernel] = plain[k.kernel] || k.wrong
 	}
-	var findings []Finding
+	var distinct []Finding
 	seen := map[kind]bool{}
 	for _, f := range kept {
-		if seen[kindOf(f.Finding)] || (plain[f.Kernel] && !f.Wrong) {
+		k := kindOf(f)
+		if seen[k] || (plain[k.kernel] && !k.wrong) {
 			continue
 		}
-		seen[kindOf(f.Finding)] = true
-		finding := newFinding(f.Finding)
-		finding.Number = &f.number
-		if t.dir != "" {
-			finding.File = filepath.Join(t.dir, finding.Case().ID+".jsonl")
+		seen[k] = true
+		finding := generatedFinding(f)
+		if all.dir != "" {
+			finding.File = filepath.Join(all.dir, finding.Case().ID+".jsonl")
 		}
-		findings = append(findings, finding)
+		distinct = append(distinct, finding)
 	}
-	return findings
+	return distinct
 }
 
-// save leaves alone a file that is there: by its name it holds the same case.
-func (t *trove) save(f Finding) error {
-	if _, err := os.Stat(f.File); err == nil {
-		return nil
-	}
+func (all *findings) save(f Finding) error {
 	c := f.Case()
 	c.V = corpora.Version
 	c.Extra = map[string]json.RawMessage{
 		"law":  strconv.AppendQuote(nil, f.Law),
-		"seed": strconv.AppendUint(nil, t.seed, 10),
+		"seed": strconv.AppendUint(nil, all.seed, 10),
 	}
 	if f.Got != nil {
 		c.Extra["got"] = f.Got
@@ -149,6 +143,9 @@ func (t *trove) save(f Finding) error {
 	if err := corpora.Write(&line, c); err != nil {
 		return err
 	}
-	t.written[f.File] = true
-	return atomicfile.Write(f.File, line.Bytes())
+	created, err := engine.Keep(f.File, line.Bytes())
+	if created {
+		all.written[f.File] = true
+	}
+	return err
 }

@@ -1,4 +1,4 @@
-package search
+package shrink
 
 import (
 	"math/bits"
@@ -113,7 +113,7 @@ func (sh *shrinker) lowerPairs() {
 	const reach = 12 // how many later numbers each is paired with
 	for i := 0; i < len(sh.choices()) && !sh.done; i++ {
 		for j, paired := i+1, 0; j < len(sh.choices()) && paired < reach; j++ {
-			if sh.best.stream.Limits()[i] > 1 && sh.best.stream.Limits()[j] > 1 && sh.choices()[j] > 0 {
+			if sh.best.Limits()[i] > 1 && sh.best.Limits()[j] > 1 && sh.choices()[j] > 0 {
 				paired++
 				sh.lowerPair(i, j, func(b, drop uint64) uint64 { return b - min(b, drop) })
 				sh.lowerPair(i, j, func(b, drop uint64) uint64 { return b + drop })

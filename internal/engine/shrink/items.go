@@ -1,4 +1,4 @@
-package search
+package shrink
 
 import (
 	"math/bits"
@@ -12,7 +12,7 @@ import (
 // lists returns the items of the best stream, by the number of their list.
 func (sh *shrinker) lists() [][]stream.Item {
 	if sh.indexed != sh.best {
-		sh.indexed, sh.index = sh.best, sh.best.stream.Lists()
+		sh.indexed, sh.index = sh.best, sh.best.Lists()
 	}
 	return sh.index
 }
@@ -67,7 +67,7 @@ func (sh *shrinker) deleteRun(items []stream.Item, first, run int) bool {
 	if sh.try(without(sh.choices(), start, end)) {
 		return true
 	}
-	choices, limits := slices.Clone(sh.choices()), sh.best.stream.Limits()
+	choices, limits := slices.Clone(sh.choices()), sh.best.Limits()
 	position := first + run // of the item that holds choice i, or the list's length after it
 	for i := end; i < len(choices); i++ {
 		if position < len(items) && i >= items[position].End {
@@ -86,8 +86,8 @@ func (sh *shrinker) deleteRun(items []stream.Item, first, run int) bool {
 // two sums, to stay level.
 func (sh *shrinker) deleteItemPairs() {
 	const mostItems = 40
-	for i := 0; i < len(sh.best.stream.Items()) && len(sh.best.stream.Items()) <= mostItems; i++ {
-		items := sh.best.stream.Items()
+	for i := 0; i < len(sh.best.Items()) && len(sh.best.Items()) <= mostItems; i++ {
+		items := sh.best.Items()
 		for _, b := range items[i+1:] {
 			if a := items[i]; a.End <= b.Start && sh.try(without(without(sh.choices(), b.Start, b.End), a.Start, a.End)) {
 				break
@@ -113,7 +113,7 @@ func (sh *shrinker) zeroItems() {
 // zeroNumbers spares choices between two values, which often decide the layout.
 func (sh *shrinker) zeroNumbers(choices []uint64, items []stream.Item) {
 	for i := items[0].Start; i < items[len(items)-1].End; i++ {
-		if sh.best.stream.Limits()[i] > 1 {
+		if sh.best.Limits()[i] > 1 {
 			choices[i] = 0
 		}
 	}
@@ -126,7 +126,7 @@ func (sh *shrinker) sortItems() {
 		for i := 1; i < len(items) && !sh.done; i++ {
 			c, a, b := sh.choices(), items[i-1], items[i]
 			swapped := slices.Concat(c[:a.Start], c[b.Start:b.End], c[a.Start:a.End], c[b.End:])
-			if simpler(swapped, c) && sh.try(swapped) {
+			if Simpler(swapped, c) && sh.try(swapped) {
 				items = sh.items(list)
 			}
 		}
