@@ -37,32 +37,32 @@ func TestAnySuiteCanBeExtended(t *testing.T) {
 	mustCatch(t,
 		slip{mine, props.Extend(share, forbid(func(_ props.Usage, share float64) bool { return share > 6 })), "answer = 7\nforbidden"},
 		slip{mine, props.Extend(share, forbid(func(u usage, _ float64) bool { return u.Total["gpu"] > 2 })), `"gpu": 3`},
-		slip{mine, props.Extend(props.Comparator[uint]{Compare: cmp.Compare[uint]}, forbid(func(p [2]uint, sign int) bool { return sign > 0 && p[1] > 3 })), "b = 5"},
-		slip{mine, props.Extend(props.Choice[uint]{Choose: always(func(l []uint) int { return len(l) - 1 })}, forbid(func(_ []uint, i int) bool { return i > 1 })), "{0, 0, 0}"},
-		slip{mine, props.Extend(props.Copy[[]uint]{Clone: slices.Clone[[]uint]}, forbid(func(_, c []uint) bool { return len(c) > 1 })), "{0, 0}"},
+		slip{mine, props.Extend(props.Comparator[uint16]{Compare: cmp.Compare[uint16]}, forbid(func(p [2]uint16, sign int) bool { return sign > 0 && p[1] > 3 })), "b = 5"},
+		slip{mine, props.Extend(props.Choice[uint16]{Choose: always(func(l []uint16) int { return len(l) - 1 })}, forbid(func(_ []uint16, i int) bool { return i > 1 })), "{0, 0, 0}"},
+		slip{mine, props.Extend(props.Copy[[]uint16]{Clone: slices.Clone[[]uint16]}, forbid(func(_, c []uint16) bool { return len(c) > 1 })), "{0, 0}"},
 		slip{mine, props.Extend(counter, forbid(func(held []int, sum *int) bool { return len(held) == 2 && *sum == 6 })), "r0 = 3\nr1 = 3"},
 		slip{mine, props.Extend(halving, forbid(func(first, last int) bool { return first != last })), "state = 6\nanswer = 5"},
 		slip{mine, props.Extend(props.Agreement[uint8, uint8]{Reference: double, Candidate: double}, forbid(func(n, twice uint8) bool { return twice < n })), "input = 128"},
-		slip{mine, props.Extend(props.NoAlloc[uint]{Call: func(uint) {}}, forbid(func(n uint, _ struct{}) bool { return n > 8 })), "input = 9\nforbidden"},
+		slip{mine, props.Extend(props.NoAlloc[uint16]{Call: func(uint16) {}}, forbid(func(n uint16, _ struct{}) bool { return n > 8 })), "input = 9\nforbidden"},
 		slip{mine, props.Extend(sound, forbid(func(n int, _ struct{}) bool { return n > 8 })), "input = 9\nforbidden"},
 	)
 }
 
 func TestFunctionHasTheCommonLaws(t *testing.T) {
-	of := func(f func([]uint) uint) props.Function[[]uint, uint] {
-		return props.Function[[]uint, uint]{
-			Call:    func(l []uint) (uint, error) { return f(l), nil },
-			Gen:     func(s *draw.Source) []uint { return append(draw.Fill[[]uint]()(s), 0) },
-			Reorder: func(l []uint) []uint { slices.Reverse(l); return l },
+	of := func(f func([]uint16) uint16) props.Function[[]uint16, uint16] {
+		return props.Function[[]uint16, uint16]{
+			Call:    func(l []uint16) (uint16, error) { return f(l), nil },
+			Gen:     func(s *draw.Source) []uint16 { return append(draw.Fill[[]uint16]()(s), 0) },
+			Reorder: func(l []uint16) []uint16 { slices.Reverse(l); return l },
 		}
 	}
-	var calls uint
+	var calls uint16
 	mustCatch(t,
-		slip{props.CallKeepsInput, of(func(l []uint) uint { slices.Sort(l); return 0 }), "input[0] was 1, and is now 0"},
-		slip{props.CallRepeatable, of(func([]uint) uint { calls++; return calls }), "on another call"},
-		slip{props.CallAnyOrder, of(func(l []uint) uint { return l[0] }), "answer is 1, but with the lists reordered it is 0"},
+		slip{props.CallKeepsInput, of(func(l []uint16) uint16 { slices.Sort(l); return 0 }), "input[0] was 1, and is now 0"},
+		slip{props.CallRepeatable, of(func([]uint16) uint16 { calls++; return calls }), "on another call"},
+		slip{props.CallAnyOrder, of(func(l []uint16) uint16 { return l[0] }), "answer is 1, but with the lists reordered it is 0"},
 	)
-	mustPass(t, of(slices.Max[[]uint]), props.Claim(props.CallAnyOrder))
+	mustPass(t, of(slices.Max[[]uint16]), props.Claim(props.CallAnyOrder))
 }
 
 func TestModelMayMutateAndCountsSteps(t *testing.T) {
@@ -86,14 +86,14 @@ func TestModelMayMutateAndCountsSteps(t *testing.T) {
 
 func TestRules(t *testing.T) {
 	odd := errors.New("odd")
-	half := props.Function[uint, uint]{Call: func(n uint) (uint, error) { return n / 2, []error{nil, odd}[n%2] }}
-	with := func(r props.Rule[uint, uint]) props.Suite { return props.Extend(half, r) }
-	never := forbid(func(uint, uint) bool { return true })
+	half := props.Function[uint16, uint16]{Call: func(n uint16) (uint16, error) { return n / 2, []error{nil, odd}[n%2] }}
+	with := func(r props.Rule[uint16, uint16]) props.Suite { return props.Extend(half, r) }
+	never := forbid(func(uint16, uint16) bool { return true })
 	mustSay(t, props.Run(t.Context(), with(never)), "my.law is broken. It is mine.")
 	never.Claim = true
 	mustPass(t, with(never))
 
-	askNext := props.Rule[uint, uint]{Law: mine, Needs: "two answers in a row", Check: func(t *props.Trial[uint, uint]) error {
+	askNext := props.Rule[uint16, uint16]{Law: mine, Needs: "two answers in a row", Check: func(t *props.Trial[uint16, uint16]) error {
 		_, err := t.Ask(t.In + 1)
 		if !errors.Is(err, odd) {
 			return errors.New("the function's error is lost")
@@ -102,12 +102,12 @@ func TestRules(t *testing.T) {
 	}}
 	mustSay(t, props.Run(t.Context(), with(askNext)), "my.law was never exercised. It needs two answers in a row")
 
-	refusals := props.Rule[uint, uint]{Law: mine, OnRefusal: true, Check: func(t *props.Trial[uint, uint]) error { return t.Err }}
+	refusals := props.Rule[uint16, uint16]{Law: mine, OnRefusal: true, Check: func(t *props.Trial[uint16, uint16]) error { return t.Err }}
 	mustCatch(t, slip{mine, with(refusals), "input = 1\nit returned the error \"odd\""})
 
 	for want, suite := range map[string]props.Suite{
-		"takes a Rule[uint, uint], not a Rule[int, int]": props.Extend(half, forbid(func(int, int) bool { return false })),
-		`"call.ends" needs a name of its own`:            with(props.Rule[uint, uint]{Law: props.CallEnds, Check: never.Check}),
+		"takes a Rule[uint16, uint16], not a Rule[int, int]": props.Extend(half, forbid(func(int, int) bool { return false })),
+		`"call.ends" needs a name of its own`:            with(props.Rule[uint16, uint16]{Law: props.CallEnds, Check: never.Check}),
 	} {
 		mustSay(t, props.Run(t.Context(), suite), want)
 	}

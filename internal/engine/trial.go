@@ -32,8 +32,7 @@ type Trial struct {
 // code under test, and no longer one of the generator.
 func (t *Trial) Drawn() {
 	if t.run != nil {
-		again := t.Again()
-		t.run.update(func() { t.run.inFlight = &again })
+		t.run.update(func() { t.run.inFlight = &t.Case })
 	}
 }
 

@@ -1,10 +1,9 @@
 package family
 
 import (
-	"errors"
 	"fmt"
 
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
@@ -25,7 +24,7 @@ func (d *Def[In, Out]) check(t *Trial[In, Out], impl Impl) error {
 		return nil
 	}
 	for _, c := range d.Checks {
-		if err := search.Protect(func() error { return c.Run(t, impl.set) }); err != nil && !errors.Is(err, ErrSkip) {
+		if err := engine.Protect(func() error { return c.Run(t, impl.set) }); engine.Broken(err) {
 			return fmt.Errorf("%s: %w", c.Of, err)
 		}
 	}

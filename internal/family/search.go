@@ -40,7 +40,7 @@ func (s Search) Run(ctx context.Context, cases iter.Seq[engine.Case]) engine.Res
 	timeout := hangTimeout + s.ReplyTimeout
 	result := engine.Runner{Try: s.try, Timeout: timeout, Wanted: s.Wanted, Found: s.Found}.Run(ctx, cases)
 	if name := s.Kernel.Info().Name; result.Hung != nil {
-		result.Err = fmt.Errorf("%s did not return within %v on %s", name, timeout, s.draw(result.Hung.Source()).JSON())
+		result.Err = fmt.Errorf("%s did not return within %v on %s", name, timeout, s.draw(result.Hung.Again().Source()).JSON())
 	} else if errors.As(result.Err, new(*engine.PanicError)) {
 		result.Err = fmt.Errorf("generating a case of %s, after %d others: %w", name, result.Tried, result.Err)
 	}
