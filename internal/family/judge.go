@@ -132,7 +132,7 @@ func (v *verdict[In, Out]) judge(j Judging, otherPath *verdict[In, Out]) (err er
 	if wrong != nil {
 		return v.finding(LawAgrees, wrong, true)
 	}
-	if err := v.def.check(&Trial[In, Out]{In: v.value, Answer: v.got, Witness: &Witness{impl: v.impl, seed: v.JSON()}, def: v.def}, v.impl); err != nil {
+	if err := v.def.check(&Trial[In, Out]{In: v.value, Answer: v.got, Witness: &Witness{impl: v.impl, trial: j.trial, seed: v.JSON()}, def: v.def}, v.impl); err != nil {
 		return v.finding(LawAgrees, err, false)
 	}
 	if j.NoLaws {
