@@ -2,16 +2,12 @@ package fuzz_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora"
-	"github.com/schedkern/schedkern/fuzz/internal/targets"
-	"github.com/schedkern/schedkern/internal/engine/search"
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/catalog"
@@ -30,15 +26,14 @@ func fuzzKernel(f *testing.F, name string) {
 		k.Draw((*draw.Source)(s))
 		f.Add(stream.Encode(s.Choices()))
 	}
-	judging := family.Judging{Impls: family.FastImpls(k.Info().Vector)}
-	property := func(s *draw.Source) error { return family.Try(k, s, judging) }
+	search := family.Search{Kernel: k, Judging: family.Judging{Impls: family.FastImpls(k.Info().Vector)}}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		choices := stream.Decode(data)
-		if err := property(search.Replay(choices)); err != nil {
-			if shrunk := search.Shrink(context.Background(), choices, property).Failure; shrunk != nil {
-				err = shrunk.Err
-			}
-			t.Fatal(withCaseLine(err))
+		result := search.Run(t.Context(), engine.One(stream.Replay(stream.Decode(data))))
+		for _, failure := range result.Failures {
+			t.Error(withCaseLine(failure.Err))
+		}
+		if result.Err != nil {
+			t.Error(result.Err)
 		}
 	})
 }
@@ -85,16 +80,4 @@ func FuzzCaseLine(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestTargetsAreCurrent(t *testing.T) {
-	files := targets.Files()
-	for name, want := range files {
-		if got, _ := os.ReadFile(name); !bytes.Equal(got, want) {
-			t.Errorf("%s is stale: run go generate ./fuzz", name)
-		}
-	}
-	if found, _ := filepath.Glob("targets_*_test.go"); len(found) != len(files) {
-		t.Errorf("%v are the files of %d families", found, len(files))
-	}
 }

@@ -1,0 +1,173 @@
+package sequences
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/leanovate/gopter/gen"
+
+	"github.com/schedkern/schedkern/internal/ptr"
+	"github.com/schedkern/schedkern/kernels/apex"
+	"github.com/schedkern/schedkern/kernels/apex/apexref"
+)
+
+const (
+	hosts      = 5
+	containers = 7
+
+	// hostStride spreads the hosts over several words of the cluster's bit sets.
+	hostStride = 40
+)
+
+// An apexPair is a pending list and the case that describes all calls made on it so
+// far, which the reference answers afresh after each. Ids are indices in decimal.
+type apexPair struct {
+	cluster *apex.Cluster
+	placer  *apex.Placer
+	pending *apex.PendingList
+	in      apexref.ReissueIn
+	want    []apex.Request // the reference's pending list
+}
+
+func newApexPair(seed uint64) *apexPair {
+	r := rand.New(rand.NewPCG(seed, 0))
+	p := &apexPair{cluster: must(apex.NewCluster(hosts * hostStride))}
+	for host := range hosts {
+		node, _ := p.report(host, 1+r.Int64N(6))
+		p.in.Nodes = append(p.in.Nodes, node)
+	}
+	requested := r.IntN(hosts) * hostStride
+	plan := apex.Plan{Requested: map[string]int{"g": requested}}
+	for i, groups := range [containers][]string{{"g"}, {"g", "k"}, {"k"}, {"alone"}} {
+		need := apex.Resources{Memory: r.Int64N(3)}
+		plan.Containers = append(plan.Containers, apex.Container{ID: strconv.Itoa(i), Need: need, Priority: 10 + i, Groups: groups})
+		p.in.Containers = append(p.in.Containers, apexref.Container{ID: strconv.Itoa(i), Need: apexref.Resources(need), Groups: groups})
+	}
+	id := func(from int) string { return strconv.Itoa(from + r.IntN(containers-from)) }
+	plan.Strict = [][]string{{id(0), id(3), id(3)}, {id(0), id(3)}} // 0, 1 and 2 are one cohort
+	plan.Preferred = [][]string{{id(0), id(0), id(0), id(0), id(0)}}
+	p.in.Requested, p.in.Strict, p.in.Preferred = map[string]string{"g": strconv.Itoa(requested)}, plan.Strict, plan.Preferred
+	p.placer = must(apex.NewPlacer(p.cluster, plan))
+	p.pending = must(apex.NewPendingList(p.placer))
+	return p
+}
+
+// report tells the cluster, and returns the same report for the reference. A
+// host without memory is lost.
+func (p *apexPair) report(host int, memory int64) (apexref.Node, error) {
+	node := apexref.Node{Host: strconv.Itoa(host * hostStride), Capacity: apexref.Resources{Memory: memory}}
+	if memory == 0 {
+		node.State = ptr.To("lost")
+	}
+	return node, p.cluster.Report(host*hostStride, apex.Report{Running: memory != 0, Capacity: apex.Resources(node.Capacity)})
+}
+
+type apexCall struct {
+	Method       string
+	Index        int // of a container, or of a host
+	Time, Memory int64
+}
+
+// do makes a call on both versions and returns how they disagree, if they do.
+func (p *apexPair) do(c apexCall) error {
+	var (
+		step     apexref.ReissueStep
+		issued   apex.Request
+		reissues []apex.Reissue
+		got      error
+	)
+	switch id := strconv.Itoa(c.Index); c.Method {
+	case "Issue":
+		step.Place, step.At = &id, &c.Time
+		issued, got = p.pending.Issue(c.Index, c.Time)
+	case "Grant":
+		step.Granted, got = &id, p.pending.Grant(c.Index)
+	case "Tick":
+		step.Tick = &c.Time
+		reissues, got = p.pending.AppendReissues(nil, c.Time)
+	case "Report":
+		step.Report = new(apexref.Node)
+		*step.Report, got = p.report(c.Index%hosts, c.Memory)
+	case "Reset":
+		p.reset()
+		return p.compareLists()
+	}
+	before := p.want
+	out, want := p.advance(step)
+	switch {
+	case !errors.Is(want, got):
+		return fmt.Errorf("error %w, want %w", got, want)
+	case got == nil && step.Tick != nil:
+		got = same(reissues, p.reissues(before, out.Ticks[len(out.Ticks)-1], c.Time))
+	case got == nil && step.Place != nil && issued.Kind != apex.Unplaceable:
+		got = same(issued, requestOf(p.want, c.Index))
+	default:
+		got = nil
+	}
+	return errors.Join(got, p.compareLists())
+}
+
+// advance asks the reference about one more step. It keeps no step that is
+// refused, so the fast version must have been left as it was.
+func (p *apexPair) advance(step apexref.ReissueStep) (apexref.ReissueOut, error) {
+	in := p.in
+	in.Steps = append(slices.Clip(in.Steps), step)
+	out, err := apexref.Reissue(in)
+	if err == nil {
+		p.in, p.want = in, nil
+		for _, pending := range out.Pending {
+			p.want = append(p.want, p.request(pending.Placement, pending.IssuedAt))
+		}
+	}
+	return out, err
+}
+
+// reset forgets all but the reports.
+func (p *apexPair) reset() {
+	p.pending.Reset()
+	p.placer.Reset()
+	p.in.Steps = slices.DeleteFunc(p.in.Steps, func(s apexref.ReissueStep) bool { return s.Report == nil })
+	p.want = nil
+}
+
+func (p *apexPair) request(placement apexref.Placement, at int64) apex.Request {
+	i := must(strconv.Atoi(placement.Container))
+	r := apex.Request{Container: i, Need: apex.Resources(p.in.Containers[i].Need), Priority: 10 + i, IssuedAt: at}
+	r.Kind, r.Host = apex.AnyHost, -1
+	if placement.Kind == apexref.OnHost {
+		r.Kind, r.Host = apex.OnHost, must(strconv.Atoi(*placement.Host))
+	}
+	return r
+}
+
+func (p *apexPair) reissues(before []apex.Request, issued []apexref.Placement, now int64) (list []apex.Reissue) {
+	for _, placement := range issued {
+		r := p.request(placement, now)
+		list = append(list, apex.Reissue{Withdrawn: requestOf(before, r.Container), Issued: r})
+	}
+	return list
+}
+
+func requestOf(list []apex.Request, container int) apex.Request {
+	for _, r := range list {
+		if r.Container == container {
+			return r
+		}
+	}
+	return apex.Request{}
+}
+
+func (p *apexPair) compareLists() error { return same(p.pending.AppendRequests(nil), p.want) }
+
+func TestApexPendingList(t *testing.T) {
+	follow(t, "PendingList", fields{
+		"Method": methods("Reset", "Issue", "Issue", "Issue", "Grant", "Tick", "Tick", "Report", "Report"),
+		"Index":  gen.IntRange(0, containers), // the last is unknown
+		"Time":   gen.OneGenOf(gen.Int64Range(0, 200), gen.OneConstOf(int64(0), int64(apex.Timeout), int64(apex.Timeout+1), int64(-1), int64(1<<31))),
+		"Memory": gen.Int64Range(-1, 6),
+	}, func(seed int) func(apexCall) error { return newApexPair(uint64(seed)).do })
+}
