@@ -114,8 +114,9 @@ func (b *Benchmark) Summary() *Summary {
 }
 
 // Verdict is [Slower] or [Faster] if the whole interval lies beyond the
-// threshold, and [Same] if it lies within. Same has twice the room on the fast
-// side, so that a gain of just the threshold does not stay [Inconclusive] for ever.
+// threshold, and [Same] if it lies within. For Same it may reach twice the
+// threshold on the fast side, or a gain of exactly the threshold would stay
+// [Inconclusive] for ever.
 func (i Interval) Verdict(threshold float64) Verdict {
 	switch {
 	case i.Low > 1+threshold:

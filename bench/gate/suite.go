@@ -68,7 +68,7 @@ func (r *run) add(suites []*suite, side int, l listing) ([]*suite, error) {
 		Label:  l.ImportPath + " in " + t.name,
 		Source: t.In(l.Dir),
 		Dir:    filepath.Join(suites[i].binDir, strconv.Itoa(side)),
-		// With one seed, code that has not changed gets the same luck on both sides.
+		// With one seed, code that has not changed gets the same layouts on both sides.
 		Seed: r.Seed, LDFlags: r.LDFlags, Timeout: r.Timeout,
 	}
 	return suites, nil

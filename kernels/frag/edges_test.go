@@ -42,7 +42,7 @@ func TestEveryDemandOnTheWidestNodes(t *testing.T) {
 }
 
 // Only the last GPUs have room, and they tie. The second list is not compiled, so
-// that every score is settled.
+// that every score is computed exactly.
 func TestScoresOnTheLastGPUs(t *testing.T) {
 	n := fragref.Node{GPUs: append(make([]int, kernels.MaxGPUs-2), 600, 600)}
 	split := fragref.Entry{Pod: fragref.Pod{Milli: 1, Count: 2}}

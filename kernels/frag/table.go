@@ -84,7 +84,7 @@ func (t *Table) AppendScores(dst []Placement, n *Node, pods []Pod) []Placement {
 	return dst
 }
 
-// score takes n's row, if the caller knows it, and a memo for [Table.settle].
+// score takes n's row, if the caller knows it, and a memo for [Table.scoreExactly].
 func (t *Table) score(n *Node, r *row, p *Pod, memo *float64) Placement {
 	if !n.Fits(p) {
 		return n.refusal(p)
@@ -100,7 +100,7 @@ func (t *Table) score(n *Node, r *row, p *Pod, memo *float64) Placement {
 			return estimate
 		}
 	}
-	return t.settle(n, p, memo)
+	return t.scoreExactly(n, p, memo)
 }
 
 // locate returns n's row, or nil if the list is not compiled.

@@ -19,16 +19,17 @@ const (
 // scratch memory, so it allocates only for a list longer than any before. Lists
 // hold fewer than 2³² items. The zero value is ready to use.
 //
-// The method is a radix sort from the top whose digit adapts to the data: a run
-// is dealt into about as many buckets as it has items, spread evenly between
-// its own least and greatest key. Bits that all keys share therefore cost
-// nothing, and a run of ties ends at once. Crowded buckets are dealt again, and
-// one insertion sort finishes all the others. Keys of 0 are first set aside.
+// The method is a most-significant-digit radix sort whose digit adapts to the
+// data: a run is distributed into about as many buckets as it has items, spread
+// evenly between its own least and greatest key. Bits that all keys share
+// therefore cost nothing, and a run of ties ends at once. Crowded buckets are
+// distributed again, and one insertion sort finishes all the others. Keys of 0
+// are first set aside.
 type Sorter struct {
-	keys    []uint64 // of the run that is being dealt
-	dealt   []item
-	counts  []uint32
-	crowded []run // runs of dealt that are to be dealt again
+	keys        []uint64 // of the run that is being distributed
+	distributed []item
+	counts      []uint32
+	crowded     []run // runs that are to be distributed again
 }
 
 type item struct {
@@ -68,7 +69,7 @@ func (s *Sorter) reserve(n int) {
 	if n > cap(s.keys) {
 		s.keys = slices.Grow(s.keys[:0], n)
 		room := cap(s.keys)
-		s.dealt = make([]item, room)
+		s.distributed = make([]item, room)
 		s.counts = make([]uint32, 1<<bucketBits(room))
 		s.crowded = make([]run, 0, room/shortRun)
 	}
@@ -81,15 +82,15 @@ func (s *Sorter) sort(indices []int, keys []uint64, b bounds) {
 	if b.least >= b.greatest {
 		return
 	}
-	items := s.dealt[:len(indices)]
+	items := s.distributed[:len(indices)]
 	if len(items) > shortRun {
 		if b.least == 0 {
 			s.sort(s.zerosFirst(indices, keys, b))
 			return
 		}
-		clear(items) // fetches them in order, where dealing would miss the cache at random
-		s.deal(0, indices, keys, b)
-		s.dealCrowded(indices)
+		clear(items) // fetches them in order, where distributing would miss the cache at random
+		s.distribute(0, indices, keys, b)
+		s.distributeCrowded(indices)
 	} else {
 		for i, index := range indices {
 			items[i] = item{keys[i], index}
@@ -103,7 +104,7 @@ func (s *Sorter) sort(indices []int, keys []uint64, b bounds) {
 // that they would crowd into a few buckets.
 func (s *Sorter) zerosFirst(indices []int, keys []uint64, b bounds) ([]int, []uint64, bounds) {
 	n := len(keys)
-	zeros, others := s.dealt[:n], s.keys[:n]
+	zeros, others := s.distributed[:n], s.keys[:n]
 	firstZero, firstOther, belowLeast := n, n, uint64(math.MaxUint64)
 	for i, key := range slices.Backward(keys) {
 		// Each is written to both lists and kept in one, which needs no branch.
@@ -118,26 +119,26 @@ func (s *Sorter) zerosFirst(indices []int, keys []uint64, b bounds) ([]int, []ui
 	return indices[firstOther:], others[firstOther:], bounds{belowLeast + 1, b.greatest}
 }
 
-// dealCrowded deals runs until none is crowded. It overwrites spare.
-func (s *Sorter) dealCrowded(spare []int) {
+// distributeCrowded distributes runs until none is crowded. It overwrites spare.
+func (s *Sorter) distributeCrowded(spare []int) {
 	for len(s.crowded) > 0 {
 		last := len(s.crowded) - 1
 		r := s.crowded[last]
 		s.crowded = s.crowded[:last]
-		items, b := s.dealt[r.start:r.end], noBounds
+		items, b := s.distributed[r.start:r.end], noBounds
 		indices, keys := spare[:len(items)], s.keys[:len(items)]
 		for i, it := range items {
 			indices[i], keys[i], b = it.index, it.key, b.with(it.key)
 		}
 		if b.least < b.greatest {
-			s.deal(r.start, indices, keys, b)
+			s.distribute(r.start, indices, keys, b)
 		}
 	}
 }
 
-// deal lays indices and their keys out by bucket in s.dealt from an offset on,
+// distribute lays indices and their keys out by bucket in s.distributed from an offset on,
 // and notes the buckets that are crowded.
-func (s *Sorter) deal(offset uint32, indices []int, keys []uint64, b bounds) {
+func (s *Sorter) distribute(offset uint32, indices []int, keys []uint64, b bounds) {
 	d := digit{b.least, uint(max(bits.Len64(b.greatest-b.least)-bucketBits(len(keys)), 0))}
 	next := s.counts[:d.of(b.greatest)+1]
 	d.count(next, keys)
@@ -148,7 +149,7 @@ func (s *Sorter) deal(offset uint32, indices []int, keys []uint64, b bounds) {
 		next[bucket] = offset
 		offset += count
 	}
-	d.scatter(s.dealt, next, indices, keys)
+	d.scatter(s.distributed, next, indices, keys)
 }
 
 // bounds are the least and the greatest of some keys.
@@ -166,7 +167,7 @@ type digit struct {
 
 func (d digit) of(key uint64) uint64 { return (key - d.base) >> (d.shift & 63) }
 
-// Inlined into deal, the next two loops run out of registers.
+// Inlined into distribute, the next two loops run out of registers.
 
 //go:noinline
 func (d digit) count(counts []uint32, keys []uint64) {

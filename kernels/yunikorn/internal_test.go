@@ -11,7 +11,7 @@ import (
 )
 
 // Every vector ends at an unreadable page, and neighbours differ in length.
-func TestLeadsAreTheSameOnEveryPath(t *testing.T) {
+func TestPrefixesAreTheSameOnEveryPath(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	vector := func(n int) (v Vector) {
 		for r := range n {

@@ -1,5 +1,5 @@
 // Package yunikorn orders applications and queues as the fair policy of Apache
-// YuniKorn does: the one that uses the least of its due is served first.
+// YuniKorn does: the one with the smallest share is served first.
 //
 // [Total.Compare] orders two resource vectors by their share lists. A [Sorter]
 // orders a queue's applications, or sibling queues, without computing a share

@@ -110,7 +110,7 @@ func speedups(set *figures.Set) page.Section {
 		Tables: tables(set.SpeedTable(), set.HardVariantTable()),
 	}
 	if len(hard) > 0 {
-		s.Text += " A hard variant rotates through unkind generated inputs; its last column is the share that it keeps of its plain workload's speed for each element."
+		s.Text += " A hard variant cycles through many generated inputs that are harder to predict; its last column is its speed for each element, as a percentage of its plain workload's."
 	}
 	return s
 }

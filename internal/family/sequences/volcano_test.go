@@ -109,7 +109,7 @@ func TestVolcanoDivider(t *testing.T) {
 		return func(c dividerCall) (err error) {
 			switch c.Method {
 			case "Add":
-				more := append(claims[:len(claims):len(claims)], volcano.Claim{Weight: c.Weight, Request: []int64{c.CPU, c.GPU}, Guarantee: []int64{c.Guarantee, 0}})
+				more := append(slices.Clip(claims), volcano.Claim{Weight: c.Weight, Request: []int64{c.CPU, c.GPU}, Guarantee: []int64{c.Guarantee, 0}})
 				if err = refusedUnless(c.Weight >= 0, divider.Reset(more)); c.Weight >= 0 {
 					claims = more
 				}

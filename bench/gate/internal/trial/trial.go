@@ -1,9 +1,9 @@
 // Package trial takes one benchmark, built on two sides, to a verdict.
 //
 // The sides run in short pairs, in random order, so that whatever else the
-// machine does hits both alike. The pairs of one layout share its luck with
-// alignment and caches, so they are not independent: each layout gives one
-// sample, the median of its pairs, and the interval is over layouts.
+// machine does hits both alike. A layout that happens to suit the caches does so
+// in all its pairs, so they are not independent: each layout gives one sample,
+// the median of its pairs, and the interval is over layouts.
 package trial
 
 import (

@@ -6,9 +6,9 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// settle scores a pod that n admits by the definition itself. Memo, unless nil,
-// keeps n's fragmentation from one call to the next, and starts as NaN.
-func (t *Table) settle(n *Node, p *Pod, memo *float64) Placement {
+// scoreExactly scores a pod that n admits by the definition itself. Memo, unless
+// nil, keeps n's fragmentation from one call to the next, and starts as NaN.
+func (t *Table) scoreExactly(n *Node, p *Pod, memo *float64) Placement {
 	if memo == nil {
 		unknown := math.NaN()
 		memo = &unknown
