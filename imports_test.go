@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const module = "github.com/schedkern/schedkern/"
@@ -41,10 +42,16 @@ func under(path, prefix string) bool {
 type goPackage struct {
 	ImportPath    string
 	Imports, Deps []string
+	Module        *struct {
+		Path, Version, GoVersion string
+		Time                     time.Time
+	}
 }
 
-func packages(t *testing.T) (all []goPackage) {
-	out, err := exec.Command("go", "list", "-json=ImportPath,Imports,Deps", "./...").Output()
+func packages(t *testing.T) []goPackage { return list(t, "./...") }
+
+func list(t *testing.T, args ...string) (all []goPackage) {
+	out, err := exec.Command("go", append([]string{"list", "-json=ImportPath,Imports,Deps,Module"}, args...)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,6 +94,36 @@ func TestLibrariesStayLight(t *testing.T) {
 				t.Errorf("%s brings in %s", p.ImportPath, dep)
 			}
 		}
+	}
+}
+
+// An importer's go mod tidy loads the tests of props too. gopter's module graph is
+// not pruned, so it alone would add hundreds of lines to their go.sum.
+func TestPropsCostsAnImporterFewModules(t *testing.T) {
+	allowed := []string{strings.TrimSuffix(module, "/"), "github.com/google/gofuzz", "golang.org/x/sys"}
+	for _, p := range list(t, "-deps", "-test", "./props", "./props/draw") {
+		if p.Module != nil && !slices.Contains(allowed, p.Module.Path) {
+			t.Errorf("props or its tests bring in %s", p.ImportPath)
+		}
+	}
+}
+
+// Each version in go.mod is a floor for importers, whether they compile it or not.
+func TestRequirementsStayOld(t *testing.T) {
+	const oldestGo = "1.25.0"
+	tooNew := time.Date(2026, time.February, 1, 0, 0, 0, 0, time.UTC)
+	faults := make(map[string]bool)
+	for _, p := range list(t, "-deps", "-test", "./...") {
+		switch m := p.Module; {
+		case m == nil:
+		case m.Version == "" && m.GoVersion != oldestGo:
+			faults["go.mod asks for Go "+m.GoVersion+", not "+oldestGo] = true
+		case m.Time.After(tooNew):
+			faults[m.Path+" "+m.Version+" is newer than January 2026"] = true
+		}
+	}
+	for fault := range faults {
+		t.Error(fault)
 	}
 }
 

@@ -11,8 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -22,10 +24,7 @@ import (
 var errFound = errors.New("found a fault")
 
 func main() {
-	// Left to itself, the collector lets the heap grow to twice what is live, past a
-	// container's cap. A quarter is left for the programs that run beside this one.
-	_, _ = memlimit.SetGoMemLimit(0.75) // without a cgroup, there is no cap to heed
-
+	heedMemoryCap()
 	interrupts := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		interrupts = append(interrupts, syscall.SIGHUP)
@@ -34,6 +33,14 @@ func main() {
 	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(status)
+}
+
+// heedMemoryCap tells the collector of a cgroup's cap. Left to itself, it lets the
+// heap grow to twice what is live. A quarter is left for the programs beside this one.
+func heedMemoryCap() {
+	if size, err := memlimit.FromCgroup(); err == nil && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(min(size, math.MaxInt64) / 4 * 3))
+	}
 }
 
 // run is the whole program. It returns the exit status.
