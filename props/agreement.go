@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // An Agreement is the suite for two versions of one function: plain and
@@ -37,10 +36,9 @@ func (a Agreement[In, Out]) Plan() (*Plan, error) {
 	}
 	a.Gen = generatorOf(a.Gen)
 	gen := func(t *trial) *agreeing[In, Out] {
-		c := &agreeing[In, Out]{probe: probe[In, Out]{trial: t, f: a.Candidate}, equal: a.Equal}
-		c.in, c.fresh = pick(t, a.Gen)
+		c := &agreeing[In, Out]{probe: newProbe(t, a.Gen, a.Candidate), equal: a.Equal}
 		c.reference = probe[In, Out]{trial: t, f: a.Reference, in: c.fresh()}
-		show(t, "input", c.in)
+		showDrawn(t, "input", c.in)
 		return c
 	}
 	// Agreement comes first, before a repeated call can overwrite the answer.
@@ -48,6 +46,7 @@ func (a Agreement[In, Out]) Plan() (*Plan, error) {
 		newRule(AgreementSame, (*agreeing[In, Out]).same),
 		newRule(CallKeepsInput, (*agreeing[In, Out]).keepsInput),
 		newRule(CallRepeatable, (*agreeing[In, Out]).repeatable),
+		newRule(CallExpectedErrors, (*agreeing[In, Out]).expectedErrors),
 	), nil
 }
 
@@ -61,14 +60,14 @@ func (c *agreeing[In, Out]) same() error {
 		return ErrNotExercised
 	}
 	answered := cmp.Or(c.err, c.reference.err) == nil
-	want, got := outcomeOf(c.reference.out, c.reference.err, inspect.Take), outcomeOf(c.out, c.err, inspect.Take)
+	want, got := outcomeOf(c.reference.out, c.reference.err, viewOf[Out](c.trial)), outcomeOf(c.out, c.err, viewOf[Out](c.trial))
 	if answered && c.equal != nil {
 		if c.equal(c.reference.out, c.out) {
 			return nil
 		}
 		return fmt.Errorf("the reference gives %v, and the candidate %v", want, got)
 	}
-	if d := want.diff(c.likeness(), got); d != nil {
+	if d := want.diff(c.likeness(), got); d != nil && !c.tied(want, got) {
 		return fmt.Errorf("answer%s is %s in the reference, and %s in the candidate", d.Path, d.A, d.B)
 	}
 	return exercisedIf(answered)

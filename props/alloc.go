@@ -1,15 +1,11 @@
 package props
 
-import (
-	"fmt"
-	"runtime"
-	"sync"
-
-	"github.com/schedkern/schedkern/props/draw"
-)
+import "github.com/schedkern/schedkern/props/draw"
 
 // NoAlloc is the suite for a hot function that must not allocate, whatever its
 // input. The first call on each input is not counted, so scratch space may grow.
+// A function that allocates on only some calls, or whose scratch space never
+// stops growing, breaks the law too, except under the race detector.
 //
 // It checks [AllocNone].
 type NoAlloc[In any] struct {
@@ -22,6 +18,7 @@ type NoAlloc[In any] struct {
 
 type measuring[In any] struct {
 	*trial
+	counter *allocCounter
 	call    func(In)
 	in      In
 	verdict error
@@ -33,10 +30,11 @@ func (n NoAlloc[In]) Plan() (*Plan, error) {
 		return nil, missing("Call")
 	}
 	n.Gen = generatorOf(n.Gen)
+	counter := new(allocCounter)
 	gen := func(t *trial) *measuring[In] {
-		in, _ := pick(t, n.Gen)
-		show(t, "input", in)
-		return &measuring[In]{trial: t, call: n.Call, in: in}
+		in, _ := pick(t, "input", n.Gen)
+		showDrawn(t, "input", in)
+		return &measuring[In]{trial: t, counter: counter, call: n.Call, in: in}
 	}
 	return newPlan[In, struct{}]("no-alloc", gen, newRule(AllocNone, func(m *measuring[In]) error { return m.verdict })), nil
 }
@@ -44,46 +42,11 @@ func (n NoAlloc[In]) Plan() (*Plan, error) {
 func (m *measuring[In]) trials() []any { return inputOnly(m.trial, m.in) }
 
 func (m *measuring[In]) run() {
-	var allocs uint64
 	once := func() {
 		m.Beat()
 		m.call(m.in)
 	}
-	if m.do(func() { allocs = allocsPerCall(once) }) != nil {
+	if m.do(func() { m.verdict = m.counter.check(once) }) != nil {
 		m.verdict = ErrNotExercised
-	} else if allocs > 0 {
-		m.verdict = fmt.Errorf("allocations for each call: %d", allocs)
 	}
-}
-
-// oneProcessor lets one suite at a time change GOMAXPROCS.
-var oneProcessor sync.Mutex
-
-// allocsPerCall is like testing.AllocsPerRun, which panics in a parallel test.
-// The runtime counts every goroutine's allocations, so a count above zero is
-// taken again with the others held off, and the least is believed. That also
-// spares a sync.Pool, which under the race detector drops one item in four.
-func allocsPerCall(call func()) uint64 {
-	const attempts = 20
-	call()
-	least := countAllocs(call)
-	if least == 0 {
-		return 0
-	}
-	oneProcessor.Lock()
-	defer oneProcessor.Unlock()
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	runtime.Gosched() // begin a time slice, so as not to be preempted
-	for attempt := 0; attempt < attempts && least > 0; attempt++ {
-		least = min(least, countAllocs(call))
-	}
-	return least
-}
-
-func countAllocs(call func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	call()
-	runtime.ReadMemStats(&after)
-	return after.Mallocs - before.Mallocs
 }

@@ -16,8 +16,14 @@ type function[M, In, Out any] struct {
 	// margin, if set, is the trial's margin for answers to a model.
 	margin func(m M, tolerance float64) float64
 
+	// ties, if set, is presumed to say which answers are equally good.
+	ties func(m M, a, b Out) bool
+
+	// positional says that an answer follows the order of the model's lists.
+	positional bool
+
 	// byName, if set, is an answer in a form that does not depend on the order of lists.
-	byName func(M, Out) *snapshot
+	byName func(M, Out) any
 }
 
 // An answer is what the function gave for one input.
@@ -25,6 +31,7 @@ type answer[M, Out any] struct {
 	model M
 	out   Out
 	err   error // a refusal or a crash
+	steps int
 }
 
 // A judgement is a law's view of a case: one answer, or two if inputs vary.
@@ -92,7 +99,9 @@ func (f *function[M, In, Out]) plan(laws ...lawOf[M, Out]) (*Plan, error) {
 	if !f.mutates {
 		rules = append(rules, newRule(CallKeepsInput, func(c thisCase) error { return judgeAll(c.probes, (*probe[In, Out]).keepsInput) }))
 	}
-	rules = append(rules, newRule(CallRepeatable, func(c thisCase) error { return judgeAll(c.probes, (*probe[In, Out]).repeatable) }))
+	rules = append(rules,
+		newRule(CallRepeatable, thisCase.repeatable),
+		newRule(CallExpectedErrors, func(c thisCase) error { return judgeAll(c.probes, (*probe[In, Out]).expectedErrors) }))
 	if f.byName != nil {
 		rules = append(rules, newRule(CallAnyOrder, thisCase.anyOrder).needing(f.lacksOrder == "", f.lacksOrder))
 	}
@@ -111,11 +120,21 @@ func (f *function[M, In, Out]) newCase(t *trial) *functionCase[M, In, Out] {
 	}
 	for i, in := range c.given {
 		p := c.newProbe(in.model, in.in, in.fresh)
+		if p.ties = statedTies[M, Out](t, in.freshModel); p.ties == nil {
+			p.ties = statedTies[In, Out](t, in.fresh)
+		}
+		if f.ties != nil {
+			p.presumeTies(func(a, b Out) bool { return f.ties(in.model, a, b) })
+		}
 		c.answers, c.probes = append(c.answers, answer[M, Out]{model: in.model}), append(c.probes, p)
-		if len(c.given) == 1 {
-			show(t, "input", p.in)
+		label := "input"
+		if len(c.given) > 1 {
+			label = pairLabels[i]
+		}
+		if f.built {
+			show(t, label, p.in)
 		} else {
-			show(t, pairLabels[i], p.in)
+			showDrawn(t, label, p.in)
 		}
 	}
 	return c
@@ -130,7 +149,16 @@ func (c *functionCase[M, In, Out]) run() {
 	for i, p := range c.probes {
 		p.run()
 		c.answers[i].out, c.answers[i].err = p.out, p.err
+		c.answers[i].steps = c.steps
 	}
+}
+
+func (c *functionCase[M, In, Out]) repeatable() error {
+	return judgeAll(c.probes, (*probe[In, Out]).repeatable)
+}
+
+func (c *functionCase[M, In, Out]) burst(n int) (run func(), check func() error) {
+	return c.probes[0].burst(n)
 }
 
 // trials gives each call twice, on the model and on the input, unless those are one type.
@@ -155,9 +183,9 @@ func (c *functionCase[M, In, Out]) askModel(m M) (Out, error) {
 
 // anyOrder builds even the listed order anew, since Build may leave out what Gen put in.
 func (c *functionCase[M, In, Out]) anyOrder() error {
-	ask := func(m M) outcome {
+	ask := func(m M) outcome[Out] {
 		out, err := c.askModel(m)
-		return outcomeOf(out, err, func(out Out) *snapshot { return c.byName(m, out) })
+		return outcomeOf(out, err, func(out Out) *snapshot { return take(c.trial, c.byName(m, out)) })
 	}
 	given, moved := c.given[0], false
 	want := ask(given.freshModel())
@@ -165,7 +193,12 @@ func (c *functionCase[M, In, Out]) anyOrder() error {
 		m := o.apply(given.freshModel())
 		moved = moved || differ(c.trial, given.model, m)
 		got := ask(m)
-		if d := want.diff(c.likeness(), got); d != nil && !crashed(want.err) && !crashed(got.err) {
+		d := want.diff(c.likeness(), got)
+		if d == nil || crashed(want.err) || crashed(got.err) {
+			continue
+		}
+		// The claim is that ties do not go by position, so only stated ones are excused.
+		if c.positional || !c.probes[0].statedTie(want, got) {
 			return fmt.Errorf("answer%s is %s, but with the lists %s it is %s", d.Path, d.A, o.how, d.B)
 		}
 	}

@@ -39,18 +39,28 @@ func (c Choice[T]) Plan() (*Plan, error) {
 	const mostItems = 16 // past 12, Go's unstable sort is no longer stable by luck
 	items := itemsOf(c.Gen, c.ID, mostItems)
 	gen := func(t *trial) *choosing[T] {
-		ch := &choosing[T]{probe[[]T, int]{trial: t, f: c.Choose}, c.Keys}
-		ch.in, ch.fresh = pick(t, items)
-		show(t, "items", ch.in)
+		ch := &choosing[T]{newProbe(t, items, c.Choose), c.Keys}
+		ch.presumeTies(ch.equallyGood)
+		showDrawn(t, "items", ch.in)
 		return ch
 	}
 	return newPlan[[]T, int]("choice", gen,
 		newRule(CallKeepsInput, (*choosing[T]).keepsInput),
 		newRule(CallRepeatable, (*choosing[T]).repeatable),
+		newRule(CallExpectedErrors, (*choosing[T]).expectedErrors),
 		newRule(CallAnyOrder, (*choosing[T]).anyOrder),
 		newRule(ChoiceValid, (*choosing[T]).valid),
 		newRule(ChoiceBest, (*choosing[T]).best).needing(len(c.Keys) > 0, "Keys"),
 	), nil
+}
+
+// equallyGood holds of two choices that no key tells apart.
+func (c *choosing[T]) equallyGood(i, j int) bool {
+	if min(i, j) < 0 || max(i, j) >= len(c.in) {
+		return false
+	}
+	items := c.pristine()
+	return firstBy(c.keys, items[i], items[j], c.tolerance) < 0 && firstBy(c.keys, items[j], items[i], c.tolerance) < 0
 }
 
 func (c *choosing[T]) valid() error {
@@ -79,7 +89,9 @@ func (c *choosing[T]) anyOrder() error {
 	}
 	items := slices.Clone(c.pristine())
 	slices.Reverse(items)
-	if i, err := c.ask(items); err == nil && i >= 0 && i < len(items) && differ(c.trial, items[i], c.in[c.out]) {
+	i, err := c.ask(items)
+	other := err == nil && i >= 0 && i < len(items) && differ(c.trial, items[i], c.in[c.out])
+	if other && (c.trial.ties == nil || !c.ties(c.out, len(items)-1-i)) {
 		return fmt.Errorf("it chose items[%d], but with the list reversed it chose %s", c.out, brief(items[i]))
 	}
 	return exercisedIf(len(items) > 1)

@@ -51,10 +51,9 @@ func (c Comparator[T]) Plan() (*Plan, error) {
 	}
 	items := itemsOf(c.Gen, c.ID, maxCompared)
 	gen := func(t *trial) *ordering[T] {
-		o := &ordering[T]{probe[[]T, signs]{trial: t, f: unrefusing(c.compareAll)}, c}
-		o.in, o.fresh = pick(t, items)
+		o := &ordering[T]{newProbe(t, items, unrefusing(c.compareAll)), c}
 		for i, item := range o.in {
-			show(t, letter(i), item)
+			showDrawn(t, letter(i), item)
 		}
 		return o
 	}

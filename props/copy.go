@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // A Copy is the suite for the Clone or DeepCopy on which a scheduler's snapshots
@@ -28,8 +27,8 @@ type copying[T any] struct {
 	probe[T, T]
 	suite  Copy[T]
 	change func(T)
-	before *inspect.Value
-	cloned *inspect.Value
+	before *snapshot
+	cloned *snapshot
 }
 
 // Plan implements [Suite].
@@ -39,13 +38,12 @@ func (c Copy[T]) Plan() (*Plan, error) {
 	}
 	c.Gen = generatorOf(c.Gen)
 	gen := func(t *trial) *copying[T] {
-		cp := &copying[T]{probe: probe[T, T]{trial: t, f: unrefusing(c.Clone)}, suite: c}
-		cp.in, cp.fresh = pick(t, c.Gen)
+		cp := &copying[T]{probe: newProbe(t, c.Gen, unrefusing(c.Clone)), suite: c}
 		if c.Change != nil {
 			seed := pickSeed(t)
-			cp.change = func(clone T) { c.Change(draw.NewSource(seed), clone) }
+			cp.change = func(clone T) { c.Change((*draw.Source)(t.Stream.Random(seed)), clone) }
 		}
-		show(t, "original", cp.in)
+		showDrawn(t, "original", cp.in)
 		return cp
 	}
 	return newPlan[T, T]("copy", gen,
@@ -57,7 +55,7 @@ func (c Copy[T]) Plan() (*Plan, error) {
 
 func (c *copying[T]) run() {
 	c.probe.run()
-	c.before, c.cloned = inspect.Take(c.in), inspect.Take(c.out)
+	c.before, c.cloned = take(c.trial, c.in), take(c.trial, c.out)
 }
 
 func (c *copying[T]) equal() error {
@@ -83,8 +81,8 @@ func (c *copying[T]) independent() error {
 	case c.do(func() { c.change(c.out) }) != nil:
 		return ErrNotExercised
 	}
-	if err := changed("original", likeness.Diff(c.before, inspect.Take(c.in))); err != nil {
+	if err := changed("original", likeness.Diff(c.before, take(c.trial, c.in))); err != nil {
 		return fmt.Errorf("after the copy was changed, %w", err)
 	}
-	return exercisedIf(likeness.Diff(c.cloned, inspect.Take(c.out)) != nil)
+	return exercisedIf(likeness.Diff(c.cloned, take(c.trial, c.out)) != nil)
 }

@@ -50,8 +50,8 @@ func (c Custom[T]) Plan() (*Plan, error) {
 	}
 	c.Gen = generatorOf(c.Gen)
 	return newPlan[T, struct{}]("custom", func(t *trial) customCase[T] {
-		v, fresh := pick(t, c.Gen)
-		show(t, "input", v)
+		v, fresh := pick(t, "input", c.Gen)
+		showDrawn(t, "input", v)
 		return customCase[T]{t, fresh}
 	}, rules...), nil
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // Number is the type of an amount in an answer.
@@ -21,7 +20,7 @@ type Number interface {
 //
 // By default it checks [DivisionWithinCapacity], [DivisionBounds] and
 // [DivisionWithinDemand]. You may claim [DivisionNoWaste], [DivisionFair],
-// [DivisionEqual] and [CallAnyOrder].
+// [DivisionEqual], [DivisionFewRounds] and [CallAnyOrder].
 type Division[In any, N Number] struct {
 	// Divide returns each queue's part, in the order of the queues. It may call
 	// step on each turn of its loops; an endless loop is then found at once and
@@ -66,6 +65,16 @@ func (p Pool) scale() float64 { return max(float64(p.Capacity), 1) }
 // stepBudget allows for bisecting a float64 to its last bit, a queue at a time.
 func (p Pool) stepBudget() int { return 2000 * (len(p.Queues) + 1) }
 
+// rounds is twice what water filling needs: each round but the last fills a queue.
+func (p Pool) rounds() int { return 2 * (len(p.Queues) + 1) }
+
+func (p Pools) rounds() (sum int) {
+	for _, pool := range p {
+		sum += pool.rounds()
+	}
+	return sum
+}
+
 // Plan implements [Suite].
 func (d Division[In, N]) Plan() (*Plan, error) {
 	if d.Divide == nil {
@@ -73,15 +82,15 @@ func (d Division[In, N]) Plan() (*Plan, error) {
 	}
 	f := function[Pool, In, []N]{
 		source: inputs[Pool, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe}.from(Shape.Pool, nil),
-		name:   "division",
+		name:   "division", positional: true,
 		invoke: func(t *trial, p Pool, in In) ([]N, error) {
 			parts, err := d.Divide(in, t.stepper(cmp.Or(d.MaxSteps, p.stepBudget())))
 			return slices.Clone(parts), err
 		},
 		margin: func(p Pool, tolerance float64) float64 { return d.Slack + tolerance*p.scale() },
-		byName: func(p Pool, parts []N) *inspect.Value { return inspect.Take(partsByName(p, parts)) },
+		byName: func(p Pool, parts []N) any { return partsByName(p, parts) },
 	}
-	return f.plan(divisionLaws(func(t *trial, a answer[Pool, []N], check func(split) error) error {
+	return f.plan(divisionLaws(Pool.rounds, func(t *trial, a answer[Pool, []N], check func(split) error) error {
 		return check(newSplit(t, a.model, a.out, a.err, d.Slack))
 	})...)
 }
@@ -93,22 +102,22 @@ func (d MultiDivision[In, N]) Plan() (*Plan, error) {
 	}
 	f := function[Pools, In, map[string][]N]{
 		source: inputs[Pools, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe}.from(Shape.Pools, nil),
-		name:   "multi-division", invoke: d.call,
+		name:   "multi-division", positional: true, invoke: d.call,
 		margin: func(pools Pools, tolerance float64) (margin float64) {
 			for _, pool := range pools {
 				margin = max(margin, d.Slack+tolerance*pool.scale())
 			}
 			return margin
 		},
-		byName: func(pools Pools, parts map[string][]N) *inspect.Value {
+		byName: func(pools Pools, parts map[string][]N) any {
 			named := map[string]map[string]N{}
 			for resource, pool := range pools {
 				named[resource] = partsByName(pool, parts[resource])
 			}
-			return inspect.Take(named)
+			return named
 		},
 	}
-	return f.plan(divisionLaws(func(t *trial, a answer[Pools, map[string][]N], check func(split) error) error {
+	return f.plan(divisionLaws(Pools.rounds, func(t *trial, a answer[Pools, map[string][]N], check func(split) error) error {
 		return judgeAll(slices.Sorted(maps.Keys(a.model)), func(resource string) error {
 			if err := check(newSplit(t, a.model[resource], a.out[resource], a.err, d.Slack)); err != nil {
 				return fmt.Errorf("%s: %w", resource, err)
@@ -140,7 +149,7 @@ func partsByName[N Number](p Pool, parts []N) map[string]N {
 }
 
 // divisionLaws makes the rules, given how to apply a check to each pool of an answer.
-func divisionLaws[M, Out any](eachPool func(*trial, answer[M, Out], func(split) error) error) []lawOf[M, Out] {
+func divisionLaws[M, Out any](rounds func(M) int, eachPool func(*trial, answer[M, Out], func(split) error) error) []lawOf[M, Out] {
 	law := func(law Law, check func(split) error) lawOf[M, Out] {
 		return onCalls(law, func(t *trial, a answer[M, Out]) error {
 			return eachPool(t, a, func(s split) error {
@@ -158,5 +167,11 @@ func divisionLaws[M, Out any](eachPool func(*trial, answer[M, Out], func(split) 
 		law(DivisionNoWaste, split.noWaste),
 		law(DivisionFair, split.fair),
 		law(DivisionEqual, split.equal),
+		onCalls(DivisionFewRounds, func(_ *trial, a answer[M, Out]) error {
+			if most := rounds(a.model); a.steps > most {
+				return fmt.Errorf("it took %d rounds, where %d would do", a.steps, most)
+			}
+			return exercisedIf(a.steps > 0)
+		}),
 	}
 }

@@ -29,7 +29,7 @@ func (f Function[In, Out]) Plan() (*Plan, error) {
 		return nil, missing("Call")
 	}
 	return Model[In, In, Out]{
-		Name: "function", Gen: generatorOf(f.Gen), Reorder: f.Reorder, Rules: f.Rules,
+		Name: "function", Gen: generatorOf(f.Gen), Reorder: f.Reorder, Rules: f.Rules, drawsInputs: true,
 		Call: func(_, in In, _ func()) (Out, error) { return f.Call(in) },
 	}.Plan()
 }
@@ -62,6 +62,12 @@ type Model[M, In, Out any] struct {
 	// Mutates says that Call changes its input on purpose. Each call then gets a
 	// new one, and [CallKeepsInput] is not checked.
 	Mutates bool
+
+	// Ties, if set, says which answers are taken to be equally good unless the
+	// user says otherwise; see the option [Ties].
+	Ties func(m M, a, b Out) bool
+
+	drawsInputs bool // Gen is the user's, so fields that never vary are reported
 }
 
 // Plan implements [Suite].
@@ -74,9 +80,9 @@ func (m Model[M, In, Out]) Plan() (*Plan, error) {
 		return nil, fmt.Errorf("set Build to turn a %T into a %T", *new(M), *new(In))
 	}
 	f := function[M, In, Out]{
-		name: cmp.Or(m.Name, "model"), invoke: m.invoke, mutates: m.Mutates,
-		source: source[M, In]{draw: m.draw, build: m.Build, lacksOrder: "Reorder"},
-		byName: func(_ M, out Out) *snapshot { return take(out) },
+		name: cmp.Or(m.Name, "model"), invoke: m.invoke, mutates: m.Mutates, ties: m.Ties,
+		source: source[M, In]{draw: m.draw, build: m.Build, built: !m.drawsInputs, lacksOrder: "Reorder"},
+		byName: func(_ M, out Out) any { return out },
 	}
 	if m.Reorder != nil {
 		f.lacksOrder, f.orders = "", []reordering[M]{{"reordered", m.Reorder}}
@@ -89,7 +95,7 @@ func (m Model[M, In, Out]) Plan() (*Plan, error) {
 }
 
 func (m Model[M, In, Out]) draw(t *trial) []input[M, In] {
-	model, freshModel := pick(t, m.Gen)
+	model, freshModel := pick(t, "model", m.Gen)
 	fresh := func() In { return m.Build(freshModel()) }
 	return []input[M, In]{{model, fresh(), freshModel, fresh}}
 }

@@ -14,6 +14,7 @@ type source[M, In any] struct {
 	err   error // why it cannot
 	draw  func(*trial) []input[M, In]
 	build func(M) In // may be nil
+	built bool       // inputs are made from models, and not drawn themselves
 
 	orders     []reordering[M]
 	lacksOrder string // the field without which there are no orders
@@ -44,7 +45,7 @@ type inputs[M model[M], In any] struct {
 // from returns the source of inputs. vary, unless nil, gives most cases a second
 // input, which is often like the first.
 func (in inputs[M, In]) from(generate func(Shape, *draw.Source) M, vary func(Shape, *draw.Source, M) M) source[M, In] {
-	src := source[M, In]{err: in.complete(), lacksOrder: "Build"}
+	src := source[M, In]{err: in.complete(), built: in.gen == nil, lacksOrder: "Build"}
 	if in.build != nil {
 		src.lacksOrder, src.build = "", func(m M) In { return in.build(m.arranged(asListed)) }
 	}
@@ -57,14 +58,14 @@ func (in inputs[M, In]) from(generate func(Shape, *draw.Source) M, vary func(Sha
 	}
 	src.draw = func(t *trial) (given []input[M, In]) {
 		if in.gen != nil {
-			values, fresh := pick(t, oneOrTwo(in.gen, vary != nil, in.nudged))
+			values, fresh := pick(t, "input", oneOrTwo(in.gen, vary != nil, in.nudged))
 			for i, v := range values {
 				given = add(given, mustBeValid("Describe", in.describe(v).arranged(asListed)), v, func() In { return fresh()[i] })
 			}
 			return given
 		}
 		gen := func(s *draw.Source) M { return in.adjusted(generate(in.shape, s)) }
-		models, _ := pick(t, oneOrTwo(gen, vary != nil, func(s *draw.Source, first M, _ []uint64) M {
+		models, _ := pick(t, "model", oneOrTwo(gen, vary != nil, func(s *draw.Source, first M, _ []uint64) M {
 			return in.adjusted(vary(in.shape, s, first))
 		}))
 		for _, m := range models {
@@ -98,7 +99,7 @@ func (in inputs[M, In]) nudged(s *draw.Source, _ In, choices []uint64) In {
 	if len(choices) > 0 {
 		choices[s.Index(len(choices))] += uint64(s.Int64(1, ordinaryMax))
 	}
-	return in.gen((*draw.Source)(stream.Replay(choices)))
+	return in.gen((*draw.Source)((*stream.Stream)(s).Replay(choices)))
 }
 
 // complete checks that the fields make sense together, and fills in the
@@ -155,6 +156,22 @@ func (in *inputs[M, In]) completeState() error {
 type start[M, S any] struct {
 	Model M
 	State S
+}
+
+// key is what a start is saved under.
+func (in inputs[M, In]) key() string {
+	if in.gen != nil {
+		return "input"
+	}
+	return "model"
+}
+
+func (in inputs[M, In]) show(t *trial, state In) {
+	if in.gen != nil {
+		showDrawn(t, "state", state)
+	} else {
+		show(t, "state", state)
+	}
 }
 
 func (in inputs[M, In]) drawStart(s *draw.Source, generate func(*draw.Source) M) start[M, In] {

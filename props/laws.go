@@ -12,6 +12,9 @@ const (
 	CallKeepsInput Law = "call.keeps-input" // the input is left as it was
 	CallRepeatable Law = "call.repeatable"  // the same input gives the same answer
 	CallAnyOrder   Law = "call.any-order"   // claim: the order of listing does not matter
+
+	CallExpectedErrors Law = "call.expected-errors" // claim: no error but those given to [Errors]
+	CallConcurrent     Law = "call.concurrent"      // claim: calls from several goroutines do not disturb each other
 )
 
 // Laws of a [Comparator] and of a [Choice].
@@ -47,6 +50,7 @@ const (
 	DivisionNoWaste        Law = "division.no-waste"        // claim: nothing is left while a queue wants more
 	DivisionFair           Law = "division.fair"            // claim: parts follow the weights
 	DivisionEqual          Law = "division.equal"           // claim: like queues get like parts
+	DivisionFewRounds      Law = "division.few-rounds"      // claim: about as many rounds as queues
 )
 
 // Laws of [Victims] and of [Rounds].
@@ -66,7 +70,7 @@ const (
 	PlacementValid          Law = "placement.valid"           // only given pods, on given nodes
 	PlacementWithinCapacity Law = "placement.within-capacity" // no node ends over its capacity
 	PlacementComplete       Law = "placement.complete"        // claim: no pod that fits is left out
-	PlacementGang           Law = "placement.gang"            // claim: all pods are placed, or none
+	PlacementGang           Law = "placement.gang"            // claim: all pods of a job are placed, or none
 	FilterSound             Law = "filter.sound"              // what does not fit is turned down
 	FilterComplete          Law = "filter.complete"           // what fits is accepted
 	CountFits               Law = "count.fits"                // never negative, and that many fit
@@ -110,6 +114,9 @@ var lawTexts = map[Law]lawText{
 	CallRepeatable: {says: "The same input gives the same answer every time."},
 	CallAnyOrder:   {claim: true, says: "The answer does not depend on the order in which things are listed.", needs: "a list of two or more"},
 
+	CallExpectedErrors: {claim: true, says: "Valid input gets no error but the expected ones.", hint: "If that error is meant, name it in props.Errors."},
+	CallConcurrent:     {claim: true, says: "Calls from several goroutines give the answers of calls made one by one.", needs: "two inputs whose answers repeat"},
+
 	ComparatorAntisymmetric:  {says: "Swapping the arguments flips the sign, so an item ties with itself.", needs: "two items that do not tie"},
 	ComparatorTransitive:     {says: "If a comes before b and b before c, then a comes before c.", needs: "three items that do not all tie"},
 	ComparatorTiesTransitive: {says: "If a ties with b and b with c, then a ties with c.", needs: "three items that do not all tie"},
@@ -135,6 +142,7 @@ var lawTexts = map[Law]lawText{
 	DivisionNoWaste:        {claim: true, says: "Nothing is left over while a queue with weight is below both its demand and its limit.", needs: "a queue that wants more than it gets"},
 	DivisionFair:           {claim: true, says: "Beyond guarantees, no queue gets more for its weight than one that wants more.", needs: "two queues, one of which wants more than it gets"},
 	DivisionEqual:          {claim: true, says: "Queues that differ only in name get parts within one unit of each other.", needs: "two queues that differ only in name"},
+	DivisionFewRounds:      {claim: true, says: "It takes at most 2 × (queues + 1) rounds for each resource.", needs: "a Divide that calls step once in each round"},
 
 	VictimsDistinct:   {says: "No victim is listed twice.", needs: "an eviction"},
 	VictimsEligible:   {says: "Every victim is one of the node's eligible tasks.", needs: "an eviction"},
@@ -148,7 +156,7 @@ var lawTexts = map[Law]lawText{
 	PlacementValid:          {says: "Only the given pods are placed, and only on the given nodes.", needs: "a pod that is placed"},
 	PlacementWithinCapacity: {says: "No node or device ends over its capacity, recounted from the raw requests.", needs: "a pod that is placed"},
 	PlacementComplete:       {claim: true, says: "A pod that is left out fits in what is left of no node.", needs: "a pod that is left out"},
-	PlacementGang:           {claim: true, says: "All the pods are placed, or none is.", needs: "two pods"},
+	PlacementGang:           {claim: true, says: "All the pods of a job are placed, or none is.", needs: "two pods of one job"},
 	FilterSound:             {says: "A request that does not fit is not accepted.", needs: "a request that does not fit"},
 	FilterComplete:          {says: "A request that fits is accepted.", needs: "a request that fits"},
 	CountFits:               {says: "A count is never negative, and that many copies of the request fit.", needs: "a request for something"},

@@ -65,12 +65,12 @@ func (l Ledger[S, R]) Plan() (*Plan, error) {
 		return nil, err
 	}
 	gen := func(t *trial) *bookkeeping[S, R] {
-		drawn, fresh := pick(t, func(s *draw.Source) sequence[S, R] { return l.draw(s, first) })
+		drawn, fresh := pick(t, first.key(), func(s *draw.Source) sequence[S, R] { return l.draw(s, first) })
 		b := &bookkeeping[S, R]{
 			trial: t, suite: l, node: drawn.First.Model, state: first.state(drawn.First), operations: drawn.Operations,
 			first: func() S { return first.state(fresh().First) }, peaks: inspect.Peaks{}, verdicts: map[Law]error{},
 		}
-		show(t, "state", b.state)
+		first.show(t, b.state)
 		for _, op := range b.operations {
 			show(t, op.name, op.request)
 		}

@@ -153,9 +153,9 @@ func (b *bookkeeping[S, R]) checkInvariant() (ok bool) {
 
 func (b *bookkeeping[S, R]) snapshot() (state *inspect.Value) {
 	if b.suite.View != nil {
-		state = inspect.Take(b.suite.View(b.state))
+		state = take(b.trial, b.suite.View(b.state))
 	} else {
-		state = inspect.Take(b.state)
+		state = take(b.trial, b.state)
 	}
 	b.peaks.Note(state)
 	return state

@@ -27,6 +27,10 @@ type settings struct {
 	claimed, only, skipped []Law
 	waived                 map[Law]string
 
+	expected []error
+	ties     any // the func(In, Out, Out) bool of [Ties]
+	tiesFor  any // a nil *Trial[In, Out]
+
 	badEnvironment error
 }
 
@@ -62,6 +66,14 @@ func Skip(laws ...Law) Option {
 // does not outlive the defect.
 func Waive(law Law, reason string) Option {
 	return func(s *settings) { s.waived[law] = reason }
+}
+
+// Errors claims [CallExpectedErrors]: the function returns no error but those
+// that wrap one of these. Otherwise any error passes as a refusal.
+func Errors(expected ...error) Option {
+	return func(s *settings) {
+		s.claimed, s.expected = append(s.claimed, CallExpectedErrors), append(s.expected, expected...)
+	}
 }
 
 // Tolerance sets the relative difference up to which floats count as equal. The
@@ -115,13 +127,15 @@ func fromEnvironment(s *settings) {
 	}
 	if cases := os.Getenv("SCHEDKERN_CASES"); cases != "" {
 		if s.cases, err = strconv.Atoi(cases); err != nil {
-			s.badEnvironment = fmt.Errorf("SCHEDKERN_CASES is %q; want a number", cases)
+			s.badEnvironment = fmt.Errorf("SCHEDKERN_CASES is %q; want a number in plain digits, such as 100000", cases)
 		}
 	}
 }
 
 func (s *settings) validate() error {
 	switch {
+	case s.badEnvironment != nil:
+		return s.badEnvironment
 	case s.cases < 1:
 		return fmt.Errorf("the number of cases is %d; want at least 1", s.cases)
 	case !(s.tolerance >= 0 && s.tolerance < math.Inf(1)):
@@ -134,11 +148,19 @@ func (s *settings) validate() error {
 			return fmt.Errorf("the waiver of %s gives no reason", law)
 		}
 	}
-	return s.badEnvironment
+	return nil
+}
+
+// asksFor reports whether an option names the law as one to check.
+func (s *settings) asksFor(law Law) bool {
+	return slices.Contains(s.claimed, law) || slices.Contains(s.only, law) || s.waived[law] != ""
 }
 
 // choose picks the laws to check, and lists the claims that were not made.
 func (s *settings) choose(p *Plan) (chosen, unclaimed []Law, err error) {
+	if s.ties != nil && !slices.Contains(p.trialTypes, s.tiesFor) {
+		return nil, nil, fmt.Errorf("this suite takes %s, not %s", typeNames("Ties", p.trialTypes...), typeNames("Ties", s.tiesFor))
+	}
 	wanted := slices.Concat(s.claimed, s.only, slices.Sorted(maps.Keys(s.waived)))
 	for _, law := range slices.Concat(wanted, s.skipped) {
 		switch skipped := slices.Contains(s.skipped, law); {

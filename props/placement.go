@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // A Placement is the suite for a function that puts pods on nodes, or on the
@@ -46,7 +45,8 @@ func (p Placement[In]) Plan() (*Plan, error) {
 			}
 			return placed, err
 		},
-		byName: func(_ Batch, placed nodeOfPod) *inspect.Value { return inspect.Take(placed) },
+		ties:   func(Batch, nodeOfPod, nodeOfPod) bool { return true },
+		byName: func(_ Batch, placed nodeOfPod) any { return placed },
 	}
 	return f.plan(
 		onAnswers(PlacementValid, placementValid),
@@ -114,8 +114,17 @@ func placementComplete(_ *trial, b Batch, placed nodeOfPod) error {
 }
 
 func placementGang(_ *trial, b Batch, placed nodeOfPod) error {
-	if len(placed) > 0 && len(placed) < len(b.Pods) {
-		return fmt.Errorf("%d of %d pods are placed", len(placed), len(b.Pods))
+	size, running := map[string]int{}, map[string]int{}
+	for _, pod := range b.Pods {
+		size[pod.Job]++
+		if _, ok := placed[pod.Name]; ok {
+			running[pod.Job]++
+		}
 	}
-	return exercisedIf(len(b.Pods) > 1)
+	return judgeAll(slices.Sorted(maps.Keys(size)), func(job string) error {
+		if running[job] > 0 && running[job] < size[job] {
+			return fmt.Errorf("%d of %d pods of the job %q are placed", running[job], size[job], job)
+		}
+		return exercisedIf(size[job] > 1)
+	})
 }

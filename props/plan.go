@@ -72,9 +72,25 @@ func newPlan[In, Out any, C testCase](name string, gen func(*trial) C, rules ...
 	for _, r := range rules {
 		p.laws, p.lacks[r.law], checks[r.law] = append(p.laws, r.law), r.lacks, r.check
 	}
+	_, concurrent := any(*new(C)).(repeater)
+	if concurrent {
+		p.laws = append(p.laws, CallConcurrent)
+	}
 	p.draw = func(t *trial) drawnCase {
 		c := gen(t)
-		return drawnCase{c, func(law Law) error { return checks[law](c) }}
+		var together func() error
+		if concurrent && t.asksFor(CallConcurrent) {
+			other := t.meanwhile()
+			second := gen(other)
+			t.adopt(other)
+			together = func() error { return concurrently(any(c).(repeater), any(second).(repeater), [2]*trial{t, other}) }
+		}
+		return drawnCase{c, func(law Law) error {
+			if law == CallConcurrent {
+				return together()
+			}
+			return checks[law](c)
+		}}
 	}
 	return p
 }

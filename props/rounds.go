@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // Rounds is the suite for a round that is repeated until nothing changes,
@@ -48,9 +47,9 @@ func (ro Rounds[S]) Plan() (*Plan, error) {
 		return nil, err
 	}
 	gen := func(t *trial) *settling[S] {
-		drawn, fresh := pick(t, func(s *draw.Source) start[Pool, S] { return first.drawStart(s, ro.Shape.BusyPool) })
+		drawn, fresh := pick(t, first.key(), func(s *draw.Source) start[Pool, S] { return first.drawStart(s, ro.Shape.BusyPool) })
 		r := &settling[S]{trial: t, suite: ro, state: first.state(drawn), first: func() S { return first.state(fresh()) }}
-		show(t, "state", r.state)
+		first.show(t, r.state)
 		return r
 	}
 	return newPlan[S, S]("rounds", gen, newRule(RoundsSettle, func(r *settling[S]) error { return r.verdict })), nil
@@ -76,13 +75,13 @@ func (r *settling[S]) trials() []any {
 // at the last power of two.
 func (r *settling[S]) settle() error {
 	likeness := r.stateLikeness()
-	last := inspect.Take(r.state)
+	last := take(r.trial, r.state)
 	mark, marked := last, 0
 	for round := 1; ; round++ {
 		if r.do(func() { r.state = r.suite.Round(r.state) }) != nil {
 			return ErrNotExercised
 		}
-		now := inspect.Take(r.state)
+		now := take(r.trial, r.state)
 		change := likeness.Diff(last, now)
 		switch {
 		case change == nil:

@@ -101,7 +101,7 @@ func extended[In, Out any](p Plan, rules []Rule[In, Out]) (*Plan, error) {
 		return &p, nil
 	}
 	if !slices.Contains(p.trialTypes, any((*Trial[In, Out])(nil))) {
-		return nil, fmt.Errorf("this suite takes a %s, not a %s", ruleTypes(p.trialTypes...), ruleTypes((*Trial[In, Out])(nil)))
+		return nil, fmt.Errorf("this suite takes a %s, not a %s", typeNames("Rule", p.trialTypes...), typeNames("Rule", (*Trial[In, Out])(nil)))
 	}
 	texts, added := map[Law]lawText{}, map[Law]Rule[In, Out]{}
 	maps.Copy(texts, p.texts)
@@ -127,7 +127,7 @@ func extended[In, Out any](p Plan, rules []Rule[In, Out]) (*Plan, error) {
 }
 
 func pickSeed(t *trial) uint64 {
-	seed, _ := pick(t, func(s *draw.Source) uint64 { return uint64(s.Index(math.MaxInt32)) })
+	seed, _ := pick(t, "seed", func(s *draw.Source) uint64 { return uint64(s.Index(math.MaxInt32)) })
 	return seed
 }
 
@@ -149,13 +149,14 @@ func (r Rule[In, Out]) judge(trials []any, seed uint64) error {
 	})
 }
 
-func ruleTypes(trialTypes ...any) string {
+// typeNames writes the generic name with the type arguments of each *Trial.
+func typeNames(name string, trialTypes ...any) string {
 	var names []string
 	for _, t := range trialTypes {
 		fields := reflect.TypeOf(t).Elem()
-		names = append(names, fmt.Sprintf("Rule[%v, %v]", fields.Field(0).Type, fields.Field(1).Type))
+		names = append(names, fmt.Sprintf("%s[%v, %v]", name, fields.Field(0).Type, fields.Field(1).Type))
 	}
-	return strings.Join(slices.Compact(names), " or a ")
+	return strings.Join(slices.Compact(names), " or ")
 }
 
 // cannotAsk is the ask of a suite that has no single call to repeat.

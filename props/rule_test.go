@@ -107,7 +107,7 @@ func TestRules(t *testing.T) {
 
 	for want, suite := range map[string]props.Suite{
 		"takes a Rule[uint16, uint16], not a Rule[int, int]": props.Extend(half, forbid(func(int, int) bool { return false })),
-		`"call.ends" needs a name of its own`:            with(props.Rule[uint16, uint16]{Law: props.CallEnds, Check: never.Check}),
+		`"call.ends" needs a name of its own`:                with(props.Rule[uint16, uint16]{Law: props.CallEnds, Check: never.Check}),
 	} {
 		mustSay(t, props.Run(t.Context(), suite), want)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/schedkern/schedkern/internal/engine"
 )
@@ -29,6 +30,9 @@ func Run(ctx context.Context, suite Suite, options ...Option) Result {
 	}
 	result := r.conclude(r.try(ctx, slices.Values(saved), r.generated(r.cases)))
 	result.Warnings = append(warnings, r.save(result)...)
+	if r.presumedTie.Load() {
+		result.Warnings = append(result.Warnings, presumedTieWarning)
+	}
 	return result
 }
 
@@ -38,6 +42,7 @@ type run struct {
 	plan            *Plan
 	laws, unclaimed []Law
 	broken          map[Law]bool
+	presumedTie     atomic.Bool
 }
 
 func newRun(suite Suite, s *settings) (*run, error) {
@@ -98,6 +103,9 @@ func (r *run) judge(et *engine.Trial) error {
 	})
 	if err != nil {
 		return adapterError(et, err)
+	}
+	if t.presumedTie {
+		r.presumedTie.Store(true)
 	}
 	verdicts[CallNoPanic], verdicts[CallEnds] = t.guard(CallNoPanic), t.guard(CallEnds)
 	for _, law := range reported {

@@ -49,7 +49,7 @@ func (sc Score[In]) Plan() (*Plan, error) {
 	)
 }
 
-var errFilteredOut = errors.New("the request does not fit")
+var errFilteredOut = fmt.Errorf("the request does not fit: %w", ErrNotExercised)
 
 func (sc Score[In]) call(_ *trial, o Offer, in In) (float64, error) {
 	if sc.Filtered && !o.surelyFits() {

@@ -18,15 +18,21 @@ type trial struct {
 	margin  float64 // answers this near are equal, even around zero, where a relative tolerance is no help
 	repeats int     // how often a call is repeated to see whether its answer varies
 
-	inputs   []shownInput
-	called   bool
-	panicked error
-	overran  error
+	prefix string // of the labels of a second, concurrent case
+
+	inputs      []shownInput
+	steps       int // of the latest call that counts them
+	presumedTie bool
+	called      bool
+	panicked    error
+	overran     error
 }
 
 type snapshot = inspect.Value
 
-func take[T any](v T) *snapshot { return inspect.Take(v) }
+func take[T any](_ *trial, v T) *snapshot { return inspect.Take(v) }
+
+type generator[T any] = func(*draw.Source) T
 
 type shownInput struct {
 	label string
@@ -35,7 +41,7 @@ type shownInput struct {
 
 // pick draws a value, and returns the function that makes it anew. All that a
 // case draws goes through here.
-func pick[T any](t *trial, gen func(*draw.Source) T) (v T, fresh func() T) {
+func pick[T any](t *trial, _ string, gen func(*draw.Source) T) (v T, fresh func() T) {
 	start := len(t.Stream.Choices())
 	v = gen(t.Source())
 	choices := slices.Clip(t.Stream.Choices()[start:])
@@ -44,8 +50,10 @@ func pick[T any](t *trial, gen func(*draw.Source) T) (v T, fresh func() T) {
 
 // show adds a value to those that a report of the trial prints.
 func show[T any](t *trial, label string, v T) {
-	t.inputs = append(t.inputs, shownInput{label, func() *inspect.Value { return inspect.Take(v) }})
+	t.inputs = append(t.inputs, shownInput{t.prefix + label, func() *inspect.Value { return inspect.Take(v) }})
 }
+
+func showDrawn[T any](t *trial, label string, v T) { show(t, label, v) }
 
 // printInputs is for a trial that has been drawn and not run.
 func (t *trial) printInputs() (text string, size int) {
@@ -109,10 +117,10 @@ func (t *trial) do(f func()) error {
 // stepper returns the function by which one call reports its steps. Past the
 // budget it panics, which is the only way out of someone else's loop.
 func (t *trial) stepper(budget int) func() {
-	steps := 0
+	t.steps = 0
 	return func() {
 		t.Beat()
-		if steps++; steps > budget {
+		if t.steps++; t.steps > budget {
 			t.overran = fmt.Errorf("it was still running after %d steps", budget)
 			panic(t.overran)
 		}

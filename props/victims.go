@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // Victims is the suite for a function that picks the tasks to evict from one
@@ -48,7 +47,8 @@ func (v Victims[In]) Plan() (*Plan, error) {
 			victims, err := v.Select(in)
 			return slices.Sorted(slices.Values(victims)), err
 		},
-		byName: func(_ Preemption, victims []string) *inspect.Value { return inspect.Take(victims) },
+		ties:   func(_ Preemption, a, b []string) bool { return (len(a) == 0) == (len(b) == 0) },
+		byName: func(_ Preemption, victims []string) any { return victims },
 	}
 	return f.plan(
 		onAnswers(VictimsDistinct, victimsDistinct),

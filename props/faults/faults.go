@@ -23,11 +23,12 @@ type Fault struct {
 	Claims  []props.Law // what the function promises beyond the default laws
 	Faulty  props.Suite
 	Mended  props.Suite
+	Options []props.Option // any others that both suites are run with
 }
 
 // All returns the faults.
 func All() []Fault {
-	return slices.Concat(orderFaults(), shareFaults(), divisionFaults(), victimFaults(), placementFaults())
+	return slices.Concat(orderFaults(), shareFaults(), divisionFaults(), victimFaults(), placementFaults(), callFaults())
 }
 
 // A Measurement says how a fault and its twin fared over several seeds. Cases and
@@ -69,7 +70,7 @@ func (f Fault) Measure(ctx context.Context, seeds, twinSeeds int) (Measurement, 
 }
 
 func (f Fault) run(ctx context.Context, suite props.Suite, seed int) (props.Result, error) {
-	result := props.Run(ctx, suite, props.Claim(f.Claims...), props.Seed(uint64(seed)))
+	result := props.Run(ctx, suite, append([]props.Option{props.Claim(f.Claims...), props.Seed(uint64(seed))}, f.Options...)...)
 	if result.Err != nil {
 		return result, fmt.Errorf("%s, seed %d: %w", f.Name, seed, result.Err)
 	}

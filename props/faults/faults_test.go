@@ -10,7 +10,7 @@ import (
 // firstCatch tries a short run first. That is the start of the full one, and is usually enough.
 func firstCatch(t *testing.T, f faults.Fault, law props.Law, seed uint64) *props.Failure {
 	t.Helper()
-	options := []props.Option{props.Only(law), props.Seed(seed)}
+	options := append([]props.Option{props.Only(law), props.Seed(seed)}, f.Options...)
 	for _, cases := range []int{20, 200} {
 		if failure := props.Run(t.Context(), f.Faulty, append(options, props.Cases(cases))...).Failure(law); failure != nil {
 			return failure
@@ -21,9 +21,6 @@ func firstCatch(t *testing.T, f faults.Fault, law props.Law, seed uint64) *props
 
 func TestEveryFaultIsCaughtAndShrunk(t *testing.T) {
 	const largest = 16 // three queues, each an item with three numbers, and a little more
-	if n := len(faults.All()); n != 22 {
-		t.Errorf("there are %d faults", n)
-	}
 	for _, f := range faults.All() {
 		for _, law := range f.Laws {
 			for seed := uint64(1); seed <= 20; seed++ {
@@ -37,7 +34,7 @@ func TestEveryFaultIsCaughtAndShrunk(t *testing.T) {
 
 func TestTwinsPass(t *testing.T) {
 	for _, f := range faults.All() {
-		if result := props.Run(t.Context(), f.Mended, props.Claim(f.Claims...)); !result.OK() {
+		if result := props.Run(t.Context(), f.Mended, append([]props.Option{props.Claim(f.Claims...)}, f.Options...)...); !result.OK() {
 			t.Errorf("%s:\n%v", f.Name, result)
 		}
 	}

@@ -1,0 +1,87 @@
+package props
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/schedkern/schedkern/internal/engine"
+)
+
+// A repeater is a case whose call can be made again, from another goroutine.
+type repeater interface {
+	testCase
+
+	// burst readies n more calls. check, after run, compares them with one made alone.
+	burst(n int) (run func(), check func() error)
+}
+
+// concurrently judges [CallConcurrent]. The two cases have different inputs, so
+// that state which the function shares between calls shows in its answers.
+func concurrently(a, b repeater, trials [2]*trial) error {
+	calls := 32 * min(trials[0].repeats, 8)
+	runA, checkA := a.burst(calls)
+	runB, checkB := b.burst(calls)
+	for _, t := range trials {
+		// The race detector takes beats on one counter for synchronization.
+		defer func(watched *engine.Trial) { t.Trial = watched }(t.Trial)
+		t.Trial = &engine.Trial{Case: t.Case}
+	}
+	var ready atomic.Int32
+	var both sync.WaitGroup
+	for _, run := range []func(){runA, runB} {
+		both.Go(func() {
+			// A burst can be over in less time than it takes to wake a goroutine.
+			for ready.Add(1); ready.Load() < 2; {
+				runtime.Gosched()
+			}
+			run()
+		})
+	}
+	both.Wait()
+	return judgeAll([]func() error{checkA, checkB}, func(check func() error) error { return check() })
+}
+
+func (p *probe[In, Out]) burst(n int) (run func(), check func() error) {
+	ins, outs, errs := make([]In, n), make([]Out, n), make([]error, n)
+	for i := range ins {
+		ins[i] = p.pristine()
+	}
+	view := viewOf[Out](p.trial)
+	askAlone := func() outcome[Out] {
+		out, err := p.ask(p.pristine())
+		return outcomeOf(out, err, view)
+	}
+	alone := askAlone()
+	run = func() {
+		for i, in := range ins {
+			outs[i], errs[i] = p.ask(in)
+		}
+	}
+	return run, func() error {
+		for i := range outs {
+			got := outcomeOf(outs[i], errs[i], view)
+			d := alone.diff(p.likeness(), got)
+			if d == nil || p.statedTie(alone, got) {
+				continue
+			}
+			// An answer that varies anyway says nothing about goroutines.
+			for range 16 * n {
+				if alone.diff(p.likeness(), askAlone()) != nil {
+					return ErrNotExercised
+				}
+			}
+			return fmt.Errorf("%sanswer%s is %s alone, but %s beside a call on the other input", p.prefix, d.Path, d.A, d.B)
+		}
+		return exercisedIf(alone.err == nil)
+	}
+}
+
+// meanwhile returns the trial of the second case.
+func (t *trial) meanwhile() *trial {
+	return &trial{Trial: t.Trial, settings: t.settings, repeats: t.repeats, prefix: "meanwhile, "}
+}
+
+// adopt makes what the second case drew a part of this one.
+func (t *trial) adopt(other *trial) { t.inputs = append(t.inputs, other.inputs...) }
