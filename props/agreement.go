@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/schedkern/schedkern/props/draw"
-	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // An Agreement is the suite for two versions of one function: plain and
@@ -61,7 +60,7 @@ func (c *agreeing[In, Out]) same() error {
 		return ErrNotExercised
 	}
 	answered := cmp.Or(c.err, c.reference.err) == nil
-	want, got := outcomeOf(c.reference.out, c.reference.err, inspect.Take), outcomeOf(c.out, c.err, inspect.Take)
+	want, got := outcomeOf(c.reference.out, c.reference.err, snapshotOf), outcomeOf(c.out, c.err, snapshotOf)
 	if answered && c.equal != nil {
 		if c.equal(c.reference.out, c.out) {
 			return nil

@@ -64,10 +64,10 @@ func (p *probe[In, Out]) repeatable() error {
 	if crashed(p.err) {
 		return ErrNotExercised
 	}
-	first := outcomeOf(p.out, p.err, inspect.Take)
+	first := outcomeOf(p.out, p.err, snapshotOf)
 	for range p.repeats {
 		out, err := p.ask(p.pristine())
-		if d := first.diff(p.likeness(), outcomeOf(out, err, inspect.Take)); d != nil && !crashed(err) {
+		if d := first.diff(p.likeness(), outcomeOf(out, err, snapshotOf)); d != nil && !crashed(err) {
 			return fmt.Errorf("answer%s was %s, and on another call %s", d.Path, d.A, d.B)
 		}
 	}
@@ -79,6 +79,8 @@ type outcome struct {
 	answer *inspect.Value
 	err    error
 }
+
+func snapshotOf[T any](v T) *inspect.Value { return inspect.Take(v) }
 
 func outcomeOf[Out any](out Out, err error, view func(Out) *inspect.Value) outcome {
 	if err != nil {

@@ -31,12 +31,17 @@ func Close(a, b, tolerance float64) bool {
 // Diff returns nil if a and b are alike.
 func (l Likeness) Diff(a, b *Value) *Difference {
 	c := comparison{Likeness: l}
-	return c.diff("", a, b)
+	d := c.diff("", a, b)
+	if d != nil {
+		d.Path = c.trail.String()
+	}
+	return d
 }
 
 type comparison struct {
 	Likeness
-	begun map[[2]*Value]bool
+	alike map[*Value]*Value // a union-find forest of the parts that are taken to be alike
+	trail trail
 }
 
 func (c *comparison) diff(name string, a, b *Value) *Difference {
@@ -44,38 +49,58 @@ func (c *comparison) diff(name string, a, b *Value) *Difference {
 	case (a.form == none) != (b.form == none) && c.isVacant(name, a) && c.isVacant(name, b):
 		return nil
 	case a.form != b.form || a.typ != b.typ:
-	case a.form == pointer:
-		return c.diffTargets(name, a.target, b.target)
-	case a.form == table:
-		return c.diffEntries(a, b)
 	case a.form == float:
-		if c.near(name, math.Float64frombits(a.bits), math.Float64frombits(b.bits)) {
+		if a.bits == b.bits || c.near(name, math.Float64frombits(a.bits), math.Float64frombits(b.bits)) {
 			return nil
 		}
-	case a.text == b.text && (a.bits == b.bits || a.form == printed) && len(a.parts) == len(b.parts):
-		return c.diffParts(a, b)
-	}
-	return &Difference{A: a.Brief(), B: b.Brief()}
-}
-
-func (c *comparison) diffTargets(name string, a, b *Value) *Difference {
-	if c.begun[[2]*Value{a, b}] {
+	case a.form < record:
+		if a.text == b.text && (a.bits == b.bits || a.form >= printed) {
+			return nil
+		}
+	case c.begun(a, b):
 		return nil
+	case a.form == table:
+		return c.diffEntries(a, b)
+	case len(a.parts) == len(b.parts):
+		return c.diffParts(name, a, b)
 	}
-	if c.begun == nil {
-		c.begun = map[[2]*Value]bool{}
-	}
-	c.begun[[2]*Value{a, b}] = true
-	return c.diff(name, a, b)
+	return contrast(a, b)
 }
 
-func (c *comparison) diffParts(a, b *Value) *Difference {
+// begun reports whether the parts of a and b have been compared, or are being.
+// Joining them in sets, as in Hopcroft and Karp's test of automata, keeps the work
+// linear even for cycles of different lengths. Trees need none of it.
+func (c *comparison) begun(a, b *Value) bool {
+	if c.alike == nil && (a.isShared() || b.isShared()) {
+		c.alike = map[*Value]*Value{}
+	}
+	if c.alike == nil || a.form == record || len(a.parts) == 0 || len(b.parts) == 0 {
+		return false
+	}
+	x, y := c.leader(&a.parts[0]), c.leader(&b.parts[0])
+	if x != y {
+		c.alike[x] = y
+	}
+	return x == y
+}
+
+func (c *comparison) leader(v *Value) *Value {
+	next, ok := c.alike[v]
+	if !ok {
+		return v
+	}
+	next = c.leader(next)
+	c.alike[v] = next
+	return next
+}
+
+func (c *comparison) diffParts(name string, a, b *Value) *Difference {
 	for i := range a.parts {
 		if c.ignores(a, i) {
 			continue
 		}
-		if d := c.diff(a.nameOf(i), &a.parts[i], &b.parts[i]); d != nil {
-			d.Path = a.step(i) + d.Path
+		if d := c.diff(a.nameOf(i, name), &a.parts[i], &b.parts[i]); d != nil {
+			c.trail.add(a, i)
 			return d
 		}
 	}
@@ -84,21 +109,24 @@ func (c *comparison) diffParts(a, b *Value) *Difference {
 
 // diffEntries merges two maps' entries, which are sorted by key.
 func (c *comparison) diffEntries(a, b *Value) *Difference {
-	for i, j := 0, 0; i < len(a.parts) || j < len(b.parts); {
+	aKeys, bKeys := a.keys(), b.keys()
+	for i, j := 0, 0; i < len(aKeys) || j < len(bKeys); {
 		switch {
-		case j == len(b.parts) || (i < len(a.parts) && a.parts[i].label < b.parts[j].label):
-			if !c.mayLack(&a.parts[i]) {
-				return &Difference{Path: a.step(i), A: a.parts[i].Brief(), B: "absent"}
+		case j == len(bKeys) || (i < len(aKeys) && aKeys[i].text < bKeys[j].text):
+			if !c.mayLack(a, i) {
+				c.trail.add(a, i)
+				return &Difference{A: a.parts[i].Brief(), B: "absent"}
 			}
 			i++
-		case i == len(a.parts) || a.parts[i].label > b.parts[j].label:
-			if !c.mayLack(&b.parts[j]) {
-				return &Difference{Path: b.step(j), A: "absent", B: b.parts[j].Brief()}
+		case i == len(aKeys) || aKeys[i].text > bKeys[j].text:
+			if !c.mayLack(b, j) {
+				c.trail.add(b, j)
+				return &Difference{A: "absent", B: b.parts[j].Brief()}
 			}
 			j++
 		default:
-			if d := c.diff(a.nameOf(i), &a.parts[i], &b.parts[j]); d != nil {
-				d.Path = a.step(i) + d.Path
+			if d := c.diff(aKeys[i].text, &a.parts[i], &b.parts[j]); d != nil {
+				c.trail.add(a, i)
 				return d
 			}
 			i, j = i+1, j+1
@@ -107,9 +135,26 @@ func (c *comparison) diffEntries(a, b *Value) *Difference {
 	return nil
 }
 
+// contrast prints two unlike values so that they do not read the same.
+func contrast(a, b *Value) *Difference {
+	switch {
+	case a.typ != b.typ:
+		return &Difference{A: a.briefWithType(), B: b.briefWithType()}
+	case a.form == text && max(len(a.text), len(b.text)) > longestString:
+		same := 0
+		for same < min(len(a.text), len(b.text)) && a.text[same] == b.text[same] {
+			same++
+		}
+		if from := same - longestString/2; from > 0 {
+			return &Difference{A: "..." + quote(a.text[from:]), B: "..." + quote(b.text[from:])}
+		}
+	}
+	return &Difference{A: a.Brief(), B: b.Brief()}
+}
+
 // mayLack spares the members of a set, which are zero but say something by being there.
-func (c *comparison) mayLack(entry *Value) bool {
-	return entry.typ.Size() > 0 && c.isVacant(entry.label, entry)
+func (c *comparison) mayLack(m *Value, entry int) bool {
+	return m.parts[entry].typ.Size() > 0 && c.isVacant(m.keys()[entry].text, &m.parts[entry])
 }
 
 // isVacant reports whether v holds only zeros, and so counts as absent.
@@ -119,7 +164,7 @@ func (c *comparison) isVacant(name string, v *Value) bool {
 		case float:
 			return !c.near(name, math.Float64frombits(v.bits), 0)
 		case table:
-			return len(v.parts) > 0 && v.typ.Elem().Size() == 0
+			return len(v.parts) > 0 && v.typ.Item.Size() == 0
 		case record, list, pointer:
 			return false
 		}

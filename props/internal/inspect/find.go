@@ -10,39 +10,49 @@ import (
 
 // This file holds the questions that are answered by looking through one snapshot.
 
+// visited has the shared parts that a search has entered.
+type visited map[*Value]bool
+
+// first reports whether v's parts are yet to be entered, and notes that they are now.
+func (s *visited) first(v *Value) bool {
+	if !v.isShared() {
+		return true
+	}
+	if *s == nil {
+		*s = visited{}
+	}
+	known := (*s)[&v.parts[0]]
+	(*s)[&v.parts[0]] = true
+	return !known
+}
+
 // A finder looks for a part that matches, outside the ignored fields.
 type finder struct {
 	Likeness
 	matches func(name string, v *Value) bool
-	seen    map[*Value]bool
+	seen    visited
+	trail   trail
 }
 
-func (f *finder) find(name string, v *Value) (path string, found bool) {
+func (f *finder) find(name string, v *Value) bool {
 	if f.matches(name, v) {
-		return "", true
+		return true
 	}
-	if v.target != nil && !f.seen[v.target] {
-		if f.seen == nil {
-			f.seen = map[*Value]bool{}
-		}
-		f.seen[v.target] = true
-		return f.find(name, v.target)
+	if !f.seen.first(v) {
+		return false
 	}
 	for i := range v.parts {
-		if f.ignores(v, i) {
-			continue
-		}
-		if path, found = f.find(v.nameOf(i), &v.parts[i]); found {
-			return v.step(i) + path, true
+		if !f.ignores(v, i) && f.find(v.nameOf(i, name), &v.parts[i]) {
+			f.trail.add(v, i)
+			return true
 		}
 	}
-	return "", false
+	return false
 }
 
 // holds reports whether v, which has the given name, or any part of it matches.
 func (l Likeness) holds(name string, v *Value, matches func(name string, v *Value) bool) bool {
-	_, found := (&finder{Likeness: l, matches: matches}).find(name, v)
-	return found
+	return (&finder{Likeness: l, matches: matches}).find(name, v)
 }
 
 func (l Likeness) each(v *Value, visit func(name string, v *Value)) {
@@ -52,16 +62,8 @@ func (l Likeness) each(v *Value, visit func(name string, v *Value)) {
 	})
 }
 
-func (l Likeness) ignores(v *Value, part int) bool {
-	return v.form == record && slices.Contains(l.Ignore, v.parts[part].label)
-}
-
-// nameOf is the field, key or index of one of v's parts.
-func (v *Value) nameOf(part int) string {
-	if v.form == list {
-		return strconv.Itoa(part)
-	}
-	return v.parts[part].label
+func (l *Likeness) ignores(v *Value, part int) bool {
+	return v.parts[part].form == ignored || (v.form == record && slices.Contains(l.Ignore, v.typ.Fields[part].Name))
 }
 
 // Peaks has the largest float that was seen under each field, key or index. A sum
@@ -79,43 +81,47 @@ func (p Peaks) Note(v *Value) {
 
 var immutable = reflect.TypeFor[*time.Location]()
 
-// Shared returns the path of a pointer, slice or map of b that refers to memory
-// of a, outside the ignored fields. Both must be snapshots of live values.
+// Shared returns the path of a pointer, slice, map or big number of b that refers
+// to memory of a, outside the ignored fields. Both must be snapshots of live values.
 func (l Likeness) Shared(a, b *Value) (path string, found bool) {
-	owned := map[uintptr]bool{}
+	owned := map[uint64]bool{}
 	l.each(a, func(_ string, v *Value) {
-		if v.memory != 0 && v.typ != immutable {
-			owned[v.memory] = true
+		if v.memory() != 0 && v.typ.Type != immutable {
+			owned[v.memory()] = true
 		}
 	})
-	return (&finder{Likeness: l, matches: func(_ string, v *Value) bool { return owned[v.memory] }}).find("", b)
+	f := finder{Likeness: l, matches: func(_ string, v *Value) bool { return v.memory() != 0 && owned[v.memory()] }}
+	found = f.find("", b)
+	return f.trail.String(), found
 }
 
-// Size counts the items of lists, and the numbers and flags that are not zero.
+// Size counts the items of lists, and the numbers, quantities and flags that are not zero.
 func (v *Value) Size() (size int) {
 	Likeness{}.each(v, func(_ string, v *Value) {
 		switch {
 		case v.form == list && v.typ.Kind() == reflect.Slice:
 			size += len(v.parts)
-		case v.form >= boolean && v.form <= float && v.bits != 0:
+		case v.isAmount() && !v.isZero():
 			size++
 		}
 	})
 	return size
 }
 
-// IsZero reports whether v is a zero value, or points to one.
-func (v *Value) IsZero() bool {
-	return v.isZero() || (v.target != nil && v.target.isZero())
-}
-
-// isZero reports whether v is a zero value, or an empty list or map.
-func (v *Value) isZero() bool {
-	switch {
-	case v.form == printed:
-		return v.bits == 1
-	case v.form == record, v.form == list && v.typ.Kind() == reflect.Array:
-		return !slices.ContainsFunc(v.parts, func(part Value) bool { return !part.isZero() })
-	}
-	return v.bits == 0 && v.text == "" && len(v.parts) == 0 && v.target == nil
+// Strings returns every string and map key in v. A key that is no string is given as it prints.
+func (v *Value) Strings() (all []string) {
+	Likeness{}.each(v, func(_ string, v *Value) {
+		switch v.form {
+		case text:
+			all = append(all, v.text)
+		case table:
+			for _, key := range v.keys() {
+				if unquoted, err := strconv.Unquote(key.text); err == nil && v.typ.Key().Kind() == reflect.Interface {
+					key.text = unquoted
+				}
+				all = append(all, key.text)
+			}
+		}
+	})
+	return all
 }

@@ -60,7 +60,7 @@ func TestDiff(t *testing.T) {
 		{Take(map[string]int{"a": 0}), Take(map[string]int{"b": 0}), `["a"] 0 absent`, ""},
 		{Take(map[int]map[int]int{}), Take(map[int]map[int]int{1: {2: 0}}), "[1] absent {2: 0}", ""},
 		{Take(set{}), Take(set{1: {}}), "[1] absent {}", "[1] absent {}"},
-		{Take([]any{1}), Take([]any{int8(1)}), "[0] 1 1", "[0] 1 1"},
+		{Take([]any{1}), Take([]any{int8(1)}), "[0] int(1) int8(1)", "[0] int(1) int8(1)"},
 		{Take([]int{1}), Take([]int{1, 2}), " {1} {1, 2}", " {1} {1, 2}"},
 	} {
 		text := func(l Likeness) string {
@@ -84,7 +84,7 @@ func TestSetOfPointersThatLeadBack(t *testing.T) {
 	a := &member{name: "a", used: []int{1}}
 	a.others = map[*member]struct{}{a: {}}
 	before := Take(a.others)
-	if want := `{&{name: "a", used: {1}, others: {&(the inspect.member above)}}}`; before.Brief() != want {
+	if want := `{&{name: "a", used: {1}, others: (the map[*inspect.member]struct {} above)}}`; before.Brief() != want {
 		t.Errorf("got %s, want %s", before.Brief(), want)
 	}
 	a.used[0]++
