@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/engine/stream"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -108,7 +109,7 @@ func (o *ordering[T]) trials() (trials []any) {
 	return trials
 }
 
-func letter(i int) string { return string(rune('a' + i)) }
+func letter(i int) string { return "abcdef"[i : i+1] }
 
 func (c Comparator[T]) compareAll(items []T) (s signs) {
 	for i, a := range items {
@@ -126,9 +127,9 @@ func (c Comparator[T]) compareAll(items []T) (s signs) {
 	return s
 }
 
-// says writes how item i compares with item j.
-func (s *signs) says(i, j int) string {
-	return letter(i) + [...]string{" < ", " ties with ", " > "}[s[i][j]+1] + letter(j)
+// says is how item i compares with item j.
+func (s *signs) says(i, j int) laws.Comparison {
+	return laws.Comparison{A: letter(i), B: letter(j), Sign: int(s[i][j])}
 }
 
 // eachPair joins the verdicts on every two items, and on each with itself.
@@ -160,13 +161,10 @@ func (o *ordering[T]) repeatable() error {
 
 func (o *ordering[T]) antisymmetric() error {
 	return o.eachPair(func(i, j int) error {
-		switch {
-		case i == j && o.out[i][i] != 0:
-			return fmt.Errorf("%s: it does not tie with itself", o.out.says(i, i))
-		case o.out[i][j] != -o.out[j][i]:
-			return fmt.Errorf("%s, but %s", o.out.says(i, j), o.out.says(j, i))
+		if err := laws.Reflexive(o.out.says(i, i)); i == j && err != nil {
+			return err
 		}
-		return exercisedIf(o.out[i][j] != 0)
+		return cmp.Or(laws.Antisymmetric(o.out.says(i, j), o.out.says(j, i)), exercisedIf(o.out[i][j] != 0))
 	})
 }
 
@@ -174,8 +172,11 @@ func (o *ordering[T]) antisymmetric() error {
 func (o *ordering[T]) transitive(sign int8) error {
 	return o.eachPair(func(i, j int) error {
 		for k := range o.in {
-			if i != k && o.out[i][j] == sign && o.out[j][k] == sign && o.out[i][k] != sign {
-				return fmt.Errorf("%s and %s, but %s", o.out.says(i, j), o.out.says(j, k), o.out.says(i, k))
+			if i == k || o.out[i][j] != sign || o.out[j][k] != sign {
+				continue
+			}
+			if err := laws.Transitive(o.out.says(i, j), o.out.says(j, k), o.out.says(i, k)); err != nil {
+				return err
 			}
 		}
 		// An order may rightly have no ties, or no chain of three, so neither is required.

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
+
+	"github.com/schedkern/schedkern/internal/laws"
 )
 
 // A split is one pool and the parts that it was divided into.
@@ -52,35 +53,25 @@ func (s split) possible() bool {
 	return s.guaranteesFit() && !slices.ContainsFunc(s.Queues, func(q Queue) bool { return q.Guarantee > q.Limit })
 }
 
-// excess is by how much the parts exceed the capacity, and margin how much of that is allowed.
-func (s split) excess() (excess, margin float64) {
+// sum is that of the parts, and margin by how much it may be off.
+func (s split) sum() (sum, margin float64) {
 	for _, part := range s.parts {
-		excess += part
+		sum += part
 	}
-	return excess - float64(s.Capacity), s.slack * float64(len(s.parts))
+	return sum, s.slack * float64(len(s.parts))
 }
 
-// wantsMore reports whether queue i has weight, and is below its demand and its limit.
-func (s split) wantsMore(i int) bool {
+func (s split) part(i int) laws.Part {
 	q := s.Queues[i]
-	return q.Weight > 0 && s.parts[i] < float64(min(q.Demand, q.Limit))-s.slack
-}
-
-// gets begins a sentence about queue i.
-func (s split) gets(i int) string { return s.Queues[i].Name + " gets " + amountText(s.parts[i]) }
-
-func amountText(x float64) string {
-	if x == math.Trunc(x) {
-		return strconv.FormatFloat(x, 'f', -1, 64)
-	}
-	return brief(x)
+	return laws.Part{Queue: q.Name, Weight: q.Weight, Guarantee: q.Guarantee, Demand: q.Demand, Limit: q.Limit, Amount: s.parts[i], Slack: s.slack}
 }
 
 func (s split) withinCapacity() error {
-	if excess, margin := s.excess(); s.guaranteesFit() && excess > margin {
-		return fmt.Errorf("the parts exceed the capacity of %d by %s", s.Capacity, amountText(excess))
+	if !s.guaranteesFit() {
+		return ErrNotExercised
 	}
-	return exercisedIf(s.guaranteesFit())
+	sum, margin := s.sum()
+	return laws.WithinCapacity(sum, s.Capacity, margin)
 }
 
 func (s split) withinBounds() error {
@@ -94,13 +85,15 @@ func (s split) withinBounds() error {
 	}
 	possible := s.possible()
 	return judgeEach(len(s.parts), func(i int) error {
-		switch q, part := s.Queues[i], s.parts[i]; {
-		case !finite(part) || part < -s.slack:
-			return errors.New(s.gets(i))
-		case part > float64(max(q.Limit, q.Guarantee))+s.slack:
-			return fmt.Errorf("%s, over its limit of %d%s", s.gets(i), q.Limit, shapeHint(q.Limit < s.Capacity, "limits", "NoLimits"))
-		case possible && part < float64(min(q.Guarantee, q.Demand))-s.slack:
-			return fmt.Errorf("%s, though it wants %d and is guaranteed %d%s", s.gets(i), q.Demand, q.Guarantee, shapeHint(true, "guarantees", "NoGuarantees"))
+		p := s.part(i)
+		if !finite(p.Amount) || p.Amount < -s.slack {
+			return errors.New(p.String())
+		}
+		if err := laws.WithinLimit(p); err != nil {
+			return fmt.Errorf("%w%s", err, shapeHint(p.Limit < s.Capacity, "limits", "NoLimits"))
+		}
+		if err := laws.Guaranteed(p); err != nil && possible {
+			return fmt.Errorf("%w%s", err, shapeHint(true, "guarantees", "NoGuarantees"))
 		}
 		return nil
 	})
@@ -116,27 +109,22 @@ func shapeHint(applies bool, feature, field string) string {
 func (s split) withinDemand() error {
 	return judgeEach(len(s.parts), func(i int) error {
 		if q := s.Queues[i]; s.parts[i] > float64(max(q.Demand, q.Guarantee))+s.slack {
-			return fmt.Errorf("%s, but wants only %d%s", s.gets(i), q.Demand, shapeHint(q.Demand < s.Capacity, "demands", "NoDemands"))
+			return fmt.Errorf("%s, but wants only %d%s", s.part(i), q.Demand, shapeHint(q.Demand < s.Capacity, "demands", "NoDemands"))
 		}
 		return nil
 	})
 }
 
 func (s split) noWaste() error {
-	excess, margin := s.excess()
+	sum, margin := s.sum()
 	return judgeEach(len(s.parts), func(i int) error {
-		if !s.wantsMore(i) || !s.possible() {
+		if !s.part(i).WantsMore() || !s.possible() {
 			return ErrNotExercised
 		}
-		if -excess > margin {
-			return fmt.Errorf("%s is left over, while %s and wants more", amountText(-excess), s.gets(i))
-		}
-		return nil
+		return laws.NoWaste(s.part(i), float64(s.Capacity)-sum, margin)
 	})
 }
 
-// fair accepts both readings of a guarantee: as a floor under a queue's weighted
-// part, and as a base to which that part is added.
 func (s split) fair() error {
 	if !s.possible() {
 		return ErrNotExercised
@@ -149,17 +137,12 @@ func (s split) fair() error {
 	}
 	return judgeEach(n*n, func(pair int) error {
 		i, j := pair/n, pair%n
-		if i == j || !s.wantsMore(i) {
+		if i == j || !s.part(i).WantsMore() {
 			return ErrNotExercised
 		}
-		poor, rich := s.Queues[i], s.Queues[j]
-		ahead := func(poorBase, richBase int64) bool {
-			return (s.parts[j]-float64(richBase)-rounding)*float64(poor.Weight) > (s.parts[i]-float64(poorBase)+rounding)*float64(rich.Weight)
-		}
-		if s.parts[j] > float64(rich.Guarantee)+rounding && ahead(0, 0) && ahead(poor.Guarantee, rich.Guarantee) {
-			return fmt.Errorf("%s with weight %d, while %s with weight %d and wants more", s.gets(j), rich.Weight, s.gets(i), poor.Weight)
-		}
-		return nil
+		poor, rich := s.part(i), s.part(j)
+		poor.Slack, rich.Slack = rounding, rounding
+		return laws.Fair(poor, rich)
 	})
 }
 
@@ -167,12 +150,12 @@ func (s split) equal() error {
 	n := len(s.parts)
 	return judgeEach(n*n, func(pair int) error {
 		i, j := pair/n, pair%n
-		twin := s.Queues[j]
-		if twin.Name = s.Queues[i].Name; i == j || twin != s.Queues[i] || !s.possible() {
+		other := s.Queues[j]
+		if other.Name = s.Queues[i].Name; i == j || other != s.Queues[i] || !s.possible() {
 			return ErrNotExercised
 		}
 		if s.parts[i] > s.parts[j]+1+s.slack {
-			return fmt.Errorf("%s, but %s", s.gets(i), s.gets(j))
+			return fmt.Errorf("%s, but %s", s.part(i), s.part(j))
 		}
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/inspect"
 )
@@ -108,11 +109,8 @@ func (u Usage) usesOnlyZeroTotals() bool {
 }
 
 func (sh Share[In]) valid(t *trial, u Usage, share float64) error {
-	if !(share >= 0) {
-		return fmt.Errorf("the share is %v", share)
-	}
-	if sh.ZeroTotal == nil {
-		return nil
+	if err := laws.NotNegative(share); err != nil || sh.ZeroTotal == nil {
+		return err
 	}
 	if u.usesOnlyZeroTotals() && !inspect.Close(share, *sh.ZeroTotal, t.tolerance) {
 		return fmt.Errorf("the total is zero, for which the stated share is %v", *sh.ZeroTotal)
@@ -139,11 +137,17 @@ func shareMonotone(t *trial, less, more shareAnswer) error {
 	if !maps.Equal(less.model.Total, more.model.Total) || less.model.Weight != more.model.Weight || !more.model.Used.covers(less.model.Used) {
 		return ErrNotExercised
 	}
-	if t.below(more.out, less.out) {
-		return fmt.Errorf("using %s is a share of %v, but using %s is only %v", brief(less.model.Used), less.out, brief(more.model.Used), more.out)
-	}
-	return nil
+	return laws.Monotone(shareOf(less), shareOf(more), t.below)
 }
+
+func shareOf(a shareAnswer) laws.Share[briefResources] {
+	return laws.Share[briefResources]{Using: briefResources(a.model.Used), Share: a.out}
+}
+
+// briefResources is put into words only if a message needs it.
+type briefResources Resources
+
+func (r briefResources) String() string { return brief(Resources(r)) }
 
 // ordered checks two answers, the first of which should be no higher. If strict,
 // it should be lower where the ratios are apart.

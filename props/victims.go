@@ -1,10 +1,12 @@
 package props
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/inspect"
 )
@@ -67,13 +69,15 @@ func (p Preemption) freeWithout(gone func(Task) bool) Resources {
 	return p.Free()
 }
 
+// A room is what is free for a request.
+type room struct{ request, free Resources }
+
+func (r room) Shortage() error { return fitError(r.request, r.free) }
+func (r room) Fits() bool      { return surelyFits(r.request, r.free) }
+func (r room) String() string  { return brief(r.free) }
+
 func victimsDistinct(_ *trial, _ Preemption, victims []string) error {
-	return judgeEach(len(victims), func(i int) error {
-		if slices.Contains(victims[:i], victims[i]) {
-			return fmt.Errorf("%q is listed twice", victims[i])
-		}
-		return nil
-	})
+	return cmp.Or(laws.Distinct(victims), exercisedIf(len(victims) > 0))
 }
 
 func (v Victims[In]) eligible(_ *trial, p Preemption, victims []string) error {
@@ -93,10 +97,7 @@ func victimsSufficient(_ *trial, p Preemption, victims []string) error {
 		return ErrNotExercised
 	}
 	free := p.freeWithout(func(t Task) bool { return slices.Contains(victims, t.Name) })
-	if err := fitError(p.Preemptor.Request, free); err != nil {
-		return fmt.Errorf("they are evicted in vain: with them gone, %w", err)
-	}
-	return nil
+	return laws.Sufficient(room{p.Preemptor.Request, free})
 }
 
 func victimsNeeded(_ *trial, p Preemption, victims []string) error {
@@ -108,13 +109,11 @@ func victimsNeeded(_ *trial, p Preemption, victims []string) error {
 }
 
 func victimsMinimal(_ *trial, p Preemption, victims []string) error {
-	return judgeAll(victims, func(spared string) error {
+	sparing := func(spared string) laws.Room {
 		free := p.freeWithout(func(t Task) bool { return t.Name != spared && slices.Contains(victims, t.Name) })
-		if surelyFits(p.Preemptor.Request, free) {
-			return fmt.Errorf("%q can be put back: the request fits in the %s that is then free", spared, brief(free))
-		}
-		return nil
-	})
+		return room{p.Preemptor.Request, free}
+	}
+	return cmp.Or(laws.Minimal(victims, sparing), exercisedIf(len(victims) > 0))
 }
 
 func (v Victims[In]) complete(_ *trial, a answer[Preemption, []string]) error {

@@ -14,9 +14,9 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
-// A world is the fast version's state for one model. Its hosts are numbered in
+// A binding is the fast version's state for one model. Its hosts are numbered in
 // the order of their first reports, which is the order of the scan.
-type world struct {
+type binding struct {
 	hosts     []string
 	hostIndex map[string]int
 	cluster   *apex.Cluster
@@ -29,37 +29,37 @@ type report struct {
 	apex.Report
 }
 
-func newWorld(m apexref.Model, steps []apexref.ReissueStep) (w *world, err error) {
+func newBinding(m apexref.Model, steps []apexref.ReissueStep) (b *binding, err error) {
 	if max(len(m.Containers), len(steps)) > kernels.MaxItems {
 		return nil, fmt.Errorf("%w: more than MaxItems (%d) containers or steps", kernels.ErrTooLarge, kernels.MaxItems)
 	}
-	w = &world{hostIndex: map[string]int{}}
+	b = &binding{hostIndex: map[string]int{}}
 	opening, latest := make([]report, len(m.Nodes)), map[int]apex.Report{}
 	for i, node := range m.Nodes {
-		opening[i] = *w.report(&node)
+		opening[i] = *b.report(&node)
 		latest[opening[i].host] = opening[i].Report
 	}
 	for _, step := range steps {
-		if r := w.report(step.Report); r != nil {
-			w.undo = append(w.undo, report{r.host, latest[r.host]})
+		if r := b.report(step.Report); r != nil {
+			b.undo = append(b.undo, report{r.host, latest[r.host]})
 		}
 	}
-	plan := w.plan(m)
-	if w.cluster, err = apex.NewCluster(len(w.hosts)); err != nil {
+	plan := b.plan(m)
+	if b.cluster, err = apex.NewCluster(len(b.hosts)); err != nil {
 		return nil, err
 	}
-	if err := w.takeIn(opening...); err != nil {
+	if err := b.takeIn(opening...); err != nil {
 		return nil, err
 	}
-	w.placer, err = apex.NewPlacer(w.cluster, plan)
-	return w, err
+	b.placer, err = apex.NewPlacer(b.cluster, plan)
+	return b, err
 }
 
-func (w *world) host(name string) int {
-	i, known := w.hostIndex[name]
+func (b *binding) host(name string) int {
+	i, known := b.hostIndex[name]
 	if !known {
-		i = len(w.hosts)
-		w.hostIndex[name], w.hosts = i, append(w.hosts, name)
+		i = len(b.hosts)
+		b.hostIndex[name], b.hosts = i, append(b.hosts, name)
 	}
 	return i
 }
@@ -67,47 +67,47 @@ func (w *world) host(name string) int {
 func running(n apexref.Node) bool { return n.State == nil || *n.State == "running" }
 
 // report converts a node, if there is one.
-func (w *world) report(n *apexref.Node) *report {
+func (b *binding) report(n *apexref.Node) *report {
 	if n == nil {
 		return nil
 	}
-	return &report{w.host(n.Host), apex.Report{Running: running(*n), Capacity: apex.Resources(n.Capacity), Used: apex.Resources(n.Used)}}
+	return &report{b.host(n.Host), apex.Report{Running: running(*n), Capacity: apex.Resources(n.Capacity), Used: apex.Resources(n.Used)}}
 }
 
-func (w *world) plan(m apexref.Model) apex.Plan {
+func (b *binding) plan(m apexref.Model) apex.Plan {
 	plan := apex.Plan{Requested: map[string]int{}, Strict: m.Strict, Preferred: m.Preferred}
 	for _, c := range m.Containers {
 		plan.Containers = append(plan.Containers, apex.Container{ID: c.ID, Need: apex.Resources(c.Need), Groups: c.Groups})
 	}
 	for _, group := range slices.Sorted(maps.Keys(m.Requested)) {
-		plan.Requested[group] = w.host(m.Requested[group])
+		plan.Requested[group] = b.host(m.Requested[group])
 	}
 	return plan
 }
 
-func (w *world) takeIn(reports ...report) error {
+func (b *binding) takeIn(reports ...report) error {
 	for _, r := range reports {
-		if err := w.cluster.Report(r.host, r.Report); err != nil {
-			return fmt.Errorf("%w: the report on %q has a number outside [0, 2^31)", err, w.hosts[r.host])
+		if err := b.cluster.Report(r.host, r.Report); err != nil {
+			return fmt.Errorf("%w: the report on %q has a number outside [0, 2^31)", err, b.hosts[r.host])
 		}
 	}
 	return nil
 }
 
 // rewind goes back to the state before the first step.
-func (w *world) rewind() error {
-	w.placer.Reset()
-	w.placer.SetStepLimit(apex.MaxSteps)
-	return w.takeIn(w.undo...)
+func (b *binding) rewind() error {
+	b.placer.Reset()
+	b.placer.SetStepLimit(apex.MaxSteps)
+	return b.takeIn(b.undo...)
 }
 
-func (w *world) placement(container apexref.Container, p apex.Placement) apexref.Placement {
+func (b *binding) placement(container apexref.Container, p apex.Placement) apexref.Placement {
 	out := apexref.Placement{Container: container.ID, Kind: apexref.Kind(p.Kind.String())}
 	if p.Kind != apex.Unplaceable {
 		out.RelaxLocality = ptr.To(p.Kind == apex.AnyHost)
 	}
 	if p.Host >= 0 {
-		out.Host = ptr.To(w.hosts[p.Host])
+		out.Host = ptr.To(b.hosts[p.Host])
 	}
 	return out
 }
@@ -144,18 +144,18 @@ type step struct {
 	outcome   apex.Placement // of a first request in an apex.place
 }
 
-func (w *world) step(s apexref.ReissueStep) step {
+func (b *binding) step(s apexref.ReissueStep) step {
 	switch {
 	case s.Place != nil && s.At != nil:
-		return step{action: firstRequest, container: w.placer.Index(*s.Place), time: *s.At}
+		return step{action: firstRequest, container: b.placer.Index(*s.Place), time: *s.At}
 	case s.Place != nil:
-		return step{action: firstRequest, container: w.placer.Index(*s.Place)}
+		return step{action: firstRequest, container: b.placer.Index(*s.Place)}
 	case s.Granted != nil:
-		return step{action: grant, container: w.placer.Index(*s.Granted)}
+		return step{action: grant, container: b.placer.Index(*s.Granted)}
 	case s.Tick != nil:
 		return step{action: tick, time: *s.Tick}
 	}
-	return step{action: takeReport, report: w.report(s.Report)}
+	return step{action: takeReport, report: b.report(s.Report)}
 }
 
 func isMalformed(s apexref.ReissueStep) bool {
@@ -164,29 +164,29 @@ func isMalformed(s apexref.ReissueStep) bool {
 }
 
 // prepare checks the steps of a case and builds what running them needs.
-func prepare(in apexref.ReissueIn) (*world, []step, error) {
+func prepare(in apexref.ReissueIn) (*binding, []step, error) {
 	if i := slices.IndexFunc(in.Steps, isMalformed); i >= 0 {
 		return nil, nil, fmt.Errorf("%w: step %d must do exactly one thing", kernels.ErrOutOfRange, i)
 	}
-	w, err := newWorld(in.Model, in.Steps)
+	b, err := newBinding(in.Model, in.Steps)
 	if err != nil {
 		return nil, nil, err
 	}
 	steps := make([]step, len(in.Steps))
 	for i, s := range in.Steps {
-		steps[i] = w.step(s)
+		steps[i] = b.step(s)
 	}
-	w.hostIndex = nil // so that a curve does not count it as the kernel's memory
-	return w, steps, nil
+	b.hostIndex = nil // so that a curve does not count it as the kernel's memory
+	return b, steps, nil
 }
 
 func bindPlace(in apexref.PlaceIn, _ isa.Set) (call family.Call[apexref.PlaceOut], err error) {
-	w, steps, err := prepare(apexref.ReissueIn{Model: in.Model, Steps: stepsOf(in)})
-	call.Run = func() error { return cmp.Or(w.rewind(), w.placeAll(steps)) }
+	b, steps, err := prepare(apexref.ReissueIn{Model: in.Model, Steps: stepsOf(in)})
+	call.Run = func() error { return cmp.Or(b.rewind(), b.placeAll(steps)) }
 	call.Out = func() (out apexref.PlaceOut) {
 		for _, s := range steps {
 			if s.action == firstRequest {
-				out.Placements = append(out.Placements, w.placement(in.Containers[s.container], s.outcome))
+				out.Placements = append(out.Placements, b.placement(in.Containers[s.container], s.outcome))
 			}
 		}
 		return out
@@ -194,12 +194,12 @@ func bindPlace(in apexref.PlaceIn, _ isa.Set) (call family.Call[apexref.PlaceOut
 	return call, err
 }
 
-func (w *world) placeAll(steps []step) (err error) {
+func (b *binding) placeAll(steps []step) (err error) {
 	for i := range steps {
 		if s := &steps[i]; s.action == firstRequest {
-			s.outcome, err = w.placer.Place(s.container)
+			s.outcome, err = b.placer.Place(s.container)
 		} else {
-			err = w.takeIn(*s.report)
+			err = b.takeIn(*s.report)
 		}
 		if err != nil {
 			return err
@@ -210,7 +210,7 @@ func (w *world) placeAll(steps []step) (err error) {
 
 // A session runs the steps of one apex.reissue.
 type session struct {
-	*world
+	*binding
 	steps    []step
 	pending  *apex.PendingList
 	oneTick  []apex.Reissue
@@ -227,7 +227,7 @@ type reissued struct {
 
 func bindReissue(in apexref.ReissueIn, _ isa.Set) (call family.Call[apexref.ReissueOut], err error) {
 	s := &session{}
-	if s.world, s.steps, err = prepare(in); err == nil {
+	if s.binding, s.steps, err = prepare(in); err == nil {
 		s.pending, err = apex.NewPendingList(s.placer)
 	}
 	return family.Call[apexref.ReissueOut]{Run: s.run, Out: func() apexref.ReissueOut { return s.out(in.Containers) }}, err

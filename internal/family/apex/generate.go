@@ -61,8 +61,8 @@ func (d *drawer) node(known float64) apexref.Node {
 	return n
 }
 
-// news draws a report that comes between requests.
-func (d *drawer) news() *apexref.Node {
+// laterReport draws a report that comes between requests.
+func (d *drawer) laterReport() *apexref.Node {
 	n := d.node(0.85)
 	if d.Chance(0.3) {
 		n.State = ptr.To("lost")
@@ -163,7 +163,7 @@ func drawPlace(s *draw.Source) apexref.PlaceIn {
 	if s.Chance(0.4) || d.churn {
 		in.Steps = steps(d, func(int) apexref.PlaceStep {
 			if s.Chance(0.25) || len(d.containers) == 0 {
-				return apexref.PlaceStep{Report: d.news()}
+				return apexref.PlaceStep{Report: d.laterReport()}
 			}
 			return apexref.PlaceStep{Place: ptr.To(d.container())}
 		})
@@ -188,7 +188,7 @@ func drawReissue(s *draw.Source) apexref.ReissueIn {
 		case kind == 8 && len(d.containers) > 0:
 			return apexref.ReissueStep{Granted: ptr.To(d.container())}
 		}
-		return apexref.ReissueStep{Report: d.news()}
+		return apexref.ReissueStep{Report: d.laterReport()}
 	})
 	if len(in.Steps) == 0 && s.Bool() {
 		in.Steps = nil

@@ -35,7 +35,7 @@ var placeLaws = []family.Law[apexref.PlaceIn, apexref.PlaceOut]{
 	{Name: "apex.soft", Says: "A container is unplaceable only if it is grouped or has a strict peer, and no allowed host fits.", Check: eachRequest(soft)},
 	{Name: "apex.preference", Says: "But for its pin, a cohort gets a disliked host only if all allowed hosts that fit are disliked.", Check: eachRequest(preference)},
 	{Name: "apex.peer_order", Says: saysOrder, Check: func(t *placeTrial) error {
-		return peerOrder(t, apexref.PlaceIn{Model: shufflePeers(t.Draw(), t.In.Model), Steps: t.In.Steps})
+		return t.SameOn("with the peers shuffled", apexref.PlaceIn{Model: shufflePeers(t.Draw(), t.In.Model), Steps: t.In.Steps})
 	}},
 }
 
@@ -46,7 +46,7 @@ var reissueLaws = []family.Law[apexref.ReissueIn, apexref.ReissueOut]{
 	{Name: "apex.running", Says: saysRunning, Check: eachRepeat(hostRuns)},
 	{Name: "apex.capacity", Says: saysCapacity, Check: eachRepeat(hostFits)},
 	{Name: "apex.peer_order", Says: saysOrder, Check: func(t *reissueTrial) error {
-		return peerOrder(t, apexref.ReissueIn{Model: shufflePeers(t.Draw(), t.In.Model), Steps: t.In.Steps})
+		return t.SameOn("with the peers shuffled", apexref.ReissueIn{Model: shufflePeers(t.Draw(), t.In.Model), Steps: t.In.Steps})
 	}},
 }
 
@@ -173,14 +173,6 @@ func shufflePeers(s *draw.Source, m apexref.Model) apexref.Model {
 		}
 	}
 	return m
-}
-
-func peerOrder[In, Out any](t *family.Trial[In, Out], shuffled In) error {
-	out, err := t.Ask(shuffled)
-	if err != nil {
-		return err
-	}
-	return family.Same("with the peers shuffled, the answer", out, t.Out)
 }
 
 // timeout picks a tick, and asks for the pending list just before and after it.

@@ -14,13 +14,13 @@ var statuses = []drfref.Status{
 // sumLengths bounds the three kinds of opening sum.
 type sumLengths struct{ nodes, jobs, tasks int }
 
-// sumLengths leaves a world that rounds at most one sum of more than two terms,
+// sumLengths leaves a case that rounds at most one sum of more than two terms,
 // so that the answers that upstream's hash order allows can be searched.
-func (w world) sumLengths() sumLengths {
-	if !w.rounded {
+func (d vectorDrawer) sumLengths() sumLengths {
+	if !d.rounded {
 		return sumLengths{nodes: 80, jobs: 80, tasks: 80}
 	}
-	return draw.OneOf(w.Source,
+	return draw.OneOf(d.Source,
 		sumLengths{2, 2, 2}, sumLengths{roundedTerms, 2, 2}, sumLengths{2, roundedTerms, 2}, sumLengths{2, 1, roundedTerms})
 }
 
@@ -38,32 +38,32 @@ func drawJobID(s *draw.Source, ids []string, taken map[string]bool) (id string, 
 }
 
 // overdraft draws an amount on either side of a tolerance for taking.
-func (w world) overdraft(name string) float64 {
+func (d vectorDrawer) overdraft(name string) float64 {
 	if name == memory {
-		return draw.OneOf[float64](w.Source, 1, 10, 10<<20-1, 10<<20, 1e7, 10<<20+1)
+		return draw.OneOf[float64](d.Source, 1, 10, 10<<20-1, 10<<20, 1e7, 10<<20+1)
 	}
-	if w.rounded {
-		return draw.OneOf(w.Source, 0.1, 9.999, 10, 10.001)
+	if d.rounded {
+		return draw.OneOf(d.Source, 0.1, 9.999, 10, 10.001)
 	}
-	return draw.OneOf[float64](w.Source, 1, 5, 9, 9, 10, 11)
+	return draw.OneOf[float64](d.Source, 1, 5, 9, 9, 10, 11)
 }
 
 func drawLedger(s *draw.Source) drfref.LedgerIn {
-	w := drawWorld(s)
-	lengths := w.sumLengths()
+	d := newVectorDrawer(s)
+	lengths := d.sumLengths()
 	in := drfref.LedgerIn{NamespaceOrder: s.Chance(0.7)}
-	in.Nodes = draw.List(s, 0, lengths.nodes, func(int) resources { return w.total() })
-	events := eventDrawer{world: w, taken: map[string]bool{}, mayOverdraw: s.Chance(0.4)}
+	in.Nodes = draw.List(s, 0, lengths.nodes, func(int) resources { return d.total() })
+	events := eventDrawer{vectorDrawer: d, taken: map[string]bool{}, mayOverdraw: s.Chance(0.4)}
 	// Upstream sums anew in each cycle, perhaps in another order.
-	events.mayReopen = !w.rounded || lengths == sumLengths{2, 2, 2}
+	events.mayReopen = !d.rounded || lengths == sumLengths{2, 2, 2}
 	fewest := 0
-	if s.Chance(0.1) && !w.rounded && len(w.names) < kernels.MaxResources {
+	if s.Chance(0.1) && !d.rounded && len(d.names) < kernels.MaxResources {
 		events.debt, fewest = draw.OneOf(s, cpu, memory), 2
 	}
 	in.Jobs = draw.List(s, fewest, lengths.jobs, func(int) drfref.LedgerJob {
 		job := drfref.LedgerJob{ID: s.UniqueName(events.taken), Namespace: drawNamespace(s)}
 		job.Tasks = draw.List(s, 0, lengths.tasks, func(int) drfref.Task {
-			return drfref.Task{Status: draw.OneOf(s, statuses...), Request: w.vector()}
+			return drfref.Task{Status: draw.OneOf(s, statuses...), Request: d.vector()}
 		})
 		events.ids = append(events.ids, job.ID)
 		return job
@@ -75,7 +75,7 @@ func drawLedger(s *draw.Source) drfref.LedgerIn {
 
 // An eventDrawer follows the holdings, so that most takings are allowed.
 type eventDrawer struct {
-	world
+	vectorDrawer
 	ids                    []string
 	taken                  map[string]bool
 	held                   []resources
@@ -131,36 +131,36 @@ func (d *eventDrawer) partOf(held resources) resources {
 }
 
 func drawVictims(s *draw.Source) drfref.VictimsIn {
-	w := drawWorld(s)
-	in := drfref.VictimsIn{NamespaceOrder: s.Chance(0.7), Total: w.total(), Weights: map[string]int64{}}
+	d := newVectorDrawer(s)
+	in := drfref.VictimsIn{NamespaceOrder: s.Chance(0.7), Total: d.total(), Weights: map[string]int64{}}
 	if s.Chance(0.2) { // one unit is δ, and all differences are a few units
-		w = world{Source: s, names: w.names[:1], largest: 2}
-		in.Total = resources{w.names[0]: 1 / delta}
+		d = vectorDrawer{Source: s, names: d.names[:1], largest: 2}
+		in.Total = resources{d.names[0]: 1 / delta}
 	} else if s.Chance(0.7) {
 		in.Weights = draw.Map(s, []string{"x", "y", "z", "a", "", "unused"}, func(string) int64 { return drawWeight(s) })
 	}
 	jobs := 80
-	if w.rounded && in.NamespaceOrder {
+	if d.rounded && in.NamespaceOrder {
 		jobs = roundedTerms
 	}
 	var ids []string
 	taken := map[string]bool{}
 	in.Jobs = draw.List(s, draw.OneOf(s, 0, 2, 2, 3), jobs, func(int) drfref.Job {
 		ids = append(ids, s.UniqueName(taken))
-		return drfref.Job{ID: ids[len(ids)-1], Namespace: drawNamespace(s), Allocated: w.vector()}
+		return drfref.Job{ID: ids[len(ids)-1], Namespace: drawNamespace(s), Allocated: d.vector()}
 	})
 	in.Preemptor.Job, _ = drawJobID(s, ids, taken)
-	in.Preemptor.Request = w.vector()
+	in.Preemptor.Request = d.vector()
 	mayOverdraw := s.Chance(0.25)
 	in.Candidates = draw.List(s, draw.OneOf(s, 0, 1, 3), 300, func(int) drfref.Claim {
 		id, job := drawJobID(s, ids, taken)
-		claim := drfref.Claim{Job: id, Request: w.vector()}
+		claim := drfref.Claim{Job: id, Request: d.vector()}
 		if job >= 0 {
 			add(in.Jobs[job].Allocated, claim.Request, 1)
 		}
 		if s.Chance(0.3) && mayOverdraw && job >= 0 {
-			name := draw.OneOf(s, w.names...)
-			claim.Request[name] = in.Jobs[job].Allocated[name] + w.overdraft(name)
+			name := draw.OneOf(s, d.names...)
+			claim.Request[name] = in.Jobs[job].Allocated[name] + d.overdraft(name)
 		}
 		return claim
 	})

@@ -4,53 +4,54 @@ import (
 	"maps"
 	"math"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
-// A world is what the vectors of one generated case have in common.
-type world struct {
+// A vectorDrawer draws the vectors of one case, which share their names and range.
+type vectorDrawer struct {
 	*draw.Source
 	names   []string
 	largest float64
 	rounded bool // whether amounts may be fractions, or so large that sums round
 }
 
-func drawWorld(s *draw.Source) world {
-	w := world{Source: s, names: s.Names(1, kernels.MaxResources, cpu, memory, "gpu", "fpga", "Tpu")}
-	if w.rounded = s.Chance(0.25); w.rounded {
-		w.largest = draw.OneOf(s, 30, 1<<30, 1<<54, 1<<64, 1e150)
+func newVectorDrawer(s *draw.Source) vectorDrawer {
+	d := vectorDrawer{Source: s, names: s.Names(1, kernels.MaxResources, cpu, memory, "gpu", "fpga", "Tpu")}
+	if d.rounded = s.Chance(0.25); d.rounded {
+		d.largest = draw.OneOf(s, 30, 1<<30, 1<<54, 1<<64, 1e150)
 	} else {
-		w.largest = draw.OneOf[float64](s, 12, 12, 100, 4000, 1<<26, 1<<40)
+		d.largest = draw.OneOf[float64](s, 12, 12, 100, 4000, 1<<26, 1<<40)
 	}
-	return w
+	return d
 }
 
-func (w world) amount() float64 { return w.amountUpTo(w.largest) }
+func (d vectorDrawer) amount() float64 { return d.amountUpTo(d.largest) }
 
-func (w world) amountUpTo(largest float64) float64 {
-	if !w.rounded {
-		return float64(w.Int64(0, int64(largest)))
+func (d vectorDrawer) amountUpTo(largest float64) float64 {
+	if !d.rounded {
+		return float64(d.Int64(0, int64(largest)))
 	}
-	if amount := w.Float(0, largest); amount >= 1e-150 { // or a quotient could overflow
+	if amount := d.Float(0, largest); amount >= 1e-150 { // or a quotient could overflow
 		return amount
 	}
 	return 0
 }
 
-func (w world) vector() resources {
-	return draw.Map(w.Source, w.names, func(string) float64 { return w.amount() })
+func (d vectorDrawer) vector() resources {
+	return draw.Map(d.Source, d.names, func(string) float64 { return d.amount() })
 }
 
 // total draws a vector in which zeros, which flatten all shares to 1, are rarer.
 // Some totals put a step of one unit exactly on δ, or on either side of it.
-func (w world) total() resources {
-	total := w.vector()
-	fine := draw.OneOf[float64](w.Source, 0, 0, 0, 1e6, 1e6, 2e6, 1e7, 999_999)
-	mayBeZero := w.Chance(0.3)
-	for _, name := range w.names {
+func (d vectorDrawer) total() resources {
+	total := d.vector()
+	fine := draw.OneOf[float64](d.Source, 0, 0, 0, 1e6, 1e6, 2e6, 1e7, 999_999)
+	mayBeZero := d.Chance(0.3)
+	for _, name := range d.names {
 		if fine > 0 && total[name] > 0 || total[name] == 0 && !mayBeZero {
 			total[name] = max(fine, 10)
 		}
@@ -59,21 +60,21 @@ func (w world) total() resources {
 }
 
 // near returns a vector that ties with v, or nearly does, or any vector.
-func (w world) near(v resources) resources {
-	name := draw.OneOf(w.Source, w.names...)
-	switch w.Index(6) {
+func (d vectorDrawer) near(v resources) resources {
+	name := draw.OneOf(d.Source, d.names...)
+	switch d.Index(6) {
 	case 1:
 		return sum(v)
 	case 2:
-		return with(v, name, v[name]+1)
+		return lists.With(v, name, v[name]+1)
 	case 3:
-		return with(v, name, w.amount())
+		return lists.With(v, name, d.amount())
 	case 4:
-		if w.rounded {
-			return with(v, name, math.Nextafter(v[name], math.MaxFloat64))
+		if d.rounded {
+			return lists.With(v, name, math.Nextafter(v[name], math.MaxFloat64))
 		}
 	}
-	return w.vector()
+	return d.vector()
 }
 
 func drawWeight(s *draw.Source) int64 {
@@ -81,19 +82,19 @@ func drawWeight(s *draw.Source) int64 {
 }
 
 func drawShare(s *draw.Source) drfref.ShareIn {
-	w := drawWorld(s)
-	in := drfref.ShareIn{Total: w.total(), Allocated: w.vector()}
+	d := newVectorDrawer(s)
+	in := drfref.ShareIn{Total: d.total(), Allocated: d.vector()}
 	if s.Chance(0.3) { // resources that tie
 		fraction := draw.OneOf(s, 1, 0.5, 2, 1.0/3)
-		maps.Copy(in.Allocated, draw.Map(s, w.names, func(name string) float64 { return in.Total[name] * fraction }))
+		maps.Copy(in.Allocated, draw.Map(s, d.names, func(name string) float64 { return in.Total[name] * fraction }))
 	}
 	return in
 }
 
 func drawJobOrder(s *draw.Source) drfref.JobOrderIn {
-	w := drawWorld(s)
-	in := drfref.JobOrderIn{Total: w.total(), Left: w.vector()}
-	if in.Right = w.near(in.Left); s.Bool() {
+	d := newVectorDrawer(s)
+	in := drfref.JobOrderIn{Total: d.total(), Left: d.vector()}
+	if in.Right = d.near(in.Left); s.Bool() {
 		in.Left, in.Right = in.Right, in.Left
 	}
 	return in

@@ -56,17 +56,8 @@ func sameAnswer[In, Out any](t *family.Trial[In, Out], how string, other In) err
 	return family.Same(how+", the answer", out, t.Out)
 }
 
-// mapped returns a new list of f applied to each item.
-func mapped[T any](items []T, f func(T) T) []T {
-	result := make([]T, len(items))
-	for i, item := range items {
-		result[i] = f(item)
-	}
-	return result
-}
-
-// strangerTo returns an id that is longer than, and so differs from, all known ones.
-func strangerTo[T any](known map[string]T) string {
+// unknownID returns an id that is longer than, and so differs from, all known ones.
+func unknownID[T any](known map[string]T) string {
 	id := "stranger"
 	for other := range known {
 		for len(id) <= len(other) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -62,7 +63,7 @@ func checkFilling(f *filling, holds func(*filling) error) (err error) {
 }
 
 func (f *filling) drawDemand() resources {
-	s, names := f.source, namesOf(f.Total)
+	s, names := f.source, lists.Keys(f.Total)
 	typical := func(name string) int64 { return int64(f.Total[name]) / s.Int64(1, f.tasks) }
 	demand := draw.Map(s, names, func(name string) float64 { return float64(s.Int64(0, typical(name))) })
 	dominant := draw.OneOf(s, names...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -16,22 +17,22 @@ var ledgerLaws = []family.Law[drfref.LedgerIn, drfref.LedgerOut]{
 	{Name: "drf.undo", Says: "An allocation and the same deallocation restore every share.", Check: ledgerUndoes},
 	{Name: "drf.namespace_covers_jobs", Says: "A namespace's share is at least that of each of its jobs.", Check: namespacesCoverJobs},
 	{Name: "drf.fresh_start", Says: "After it is reopened, a ledger answers as a new one does.", Check: ledgerStartsFresh},
-	{Name: unknownJobsName, Says: unknownJobsSays, Check: ledgerIgnoresStrangers, OnRefusal: true},
+	{Name: unknownJobsName, Says: unknownJobsSays, Check: ledgerIgnoresUnknownJobs, OnRefusal: true},
 	zeroPadding[drfref.LedgerIn, drfref.LedgerOut](ledgerSumsAreFixed, ledgerNames, padLedger),
 }
 
 func ledgerNames(in drfref.LedgerIn) []string {
-	return namesOf(append(ledgerVectors(in), in.Nodes...)...)
+	return lists.Keys(append(ledgerVectors(in), in.Nodes...)...)
 }
 
 func padLedger(in drfref.LedgerIn, pad func(resources) resources) drfref.LedgerIn {
-	in.Jobs = mapped(in.Jobs, func(job drfref.LedgerJob) drfref.LedgerJob {
-		job.Tasks = mapped(job.Tasks, func(task drfref.Task) drfref.Task {
+	in.Jobs = lists.Map(in.Jobs, func(job drfref.LedgerJob) drfref.LedgerJob {
+		job.Tasks = lists.Map(job.Tasks, func(task drfref.Task) drfref.Task {
 			return drfref.Task{Status: task.Status, Request: pad(task.Request)}
 		})
 		return job
 	})
-	in.Events = mapped(in.Events, func(event drfref.Event) drfref.Event {
+	in.Events = lists.Map(in.Events, func(event drfref.Event) drfref.Event {
 		if event.Op != drfref.Reopen {
 			event.Request = pad(event.Request)
 		}
@@ -166,14 +167,10 @@ func ledgerStartsFresh(t *ledgerTrial) error {
 	in, want := t.In, t.Out
 	in.Events = slices.Concat(in.Events, []drfref.Event{{Op: drfref.Reopen}}, in.Events)
 	want.JobSteps, want.NamespaceSteps = slices.Repeat(want.JobSteps, 2), slices.Repeat(want.NamespaceSteps, 2)
-	twice, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
-	return family.Same("with the events repeated in a second cycle, out", twice, want)
+	return t.Expect("with the events repeated in a second cycle", in, want)
 }
 
-func ledgerIgnoresStrangers(t *ledgerTrial) error {
+func ledgerIgnoresUnknownJobs(t *ledgerTrial) error {
 	if !ledgerSumsAreFixed(t.In) {
 		return family.ErrSkip
 	}
@@ -181,8 +178,8 @@ func ledgerIgnoresStrangers(t *ledgerTrial) error {
 	in.Events = slices.DeleteFunc(slices.Clone(in.Events), func(e drfref.Event) bool {
 		return e.Op != drfref.Reopen && known[*e.Job] == nil
 	})
-	stranger := strangerTo(known)
-	event := drfref.Event{Op: draw.OneOf(s, drfref.Allocate, drfref.Deallocate), Job: &stranger, Request: resources{cpu: 1000}}
+	unknown := unknownID(known)
+	event := drfref.Event{Op: draw.OneOf(s, drfref.Allocate, drfref.Deallocate), Job: &unknown, Request: resources{cpu: 1000}}
 	in.Events = slices.Insert(in.Events, s.Index(len(in.Events)+1), event)
 	return sameAnswer(t, "with other events of unknown jobs", in)
 }

@@ -5,7 +5,8 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/internal/family"
-	"github.com/schedkern/schedkern/internal/family/orderlaw"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -40,7 +41,7 @@ func (s sides[In]) laws() []family.Law[In, drfref.OrderOut] {
 
 func (s sides[In]) names(in In) []string {
 	pair := s.split(in)
-	return namesOf(pair.Total, pair.Left.Allocated, pair.Right.Allocated)
+	return lists.Keys(pair.Total, pair.Left.Allocated, pair.Right.Allocated)
 }
 
 func (s sides[In]) pad(in In, pad func(resources) resources) In {
@@ -61,7 +62,7 @@ func (s sides[In]) isWeak(t *family.Trial[In, drfref.OrderOut]) error {
 			third.Allocated[name] = min(max(right+(right-left), 0), math.MaxFloat64)
 		}
 	}
-	return orderlaw.Weak(pair.Left, pair.Right, third, t.Out.Order, func(left, right drfref.Namespace) (int, error) {
+	return laws.WeakOrder(pair.Left, pair.Right, third, t.Out.Order, func(left, right drfref.Namespace) (int, error) {
 		out, err := t.Ask(s.join(drfref.NamespaceOrderIn{Total: pair.Total, Left: left, Right: right}))
 		return out.Order, err
 	})

@@ -1,10 +1,13 @@
 package drf
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -42,17 +45,15 @@ func shareIsBounded(t *shareTrial) error {
 }
 
 func drawShareName(t *shareTrial) string {
-	return draw.OneOf(t.Draw(), append(namesOf(t.In.Total, t.In.Allocated), cpu)...)
+	return draw.OneOf(t.Draw(), append(lists.Keys(t.In.Total, t.In.Allocated), cpu)...)
 }
 
 func shareIsMonotone(t *shareTrial) error {
 	name := drawShareName(t)
-	more := t.In.Allocated[name] + float64(t.Draw().Int64(1, 1<<40))
-	grown, err := t.Ask(drfref.ShareIn{Total: t.In.Total, Allocated: with(t.In.Allocated, name, more)})
-	if err == nil && grown.Share < t.Out.Share {
-		return fmt.Errorf("with %v of %q, the share falls to %v", more, name, grown.Share)
-	}
-	return err
+	more := lists.With(t.In.Allocated, name, t.In.Allocated[name]+float64(t.Draw().Int64(1, 1<<40)))
+	grown, err := t.Ask(drfref.ShareIn{Total: t.In.Total, Allocated: more})
+	using := laws.Share[resources]{Using: t.In.Allocated, Share: t.Out.Share}
+	return cmp.Or(err, laws.Monotone(using, laws.Share[resources]{Using: more, Share: grown.Share}, cmp.Less))
 }
 
 // The next two laws compare shares alone, since upstream may name another of
@@ -65,13 +66,13 @@ func shareIsScaleFree(t *shareTrial) error {
 		return family.ErrSkip
 	}
 	return sameShare(t, fmt.Sprintf("with %q scaled by %v", name, factor), drfref.ShareIn{
-		Total:     with(t.In.Total, name, total*factor),
-		Allocated: with(t.In.Allocated, name, t.In.Allocated[name]*factor),
+		Total:     lists.With(t.In.Total, name, total*factor),
+		Allocated: lists.With(t.In.Allocated, name, t.In.Allocated[name]*factor),
 	})
 }
 
 func shareIgnoresZeros(t *shareTrial) error {
-	padded := sum(t.In.Allocated, drawZeros(t.Draw(), namesOf(t.In.Total)))
+	padded := sum(t.In.Allocated, drawZeros(t.Draw(), lists.Keys(t.In.Total)))
 	return sameShare(t, "with zeros written out", drfref.ShareIn{Total: t.In.Total, Allocated: padded})
 }
 

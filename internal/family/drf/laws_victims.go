@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 )
 
@@ -20,18 +22,18 @@ var victimLaws = []family.Law[drfref.VictimsIn, drfref.VictimsOut]{
 	{Name: "drf.victims_prefix", Says: "Without namespace order, each job's victims are a prefix of its candidates.", Check: victimsArePrefixes},
 	{Name: "drf.victims_own_namespace", Says: "Within the preemptor's namespace, namespace order changes nothing.", Check: ownNamespaceIsPlain},
 	{Name: "drf.no_overshoot", Says: "No job, or with namespace order no other namespace, is evicted to more than δ below the preemptor's.", Check: victimsDoNotOvershoot},
-	{Name: unknownJobsName, Says: unknownJobsSays, Check: victimsIgnoreStrangers, OnRefusal: true},
+	{Name: unknownJobsName, Says: unknownJobsSays, Check: victimsIgnoreUnknownJobs, OnRefusal: true},
 	zeroPadding[drfref.VictimsIn, drfref.VictimsOut](victimsSumsAreFixed, victimsNames, padVictims),
 }
 
 func victimsNames(in drfref.VictimsIn) []string {
-	return namesOf(append(victimsVectors(in), in.Total)...)
+	return lists.Keys(append(victimsVectors(in), in.Total)...)
 }
 
 func padVictims(in drfref.VictimsIn, pad func(resources) resources) drfref.VictimsIn {
 	padClaim := func(c drfref.Claim) drfref.Claim { return drfref.Claim{Job: c.Job, Request: pad(c.Request)} }
-	in.Preemptor, in.Candidates = padClaim(in.Preemptor), mapped(in.Candidates, padClaim)
-	in.Jobs = mapped(in.Jobs, func(job drfref.Job) drfref.Job {
+	in.Preemptor, in.Candidates = padClaim(in.Preemptor), lists.Map(in.Candidates, padClaim)
+	in.Jobs = lists.Map(in.Jobs, func(job drfref.Job) drfref.Job {
 		job.Allocated = pad(job.Allocated)
 		return job
 	})
@@ -58,17 +60,13 @@ func covered(in drfref.VictimsIn) bool {
 }
 
 func victimsAreDistinct(t *victimsTrial) error {
-	known, seen := victimsTally(t.In).jobs, map[int]bool{}
+	known := victimsTally(t.In).jobs
 	for _, i := range t.Out.Victims {
-		switch {
-		case seen[i]:
-			return fmt.Errorf("candidate %d is listed twice", i)
-		case i < 0 || i >= len(t.In.Candidates) || known[t.In.Candidates[i].Job] == nil:
+		if i < 0 || i >= len(t.In.Candidates) || known[t.In.Candidates[i].Job] == nil {
 			return fmt.Errorf("%d is no candidate of a known job", i)
 		}
-		seen[i] = true
 	}
-	return nil
+	return laws.Distinct(t.Out.Victims)
 }
 
 func victimsAreAnswered(t *victimsTrial) error {
@@ -87,12 +85,8 @@ func verdictsStand(t *victimsTrial) error {
 	}
 	in, n := t.In, t.Draw().Index(len(t.In.Candidates))
 	in.Candidates = in.Candidates[:n]
-	out, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
 	want := slices.DeleteFunc(slices.Clone(t.Out.Victims), func(i int) bool { return i >= n })
-	return family.Same(fmt.Sprintf("of the first %d candidates alone, victims", n), out.Victims, want)
+	return t.Expect(fmt.Sprintf("for the first %d candidates alone", n), in, drfref.VictimsOut{Victims: want})
 }
 
 func victimsArePrefixes(t *victimsTrial) error {
@@ -114,7 +108,7 @@ func victimsArePrefixes(t *victimsTrial) error {
 
 func ownNamespaceIsPlain(t *victimsTrial) error {
 	in, namespaceOf := t.In, victimsTally(t.In).namespaceOf
-	in.Jobs = mapped(in.Jobs, func(job drfref.Job) drfref.Job {
+	in.Jobs = lists.Map(in.Jobs, func(job drfref.Job) drfref.Job {
 		job.Namespace = namespaceOf[in.Preemptor.Job]
 		return job
 	})
@@ -153,17 +147,17 @@ func victimsDoNotOvershoot(t *victimsTrial) error {
 	return nil
 }
 
-func victimsIgnoreStrangers(t *victimsTrial) error {
+func victimsIgnoreUnknownJobs(t *victimsTrial) error {
 	if !victimsSumsAreFixed(t.In) {
 		return family.ErrSkip
 	}
 	in, known := t.In, victimsTally(t.In).jobs
-	stranger := drfref.Claim{Job: strangerTo(known), Request: resources{cpu: 1000}}
-	in.Candidates = append(mapped(in.Candidates, func(c drfref.Claim) drfref.Claim {
+	unknown := drfref.Claim{Job: unknownID(known), Request: resources{cpu: 1000}}
+	in.Candidates = append(lists.Map(in.Candidates, func(c drfref.Claim) drfref.Claim {
 		if known[c.Job] == nil {
-			return stranger
+			return unknown
 		}
 		return c
-	}), stranger)
+	}), unknown)
 	return sameAnswer(t, "with other candidates of unknown jobs", in)
 }

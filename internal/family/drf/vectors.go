@@ -1,9 +1,7 @@
 package drf
 
 import (
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 )
@@ -16,9 +14,6 @@ const (
 )
 
 func isScalar(name string) bool { return name != cpu && name != memory }
-
-// namesOf returns the resources that any of the vectors lists, sorted.
-func namesOf(vectors ...resources) []string { return slices.Sorted(maps.Keys(sum(vectors...))) }
 
 // sum adds vectors in order, from 0.
 func sum(vectors ...resources) resources {
@@ -33,13 +28,6 @@ func add(dst, vector resources, times float64) {
 	for name, amount := range vector {
 		dst[name] += float64(times * amount)
 	}
-}
-
-// with returns a copy of a vector with one amount set.
-func with(vector resources, name string, amount float64) resources {
-	changed := sum(vector)
-	changed[name] = amount
-	return changed
 }
 
 // exact reports whether all sums and differences of the vectors are free of

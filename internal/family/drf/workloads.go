@@ -2,10 +2,10 @@ package drf
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
@@ -125,18 +125,13 @@ func sortedOp(in jobs, appendOrder func([]int) []int) family.Op {
 		order = appendOrder(order[:0])
 		return nil
 	}
-	return family.Op{Run: run, Check: func() error {
-		order = appendOrder(nil)
-		if len(order) != len(in.shares) {
-			return fmt.Errorf("%d of %d jobs are in the order", len(order), len(in.shares))
+	return family.Checked(run, func() error {
+		n := len(in.shares)
+		if err := laws.Permutation(order, n, func(job int) bool { return job >= 0 && job < n }); err != nil {
+			return err
 		}
-		for i := 1; i < len(order); i++ {
-			if a, b := order[i-1], order[i]; cmp.Or(cmp.Compare(in.shares[a], in.shares[b]), cmp.Compare(a, b)) >= 0 {
-				return fmt.Errorf("job %d comes before job %d", a, b)
-			}
-		}
-		return nil
-	}}
+		return laws.Sorted(order, func(a, b int) int { return cmp.Or(cmp.Compare(in.shares[a], in.shares[b]), cmp.Compare(a, b)) })
+	})
 }
 
 type victimsCase = family.Case[drfref.VictimsIn, drfref.VictimsOut]

@@ -84,7 +84,7 @@ func bindTypical(in fragref.TypicalIn, _ isa.Set) (family.Call[fragref.TypicalOu
 	var b builder
 	pods := b.runs(in.Pods)
 	census, err := frag.NewCensus(frag.Recipe{CPUPods: in.CPUPods, Threshold: in.Threshold, Step: in.Step, GPUWeight: in.GPUWeight})
-	b.note(err)
+	b.fail(err)
 	var entries []frag.Entry
 	return family.Call[fragref.TypicalOut]{
 		Run: func() error {
@@ -112,7 +112,7 @@ func bindSkyline(in fragref.SkylineIn, _ isa.Set) (family.Call[fragref.SkylineOu
 	var b builder
 	pods, nodes := b.runs(in.Pods), b.nodes(in.Nodes)
 	minimal, err := frag.NewSkyline(nil)
-	b.note(err)
+	b.fail(err)
 	wasted := make([]int, len(nodes))
 	return family.Call[fragref.SkylineOut]{
 		Run: func() error {

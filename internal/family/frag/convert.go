@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
@@ -14,29 +15,25 @@ import (
 // refusal. What it returns after one is of no use.
 type builder struct{ err error }
 
-func (b *builder) note(err error) { b.err = cmp.Or(b.err, err) }
+func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
 
 func (b *builder) node(n fragref.Node) *frag.Node {
 	node, err := frag.NewNode(n.CPU, n.GPUs, n.Model)
-	b.note(err)
+	b.fail(err)
 	return &node
 }
 
 func (b *builder) nodes(nodes []fragref.Node) []frag.Node {
 	if len(nodes) > kernels.MaxNodes {
-		b.note(fmt.Errorf("%w: %d nodes, MaxNodes is %d", kernels.ErrTooLarge, len(nodes), kernels.MaxNodes))
+		b.fail(fmt.Errorf("%w: %d nodes, MaxNodes is %d", kernels.ErrTooLarge, len(nodes), kernels.MaxNodes))
 		return nil
 	}
-	built := make([]frag.Node, len(nodes))
-	for i, n := range nodes {
-		built[i] = *b.node(n)
-	}
-	return built
+	return lists.Map(nodes, func(n fragref.Node) frag.Node { return *b.node(n) })
 }
 
 func (b *builder) pod(p fragref.Pod) *frag.Pod {
 	pod, err := frag.NewPod(p.CPU, p.Milli, p.Count, p.Model)
-	b.note(err)
+	b.fail(err)
 	return &pod
 }
 
@@ -47,9 +44,9 @@ func (b *builder) runs(runs []fragref.Run) []frag.Pod {
 		pods[i] = *b.pod(r.Pod)
 		switch copies := r.Copies(); {
 		case copies < 1:
-			b.note(fmt.Errorf("pod %d: %w: repeat is %d", i, kernels.ErrOutOfRange, copies))
+			b.fail(fmt.Errorf("pod %d: %w: repeat is %d", i, kernels.ErrOutOfRange, copies))
 		case copies > room:
-			b.note(fmt.Errorf("%w: more pods than MaxItems, %d", kernels.ErrTooLarge, kernels.MaxItems))
+			b.fail(fmt.Errorf("%w: more pods than MaxItems, %d", kernels.ErrTooLarge, kernels.MaxItems))
 		default:
 			room -= copies
 		}
@@ -58,12 +55,10 @@ func (b *builder) runs(runs []fragref.Run) []frag.Pod {
 }
 
 func (b *builder) table(typical []fragref.Entry) *frag.Table {
-	entries := make([]frag.Entry, len(typical))
-	for i, e := range typical {
-		entries[i] = frag.Entry{Pod: *b.pod(e.Pod), Freq: float64(e.Freq)}
-	}
-	table, err := frag.NewTable(entries)
-	b.note(err)
+	table, err := frag.NewTable(lists.Map(typical, func(e fragref.Entry) frag.Entry {
+		return frag.Entry{Pod: *b.pod(e.Pod), Freq: float64(e.Freq)}
+	}))
+	b.fail(err)
 	return table
 }
 
@@ -72,7 +67,7 @@ func (b *builder) cluster(t *frag.Table, nodes []frag.Node, set isa.Set) *frag.C
 		return nil
 	}
 	cluster, err := frag.NewCluster(t, nodes, set)
-	b.note(err)
+	b.fail(err)
 	return cluster
 }
 

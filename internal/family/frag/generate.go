@@ -13,124 +13,124 @@ import (
 	"github.com/schedkern/schedkern/props/draw"
 )
 
-// A world draws the nodes and pods of one case. Its traits are drawn first, so
+// A drawer draws the nodes and pods of one case. Its traits are drawn first, so
 // that each rare thing is either absent from a case or common in it.
-type world struct {
+type drawer struct {
 	*draw.Source
 	models bool // pods name models
 	huge   bool // CPU and counts range over all of int64
 	split  bool // pods may ask for parts of several GPUs
 }
 
-func newWorld(s *draw.Source) world {
-	return world{Source: s, models: s.Chance(0.4), huge: s.Chance(0.12), split: s.Chance(0.12)}
+func newDrawer(s *draw.Source) drawer {
+	return drawer{Source: s, models: s.Chance(0.4), huge: s.Chance(0.12), split: s.Chance(0.12)}
 }
 
-func (w world) cpu(cores int64) int64 {
+func (d drawer) cpu(cores int64) int64 {
 	switch {
-	case w.huge && w.Bool():
-		return w.Int64(0, math.MaxInt64)
-	case w.Chance(0.3):
-		return w.Int64(0, 1000*cores)
+	case d.huge && d.Bool():
+		return d.Int64(0, math.MaxInt64)
+	case d.Chance(0.3):
+		return d.Int64(0, 1000*cores)
 	}
-	return 1000 * int64(w.Index(int(cores)+1))
+	return 1000 * int64(d.Index(int(cores)+1))
 }
 
 // milli draws from 1 to 1000, and often a round number, so that shares fit exactly.
-func (w world) milli() int {
-	if w.Bool() {
-		return w.Int(1, frag.Whole)
+func (d drawer) milli() int {
+	if d.Bool() {
+		return d.Int(1, frag.Whole)
 	}
-	return 100 * (1 + w.Index(9))
+	return 100 * (1 + d.Index(9))
 }
 
-func (w world) model() string {
-	if w.Chance(0.1) {
-		return w.Name()
+func (d drawer) model() string {
+	if d.Chance(0.1) {
+		return d.Name()
 	}
-	return draw.OneOf(w.Source, "", "A", "A", "A", "B", "B", "AB", "a", " A", "A|B")
+	return draw.OneOf(d.Source, "", "A", "A", "A", "B", "B", "AB", "a", " A", "A|B")
 }
 
-func (w world) node() fragref.Node {
-	n := fragref.Node{CPU: w.cpu(24), Model: w.model()}
-	if w.Chance(0.04) {
+func (d drawer) node() fragref.Node {
+	n := fragref.Node{CPU: d.cpu(24), Model: d.model()}
+	if d.Chance(0.04) {
 		n.CPU = -1 - n.CPU
 	}
 	least := 0
-	if w.Chance(0.6) {
-		least = draw.OneOf(w.Source, 1, 2, 2, 4, 4, 4, 8, 8, 8, 9, 17, 33, kernels.MaxGPUs)
+	if d.Chance(0.6) {
+		least = draw.OneOf(d.Source, 1, 2, 2, 4, 4, 4, 8, 8, 8, 9, 17, 33, kernels.MaxGPUs)
 	}
-	n.GPUs = draw.List(w.Source, least, kernels.MaxGPUs, func(int) int {
-		if w.Bool() {
-			return w.milli()
+	n.GPUs = draw.List(d.Source, least, kernels.MaxGPUs, func(int) int {
+		if d.Bool() {
+			return d.milli()
 		}
-		return draw.OneOf(w.Source, 0, frag.Whole, frag.Whole)
+		return draw.OneOf(d.Source, 0, frag.Whole, frag.Whole)
 	})
 	return n
 }
 
-func (w world) pod() fragref.Pod {
-	p := fragref.Pod{CPU: w.cpu(12)}
-	switch w.Index(8) {
+func (d drawer) pod() fragref.Pod {
+	p := fragref.Pod{CPU: d.cpu(12)}
+	switch d.Index(8) {
 	case 0, 1:
 	case 2, 3, 4:
-		p.Milli, p.Count = w.milli(), 1
+		p.Milli, p.Count = d.milli(), 1
 	default:
-		p.Milli, p.Count = frag.Whole, w.count()
+		p.Milli, p.Count = frag.Whole, d.count()
 	}
-	if w.split && p.Count > 0 && w.Bool() {
-		p.Milli, p.Count = w.milli(), w.count()
+	if d.split && p.Count > 0 && d.Bool() {
+		p.Milli, p.Count = d.milli(), d.count()
 	}
-	if w.models && w.Chance(0.6) {
-		p.Model = strings.Join(draw.List(w.Source, 1, 4, func(int) string { return w.model() }), "|")
-		if w.Chance(0.02) {
-			p.Model = w.strangers() + p.Model
+	if d.models && d.Chance(0.6) {
+		p.Model = strings.Join(draw.List(d.Source, 1, 4, func(int) string { return d.model() }), "|")
+		if d.Chance(0.02) {
+			p.Model = d.unknownModels() + p.Model
 		}
 	}
 	return p
 }
 
-// strangers starts a list of models with many that no node has.
-func (w world) strangers() string {
+// unknownModels starts a list of models with many that no node has.
+func (d drawer) unknownModels() string {
 	var list strings.Builder
-	for i := range w.Index(100) {
+	for i := range d.Index(100) {
 		list.WriteString(strconv.Itoa(i) + "|")
 	}
 	return list.String()
 }
 
-func (w world) count() int {
+func (d drawer) count() int {
 	switch {
-	case w.huge && w.Chance(0.2):
-		return w.Int(1, math.MaxInt)
-	case w.Chance(0.15):
-		return w.Int(1, kernels.MaxGPUs+1)
+	case d.huge && d.Chance(0.2):
+		return d.Int(1, math.MaxInt)
+	case d.Chance(0.15):
+		return d.Int(1, kernels.MaxGPUs+1)
 	}
-	return draw.OneOf(w.Source, 1, 1, 1, 2, 2, 3, 4, 8)
+	return draw.OneOf(d.Source, 1, 1, 1, 2, 2, 3, 4, 8)
 }
 
 // longestList keeps a case quick: a table has a row for each model and each entry.
-func (w world) longestList() int {
-	if w.models {
+func (d drawer) longestList() int {
+	if d.models {
 		return 40
 	}
 	return 140
 }
 
 // typical draws a list of up to most entries, whose frequencies often sum to 1.
-func (w world) typical(most int) []fragref.Entry {
-	invalid := w.Chance(0.15)
-	list := draw.List(w.Source, draw.OneOf(w.Source, 0, 1, 3, 6), most, func(int) fragref.Entry {
-		e := fragref.Entry{Pod: w.pod(), Freq: fragref.Number(w.Float(0, 1))}
+func (d drawer) typical(most int) []fragref.Entry {
+	invalid := d.Chance(0.15)
+	list := draw.List(d.Source, draw.OneOf(d.Source, 0, 1, 3, 6), most, func(int) fragref.Entry {
+		e := fragref.Entry{Pod: d.pod(), Freq: fragref.Number(d.Float(0, 1))}
 		switch {
-		case invalid && w.Chance(0.3):
-			e.Freq = badFrequency(w.Source)
-		case w.Bool():
-			e.Freq = fragref.Number(1+w.Index(97)) / 97 // inexact, so that the order of a sum shows
+		case invalid && d.Chance(0.3):
+			e.Freq = badFrequency(d.Source)
+		case d.Bool():
+			e.Freq = fragref.Number(1+d.Index(97)) / 97 // inexact, so that the order of a sum shows
 		}
 		return e
 	})
-	if sum := fragref.Number(weight(list)); w.Chance(0.6) && sum > 0 {
+	if sum := fragref.Number(weight(list)); d.Chance(0.6) && sum > 0 {
 		for i, e := range list {
 			if counts(e) {
 				list[i].Freq /= sum
@@ -144,16 +144,16 @@ func badFrequency(s *draw.Source) fragref.Number {
 	return fragref.Number(draw.OneOf(s, -1, 2, math.NaN(), 1+0x1p-52, -math.SmallestNonzeroFloat64))
 }
 
-func (w world) runs() []fragref.Run {
+func (d drawer) runs() []fragref.Run {
 	var earlier []fragref.Pod
-	return draw.List(w.Source, draw.OneOf(w.Source, 0, 2, 4, 12), 200, func(int) fragref.Run {
-		run := fragref.Run{Pod: w.pod()}
-		if len(earlier) > 0 && w.Chance(0.3) {
-			repeated := draw.OneOf(w.Source, earlier...)
+	return draw.List(d.Source, draw.OneOf(d.Source, 0, 2, 4, 12), 200, func(int) fragref.Run {
+		run := fragref.Run{Pod: d.pod()}
+		if len(earlier) > 0 && d.Chance(0.3) {
+			repeated := draw.OneOf(d.Source, earlier...)
 			run.CPU, run.Milli, run.Count = repeated.CPU, repeated.Milli, repeated.Count
 		}
-		if w.Chance(0.4) {
-			run.Repeat = ptr.To(w.Int(1, draw.OneOf(w.Source, 10, 10, 10, 300, 300, 70_000)))
+		if d.Chance(0.4) {
+			run.Repeat = ptr.To(d.Int(1, draw.OneOf(d.Source, 10, 10, 10, 300, 300, 70_000)))
 		}
 		earlier = append(earlier, run.Pod)
 		return run
@@ -161,25 +161,25 @@ func (w world) runs() []fragref.Run {
 }
 
 func drawClassify(s *draw.Source) fragref.ClassifyIn {
-	w := newWorld(s)
-	in := fragref.ClassifyIn{Node: w.node(), Pod: w.pod()}
+	d := newDrawer(s)
+	in := fragref.ClassifyIn{Node: d.node(), Pod: d.pod()}
 	if s.Chance(0.3) {
 		in.Node.CPU = in.Pod.CPU - int64(s.Index(2)) // just enough, or just too little
 	}
 	if s.Chance(0.05) {
-		in.Pod.Model = w.strangers() + in.Node.Model
+		in.Pod.Model = d.unknownModels() + in.Node.Model
 	}
 	return in
 }
 
 func drawMeasure(s *draw.Source) fragref.MeasureIn {
-	w := newWorld(s)
-	return fragref.MeasureIn{Node: w.node(), Typical: w.typical(w.longestList())}
+	d := newDrawer(s)
+	return fragref.MeasureIn{Node: d.node(), Typical: d.typical(d.longestList())}
 }
 
 func drawScore(s *draw.Source) fragref.ScoreIn {
-	w := newWorld(s)
-	in := fragref.ScoreIn{Node: w.node(), Pod: w.pod(), Typical: w.typical(w.longestList())}
+	d := newDrawer(s)
+	in := fragref.ScoreIn{Node: d.node(), Pod: d.pod(), Typical: d.typical(d.longestList())}
 	if s.Chance(0.85) {
 		makeRoom(&in.Node, &in.Pod)
 	}
@@ -224,7 +224,7 @@ func nearAStep(s *draw.Source, demand float64) []fragref.Entry {
 
 func drawTypical(s *draw.Source) fragref.TypicalIn {
 	in := fragref.TypicalIn{
-		Pods:      newWorld(s).runs(),
+		Pods:      newDrawer(s).runs(),
 		CPUPods:   s.Chance(0.7),
 		Threshold: draw.OneOf(s, 0, 25, 50, 75, 95, 100, 101, s.Int(-1, 120), s.Int(-1, 120)),
 		Step:      draw.OneOf(s, 1, 1, 1, 2, 3, 0, s.Int(-1, 12)),
@@ -236,8 +236,8 @@ func drawTypical(s *draw.Source) fragref.TypicalIn {
 }
 
 func drawSkyline(s *draw.Source) fragref.SkylineIn {
-	w := newWorld(s)
-	in := fragref.SkylineIn{Pods: w.runs(), Nodes: draw.List(s, 0, 140, func(int) fragref.Node { return w.node() })}
+	d := newDrawer(s)
+	in := fragref.SkylineIn{Pods: d.runs(), Nodes: draw.List(s, 0, 140, func(int) fragref.Node { return d.node() })}
 	if s.Bool() { // a cheap pod without GPUs would hide all the others
 		for i := range in.Pods {
 			if p := &in.Pods[i]; p.Count == 0 {

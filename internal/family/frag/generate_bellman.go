@@ -11,10 +11,10 @@ import (
 const maxSteps = 100_000
 
 func drawBellman(s *draw.Source) fragref.BellmanIn {
-	w := newWorld(s)
+	d := newDrawer(s)
 	in := fragref.BellmanIn{
-		Nodes:   draw.List(s, draw.OneOf(s, 0, 1, 1, 2), 70, func(int) fragref.Node { return w.node() }),
-		Typical: w.typical(70),
+		Nodes:   draw.List(s, draw.OneOf(s, 0, 1, 1, 2), 70, func(int) fragref.Node { return d.node() }),
+		Typical: d.typical(70),
 	}
 	// Above a weight of 1, values grow with depth, and the tolerance does not.
 	if sum := fragref.Number(weight(in.Typical)); sum > 1.5 {

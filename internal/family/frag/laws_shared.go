@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -46,11 +47,7 @@ func rearranged(s *draw.Source, n fragref.Node) fragref.Node {
 }
 
 func allRearranged(s *draw.Source, nodes []fragref.Node) []fragref.Node {
-	changed := make([]fragref.Node, len(nodes))
-	for i, n := range nodes {
-		changed[i] = rearranged(s, n)
-	}
-	return changed
+	return lists.Map(nodes, func(n fragref.Node) fragref.Node { return rearranged(s, n) })
 }
 
 func badFrequenciesIgnored[In, Out any](list func(*In) *[]fragref.Entry, same func(In, Out, Out) error) family.Law[In, Out] {
@@ -60,7 +57,7 @@ func badFrequenciesIgnored[In, Out any](list func(*In) *[]fragref.Entry, same fu
 			typical := list(in)
 			kept := slices.DeleteFunc(slices.Clone(*typical), func(e fragref.Entry) bool { return !counts(e) })
 			if len(kept) == len(*typical) {
-				bad := fragref.Entry{Pod: world{Source: s}.pod(), Freq: badFrequency(s)}
+				bad := fragref.Entry{Pod: drawer{Source: s}.pod(), Freq: badFrequency(s)}
 				kept = slices.Insert(kept, s.Index(len(kept)+1), bad)
 			}
 			*typical = kept

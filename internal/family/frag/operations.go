@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/frag"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -15,39 +16,33 @@ import (
 // reference's. Beyond it they are sampled, to keep a check quick at any size.
 const checkedPairs = 5000
 
-// A stage is a scene in the fast version's types.
-type stage struct {
+// loaded is a sample in the fast version's types.
+type loaded struct {
 	table   *frag.Table
 	nodes   []frag.Node
 	pods    []frag.Pod
 	cluster *frag.Cluster
 }
 
-// operation loads a scene into the fast version's types before fast sees it.
-func operation(reference func(*scene) family.Op, fast func(*scene, *stage) family.Op) family.Operation[scene] {
-	return family.Operation[scene]{
-		Reference: func(s scene) (family.Op, error) { return reference(&s), nil },
-		Fast: func(s scene, set isa.Set) (family.Op, error) {
+// operation loads a sample into the fast version's types before onLoaded sees it.
+func operation(reference func(*sample) family.Op, onLoaded func(*sample, *loaded) family.Op) family.Operation[sample] {
+	return family.Operation[sample]{
+		Reference: func(s sample) (family.Op, error) { return reference(&s), nil },
+		Fast: func(s sample, set isa.Set) (family.Op, error) {
 			var b builder
-			st := stage{table: b.table(s.typical), nodes: b.nodes(s.nodes)}
-			for _, p := range s.pods {
-				st.pods = append(st.pods, *b.pod(p))
-			}
-			if st.cluster = b.cluster(st.table, st.nodes, set); b.err != nil {
+			fast := loaded{table: b.table(s.typical), nodes: b.nodes(s.nodes)}
+			fast.pods = lists.Map(s.pods, func(p fragref.Pod) frag.Pod { return *b.pod(p) })
+			if fast.cluster = b.cluster(fast.table, fast.nodes, set); b.err != nil {
 				return family.Op{}, b.err
 			}
-			return fast(&s, &st), nil
+			return onLoaded(&s, &fast), nil
 		},
 	}
 }
 
 // inTurn is the operation that runs each of n in turn.
 func inTurn(n int, op func(i int) family.Op) family.Op {
-	ops := make([]family.Op, n)
-	for i := range ops {
-		ops[i] = op(i)
-	}
-	return family.Rotate(ops)
+	return family.Rotate(lists.Map(lists.Indices(n), op))
 }
 
 // unchecked is an operation of the reference, which has nothing to be held against.
@@ -55,18 +50,18 @@ func unchecked(run func() error) family.Op {
 	return family.Op{Run: run, Check: func() error { return nil }}
 }
 
-func (s *scene) measure(node int) (float64, error) {
+func (s *sample) measure(node int) (float64, error) {
 	out, err := fragref.Amount(fragref.MeasureIn{Node: s.nodes[node], Typical: s.typical})
 	return out.Score, err
 }
 
-func (s *scene) checkMeasure(node int, got float64) error {
+func (s *sample) checkMeasure(node int, got float64) error {
 	want, err := s.measure(node)
 	return cmp.Or(err, near("the fragmentation", got, want, tolerance(s.nodes[node], s.typical)))
 }
 
 // score gives a refusal the score -1, as the fast version does.
-func (s *scene) score(node, pod int) fragref.ScoreOut {
+func (s *sample) score(node, pod int) fragref.ScoreOut {
 	out, err := fragref.Score(fragref.ScoreIn{Node: s.nodes[node], Pod: s.pods[pod], Typical: s.typical})
 	if err != nil {
 		out.Score = -1
@@ -74,7 +69,7 @@ func (s *scene) score(node, pod int) fragref.ScoreOut {
 	return out
 }
 
-func (s *scene) checkRecorded(answers ...fragref.ScoreOut) error {
+func (s *sample) checkRecorded(answers ...fragref.ScoreOut) error {
 	if s.recorded == nil {
 		return nil
 	}
@@ -82,18 +77,18 @@ func (s *scene) checkRecorded(answers ...fragref.ScoreOut) error {
 }
 
 // measureEach times the fragmentation of one node, each in turn.
-var measureEach = operation(measureEachPlainly, measureEachFast)
+var measureEach = operation(measureEachReference, measureEachFast)
 
-func measureEachPlainly(s *scene) family.Op {
+func measureEachReference(s *sample) family.Op {
 	return inTurn(len(s.nodes), func(i int) family.Op {
 		return unchecked(func() error { _, err := s.measure(i); return err })
 	})
 }
 
-func measureEachFast(s *scene, st *stage) family.Op {
+func measureEachFast(s *sample, fast *loaded) family.Op {
 	var got float64
 	return inTurn(len(s.nodes), func(i int) family.Op {
-		table, node := st.table, &st.nodes[i]
+		table, node := fast.table, &fast.nodes[i]
 		return family.Checked(
 			func() error { got = table.Fragmentation(node); return nil },
 			func() error { return s.checkMeasure(i, got) })
@@ -101,9 +96,9 @@ func measureEachFast(s *scene, st *stage) family.Op {
 }
 
 // measureAll times the fragmentation of every node.
-var measureAll = operation(measureAllPlainly, measureAllFast)
+var measureAll = operation(measureAllReference, measureAllFast)
 
-func measureAllPlainly(s *scene) family.Op {
+func measureAllReference(s *sample) family.Op {
 	return unchecked(func() (err error) {
 		for i := 0; i < len(s.nodes) && err == nil; i++ {
 			_, err = s.measure(i)
@@ -112,10 +107,10 @@ func measureAllPlainly(s *scene) family.Op {
 	})
 }
 
-func measureAllFast(s *scene, st *stage) family.Op {
+func measureAllFast(s *sample, fast *loaded) family.Op {
 	var got []float64
 	return family.Checked(
-		func() error { got = st.cluster.AppendFragmentations(got[:0]); return nil },
+		func() error { got = fast.cluster.AppendFragmentations(got[:0]); return nil },
 		func() (err error) {
 			for i := range s.nodes {
 				err = cmp.Or(err, s.checkMeasure(i, got[i]))
@@ -125,19 +120,19 @@ func measureAllFast(s *scene, st *stage) family.Op {
 }
 
 // scoreEach times the score of pod i on node i, each in turn.
-var scoreEach = operation(scoreEachPlainly, scoreEachFast)
+var scoreEach = operation(scoreEachReference, scoreEachFast)
 
-func scoreEachPlainly(s *scene) family.Op {
+func scoreEachReference(s *sample) family.Op {
 	var got fragref.ScoreOut
 	return inTurn(len(s.nodes), func(i int) family.Op {
 		return s.ifRecorded(func() error { got = s.score(i, i); return nil }, func() error { return s.checkRecorded(got) })
 	})
 }
 
-func scoreEachFast(s *scene, st *stage) family.Op {
+func scoreEachFast(s *sample, fast *loaded) family.Op {
 	var got frag.Placement
 	return inTurn(len(s.nodes), func(i int) family.Op {
-		table, node, pod := st.table, &st.nodes[i], &st.pods[i]
+		table, node, pod := fast.table, &fast.nodes[i], &fast.pods[i]
 		return family.Checked(
 			func() error { got = table.Score(node, pod); return nil },
 			func() error {
@@ -148,9 +143,9 @@ func scoreEachFast(s *scene, st *stage) family.Op {
 }
 
 // scoreAll times the scores of one pod, each in turn, on every node.
-var scoreAll = operation(scoreAllPlainly, scoreAllFast)
+var scoreAll = operation(scoreAllReference, scoreAllFast)
 
-func scoreAllPlainly(s *scene) family.Op {
+func scoreAllReference(s *sample) family.Op {
 	got := make([]fragref.ScoreOut, len(s.nodes))
 	return inTurn(len(s.pods), func(pod int) family.Op {
 		return s.ifRecorded(func() error {
@@ -162,28 +157,28 @@ func scoreAllPlainly(s *scene) family.Op {
 	})
 }
 
-func scoreAllFast(s *scene, st *stage) family.Op {
+func scoreAllFast(s *sample, fast *loaded) family.Op {
 	var got []frag.Placement
 	return inTurn(len(s.pods), func(pod int) family.Op {
 		return family.Checked(
-			func() error { got = st.cluster.AppendScores(got[:0], &st.pods[pod]); return nil },
-			func() error { return s.checkScores(st, pod, got) })
+			func() error { got = fast.cluster.AppendScores(got[:0], &fast.pods[pod]); return nil },
+			func() error { return s.checkScores(fast, pod, got) })
 	})
 }
 
 // ifRecorded checks the reference only where there is a recorded answer.
-func (s *scene) ifRecorded(run, check func() error) family.Op {
+func (s *sample) ifRecorded(run, check func() error) family.Op {
 	if s.recorded == nil {
 		return unchecked(run)
 	}
 	return family.Checked(run, check)
 }
 
-func (s *scene) checkScores(st *stage, pod int, got []frag.Placement) error {
+func (s *sample) checkScores(fast *loaded, pod int, got []frag.Placement) error {
 	answers, stride := make([]fragref.ScoreOut, len(s.nodes)), 1+len(s.nodes)*len(s.pods)/checkedPairs
 	for i := range answers {
-		answers[i] = caseScore(&st.nodes[i], &st.pods[pod], got[i])
-		want := caseScore(&st.nodes[i], &st.pods[pod], st.table.Score(&st.nodes[i], &st.pods[pod]))
+		answers[i] = caseScore(&fast.nodes[i], &fast.pods[pod], got[i])
+		want := caseScore(&fast.nodes[i], &fast.pods[pod], fast.table.Score(&fast.nodes[i], &fast.pods[pod]))
 		if (i+pod)%stride == 0 {
 			want = s.score(i, pod)
 		}

@@ -58,10 +58,10 @@ func (m maker) typical() []fragref.Entry {
 	return list
 }
 
-func synthetic(nodes, pods int) family.Inputs[scene] {
-	return family.Generated(1, func(int) scene {
+func synthetic(nodes, pods int) family.Inputs[sample] {
+	return family.Generated(1, func(int) sample {
 		m := newMaker(1)
-		s := scene{typical: m.typical()}
+		s := sample{typical: m.typical()}
 		for range pods {
 			s.pods = append(s.pods, m.pod())
 		}

@@ -70,8 +70,8 @@ var curves = []family.Curve{
 	}},
 }
 
-// A scene is what a workload measures or scores.
-type scene struct {
+// A sample is what a workload measures or scores.
+type sample struct {
 	typical []fragref.Entry
 	nodes   []fragref.Node
 	pods    []fragref.Pod
@@ -80,29 +80,29 @@ type scene struct {
 	recorded func(answers []fragref.ScoreOut) error
 }
 
-func recordedNode() ([]scene, error) {
+func recordedNode() ([]sample, error) {
 	in, _, err := amount.Load("frag-amount")
-	return []scene{{typical: in.Typical, nodes: []fragref.Node{in.Node}}}, err
+	return []sample{{typical: in.Typical, nodes: []fragref.Node{in.Node}}}, err
 }
 
-func recordedPair() ([]scene, error) {
+func recordedPair() ([]sample, error) {
 	in, out, err := score.Load("frag-score-1")
-	return []scene{{
+	return []sample{{
 		typical: in.Typical, nodes: []fragref.Node{in.Node}, pods: []fragref.Pod{in.Pod},
 		recorded: func(answers []fragref.ScoreOut) error { return family.Same("the answer", answers[0], out) },
 	}}, err
 }
 
-// recordedCluster is the scene of a case that only carries nodes and a pod, and
+// recordedCluster is the sample of a case that only carries nodes and a pod, and
 // on which upstream's scores have the given sum and number of refusals.
-func recordedCluster(id string, wantSum, wantRefused int) family.Inputs[scene] {
-	return func() ([]scene, error) {
-		scenes, pairErr := recordedPair()
+func recordedCluster(id string, wantSum, wantRefused int) family.Inputs[sample] {
+	return func() ([]sample, error) {
+		samples, pairErr := recordedPair()
 		in, _, err := skyline.Load(id)
 		if err := cmp.Or(pairErr, err); err != nil {
 			return nil, err
 		}
-		s := &scenes[0]
+		s := &samples[0]
 		s.nodes, s.pods = in.Nodes, []fragref.Pod{in.Pods[0].Pod}
 		s.recorded = func(answers []fragref.ScoreOut) error {
 			sum, refused := 0, 0
@@ -116,6 +116,6 @@ func recordedCluster(id string, wantSum, wantRefused int) family.Inputs[scene] {
 			}
 			return nil
 		}
-		return scenes, nil
+		return samples, nil
 	}
 }

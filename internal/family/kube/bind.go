@@ -3,10 +3,10 @@ package kube
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/kube"
@@ -26,21 +26,12 @@ func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
 
 // newBuilder makes a column for each resource that a case names.
 func newBuilder(in kuberef.VictimsIn) *builder {
-	columns, err := resource.NewColumns(namesOf(in)...)
+	requests := lists.Map(in.Pods, func(pod kuberef.Pod) kuberef.Resources { return pod.Request })
+	columns, err := resource.NewColumns(lists.Keys(append(requests, in.Allocatable, in.Preemptor.Request)...)...)
 	if cells := columns.Len() * len(in.Pods); cells > kube.MaxCells { // before they are made
 		err = fmt.Errorf("%w: %d amounts are past MaxCells (%d)", kernels.ErrTooLarge, cells, kube.MaxCells)
 	}
 	return &builder{columns: columns, err: err}
-}
-
-func namesOf(in kuberef.VictimsIn) []string {
-	all := kuberef.Resources{}
-	maps.Copy(all, in.Allocatable)
-	maps.Copy(all, in.Preemptor.Request)
-	for _, pod := range in.Pods {
-		maps.Copy(all, pod.Request)
-	}
-	return slices.Sorted(maps.Keys(all))
 }
 
 // vector leaves off trailing zeros, so that cases exercise short vectors too.
@@ -48,10 +39,7 @@ func (b *builder) vector(amounts kuberef.Resources) []int64 {
 	vector, err := resource.Append(b.row[:0], b.columns, amounts)
 	b.fail(err)
 	b.row = vector
-	for len(vector) > 0 && vector[len(vector)-1] == 0 {
-		vector = vector[:len(vector)-1]
-	}
-	return slices.Clone(vector)
+	return slices.Clone(lists.TrimZeros(vector))
 }
 
 func (b *builder) priority(priority int64) int32 {
@@ -70,15 +58,9 @@ func (b *builder) importance(priority int64, start *int64) kube.Importance {
 }
 
 func (b *builder) node(in kuberef.VictimsIn) *kube.Node {
-	pods := make([]kube.Pod, len(in.Pods))
-	for i, pod := range in.Pods {
-		pods[i] = kube.Pod{
-			Importance: b.importance(pod.Priority, pod.Start),
-			Request:    b.vector(pod.Request),
-			Budgets:    pod.Budgets,
-			Disrupted:  pod.Disrupted,
-		}
-	}
+	pods := lists.Map(in.Pods, func(pod kuberef.Pod) kube.Pod {
+		return kube.Pod{Importance: b.importance(pod.Priority, pod.Start), Request: b.vector(pod.Request), Budgets: pod.Budgets, Disrupted: pod.Disrupted}
+	})
 	node, err := kube.NewNode(b.vector(in.Allocatable), in.MaxPods, pods)
 	b.fail(err)
 	return node
@@ -121,10 +103,7 @@ func bindPickNode(in kuberef.PickNodeIn, _ isa.Set) (call family.Call[kuberef.Pi
 	var b builder
 	candidates := make([]kube.Candidate, len(in.Candidates))
 	for i, c := range in.Candidates {
-		victims := make([]kube.Importance, len(c.Victims))
-		for j, victim := range c.Victims {
-			victims[j] = b.importance(victim.Priority, victim.Start)
-		}
+		victims := lists.Map(c.Victims, func(v kuberef.Victim) kube.Importance { return b.importance(v.Priority, v.Start) })
 		candidates[i], err = kube.NewCandidate(c.Violations, victims)
 		if err = cmp.Or(b.err, err); err != nil {
 			return call, fmt.Errorf("candidate %d: %w", i, err)

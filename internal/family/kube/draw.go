@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
@@ -38,13 +39,10 @@ func drawBudgets(s *draw.Source, n int, chance float64) []int {
 	if !s.Chance(chance) || n == 0 {
 		return nil
 	}
-	budgets := []int{}
 	if s.Chance(0.05) {
-		for budget := range n {
-			budgets = append(budgets, budget)
-		}
-		return budgets
+		return lists.Indices(n)
 	}
+	budgets := []int{}
 	for _, budget := range draw.List(s, draw.OneOf(s, 0, 1, 1, 2), n+2, func(int) int { return s.Index(n) }) {
 		if !slices.Contains(budgets, budget) {
 			budgets = append(budgets, budget)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
 )
 
@@ -35,13 +36,7 @@ func pickIgnoresLosers(t *pickTrial) error {
 	}
 	n := len(t.In.Candidates)
 	loser := (t.Out.Node + 1 + t.Draw().Index(n-1)) % n
-	var kept []int
-	for i := range n {
-		if i != loser {
-			kept = append(kept, i)
-		}
-	}
-	return picksAsWell(t, kept)
+	return picksAsWell(t, slices.DeleteFunc(lists.Indices(n), func(i int) bool { return i == loser }))
 }
 
 func pickIgnoresOrder(t *pickTrial) error {
@@ -54,7 +49,7 @@ func pickIgnoresOrder(t *pickTrial) error {
 // picksAsWell asks again among some candidates, which include the one picked. The
 // answer may be another, but only one that ties with it on every key.
 func picksAsWell(t *pickTrial, among []int) error {
-	out, err := t.Ask(kuberef.PickNodeIn{Candidates: at(t.In.Candidates, among)})
+	out, err := t.Ask(kuberef.PickNodeIn{Candidates: lists.At(t.In.Candidates, among)})
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -36,30 +38,24 @@ func compareImportance(a, b kuberef.Pod) int {
 }
 
 func victimsAreRanked(t *victimsTrial) error {
-	pods, seen := t.In.Pods, map[int]bool{}
-	for i, pod := range t.Out.Victims {
-		switch {
-		case pod < 0 || pod >= len(pods) || pods[pod].Priority >= t.In.Preemptor.Priority:
+	pods, victims := t.In.Pods, t.Out.Victims
+	for _, pod := range victims {
+		if pod < 0 || pod >= len(pods) || pods[pod].Priority >= t.In.Preemptor.Priority {
 			return fmt.Errorf("%d is no pod of a lower priority", pod)
-		case seen[pod]:
-			return fmt.Errorf("pod %d is listed twice", pod)
-		case i > 0 && compareImportance(pods[t.Out.Victims[i-1]], pods[pod]) > 0:
-			return fmt.Errorf("pod %d is listed after a less important one", pod)
 		}
-		seen[pod] = true
 	}
-	return nil
+	return cmp.Or(laws.Distinct(victims), laws.Sorted(victims, func(a, b int) int { return compareImportance(pods[a], pods[b]) }))
 }
 
-// room is what a node has left.
+// A room is what a node has left for a request.
 type room struct {
-	free  kuberef.Resources
-	slots int64
+	request, free kuberef.Resources
+	slots         int64
 }
 
 // roomWithout returns what is left once some pods have gone.
 func roomWithout(in kuberef.VictimsIn, gone []int) room {
-	r := room{kuberef.Resources{}, in.MaxPods}
+	r := room{in.Preemptor.Request, kuberef.Resources{}, in.MaxPods}
 	left := make([]bool, len(in.Pods))
 	for _, pod := range gone {
 		left[pod] = true
@@ -80,17 +76,26 @@ func (r room) less(pod kuberef.Pod) room {
 	for name, amount := range r.free {
 		free[name] = amount - pod.Request[name]
 	}
-	return room{free, r.slots - 1}
+	return room{r.request, free, r.slots - 1}
 }
 
-func (r room) holds(preemptor kuberef.Preemptor) bool {
-	for name, amount := range preemptor.Request {
+func (r room) Fits() bool {
+	for name, amount := range r.request {
 		if amount > max(r.free[name], 0) {
 			return false
 		}
 	}
 	return r.slots > 0
 }
+
+func (r room) Shortage() error {
+	if r.Fits() {
+		return nil
+	}
+	return fmt.Errorf("only %v is free", r)
+}
+
+func (r room) String() string { return fmt.Sprintf("%v and room for %d pods", r.free, r.slots) }
 
 func statusIsRight(t *victimsTrial) error {
 	var candidates []int
@@ -103,7 +108,7 @@ func statusIsRight(t *victimsTrial) error {
 	switch {
 	case len(candidates) == 0:
 		want.Status = kuberef.NoLowerPriority
-	case roomWithout(t.In, candidates).holds(t.In.Preemptor):
+	case roomWithout(t.In, candidates).Fits():
 		want = kuberef.VictimsOut{Status: kuberef.OK, Victims: t.Out.Victims, Violations: t.Out.Violations}
 	}
 	return family.Same("out", t.Out, want)
@@ -113,10 +118,7 @@ func preemptorFits(t *victimsTrial) error {
 	if t.Out.Status != kuberef.OK {
 		return family.ErrSkip
 	}
-	if r := roomWithout(t.In, t.Out.Victims); !r.holds(t.In.Preemptor) {
-		return fmt.Errorf("the victims leave %v free, and room for %d pods", r.free, r.slots)
-	}
-	return nil
+	return laws.Sufficient(roomWithout(t.In, t.Out.Victims))
 }
 
 func victimsAreMinimal(t *victimsTrial) error {
@@ -124,12 +126,7 @@ func victimsAreMinimal(t *victimsTrial) error {
 		return family.ErrSkip
 	}
 	r := roomWithout(t.In, t.Out.Victims)
-	for _, pod := range t.Out.Victims {
-		if r.less(t.In.Pods[pod]).holds(t.In.Preemptor) {
-			return fmt.Errorf("pod %d could stay", pod)
-		}
-	}
-	return nil
+	return laws.Minimal(t.Out.Victims, func(pod int) laws.Room { return r.less(t.In.Pods[pod]) })
 }
 
 func drawsOf(pod kuberef.Pod) []int {
@@ -205,22 +202,7 @@ func withBudgets(pods []kuberef.Pod, rewrite func([]int) []int) []kuberef.Pod {
 }
 
 // permutation draws an order of the indices below n.
-func permutation(s *draw.Source, n int) []int {
-	indices := make([]int, n)
-	for i := range indices {
-		indices[i] = i
-	}
-	return draw.Shuffled(s, indices)
-}
-
-// at returns the items with the given indices.
-func at[T any](items []T, indices []int) []T {
-	var picked []T
-	for _, i := range indices {
-		picked = append(picked, items[i])
-	}
-	return picked
-}
+func permutation(s *draw.Source, n int) []int { return draw.Shuffled(s, lists.Indices(n)) }
 
 func budgetOrderIsFree(t *victimsTrial) error {
 	if len(t.In.Budgets) < 2 {
@@ -231,12 +213,8 @@ func budgetOrderIsFree(t *victimsTrial) error {
 	for old, allowed := range t.In.Budgets {
 		in.Budgets[number[old]] = allowed
 	}
-	in.Pods = withBudgets(in.Pods, func(budgets []int) []int { return slices.Sorted(slices.Values(at(number, budgets))) })
-	out, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
-	return family.Same(fmt.Sprintf("with the budgets renumbered as %v, the answer", number), out, t.Out)
+	in.Pods = withBudgets(in.Pods, func(budgets []int) []int { return slices.Sorted(slices.Values(lists.At(number, budgets))) })
+	return t.SameOn(fmt.Sprintf("with the budgets renumbered as %v", number), in)
 }
 
 func podOrderIsFree(t *victimsTrial) error {
@@ -246,7 +224,7 @@ func podOrderIsFree(t *victimsTrial) error {
 		return family.ErrSkip
 	}
 	in, order := t.In, permutation(t.Draw(), len(t.In.Pods))
-	in.Pods = at(in.Pods, order)
+	in.Pods = lists.At(in.Pods, order)
 	out, err := t.Ask(in)
 	if err != nil {
 		return err
@@ -254,6 +232,6 @@ func podOrderIsFree(t *victimsTrial) error {
 	if slices.ContainsFunc(out.Victims, func(pod int) bool { return pod < 0 || pod >= len(order) }) {
 		return fmt.Errorf("with the pods in the order %v, the victims are %v", order, out.Victims)
 	}
-	out.Victims = at(order, out.Victims)
+	out.Victims = lists.At(order, out.Victims)
 	return family.Same(fmt.Sprintf("with the pods in the order %v, the answer in the old numbers", order), out, t.Out)
 }

@@ -11,7 +11,7 @@ import (
 
 func drawShare(s *draw.Source) shareIn {
 	if s.Chance(0.3) {
-		return drawKnifeEdge(s)
+		return drawNearMultiples(s)
 	}
 	slots := drawSlots(s)
 	// Without a first cohort, small cases would mostly be roots, which score 0.
@@ -41,10 +41,10 @@ func drawShare(s *draw.Source) shareIn {
 	return in
 }
 
-// drawKnifeEdge draws a few levels of cohorts in one slot, where limits are common
+// drawNearMultiples draws a few levels of cohorts in one slot, where limits are common
 // and every amount lies just above a multiple of one large unit. Large amounts then
 // cancel or cap each other, and an error in the last bit of any of them shows.
-func drawKnifeEdge(s *draw.Source) shareIn {
+func drawNearMultiples(s *draw.Source) shareIn {
 	const slot = "f:gpu"
 	unit := int64(1) << draw.OneOf(s, 2, 24, 31, 53, 53, 53, 53, 59)
 	amount := func() int64 { return unit*draw.OneOf[int64](s, 0, 0, 1, 1, 2, 4) + int64(s.Index(4)) }

@@ -1,12 +1,15 @@
 package kueue
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -14,41 +17,13 @@ import (
 type trial = family.Trial[shareIn, shareOut]
 
 var shareLaws = []family.Law[shareIn, shareOut]{
-	{
-		Name:  "kueue.coherent_score",
-		Says:  "A ratio is 0 or more, and above 0 exactly when the node borrows a dominant resource and its rounded share is not 0.",
-		Check: coherentScore,
-	},
-	{
-		Name:  "kueue.within_nominal",
-		Says:  "With no request and every queue within its nominal quota, no node borrows.",
-		Check: withinNominal,
-	},
-	{
-		Name:  "kueue.monotone",
-		Says:  "Raising a queue's usage, or the request, lowers no ratio.",
-		Check: monotone,
-	},
-	{
-		Name:  "kueue.weight_divides",
-		Says:  "Doubling a weight halves that node's finite share exactly, and changes no other score and no ratio.",
-		Check: weightDivides,
-	},
-	{
-		Name:  "kueue.rounded_follows_order",
-		Says:  "Rounded shares are 0 or more and never fall along the order, in which borrowers of weight 0 come last.",
-		Check: roundedFollowsOrder,
-	},
-	{
-		Name:  "kueue.own_borrow_limit",
-		Says:  "A queue's own borrowing limit affects no answer.",
-		Check: ownBorrowLimit,
-	},
-	{
-		Name:  "kueue.piecewise_usage",
-		Says:  "The nodes that borrow are those over quota when usage is added piece by piece, passing up what exceeds the kept quota.",
-		Check: piecewiseUsage,
-	},
+	{Name: "kueue.coherent_score", Says: "A ratio is 0 or more, and above 0 exactly when the node borrows a dominant resource and its rounded share is not 0.", Check: coherentScore},
+	{Name: "kueue.within_nominal", Says: "With no request and every queue within its nominal quota, no node borrows.", Check: withinNominal},
+	{Name: "kueue.monotone", Says: "Raising a queue's usage, or the request, lowers no ratio.", Check: monotone},
+	{Name: "kueue.weight_divides", Says: "Doubling a weight halves that node's finite share exactly, and changes no other score and no ratio.", Check: weightDivides},
+	{Name: "kueue.rounded_follows_order", Says: "Rounded shares are 0 or more and never fall along the order, in which borrowers of weight 0 come last.", Check: roundedFollowsOrder},
+	{Name: "kueue.own_borrow_limit", Says: "A queue's own borrowing limit affects no answer.", Check: ownBorrowLimit},
+	{Name: "kueue.piecewise_usage", Says: "The nodes that borrow are those over quota when usage is added piece by piece, passing up what exceeds the kept quota.", Check: piecewiseUsage},
 }
 
 // leastNormal is the float below which a quotient loses bits. Only a weight above
@@ -107,18 +82,17 @@ func monotone(t *trial) error {
 	if in.Nodes[node].Cohort {
 		amounts, what = &in.Request, "the request"
 	}
-	higher := map[string]int64{}
-	maps.Copy(higher, *amounts)
-	higher[slot] = raised(higher[slot], more)
-	*amounts = higher
+	less := (*amounts)[slot]
+	more = raised(less, more)
+	*amounts = lists.With(*amounts, slot, more)
 
 	scores, err := askScores(t, in)
 	if err != nil {
 		return err
 	}
 	for i, before := range t.Out.Nodes {
-		if scores[i].Ratio < before.Ratio {
-			return fmt.Errorf("with %s of %q raised to %d, the ratio of node %d falls from %v to %v", what, slot, higher[slot], i, before.Ratio, scores[i].Ratio)
+		if err := laws.Monotone(laws.Share[int64]{Using: less, Share: before.Ratio}, laws.Share[int64]{Using: more, Share: scores[i].Ratio}, cmp.Less); err != nil {
+			return fmt.Errorf("with %s of %q raised, at node %d: %w", what, slot, i, err)
 		}
 	}
 	return nil
@@ -186,9 +160,5 @@ func ownBorrowLimit(t *trial) error {
 	if !changed {
 		return family.ErrSkip
 	}
-	out, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
-	return family.Same("with other borrowing limits on the queues, out", out, t.Out)
+	return t.SameOn("with other borrowing limits on the queues", in)
 }

@@ -3,10 +3,10 @@ package storm
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
@@ -14,17 +14,8 @@ import (
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 )
 
-// resourceNames returns the names that the vectors use, sorted.
-func resourceNames(vectors []stormref.Resources) []string {
-	all := stormref.Resources{}
-	for _, v := range vectors {
-		maps.Copy(all, v)
-	}
-	return slices.Sorted(maps.Keys(all))
-}
-
 func columnsOf(vectors []stormref.Resources) (storm.Columns, error) {
-	return storm.NewColumns(resourceNames(vectors)...)
+	return storm.NewColumns(lists.Keys(vectors...)...)
 }
 
 // dense converts one of the vectors that r was made from, which cannot fail.
@@ -123,18 +114,6 @@ func (x index) of(id string) int {
 	return -1
 }
 
-func (x index) ofAll(ids []string) []int {
-	return mapped(ids, x.of)
-}
-
-func mapped[From, To any](items []From, f func(From) To) []To {
-	results := make([]To, len(items))
-	for i, item := range items {
-		results[i] = f(item)
-	}
-	return results
-}
-
 func newTopology(r storm.Columns, components []stormref.ScheduleComponent) (*storm.Topology, index, error) {
 	byID := index{}
 	for i, c := range components {
@@ -143,12 +122,12 @@ func newTopology(r storm.Columns, components []stormref.ScheduleComponent) (*sto
 		}
 		byID[c.ID] = i
 	}
-	topology, err := storm.NewTopology(r, mapped(components, func(c stormref.ScheduleComponent) storm.Component {
+	topology, err := storm.NewTopology(r, lists.Map(components, func(c stormref.ScheduleComponent) storm.Component {
 		return storm.Component{
 			ID:        c.ID,
 			Spout:     c.Kind == stormref.Spout,
 			Executors: c.Executors,
-			Inputs:    byID.ofAll(c.Inputs),
+			Inputs:    lists.Map(c.Inputs, byID.of),
 			Request:   denseRow(r, c.Request, len(components)),
 		}
 	}))
@@ -160,23 +139,23 @@ func withoutRequest(c stormref.Component) stormref.ScheduleComponent {
 }
 
 func bindExecutorOrder(in stormref.ExecutorOrderIn, _ isa.Set) (call family.Call[stormref.ExecutorOrderOut], err error) {
-	topology, _, err := newTopology(storm.Columns{}, mapped(in.Components, withoutRequest))
-	placed := mapped(in.Components, func(c stormref.Component) int64 { return c.Placed })
+	topology, _, err := newTopology(storm.Columns{}, lists.Map(in.Components, withoutRequest))
+	placed := lists.Map(in.Components, func(c stormref.Component) int64 { return c.Placed })
 	var order []int
 	call.Run = func() (err error) {
 		order, err = topology.AppendOrder(order[:0], placed)
 		return err
 	}
 	call.Out = func() stormref.ExecutorOrderOut {
-		return stormref.ExecutorOrderOut{Order: mapped(order, func(c int) string { return in.Components[c].ID })}
+		return stormref.ExecutorOrderOut{Order: lists.Map(order, func(c int) string { return in.Components[c].ID })}
 	}
 	return call, err
 }
 
 func newCluster(r storm.Columns, in stormref.ScheduleIn, set isa.Set) (*storm.Cluster, error) {
 	nodes := len(nodesOf(in))
-	return storm.NewCluster(r, mapped(in.Racks, func(rack stormref.Rack) storm.Rack {
-		return storm.Rack{ID: rack.ID, Nodes: mapped(rack.Nodes, func(n stormref.Node) storm.Node {
+	return storm.NewCluster(r, lists.Map(in.Racks, func(rack stormref.Rack) storm.Rack {
+		return storm.Rack{ID: rack.ID, Nodes: lists.Map(rack.Nodes, func(n stormref.Node) storm.Node {
 			return storm.Node{ID: n.ID, Capacity: denseRow(r, n.Capacity, nodes)}
 		})}
 	}), set)
@@ -191,8 +170,8 @@ func newSituation(in stormref.ScheduleIn, components index) (s storm.Situation) 
 		}
 	}
 	unknown := func(node int) bool { return node < 0 }
-	s.Favoured = slices.DeleteFunc(byID.ofAll(in.Favoured), unknown)
-	s.Unfavoured = slices.DeleteFunc(byID.ofAll(in.Unfavoured), unknown)
+	s.Favoured = slices.DeleteFunc(lists.Map(in.Favoured, byID.of), unknown)
+	s.Unfavoured = slices.DeleteFunc(lists.Map(in.Unfavoured, byID.of), unknown)
 	return s
 }
 

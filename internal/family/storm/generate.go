@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -156,7 +157,7 @@ func drawPreferences(s *draw.Source, nodes []stormref.Node) []string {
 	if !s.Chance(0.4) {
 		return nil
 	}
-	ids := slices.Concat(mapped(nodes, func(n stormref.Node) string { return n.ID }), []string{"unknown"})
+	ids := slices.Concat(lists.Map(nodes, func(n stormref.Node) string { return n.ID }), []string{"unknown"})
 	list := draw.List(s, 1, 20, func(int) string { return draw.OneOf(s, ids...) })
 	if s.Chance(0.2) { // a long list, the telling ones last
 		list = append(slices.Repeat(list[:1], s.Int(1, 70)), list...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 )
 
@@ -13,7 +14,7 @@ func generic(resource string) bool { return resource != "cpu" && resource != "me
 func system(component string) bool { return strings.HasPrefix(component, "__") }
 
 func nodesOf(in stormref.ScheduleIn) []stormref.Node {
-	return slices.Concat(mapped(in.Racks, func(r stormref.Rack) []stormref.Node { return r.Nodes })...)
+	return slices.Concat(lists.Map(in.Racks, func(r stormref.Rack) []stormref.Node { return r.Nodes })...)
 }
 
 // The vectors of an input are its own maps, not copies.
@@ -23,13 +24,13 @@ func availabilityVectors(in stormref.AvailabilityIn) []stormref.Resources {
 }
 
 func rankVectors(in stormref.RankIn) []stormref.Resources {
-	return append(mapped(in.Objects, func(o stormref.Object) stormref.Resources { return o.Available }), in.Request)
+	return append(lists.Map(in.Objects, func(o stormref.Object) stormref.Resources { return o.Available }), in.Request)
 }
 
 func scheduleVectors(in stormref.ScheduleIn) []stormref.Resources {
 	return slices.Concat(
-		mapped(nodesOf(in), func(n stormref.Node) stormref.Resources { return n.Capacity }),
-		mapped(in.Components, func(c stormref.ScheduleComponent) stormref.Resources { return c.Request }),
+		lists.Map(nodesOf(in), func(n stormref.Node) stormref.Resources { return n.Capacity }),
+		lists.Map(in.Components, func(c stormref.ScheduleComponent) stormref.Resources { return c.Request }),
 	)
 }
 
@@ -40,19 +41,19 @@ func cloneAvailability(in stormref.AvailabilityIn) stormref.AvailabilityIn {
 }
 
 func cloneRank(in stormref.RankIn) stormref.RankIn {
-	return stormref.RankIn{Request: cloneMap(in.Request), Objects: mapped(in.Objects, func(o stormref.Object) stormref.Object {
+	return stormref.RankIn{Request: cloneMap(in.Request), Objects: lists.Map(in.Objects, func(o stormref.Object) stormref.Object {
 		o.Available = cloneMap(o.Available)
 		return o
 	})}
 }
 
 func cloneSchedule(in stormref.ScheduleIn) stormref.ScheduleIn {
-	in.Racks = mapped(in.Racks, func(r stormref.Rack) stormref.Rack {
-		return stormref.Rack{ID: r.ID, Nodes: mapped(r.Nodes, func(n stormref.Node) stormref.Node {
+	in.Racks = lists.Map(in.Racks, func(r stormref.Rack) stormref.Rack {
+		return stormref.Rack{ID: r.ID, Nodes: lists.Map(r.Nodes, func(n stormref.Node) stormref.Node {
 			return stormref.Node{ID: n.ID, Capacity: cloneMap(n.Capacity), Running: cloneMap(n.Running)}
 		})}
 	})
-	in.Components = mapped(in.Components, func(c stormref.ScheduleComponent) stormref.ScheduleComponent {
+	in.Components = lists.Map(in.Components, func(c stormref.ScheduleComponent) stormref.ScheduleComponent {
 		c.Request = cloneMap(c.Request)
 		return c
 	})
@@ -70,7 +71,7 @@ func componentsOf(in stormref.ScheduleIn) []stormref.Component {
 			placed[id] += n
 		}
 	}
-	return mapped(in.Components, func(c stormref.ScheduleComponent) stormref.Component { return withPlaced(c, placed[c.ID]) })
+	return lists.Map(in.Components, func(c stormref.ScheduleComponent) stormref.Component { return withPlaced(c, placed[c.ID]) })
 }
 
 func withPlaced(c stormref.ScheduleComponent, placed int64) stormref.Component {

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/storm"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -21,11 +23,7 @@ type (
 )
 
 var availabilityLaws = []family.Law[stormref.AvailabilityIn, stormref.AvailabilityOut]{
-	{
-		Name:  "storm.availability_bounds",
-		Says:  "The minimum is at most the average, both are at most 100, and neither is negative unless an amount is.",
-		Check: availabilityBounds,
-	},
+	{Name: "storm.availability_bounds", Says: "The minimum is at most the average, both are at most 100, and neither is negative unless an amount is.", Check: availabilityBounds},
 	{Name: "storm.whole_is_100", Says: "An object that has the whole total scores 100.", Check: wholeIs100},
 	{Name: "storm.availability_monotone", Says: "Raising an available amount lowers neither percentage.", Check: availabilityMonotone},
 	units(cloneAvailability, availabilityVectors, whole[stormref.AvailabilityIn, stormref.AvailabilityOut]),
@@ -60,7 +58,7 @@ func unchangedBy[In, Out any](t *family.Trial[In, Out], change string, variant I
 func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources, fixed func(In, Out) Out) family.Law[In, Out] {
 	check := func(t *family.Trial[In, Out]) error {
 		doubled := clone(t.In)
-		names := resourceNames(vectors(doubled))
+		names := lists.Keys(vectors(doubled)...)
 		if len(names) == 0 {
 			return family.ErrSkip
 		}
@@ -108,15 +106,12 @@ func availabilityBounds(t *availabilityTrial) error {
 }
 
 func wholeIs100(t *availabilityTrial) error {
-	out, err := t.Ask(stormref.AvailabilityIn{Total: t.In.Total, Available: t.In.Total})
-	if err != nil {
-		return err
-	}
-	return family.Same("for the whole total, the answer", out, stormref.AvailabilityOut{Average: 100, Minimum: 100})
+	in := stormref.AvailabilityIn{Total: t.In.Total, Available: t.In.Total}
+	return t.Expect("for the whole total", in, stormref.AvailabilityOut{Average: 100, Minimum: 100})
 }
 
 func availabilityMonotone(t *availabilityTrial) error {
-	names := resourceNames(availabilityVectors(t.In))
+	names := lists.Keys(availabilityVectors(t.In)...)
 	if len(names) == 0 {
 		return family.ErrSkip
 	}
@@ -139,20 +134,19 @@ func rankSorted(t *rankTrial) error {
 		existing[o.ID] = o.Existing
 	}
 	order, scores := t.Out.Order, t.Out.Scores
-	if len(order) != len(existing) || len(scores) != len(existing) {
-		return fmt.Errorf("%d objects have %d places and %d scores", len(existing), len(order), len(scores))
+	if len(scores) != len(order) {
+		return fmt.Errorf("%d places have %d scores", len(order), len(scores))
 	}
-	seen := map[string]bool{}
+	score := map[string]float64{}
 	for i, id := range order {
-		if _, listed := existing[id]; !listed || seen[id] {
-			return fmt.Errorf("%q is unknown or ranked twice", id)
-		}
-		seen[id] = true
-		if i > 0 && cmp.Or(cmp.Compare(existing[id], existing[order[i-1]]), cmp.Compare(scores[i], scores[i-1]), storm.CompareIDs(order[i-1], id)) >= 0 {
-			return fmt.Errorf("%q comes before %q", order[i-1], id)
-		}
+		score[id] = scores[i]
 	}
-	return nil
+	return cmp.Or(
+		laws.Permutation(order, len(existing), func(id string) bool { _, listed := existing[id]; return listed }),
+		laws.Sorted(order, func(a, b string) int {
+			return cmp.Or(cmp.Compare(existing[b], existing[a]), cmp.Compare(score[b], score[a]), storm.CompareIDs(a, b))
+		}),
+	)
 }
 
 func scoreBounds(t *rankTrial) error {
@@ -166,7 +160,7 @@ func scoreBounds(t *rankTrial) error {
 
 func requestZeros(t *rankTrial) error {
 	request := stormref.Resources{}
-	for _, name := range resourceNames(rankVectors(t.In)) {
+	for _, name := range lists.Keys(rankVectors(t.In)...) {
 		if !generic(name) {
 			request[name] = t.Draw().Float(0, largest)
 		} else if t.In.Request[name] != 0 {
@@ -174,7 +168,7 @@ func requestZeros(t *rankTrial) error {
 		}
 	}
 	variant := stormref.RankIn{Request: request, Objects: t.In.Objects}
-	return unchangedBy(t, fmt.Sprintf("for the request %v", request), variant, whole)
+	return t.SameOn(fmt.Sprintf("for the request %v", request), variant)
 }
 
 func shuffleRank(s *draw.Source, in stormref.RankIn) (stormref.RankIn, bool) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -15,16 +16,8 @@ type scheduleTrial = family.Trial[stormref.ScheduleIn, stormref.ScheduleOut]
 
 var scheduleLaws = []family.Law[stormref.ScheduleIn, stormref.ScheduleOut]{
 	{Name: "storm.no_overcommit", Says: "What is newly placed on a node never exceeds what it had free.", Check: noOvercommit},
-	{
-		Name:  "storm.placed_or_stuck",
-		Says:  "Success places every pending executor; failure places a proper prefix of the queue, whose next executor fits no node.",
-		Check: placedOrStuck,
-	},
-	{
-		Name:  "storm.preference",
-		Says:  "An executor passes over no favoured node that it fits, and takes an unfavoured one only if it fits none that comes before.",
-		Check: preference,
-	},
+	{Name: "storm.placed_or_stuck", Says: "Success places every pending executor; failure places a proper prefix of the queue, whose next executor fits no node.", Check: placedOrStuck},
+	{Name: "storm.preference", Says: "An executor passes over no favoured node that it fits, and takes an unfavoured one only if it fits none that comes before.", Check: preference},
 	{Name: "storm.empty_rack", Says: "Adding an empty rack changes no answer.", Check: emptyRack},
 	inputOrder(shuffleSchedule, beforeHashOrder),
 	units(cloneSchedule, scheduleVectors, beforeHashOrder),
@@ -199,7 +192,7 @@ func preference(t *scheduleTrial) error {
 	if l.place(h.rest...) != nil {
 		return family.ErrSkip
 	}
-	return errors.Join(mapped(h.rest, check)...)
+	return errors.Join(lists.Map(h.rest, check)...)
 }
 
 // newPreferences returns, for each node, those that must be tried before it.
@@ -231,10 +224,10 @@ func emptyRack(t *scheduleTrial) error {
 }
 
 func shuffleSchedule(s *draw.Source, in stormref.ScheduleIn) (stormref.ScheduleIn, bool) {
-	in.Racks = mapped(draw.Shuffled(s, in.Racks), func(r stormref.Rack) stormref.Rack {
+	in.Racks = lists.Map(draw.Shuffled(s, in.Racks), func(r stormref.Rack) stormref.Rack {
 		return stormref.Rack{ID: r.ID, Nodes: draw.Shuffled(s, r.Nodes)}
 	})
-	in.Components = mapped(draw.Shuffled(s, in.Components), func(c stormref.ScheduleComponent) stormref.ScheduleComponent {
+	in.Components = lists.Map(draw.Shuffled(s, in.Components), func(c stormref.ScheduleComponent) stormref.ScheduleComponent {
 		c.Inputs = draw.Shuffled(s, c.Inputs)
 		return c
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 )
 
@@ -52,7 +53,7 @@ type interleaving struct {
 }
 
 func (s *interleaving) completes() bool {
-	state := fmt.Sprint(mapped(s.components, func(id string) int { return s.done[id] }))
+	state := fmt.Sprint(lists.Map(s.components, func(id string) int { return s.done[id] }))
 	if s.tried[state] {
 		return false
 	}

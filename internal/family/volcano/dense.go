@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/volcano"
@@ -22,7 +23,7 @@ type densifier struct {
 
 // newDensifier makes the columns for so many queues and jobs, if they are few enough.
 func newDensifier(total volcanoref.Resources, holders int) (*densifier, error) {
-	columns, err := resource.NewColumns(resourcesOf(total)...)
+	columns, err := resource.NewColumns(lists.Keys(total)...)
 	if err == nil && holders*len(total) > volcano.MaxCells {
 		err = pastLimit("queues and jobs times resources", "MaxCells", volcano.MaxCells)
 	}

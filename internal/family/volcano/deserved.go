@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
@@ -161,11 +162,7 @@ func permitsDeserved(in deservedIn, got family.Answer[deservedOut]) bool {
 
 // reordered asks about the queues in a drawn order, and puts the answer back in theirs.
 func reordered(s *draw.Source, in deservedIn, ask func(deservedIn) (deservedOut, error)) (deservedOut, error) {
-	places := make([]int, len(in.Queues))
-	for i := range places {
-		places[i] = i
-	}
-	places = draw.Shuffled(s, places)
+	places := draw.Shuffled(s, lists.Indices(len(in.Queues)))
 	shuffled := deservedIn{Total: in.Total, Queues: make([]volcanoref.Claim, len(places))}
 	for i, place := range places {
 		shuffled.Queues[place] = in.Queues[i]
@@ -174,9 +171,5 @@ func reordered(s *draw.Source, in deservedIn, ask func(deservedIn) (deservedOut,
 	if err != nil || len(out.Deserved) != len(places) {
 		return out, err
 	}
-	var restored deservedOut
-	for _, place := range places {
-		restored.Deserved = append(restored.Deserved, out.Deserved[place])
-	}
-	return restored, nil
+	return deservedOut{Deserved: lists.At(out.Deserved, places)}, nil
 }

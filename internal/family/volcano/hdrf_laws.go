@@ -1,10 +1,14 @@
 package volcano
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
 )
@@ -12,31 +16,11 @@ import (
 type hdrfTrial = family.Trial[hdrfIn, hdrfOut]
 
 var hdrfLaws = []family.Law[hdrfIn, hdrfOut]{
-	{
-		Name:  "volcano.at_most_plain_share",
-		Says:  "A queue's share is at most that of all it holds, and equal to it if the queue is saturated.",
-		Check: atMostPlainShare,
-	},
-	{
-		Name:  "volcano.saturated_by_jobs",
-		Says:  "A queue is saturated exactly when it has jobs in or below it, and they all are.",
-		Check: saturatedByJobs,
-	},
-	{
-		Name:  "volcano.consistent_order",
-		Says:  "The order is antisymmetric, coming first is transitive, and so are ties at one depth.",
-		Check: consistentOrder,
-	},
-	{
-		Name:  "volcano.weights_only_order",
-		Says:  "Weights affect nothing but the order.",
-		Check: weightsOnlyOrder,
-	},
-	{
-		Name:  "volcano.any_unit",
-		Says:  "Doubling every amount changes nothing.",
-		Check: anyUnit,
-	},
+	{Name: "volcano.at_most_plain_share", Says: "A queue's share is at most that of all it holds, and equal to it if the queue is saturated.", Check: atMostPlainShare},
+	{Name: "volcano.saturated_by_jobs", Says: "A queue is saturated exactly when it has jobs in or below it, and they all are.", Check: saturatedByJobs},
+	{Name: "volcano.consistent_order", Says: "The order is antisymmetric, coming first is transitive, and so are ties at one depth.", Check: consistentOrder},
+	{Name: "volcano.weights_only_order", Says: "Weights affect nothing but the order.", Check: weightsOnlyOrder},
+	{Name: "volcano.any_unit", Says: "Doubling every amount changes nothing.", Check: anyUnit},
 }
 
 func plainShare[Amount int64 | float64](total volcanoref.Resources, held map[string]Amount) (share float64) {
@@ -115,18 +99,19 @@ func consistentOrder(t *hdrfTrial) error {
 	if len(out.Order) != len(in.Pairs) {
 		return fmt.Errorf("of %d pairs, %d are ordered", len(in.Pairs), len(out.Order))
 	}
+	names := lists.Map(queues[:], func(q int) string { return "queue " + strconv.Itoa(q) })
+	says := func(a, b int) laws.Comparison {
+		return laws.Comparison{A: names[a], B: names[b], Sign: out.Order[a*few+b]}
+	}
 	for k := range few * few * few {
 		a, b, c := k/few/few, k/few%few, k%few
-		ab, ba, bc, ac := out.Order[a*few+b], out.Order[b*few+a], out.Order[b*few+c], out.Order[a*few+c]
-		if ab != -ba {
-			return fmt.Errorf("queues %d and %d give %d, and %d the other way round", queues[a], queues[b], ab, ba)
-		}
-		level := depths[a] == depths[b] && depths[b] == depths[c]
-		if ab == bc && ac != ab && (ab != 0 || level) {
-			return fmt.Errorf("queues %d, %d and %d give %d twice in a row, but the outer two give %d", queues[a], queues[b], queues[c], ab, ac)
+		ab, bc := says(a, b), says(b, c)
+		err = cmp.Or(err, laws.Antisymmetric(ab, says(b, a)))
+		if level := depths[a] == depths[b] && depths[b] == depths[c]; ab.Sign == bc.Sign && (ab.Sign != 0 || level) {
+			err = cmp.Or(err, laws.Transitive(ab, bc, says(a, c)))
 		}
 	}
-	return nil
+	return err
 }
 
 func weightsOnlyOrder(t *hdrfTrial) error {

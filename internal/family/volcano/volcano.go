@@ -2,9 +2,6 @@
 package volcano
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
@@ -13,8 +10,6 @@ import (
 
 // Family is the catalog's entry for Volcano.
 var Family = family.Family{Name: "volcano", Workloads: workloads, Curves: curves}
-
-func resourcesOf(total volcanoref.Resources) []string { return slices.Sorted(maps.Keys(total)) }
 
 // longest is the most queues or jobs to draw over the resources. Cases that are
 // both long and wide would be slow to shrink.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/yarn"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
@@ -21,11 +22,7 @@ func bindCompare(in yarnref.CompareIn, _ isa.Set) (family.Call[yarnref.CompareOu
 }
 
 func fastApps(named []yarnref.NamedApp) []yarn.App {
-	apps := make([]yarn.App, len(named))
-	for i, app := range named {
-		apps[i] = yarn.App(app.App)
-	}
-	return apps
+	return lists.Map(named, func(app yarnref.NamedApp) yarn.App { return yarn.App(app.App) })
 }
 
 func newFastQueue(sizeBasedWeight bool, apps []yarnref.NamedApp) (*yarn.Queue, error) {
@@ -34,11 +31,7 @@ func newFastQueue(sizeBasedWeight bool, apps []yarnref.NamedApp) (*yarn.Queue, e
 
 // idsOf names the applications at the given indices.
 func idsOf(apps []yarnref.NamedApp, indices []int) []string {
-	ids := make([]string, len(indices))
-	for at, i := range indices {
-		ids[at] = apps[i].ID
-	}
-	return ids
+	return lists.Map(indices, func(i int) string { return apps[i].ID })
 }
 
 // A playback runs the events of a case on a fast queue.

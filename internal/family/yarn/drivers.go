@@ -3,6 +3,7 @@ package yarn
 import (
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/yarn"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
 )
@@ -24,11 +25,7 @@ type fastDriver struct {
 
 func newFastDriver(t traffic) (driver, error) {
 	q, err := newFastQueue(t.sizeBasedWeight, t.apps)
-	all := make([]int, len(t.apps))
-	for i := range all {
-		all[i] = i
-	}
-	return &fastDriver{t, q, all}, err
+	return &fastDriver{t, q, lists.Indices(len(t.apps))}, err
 }
 
 func (d *fastDriver) build() error {

@@ -17,10 +17,10 @@ func drawCompare(s *draw.Source) yarnref.CompareIn {
 	case 1, 2:
 		in.B = blend(s, in.A, drawApp(s, math.MaxInt64))
 	case 3:
-		in.SizeBasedWeight, in.B = true, drawRival(s, in.A)
+		in.SizeBasedWeight, in.B = true, drawNearTie(s, in.A)
 	default:
 		in.SizeBasedWeight, in.B = true, drawApp(s, 0)
-		drawTiedOnPaper(s, &in.A, &in.B)
+		drawExactTie(s, &in.A, &in.B)
 	}
 	return in
 }
@@ -65,25 +65,25 @@ func blend(s *draw.Source, a, b yarnref.App) yarnref.App {
 	}
 }
 
-// drawRival draws an application with another demand than a's, and as nearly the
+// drawNearTie draws an application with another demand than a's, and as nearly the
 // same weighted share as whole numbers allow.
-func drawRival(s *draw.Source, a yarnref.App) yarnref.App {
-	rival := drawApp(s, 0)
+func drawNearTie(s *draw.Source, a yarnref.App) yarnref.App {
+	other := drawApp(s, 0)
 	demand := s.Int64(a.Used, math.MaxInt64)
 	used := float64(a.Used) * exactmath.Log1p(demand) / exactmath.Log1p(max(a.Used+a.Pending, 1))
-	rival.Used = min(int64(min(used, 0x1p62))+s.Int64(0, 1), demand)
-	rival.Pending = demand - rival.Used
-	return rival
+	other.Used = min(int64(min(used, 0x1p62))+s.Int64(0, 1), demand)
+	other.Pending = demand - other.Used
+	return other
 }
 
 // delicateBases are small numbers whose logarithm a fused log1p, or a log of
 // 1 + demand, rounds the other way. Chance would seldom find one.
 var delicateBases = []int64{176, 1524, 2993, 4498, 5856}
 
-// drawTiedOnPaper gives applications weighted shares that are equal in exact
+// drawExactTie gives applications weighted shares that are equal in exact
 // arithmetic, so that rounding alone orders them: holding k·j of a demand of
 // mʲ - 1 makes a share of k / log₂ m, whatever j is.
-func drawTiedOnPaper(s *draw.Source, apps ...*yarnref.App) {
+func drawExactTie(s *draw.Source, apps ...*yarnref.App) {
 	m := 2 + int64(s.Index(200))
 	if s.Bool() {
 		m = draw.OneOf(s, delicateBases...)
@@ -139,7 +139,7 @@ func (h *history) newApp() yarnref.NamedApp {
 		case 3, 4:
 			app = blend(h.Source, earlier, app)
 		case 5:
-			app = drawRival(h.Source, earlier)
+			app = drawNearTie(h.Source, earlier)
 		}
 	}
 	for h.numbers[[2]int64{app.Cluster, app.Seq}] {

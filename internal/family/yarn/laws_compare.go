@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/internal/family"
-	"github.com/schedkern/schedkern/internal/family/orderlaw"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
 )
 
@@ -45,7 +45,7 @@ func strictOrder(t *compareTrial) error {
 		return fmt.Errorf("(%d, %d) ties with (%d, %d)", a.Cluster, a.Seq, b.Cluster, b.Seq)
 	}
 	c := blend(t.Draw(), blend(t.Draw(), a, b), drawApp(t.Draw(), math.MaxInt64))
-	return orderlaw.Weak(a, b, c, t.Out.Order, func(x, y yarnref.App) (int, error) { return ask(t, x, y) })
+	return laws.WeakOrder(a, b, c, t.Out.Order, func(x, y yarnref.App) (int, error) { return ask(t, x, y) })
 }
 
 func lessFirst(t *compareTrial) error {

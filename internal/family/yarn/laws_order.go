@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -20,47 +21,47 @@ var orderLaws = []family.Law[yarnref.OrderIn, yarnref.OrderOut]{
 	{Name: "yarn.any_order", Says: "The order of the applications, and of adjacent events for different ones, does not matter.", Check: anyOrder},
 }
 
-// A roll is what the events so far say of the applications.
-type roll struct {
+// A queueState is what the events so far say of the applications.
+type queueState struct {
 	live    map[string]yarnref.App
 	members map[string]bool
 	untold  map[string]bool // members that have changed since they joined or were marked
 }
 
-func (r roll) apply(event yarnref.Event) {
+func (q queueState) apply(event yarnref.Event) {
 	id := *event.App
-	before := r.live[id]
+	before := q.live[id]
 	after := before
 	after.Used, after.Pending = *cmp.Or(event.Used, &before.Used), *cmp.Or(event.Pending, &before.Pending)
-	r.live[id] = after
+	q.live[id] = after
 	switch {
 	case event.Op == yarnref.Remove:
-		delete(r.members, id)
-	case event.Op == yarnref.Add && !r.members[id]:
-		r.members[id], r.untold[id] = true, false
+		delete(q.members, id)
+	case event.Op == yarnref.Add && !q.members[id]:
+		q.members[id], q.untold[id] = true, false
 	case marks(event.Op):
-		r.untold[id] = false
+		q.untold[id] = false
 	case after != before:
-		r.untold[id] = true
+		q.untold[id] = true
 	}
 }
 
-// eachRead checks every read, the final one included, against the roll of its moment.
-func eachRead(t *orderTrial, check func(r roll, ids []string) error) error {
-	r := roll{map[string]yarnref.App{}, map[string]bool{}, map[string]bool{}}
+// eachRead checks every read, the final one included, against the state at that moment.
+func eachRead(t *orderTrial, check func(q queueState, ids []string) error) error {
+	q := queueState{map[string]yarnref.App{}, map[string]bool{}, map[string]bool{}}
 	for _, app := range t.In.Apps {
-		r.live[app.ID] = app.App
+		q.live[app.ID] = app.App
 	}
 	reads := t.Out.Reads
 	for at, event := range t.In.Events {
 		if event.Op != yarnref.Read {
-			r.apply(event)
+			q.apply(event)
 			continue
 		}
 		if len(reads) == 0 {
 			return fmt.Errorf("the read at event %d has no list", at)
 		}
-		if err := check(r, reads[0]); err != nil {
+		if err := check(q, reads[0]); err != nil {
 			return fmt.Errorf("the read at event %d: %w", at, err)
 		}
 		reads = reads[1:]
@@ -68,39 +69,26 @@ func eachRead(t *orderTrial, check func(r roll, ids []string) error) error {
 	if len(reads) > 0 {
 		return fmt.Errorf("%d lists belong to no read", len(reads))
 	}
-	if err := check(r, t.Out.Assignment); err != nil {
+	if err := check(q, t.Out.Assignment); err != nil {
 		return fmt.Errorf("assignment: %w", err)
 	}
 	return nil
 }
 
 func membership(t *orderTrial) error {
-	return eachRead(t, func(r roll, ids []string) error {
-		seen := map[string]bool{}
-		for _, id := range ids {
-			if !r.members[id] || seen[id] {
-				return fmt.Errorf("%q is no member, or is listed twice", id)
-			}
-			seen[id] = true
-		}
-		if len(ids) != len(r.members) {
-			return fmt.Errorf("%d of %d members are listed", len(ids), len(r.members))
-		}
-		return nil
+	return eachRead(t, func(q queueState, ids []string) error {
+		return laws.Permutation(ids, len(q.members), func(id string) bool { return q.members[id] })
 	})
 }
 
 func freshness(t *orderTrial) error {
-	return eachRead(t, func(r roll, ids []string) error {
-		fresh := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return r.untold[id] })
-		for at := 1; at < len(fresh); at++ {
-			a, b := fresh[at-1], fresh[at]
-			out, err := yarnref.Compare(yarnref.CompareIn{SizeBasedWeight: t.In.SizeBasedWeight, A: r.live[a], B: r.live[b]})
-			if err == nil && out.Order > 0 {
-				return fmt.Errorf("%q is before %q, against their live values", a, b)
-			}
-		}
-		return nil
+	return eachRead(t, func(q queueState, ids []string) error {
+		fresh := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return q.untold[id] })
+		return laws.Sorted(fresh, func(a, b string) int {
+			// A refusal has the order 0, and so is no fault.
+			out, _ := yarnref.Compare(yarnref.CompareIn{SizeBasedWeight: t.In.SizeBasedWeight, A: q.live[a], B: q.live[b]})
+			return out.Order
+		})
 	})
 }
 
@@ -113,13 +101,9 @@ func reverse(t *orderTrial) error {
 func readsRepeat(t *orderTrial) error {
 	in := t.In
 	in.Events = append(slices.Clone(in.Events), yarnref.Event{Op: yarnref.Read})
-	got, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
 	want := t.Out
 	want.Reads = append(slices.Clone(want.Reads), want.Assignment)
-	return family.Same("with one more read at the end, the answer", got, want)
+	return t.Expect("with one more read at the end", in, want)
 }
 
 func anyOrder(t *orderTrial) error {
@@ -131,9 +115,5 @@ func anyOrder(t *orderTrial) error {
 			*a, *b = *b, *a
 		}
 	}
-	got, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
-	return family.Same("shuffled, the answer", got, t.Out)
+	return t.SameOn("shuffled", in)
 }

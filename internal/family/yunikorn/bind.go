@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/yunikorn"
@@ -57,10 +58,9 @@ func bindCompare(in ref.CompareIn, _ isa.Set) (family.Call[ref.CompareOut], erro
 func bindApps(in ref.SortAppsIn, set isa.Set) (family.Call[ref.SortAppsOut], error) {
 	c := newConverter(in.ResourceNames())
 	policy, total := yunikorn.Policy{PriorityFirst: in.PriorityFirst}, yunikorn.NewTotal(c.vector(in.Total))
-	apps := make([]yunikorn.App, len(in.Apps))
-	for i, app := range in.Apps {
-		apps[i] = yunikorn.App{Allocated: c.vector(app.Allocated), Priority: int32(app.Priority)}
-	}
+	apps := lists.Map(in.Apps, func(app ref.App) yunikorn.App {
+		return yunikorn.App{Allocated: c.vector(app.Allocated), Priority: int32(app.Priority)}
+	})
 	sorter, err := yunikorn.NewSorter(set)
 	var order []int
 	return family.Call[ref.SortAppsOut]{
@@ -75,10 +75,7 @@ func bindApps(in ref.SortAppsIn, set isa.Set) (family.Call[ref.SortAppsOut], err
 func bindQueues(in ref.SortQueuesIn, set isa.Set) (family.Call[ref.SortQueuesOut], error) {
 	c := newConverter(in.ResourceNames())
 	policy := yunikorn.Policy{PriorityFirst: in.PriorityFirst}
-	queues := make([]yunikorn.Queue, len(in.Queues))
-	for i, q := range in.Queues {
-		queues[i] = c.queue(q)
-	}
+	queues := lists.Map(in.Queues, c.queue)
 	sorter, err := yunikorn.NewSorter(set)
 	var order []int
 	return family.Call[ref.SortQueuesOut]{
@@ -88,10 +85,7 @@ func bindQueues(in ref.SortQueuesIn, set isa.Set) (family.Call[ref.SortQueuesOut
 		},
 		Out: func() ref.SortQueuesOut {
 			// Run computed these too, by the same method, but only to sort by them.
-			shares := make([]float64, len(queues))
-			for i := range queues {
-				shares[i] = queues[i].Quota.Share(&queues[i].Allocated)
-			}
+			shares := lists.Map(queues, func(q yunikorn.Queue) float64 { return q.Quota.Share(&q.Allocated) })
 			return ref.SortQueuesOut{Share: shares, Order: slices.Clone(order)}
 		},
 	}, cmp.Or(c.err, err)

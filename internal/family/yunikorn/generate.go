@@ -97,8 +97,8 @@ func drawEqualFractions(s *draw.Source) ref.CompareIn {
 	}
 }
 
-// drawKin draws a list in which half of the items derive from an earlier one.
-func drawKin[T any](s *draw.Source, fresh func() T, derive func(earlier T) T) []T {
+// drawRelated draws a list in which half of the items derive from an earlier one.
+func drawRelated[T any](s *draw.Source, fresh func() T, derive func(earlier T) T) []T {
 	var items []T
 	return draw.List(s, 0, 200, func(i int) T {
 		if i > 0 && s.Bool() {
@@ -115,7 +115,7 @@ func drawApps(s *draw.Source) ref.SortAppsIn {
 	return ref.SortAppsIn{
 		Total:         c.vector(),
 		PriorityFirst: s.Bool(),
-		Apps: drawKin(s,
+		Apps: drawRelated(s,
 			func() ref.App { return ref.App{Allocated: c.vector(), Priority: c.priority()} },
 			func(earlier ref.App) ref.App {
 				return ref.App{Allocated: c.relative(earlier.Allocated), Priority: c.priority()}
@@ -144,5 +144,5 @@ func drawQueues(s *draw.Source) ref.SortQueuesIn {
 		}
 		return q
 	}
-	return ref.SortQueuesIn{PriorityFirst: s.Bool(), Queues: drawKin(s, fresh, derive)}
+	return ref.SortQueuesIn{PriorityFirst: s.Bool(), Queues: drawRelated(s, fresh, derive)}
 }

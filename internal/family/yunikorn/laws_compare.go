@@ -2,13 +2,13 @@ package yunikorn
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/schedkern/schedkern/internal/family"
-	"github.com/schedkern/schedkern/internal/family/orderlaw"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	ref "github.com/schedkern/schedkern/kernels/yunikorn/yunikornref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -44,17 +44,13 @@ func anyNames[Out any, In named](mapVectors func(In, func(ref.Resources) ref.Res
 		for i, name := range draw.Shuffled(t.Draw(), sortedResources(t.In)) {
 			newNames[name] = "r" + strconv.Itoa(i)
 		}
-		got, err := t.Ask(mapVectors(t.In, func(v ref.Resources) ref.Resources {
+		return t.SameOn("renamed", mapVectors(t.In, func(v ref.Resources) ref.Resources {
 			renamed := ref.Resources{}
 			for name, amount := range v {
 				renamed[newNames[name]] = amount
 			}
 			return renamed
 		}))
-		if err != nil {
-			return err
-		}
-		return family.Same("renamed, the answer", got, t.Out)
 	}
 	return family.Law[In, Out]{Name: "yunikorn.any_names", Says: "Renaming resources throughout changes nothing.", Check: check}
 }
@@ -65,7 +61,7 @@ func weakOrder(t *compareTrial) error {
 		c.resources = []string{"vcore"}
 	}
 	third := c.relative(draw.OneOf(t.Draw(), t.In.Left, t.In.Right))
-	return orderlaw.Weak(t.In.Left, t.In.Right, third, t.Out.Order, func(x, y ref.Resources) (int, error) {
+	return laws.WeakOrder(t.In.Left, t.In.Right, third, t.Out.Order, func(x, y ref.Resources) (int, error) {
 		out, err := t.Ask(ref.CompareIn{Left: x, Right: y, Total: t.In.Total})
 		return out.Order, err
 	})
@@ -82,14 +78,6 @@ func hasNegative(in ref.CompareIn) bool {
 	return false
 }
 
-// raised returns a copy of v that lists a resource, with more of it.
-func raised(v ref.Resources, name string, by int64) ref.Resources {
-	changed := ref.Resources{}
-	maps.Copy(changed, v)
-	changed[name] += by
-	return changed
-}
-
 // anyResource draws one of the case's resources, or a further one.
 func anyResource(t *compareTrial) string {
 	return draw.OneOf(t.Draw(), append(sortedResources(t.In), "spare")...)
@@ -101,12 +89,8 @@ func zeroIsNothing(t *compareTrial) error {
 	}
 	in, name := t.In, anyResource(t)
 	side := draw.OneOf(t.Draw(), &in.Left, &in.Right)
-	*side = raised(*side, name, 0)
-	got, err := t.Ask(in)
-	if err == nil && got != t.Out {
-		return fmt.Errorf("the order is %d, but %d between %v and %v", t.Out.Order, got.Order, in.Left, in.Right)
-	}
-	return err
+	*side = lists.With(*side, name, (*side)[name])
+	return t.SameOn(fmt.Sprintf("between %v and %v", in.Left, in.Right), in)
 }
 
 func monotone(t *compareTrial) error {
@@ -114,7 +98,7 @@ func monotone(t *compareTrial) error {
 	if hasNegative(in) || in.Left[name] == math.MaxInt64 {
 		return family.ErrSkip
 	}
-	in.Left = raised(in.Left, name, t.Draw().Int64(1, math.MaxInt64-in.Left[name]))
+	in.Left = lists.With(in.Left, name, in.Left[name]+t.Draw().Int64(1, math.MaxInt64-in.Left[name]))
 	got, err := t.Ask(in)
 	if err == nil && got.Order < t.Out.Order {
 		return fmt.Errorf("the order falls from %d to %d when %q rises to %d", t.Out.Order, got.Order, name, in.Left[name])

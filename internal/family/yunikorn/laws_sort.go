@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	ref "github.com/schedkern/schedkern/kernels/yunikorn/yunikornref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -45,7 +47,7 @@ func appsSorting(t *appsTrial) (sorting, error) {
 			return out.Order
 		},
 		sortAgain: func(listing []int) ([]int, error) {
-			out, err := t.Ask(ref.SortAppsIn{Total: t.In.Total, PriorityFirst: t.In.PriorityFirst, Apps: pick(apps, listing)})
+			out, err := t.Ask(ref.SortAppsIn{Total: t.In.Total, PriorityFirst: t.In.PriorityFirst, Apps: lists.At(apps, listing)})
 			return out.Order, err
 		},
 	}, nil
@@ -58,7 +60,7 @@ func queuesSorting(t *queuesTrial) (sorting, error) {
 		priority:      func(i int) int64 { return queues[i].Priority },
 		compareShares: func(i, j int) int { return cmp.Compare(t.Out.Share[i], t.Out.Share[j]) },
 		sortAgain: func(listing []int) ([]int, error) {
-			out, err := t.Ask(ref.SortQueuesIn{PriorityFirst: t.In.PriorityFirst, Queues: pick(queues, listing)})
+			out, err := t.Ask(ref.SortQueuesIn{PriorityFirst: t.In.PriorityFirst, Queues: lists.At(queues, listing)})
 			return out.Order, err
 		},
 	}, oneShareEach(t.In, t.Out)
@@ -89,21 +91,14 @@ func (s sorting) compare(i, j int) int {
 	return cmp.Or(s.compareShares(i, j), byPriority)
 }
 
-func (s sorting) isSorted(*draw.Source) error {
-	for at := 1; at < s.items; at++ {
-		if i, j := s.order[at-1], s.order[at]; s.compare(i, j) > 0 {
-			return fmt.Errorf("%d comes before %d, whose keys are better", i, j)
-		}
-	}
-	return nil
-}
+func (s sorting) isSorted(*draw.Source) error { return laws.Sorted(s.order, s.compare) }
 
 func (s sorting) isSettled(*draw.Source) error {
 	again, err := s.sortAgain(s.order)
 	if err != nil {
 		return err
 	}
-	return family.Same("sorted again, the order", again, indices(s.items))
+	return family.Same("sorted again, the order", again, lists.Indices(s.items))
 }
 
 // ignoresListing drops all but the first of each run of ties, and shuffles the rest.
@@ -120,7 +115,7 @@ func (s sorting) ignoresListing(source *draw.Source) error {
 	if err := isPermutation(order, len(listing)); err != nil {
 		return err
 	}
-	return family.Same(fmt.Sprintf("listed as %v, the sequence", listing), pick(listing, order), untied)
+	return family.Same(fmt.Sprintf("listed as %v, the sequence", listing), lists.At(listing, order), untied)
 }
 
 func ownShare(t *queuesTrial) error {
@@ -130,8 +125,8 @@ func ownShare(t *queuesTrial) error {
 	if len(t.In.Queues) == 0 {
 		return family.ErrSkip
 	}
-	if least := slices.Min(t.Out.Share); least < 0 {
-		return fmt.Errorf("a share is %v", least)
+	if err := laws.NotNegative(slices.Min(t.Out.Share)); err != nil {
+		return err
 	}
 	i := t.Draw().Index(len(t.In.Queues))
 	alone, err := t.Ask(ref.SortQueuesIn{Queues: t.In.Queues[i : i+1]})
@@ -165,26 +160,5 @@ func mapQueues(in ref.SortQueuesIn, f func(ref.Resources) ref.Resources) ref.Sor
 }
 
 func isPermutation(order []int, n int) error {
-	if !slices.Equal(slices.Sorted(slices.Values(order)), indices(n)) {
-		return fmt.Errorf("an order does not list each of %d indices once", n)
-	}
-	return nil
-}
-
-// indices returns the numbers below n.
-func indices(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
-// pick returns the items at the given indices.
-func pick[T any](items []T, at []int) []T {
-	picked := make([]T, len(at))
-	for to, from := range at {
-		picked[to] = items[from]
-	}
-	return picked
+	return laws.Permutation(order, n, func(i int) bool { return i >= 0 && i < n })
 }

@@ -1,13 +1,13 @@
-package orderlaw_test
+package laws_test
 
 import (
 	"cmp"
 	"testing"
 
-	"github.com/schedkern/schedkern/internal/family/orderlaw"
+	"github.com/schedkern/schedkern/internal/laws"
 )
 
-func TestWeak(t *testing.T) {
+func TestWeakOrder(t *testing.T) {
 	for name, c := range map[string]struct {
 		compare func(x, y int) int
 		lawful  bool
@@ -23,7 +23,7 @@ func TestWeak(t *testing.T) {
 		lawful := true
 		for n := range 27 {
 			x, y, z := n%3, n/3%3, n/9
-			err := orderlaw.Weak(x, y, z, c.compare(x, y), func(x, y int) (int, error) { return c.compare(x, y), nil })
+			err := laws.WeakOrder(x, y, z, c.compare(x, y), func(x, y int) (int, error) { return c.compare(x, y), nil })
 			lawful = lawful && err == nil
 		}
 		if lawful != c.lawful {

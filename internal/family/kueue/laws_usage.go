@@ -8,7 +8,7 @@ import (
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
 )
 
-// piecewiseUsage keeps the books as Kueue's cache does, a workload at a time,
+// piecewiseUsage counts usage as Kueue's cache does, a workload at a time,
 // and compares the one thing that an answer shows of U directly: who borrows.
 func piecewiseUsage(t *trial) error {
 	const mostNodes = 1000 // each piece may climb past them all
@@ -20,13 +20,13 @@ func piecewiseUsage(t *trial) error {
 		if reachesUnlimited(t.In, slot) {
 			return family.ErrSkip
 		}
-		books := openBooks(t.In.Nodes, slot)
+		accounts := newAccounts(t.In.Nodes, slot)
 		for i, n := range t.In.Nodes {
 			half := n.Usage[slot] / 2
-			books.add(i, half)
-			books.add(i, n.Usage[slot]-half)
+			accounts.add(i, half)
+			accounts.add(i, n.Usage[slot]-half)
 		}
-		for i, b := range books {
+		for i, b := range accounts {
 			borrowing[i] = borrowing[i] || b.parent >= 0 && b.has && t.In.Request[slot]+b.usage > b.quota
 		}
 	}
@@ -47,16 +47,16 @@ func reachesUnlimited(in shareIn, slot string) bool {
 	return max(quota, usage) == kueueref.Unlimited
 }
 
-// books hold every node's account in one slot.
-type books []struct {
+// accounts are those of every node in one slot.
+type accounts []struct {
 	parent             int
 	has                bool
 	quota, kept, usage int64
 }
 
-// openBooks sums the quotas, with nothing used yet.
-func openBooks(nodes []kueueref.Node, slot string) books {
-	b := make(books, len(nodes))
+// newAccounts sums the quotas, with nothing used yet.
+func newAccounts(nodes []kueueref.Node, slot string) accounts {
+	b := make(accounts, len(nodes))
 	for i, n := range slices.Backward(nodes) {
 		own, listed := n.Quota[slot]
 		b[i].parent, b[i].has = n.Parent, b[i].has || listed
@@ -74,7 +74,7 @@ func openBooks(nodes []kueueref.Node, slot string) books {
 	return b
 }
 
-func (b books) add(node int, piece int64) {
+func (b accounts) add(node int, piece int64) {
 	for ; node >= 0 && piece > 0; node = b[node].parent {
 		unused := max(0, b[node].kept-b[node].usage)
 		b[node].usage += piece
