@@ -9,21 +9,14 @@ import (
 )
 
 var workloads = []family.Workload{{
-	Name:     "apex-place-spread",
-	Summary:  "request 200 containers on 1,000 hosts, 800 of them full and scattered",
-	Elements: 200,
-	Setup:    place.On(place.Recorded("apex-place-spread")),
+	Name: "apex-place-spread", Summary: "request 200 containers on 1,000 hosts, 800 of them full and scattered",
+	Elements: 200, Setup: place.On(place.Recorded("apex-place-spread")),
 }, {
-	Name:     "apex-place-front",
-	Summary:  "request 200 containers on 1,000 hosts, the first 800 of them full",
-	Elements: 200,
-	Setup:    place.On(place.Recorded("apex-place-front")),
+	Name: "apex-place-front", Summary: "request 200 containers on 1,000 hosts, the first 800 of them full",
+	Elements: 200, Setup: place.On(place.Recorded("apex-place-front")),
 }, {
-	Name:          "apex-hard-place",
-	Summary:       "request 200 containers of mixed needs, with groups and preferences, on 1,000 unlike hosts",
-	Elements:      200,
-	HardVariantOf: "apex-place-spread",
-	Setup:         place.On(place.Generated(32, func(i int) apexref.PlaceIn { return mixedPlace(i, 1000) })),
+	Name: "apex-hard-place", Summary: "request 200 containers of mixed needs, with groups and preferences, on 1,000 unlike hosts",
+	Elements: 200, HardVariantOf: "apex-place-spread", Setup: place.On(place.Generated(32, func(i int) apexref.PlaceIn { return mixedPlace(i, 1000) })),
 }}
 
 var curves = []family.Curve{{

@@ -1,11 +1,7 @@
 package drf
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/schedkern/schedkern/internal/family"
-	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -30,7 +26,7 @@ func zeroPadding[In, Out any](fixed func(In) bool, names func(In) []string, pad 
 				return family.ErrSkip
 			}
 			zeros := drawZeros(t.Draw(), names(t.In))
-			return sameAnswer(t, "with zeros written out", pad(t.In, func(v resources) resources { return sum(v, zeros) }))
+			return t.SameOn("with zeros written out", pad(t.In, func(v resources) resources { return sum(v, zeros) }))
 		},
 	}
 }
@@ -38,22 +34,6 @@ func zeroPadding[In, Out any](fixed func(In) bool, names func(In) []string, pad 
 // drawZeros draws a vector of zeros, for some of names and some other resources.
 func drawZeros(s *draw.Source, names []string) resources {
 	return draw.Map(s, append(names, cpu, memory, "unlisted"), func(string) float64 { return 0 })
-}
-
-// sameAnswer holds the answer to another input, or its refusal, to the trial's.
-func sameAnswer[In, Out any](t *family.Trial[In, Out], how string, other In) error {
-	out, err := t.Ask(other)
-	var refusal kernels.Refusal
-	errors.As(err, &refusal)
-	switch {
-	case refusal != "" && refusal == t.Refusal:
-		return nil
-	case err != nil:
-		return err
-	case t.Refusal != "":
-		return fmt.Errorf("%s, it is no longer refused", how)
-	}
-	return family.Same(how+", the answer", out, t.Out)
 }
 
 // unknownID returns an id that is longer than, and so differs from, all known ones.

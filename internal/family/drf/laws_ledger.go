@@ -181,5 +181,5 @@ func ledgerIgnoresUnknownJobs(t *ledgerTrial) error {
 	unknown := unknownID(known)
 	event := drfref.Event{Op: draw.OneOf(s, drfref.Allocate, drfref.Deallocate), Job: &unknown, Request: resources{cpu: 1000}}
 	in.Events = slices.Insert(in.Events, s.Index(len(in.Events)+1), event)
-	return sameAnswer(t, "with other events of unknown jobs", in)
+	return t.SameOn("with other events of unknown jobs", in)
 }

@@ -65,24 +65,20 @@ func shareIsScaleFree(t *shareTrial) error {
 	if !listed || !exact(t.In.Total, t.In.Allocated) {
 		return family.ErrSkip
 	}
-	return sameShare(t, fmt.Sprintf("with %q scaled by %v", name, factor), drfref.ShareIn{
+	return t.CloseOn(fmt.Sprintf("with %q scaled by %v", name, factor), drfref.ShareIn{
 		Total:     lists.With(t.In.Total, name, total*factor),
 		Allocated: lists.With(t.In.Allocated, name, t.In.Allocated[name]*factor),
-	})
+	}, sameShare)
 }
 
 func shareIgnoresZeros(t *shareTrial) error {
 	padded := sum(t.In.Allocated, drawZeros(t.Draw(), lists.Keys(t.In.Total)))
-	return sameShare(t, "with zeros written out", drfref.ShareIn{Total: t.In.Total, Allocated: padded})
+	return t.CloseOn("with zeros written out", drfref.ShareIn{Total: t.In.Total, Allocated: padded}, sameShare)
 }
 
-func sameShare(t *shareTrial, how string, other drfref.ShareIn) error {
-	out, err := t.Ask(other)
-	if err != nil {
-		return err
+func sameShare(in drfref.ShareIn, got, want drfref.ShareOut) error {
+	if isScalar(got.Dominant) && isScalar(want.Dominant) {
+		got.Dominant = want.Dominant
 	}
-	if !isScalar(out.Dominant) || !isScalar(t.Out.Dominant) {
-		return family.Same(how+", the answer", out, t.Out)
-	}
-	return family.Same(how+", the share", out.Share, t.Out.Share)
+	return family.Identical(in, got, want)
 }

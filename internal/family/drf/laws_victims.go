@@ -118,7 +118,7 @@ func ownNamespaceIsPlain(t *victimsTrial) error {
 		return family.ErrSkip
 	}
 	in.NamespaceOrder = !in.NamespaceOrder
-	return sameAnswer(t, fmt.Sprintf("in one namespace, with namespace_order %t", in.NamespaceOrder), in)
+	return t.SameOn(fmt.Sprintf("in one namespace, with namespace_order %t", in.NamespaceOrder), in)
 }
 
 func victimsDoNotOvershoot(t *victimsTrial) error {
@@ -159,5 +159,5 @@ func victimsIgnoreUnknownJobs(t *victimsTrial) error {
 		}
 		return c
 	}), unknown)
-	return sameAnswer(t, "with other candidates of unknown jobs", in)
+	return t.SameOn("with other candidates of unknown jobs", in)
 }

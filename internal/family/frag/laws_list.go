@@ -25,7 +25,7 @@ var typicalLaws = []family.Law[fragref.TypicalIn, fragref.TypicalOut]{
 		func(s *draw.Source, in *fragref.TypicalIn) bool {
 			in.Pods = draw.Shuffled(s, in.Pods)
 			return in.GPUWeight <= 0 && len(in.Pods) > 1
-		}, identical[fragref.TypicalIn, fragref.TypicalOut]),
+		}, family.Identical[fragref.TypicalIn, fragref.TypicalOut]),
 }
 
 func typicalIsDistribution(t *typicalTrial) error {
@@ -74,7 +74,7 @@ var skylineLaws = []family.Law[fragref.SkylineIn, fragref.SkylineOut]{
 	{Name: "frag.skyline_loses_nothing", Says: "A node's GPU is wasted exactly if no pod of the whole list fits it.", Check: skylineLosesNothing},
 	{Name: "frag.skyline_idempotent", Says: "The skyline of a skyline is itself.", Check: skylineIdempotent},
 	devicesInterchangeable(func(s *draw.Source, in *fragref.SkylineIn) { in.Nodes = allRearranged(s, in.Nodes) },
-		identical[fragref.SkylineIn, fragref.SkylineOut]),
+		family.Identical[fragref.SkylineIn, fragref.SkylineOut]),
 }
 
 func skylineLosesNothing(t *skylineTrial) error {
@@ -131,14 +131,9 @@ func bellmanOwnNode(t *bellmanTrial) error {
 	}
 	i := 1 + t.Draw().Index(len(t.In.Nodes)-1)
 	alone := fragref.BellmanIn{Nodes: t.In.Nodes[i : i+1], Typical: t.In.Typical}
-	got, err := t.Ask(alone)
-	if err != nil {
-		return err
-	}
-	if err := valuesWithin(2)(alone, got, fragref.BellmanOut{Values: t.Out.Values[i : i+1]}); err != nil {
-		return fmt.Errorf("for node %d alone, %w", i, err)
-	}
-	return nil
+	return t.CloseOn(fmt.Sprintf("for node %d alone", i), alone, func(_ fragref.BellmanIn, got, all fragref.BellmanOut) error {
+		return valuesWithin(2)(alone, got, fragref.BellmanOut{Values: all.Values[i : i+1]})
+	})
 }
 
 var accumulateLaws = []family.Law[fragref.AccumulateIn, fragref.AccumulateOut]{

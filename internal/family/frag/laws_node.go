@@ -20,7 +20,7 @@ type (
 
 var classifyLaws = []family.Law[fragref.ClassifyIn, fragref.ClassifyOut]{
 	devicesInterchangeable(func(s *draw.Source, in *fragref.ClassifyIn) { in.Node = rearranged(s, in.Node) },
-		identical[fragref.ClassifyIn, fragref.ClassifyOut]),
+		family.Identical[fragref.ClassifyIn, fragref.ClassifyOut]),
 }
 
 func rearrangeMeasured(s *draw.Source, in *fragref.MeasureIn) { in.Node = rearranged(s, in.Node) }
@@ -113,7 +113,7 @@ var scoreLaws = []family.Law[fragref.ScoreIn, fragref.ScoreOut]{
 		func(_ fragref.ScoreIn, got, want fragref.ScoreOut) error {
 			return family.Same("score", got.Score, want.Score)
 		}),
-	badFrequenciesIgnored(func(in *fragref.ScoreIn) *[]fragref.Entry { return &in.Typical }, identical[fragref.ScoreIn, fragref.ScoreOut]),
+	badFrequenciesIgnored(func(in *fragref.ScoreIn) *[]fragref.Entry { return &in.Typical }, family.Identical[fragref.ScoreIn, fragref.ScoreOut]),
 }
 
 func scoreBounded(t *scoreTrial) error {

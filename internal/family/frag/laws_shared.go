@@ -19,18 +19,9 @@ func unaffected[In, Out any](name, says string, change func(*draw.Source, *In) b
 		if !change(t.Draw(), &changed) {
 			return family.ErrSkip
 		}
-		got, err := t.Ask(changed)
-		if err != nil {
-			return err
-		}
-		if err := same(t.In, got, t.Out); err != nil {
-			return fmt.Errorf("after the change, %w", err)
-		}
-		return nil
+		return t.CloseOn("after the change", changed, same)
 	}}
 }
-
-func identical[In, Out any](_ In, got, want Out) error { return family.Same("the answer", got, want) }
 
 func devicesInterchangeable[In, Out any](rearrange func(*draw.Source, *In), same func(In, Out, Out) error) family.Law[In, Out] {
 	return unaffected("frag.devices_interchangeable",

@@ -15,25 +15,16 @@ import (
 
 var workloads = []family.Workload{
 	{
-		Name:     "kueue-share-100",
-		Summary:  "the ratios of 100 queues in 10 cohorts",
-		Elements: 100,
-		Vector:   true,
-		Setup:    scoresOp.On(Share.Recorded("kueue-share-100")),
+		Name: "kueue-share-100", Summary: "the ratios of 100 queues in 10 cohorts",
+		Elements: 100, Vector: true, Setup: scoresOp.On(Share.Recorded("kueue-share-100")),
 	},
 	{
-		Name:          "kueue-hard-share",
-		Summary:       "the ratios of 100 random queues with limits, in 2, 3, 5 or 8 slots",
-		Elements:      100,
-		Vector:        true,
-		HardVariantOf: "kueue-share-100",
-		Setup:         scoresOp.On(Share.Generated(64, mixedForest)),
+		Name: "kueue-hard-share", Summary: "the ratios of 100 random queues with limits, in 2, 3, 5 or 8 slots",
+		Elements: 100, Vector: true, HardVariantOf: "kueue-share-100", Setup: scoresOp.On(Share.Generated(64, mixedForest)),
 	},
 	{
-		Name:     "kueue-share-update",
-		Summary:  "one change of usage among 100 queues, and that queue's share",
-		Elements: 1,
-		Setup:    updateOp.On(randomUpdates(100)),
+		Name: "kueue-share-update", Summary: "one change of usage among 100 queues, and that queue's share",
+		Elements: 1, Setup: updateOp.On(randomUpdates(100)),
 	},
 }
 

@@ -26,36 +26,24 @@ var availabilityLaws = []family.Law[stormref.AvailabilityIn, stormref.Availabili
 	{Name: "storm.availability_bounds", Says: "The minimum is at most the average, both are at most 100, and neither is negative unless an amount is.", Check: availabilityBounds},
 	{Name: "storm.whole_is_100", Says: "An object that has the whole total scores 100.", Check: wholeIs100},
 	{Name: "storm.availability_monotone", Says: "Raising an available amount lowers neither percentage.", Check: availabilityMonotone},
-	units(cloneAvailability, availabilityVectors, whole[stormref.AvailabilityIn, stormref.AvailabilityOut]),
+	units(cloneAvailability, availabilityVectors, family.Identical[stormref.AvailabilityIn, stormref.AvailabilityOut]),
 }
 
 var rankLaws = []family.Law[stormref.RankIn, stormref.RankOut]{
 	{Name: "storm.rank_sorted", Says: "Each object is ranked once: by executors held, then by score, then by id.", Check: rankSorted},
 	{Name: "storm.score_bounds", Says: "Scores lie between -100 and 100.", Check: scoreBounds},
 	{Name: "storm.request_zeros", Says: "Of a request, a ranking sees only which generic amounts are 0.", Check: requestZeros},
-	inputOrder(shuffleRank, whole[stormref.RankIn, stormref.RankOut]),
-	units(cloneRank, rankVectors, whole[stormref.RankIn, stormref.RankOut]),
+	inputOrder(shuffleRank, family.Identical[stormref.RankIn, stormref.RankOut]),
+	units(cloneRank, rankVectors, family.Identical[stormref.RankIn, stormref.RankOut]),
 }
 
 var orderLaws = []family.Law[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]{
 	{Name: "storm.order_complete", Says: "Each pending executor outside the system components appears once, and nothing else does.", Check: orderComplete},
 	{Name: "storm.heaviest_first", Says: "The heaviest component, by exact weight, comes first if it has an executor pending.", Check: heaviestFirst},
-	inputOrder(shuffleOrder, whole[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]),
+	inputOrder(shuffleOrder, family.Identical[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]),
 }
 
-// whole is for kernels whose input fixes every part of the answer.
-func whole[In, Out any](_ In, out Out) Out { return out }
-
-// unchangedBy checks that the fixed part of an answer is the same for a variant of its input.
-func unchangedBy[In, Out any](t *family.Trial[In, Out], change string, variant In, fixed func(In, Out) Out) error {
-	out, err := t.Ask(variant)
-	if err != nil {
-		return err
-	}
-	return family.Same(change+", the answer", fixed(t.In, out), fixed(t.In, t.Out))
-}
-
-func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources, fixed func(In, Out) Out) family.Law[In, Out] {
+func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources, same func(in In, got, want Out) error) family.Law[In, Out] {
 	check := func(t *family.Trial[In, Out]) error {
 		doubled := clone(t.In)
 		names := lists.Keys(vectors(doubled)...)
@@ -68,19 +56,19 @@ func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources
 				return family.ErrSkip
 			}
 		}
-		return unchangedBy(t, fmt.Sprintf("with %q doubled", name), doubled, fixed)
+		return t.CloseOn(fmt.Sprintf("with %q doubled", name), doubled, same)
 	}
 	return family.Law[In, Out]{Name: "storm.units", Says: "Doubling one resource throughout the input changes no answer.", Check: check}
 }
 
 // inputOrder takes a shuffle that reports false if order may matter.
-func inputOrder[In, Out any](shuffle func(*draw.Source, In) (In, bool), fixed func(In, Out) Out) family.Law[In, Out] {
+func inputOrder[In, Out any](shuffle func(*draw.Source, In) (In, bool), same func(in In, got, want Out) error) family.Law[In, Out] {
 	check := func(t *family.Trial[In, Out]) error {
 		shuffled, ok := shuffle(t.Draw(), t.In)
 		if !ok {
 			return family.ErrSkip
 		}
-		return unchangedBy(t, "shuffled", shuffled, fixed)
+		return t.CloseOn("shuffled", shuffled, same)
 	}
 	return family.Law[In, Out]{
 		Name:  "storm.input_order",

@@ -19,16 +19,20 @@ var scheduleLaws = []family.Law[stormref.ScheduleIn, stormref.ScheduleOut]{
 	{Name: "storm.placed_or_stuck", Says: "Success places every pending executor; failure places a proper prefix of the queue, whose next executor fits no node.", Check: placedOrStuck},
 	{Name: "storm.preference", Says: "An executor passes over no favoured node that it fits, and takes an unfavoured one only if it fits none that comes before.", Check: preference},
 	{Name: "storm.empty_rack", Says: "Adding an empty rack changes no answer.", Check: emptyRack},
-	inputOrder(shuffleSchedule, beforeHashOrder),
-	units(cloneSchedule, scheduleVectors, beforeHashOrder),
+	inputOrder(shuffleSchedule, sameButForHashOrder),
+	units(cloneSchedule, scheduleVectors, sameButForHashOrder),
 }
 
-// beforeHashOrder returns the part of an answer that upstream's hash order
+// sameButForHashOrder compares the part of two answers that upstream's hash order
 // cannot change.
-func beforeHashOrder(in stormref.ScheduleIn, out stormref.ScheduleOut) stormref.ScheduleOut {
-	if len(pendingSystem(in)) < 2 {
-		return out
+func sameButForHashOrder(in stormref.ScheduleIn, got, want stormref.ScheduleOut) error {
+	if len(pendingSystem(in)) >= 2 {
+		got, want = withoutSystem(got), withoutSystem(want)
 	}
+	return family.Identical(in, got, want)
+}
+
+func withoutSystem(out stormref.ScheduleOut) stormref.ScheduleOut {
 	placements := maps.Clone(out.Placements)
 	maps.DeleteFunc(placements, func(id string, _ []string) bool { return system(id) })
 	return stormref.ScheduleOut{Placements: placements}
@@ -220,7 +224,7 @@ func emptyRack(t *scheduleTrial) error {
 	in := t.In
 	empty := stormref.Rack{ID: t.Draw().UniqueName(taken)}
 	in.Racks = slices.Insert(slices.Clone(in.Racks), t.Draw().Index(len(in.Racks)+1), empty)
-	return unchangedBy(t, fmt.Sprintf("with the empty rack %q", empty.ID), in, beforeHashOrder)
+	return t.CloseOn(fmt.Sprintf("with the empty rack %q", empty.ID), in, sameButForHashOrder)
 }
 
 func shuffleSchedule(s *draw.Source, in stormref.ScheduleIn) (stormref.ScheduleIn, bool) {

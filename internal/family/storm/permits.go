@@ -20,7 +20,7 @@ const maxInterleavings = 2000
 func permitsSchedule(in stormref.ScheduleIn, got family.Answer[stormref.ScheduleOut]) bool {
 	want, err := stormref.Schedule(in)
 	if err != nil || got.Refusal != "" || len(pendingSystem(in)) < 2 || len(nodesOf(in)) == 0 ||
-		family.Same("", beforeHashOrder(in, got.Out), beforeHashOrder(in, want)) != nil {
+		sameButForHashOrder(in, got.Out, want) != nil {
 		return false
 	}
 	unplaced, err := unplacedComponents(in, got.Out)

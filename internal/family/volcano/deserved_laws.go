@@ -150,11 +150,7 @@ func relativeWeights(t *deservedTrial) error {
 	for i := range doubled.Queues {
 		doubled.Queues[i].Weight *= 2
 	}
-	out, err := t.Ask(doubled)
-	if err != nil {
-		return err
-	}
-	return unchangedBy("with all weights doubled", out, t.Out)
+	return t.CloseOn("with all weights doubled", doubled, sameButForPods)
 }
 
 func anyOrder(t *deservedTrial) error {
@@ -165,13 +161,13 @@ func anyOrder(t *deservedTrial) error {
 	if err != nil {
 		return err
 	}
-	return unchangedBy("with the queues reordered", out, t.Out)
-}
-
-// unchangedBy compares two answers, each of which may be off by the tolerance.
-func unchangedBy(change string, got, want deservedOut) error {
-	if err := entitlementsWithin(got, want, 2*tolerance, math.Inf(1)); err != nil {
-		return fmt.Errorf("%s, %w", change, err)
+	if err := sameButForPods(t.In, out, t.Out); err != nil {
+		return fmt.Errorf("with the queues reordered, %w", err)
 	}
 	return nil
+}
+
+// sameButForPods compares two answers, each of which may be off by the tolerance.
+func sameButForPods(_ deservedIn, got, want deservedOut) error {
+	return entitlementsWithin(got, want, 2*tolerance, math.Inf(1))
 }

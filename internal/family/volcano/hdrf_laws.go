@@ -120,14 +120,7 @@ func weightsOnlyOrder(t *hdrfTrial) error {
 	for i := range in.Queues {
 		in.Queues[i].Weight = drawWeight(t.Draw())
 	}
-	out, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
-	if err := sameState(out, t.Out, 2*shareTolerance); err != nil {
-		return fmt.Errorf("with other weights, %w", err)
-	}
-	return nil
+	return t.CloseOn("with other weights", in, func(_ hdrfIn, got, want hdrfOut) error { return sameState(got, want, 2*shareTolerance) })
 }
 
 func anyUnit(t *hdrfTrial) error {
@@ -147,12 +140,7 @@ func anyUnit(t *hdrfTrial) error {
 	if !fits {
 		return family.ErrSkip
 	}
-	out, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
-	if err := sameUpToRounding(in, out, t.Out, 2*shareTolerance); err != nil {
-		return fmt.Errorf("with every amount doubled, %w", err)
-	}
-	return nil
+	return t.CloseOn("with every amount doubled", in, func(_ hdrfIn, got, want hdrfOut) error {
+		return sameUpToRounding(in, got, want, 2*shareTolerance)
+	})
 }

@@ -9,34 +9,20 @@ import (
 
 var workloads = []family.Workload{
 	{
-		Name:     "volcano-deserved-100",
-		Summary:  "the entitlements of 100 queues in 4 resources",
-		Elements: 100,
-		Vector:   true,
-		Setup:    Deserved.On(Deserved.Recorded("volcano-deserved-100")),
+		Name: "volcano-deserved-100", Summary: "the entitlements of 100 queues in 4 resources",
+		Elements: 100, Vector: true, Setup: Deserved.On(Deserved.Recorded("volcano-deserved-100")),
 	},
 	{
-		Name:          "volcano-hard-deserved",
-		Summary:       "the entitlements of 100 random queues in 2, 3, 5 or 8 resources",
-		Elements:      100,
-		Vector:        true,
-		HardVariantOf: "volcano-deserved-100",
-		Setup:         Deserved.On(Deserved.Generated(32, func(i int) deservedIn { return randomClaims(seeded(i), 100, widths[i%len(widths)]) })),
+		Name: "volcano-hard-deserved", Summary: "the entitlements of 100 random queues in 2, 3, 5 or 8 resources",
+		Elements: 100, Vector: true, HardVariantOf: "volcano-deserved-100", Setup: Deserved.On(Deserved.Generated(32, func(i int) deservedIn { return randomClaims(seeded(i), 100, widths[i%len(widths)]) })),
 	},
 	{
-		Name:     "volcano-hdrf-event",
-		Summary:  "one event in a tree of 125 queues and 1,000 jobs",
-		Elements: 1,
-		Vector:   true,
-		Setup:    eventOp.On(recordedScript),
+		Name: "volcano-hdrf-event", Summary: "one event in a tree of 125 queues and 1,000 jobs",
+		Elements: 1, Vector: true, Setup: eventOp.On(recordedScript),
 	},
 	{
-		Name:          "volcano-hard-hdrf-event",
-		Summary:       "one event on any of 1,000 jobs, in uneven trees with 2, 3, 5 or 8 resources",
-		Elements:      1,
-		Vector:        true,
-		HardVariantOf: "volcano-hdrf-event",
-		Setup:         eventOp.On(randomScripts(1000, widths...)),
+		Name: "volcano-hard-hdrf-event", Summary: "one event on any of 1,000 jobs, in uneven trees with 2, 3, 5 or 8 resources",
+		Elements: 1, Vector: true, HardVariantOf: "volcano-hdrf-event", Setup: eventOp.On(randomScripts(1000, widths...)),
 	},
 }
 
