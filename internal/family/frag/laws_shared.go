@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -18,18 +19,9 @@ func unaffected[In, Out any](name, says string, change func(*draw.Source, *In) b
 		if !change(t.Draw(), &changed) {
 			return family.ErrSkip
 		}
-		got, err := t.Ask(changed)
-		if err != nil {
-			return err
-		}
-		if err := same(t.In, got, t.Out); err != nil {
-			return fmt.Errorf("after the change, %w", err)
-		}
-		return nil
+		return t.CloseOn("after the change", changed, same)
 	}}
 }
-
-func identical[In, Out any](_ In, got, want Out) error { return family.Same("the answer", got, want) }
 
 func devicesInterchangeable[In, Out any](rearrange func(*draw.Source, *In), same func(In, Out, Out) error) family.Law[In, Out] {
 	return unaffected("frag.devices_interchangeable",
@@ -46,11 +38,7 @@ func rearranged(s *draw.Source, n fragref.Node) fragref.Node {
 }
 
 func allRearranged(s *draw.Source, nodes []fragref.Node) []fragref.Node {
-	changed := make([]fragref.Node, len(nodes))
-	for i, n := range nodes {
-		changed[i] = rearranged(s, n)
-	}
-	return changed
+	return lists.Map(nodes, func(n fragref.Node) fragref.Node { return rearranged(s, n) })
 }
 
 func badFrequenciesIgnored[In, Out any](list func(*In) *[]fragref.Entry, same func(In, Out, Out) error) family.Law[In, Out] {
@@ -60,7 +48,7 @@ func badFrequenciesIgnored[In, Out any](list func(*In) *[]fragref.Entry, same fu
 			typical := list(in)
 			kept := slices.DeleteFunc(slices.Clone(*typical), func(e fragref.Entry) bool { return !counts(e) })
 			if len(kept) == len(*typical) {
-				bad := fragref.Entry{Pod: world{Source: s}.pod(), Freq: badFrequency(s)}
+				bad := fragref.Entry{Pod: drawer{Source: s}.pod(), Freq: badFrequency(s)}
 				kept = slices.Insert(kept, s.Index(len(kept)+1), bad)
 			}
 			*typical = kept

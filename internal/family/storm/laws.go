@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/storm"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -21,46 +23,30 @@ type (
 )
 
 var availabilityLaws = []family.Law[stormref.AvailabilityIn, stormref.AvailabilityOut]{
-	{
-		Name:  "storm.availability_bounds",
-		Says:  "The minimum is at most the average, both are at most 100, and neither is negative unless an amount is.",
-		Check: availabilityBounds,
-	},
+	{Name: "storm.availability_bounds", Says: "The minimum is at most the average, both are at most 100, and neither is negative unless an amount is.", Check: availabilityBounds},
 	{Name: "storm.whole_is_100", Says: "An object that has the whole total scores 100.", Check: wholeIs100},
 	{Name: "storm.availability_monotone", Says: "Raising an available amount lowers neither percentage.", Check: availabilityMonotone},
-	units(cloneAvailability, availabilityVectors, whole[stormref.AvailabilityIn, stormref.AvailabilityOut]),
+	units(cloneAvailability, availabilityVectors, family.Identical[stormref.AvailabilityIn, stormref.AvailabilityOut]),
 }
 
 var rankLaws = []family.Law[stormref.RankIn, stormref.RankOut]{
 	{Name: "storm.rank_sorted", Says: "Each object is ranked once: by executors held, then by score, then by id.", Check: rankSorted},
 	{Name: "storm.score_bounds", Says: "Scores lie between -100 and 100.", Check: scoreBounds},
 	{Name: "storm.request_zeros", Says: "Of a request, a ranking sees only which generic amounts are 0.", Check: requestZeros},
-	inputOrder(shuffleRank, whole[stormref.RankIn, stormref.RankOut]),
-	units(cloneRank, rankVectors, whole[stormref.RankIn, stormref.RankOut]),
+	inputOrder(shuffleRank, family.Identical[stormref.RankIn, stormref.RankOut]),
+	units(cloneRank, rankVectors, family.Identical[stormref.RankIn, stormref.RankOut]),
 }
 
 var orderLaws = []family.Law[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]{
 	{Name: "storm.order_complete", Says: "Each pending executor outside the system components appears once, and nothing else does.", Check: orderComplete},
 	{Name: "storm.heaviest_first", Says: "The heaviest component, by exact weight, comes first if it has an executor pending.", Check: heaviestFirst},
-	inputOrder(shuffleOrder, whole[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]),
+	inputOrder(shuffleOrder, family.Identical[stormref.ExecutorOrderIn, stormref.ExecutorOrderOut]),
 }
 
-// whole is for kernels whose input fixes every part of the answer.
-func whole[In, Out any](_ In, out Out) Out { return out }
-
-// unchangedBy checks that the fixed part of an answer is the same for a variant of its input.
-func unchangedBy[In, Out any](t *family.Trial[In, Out], change string, variant In, fixed func(In, Out) Out) error {
-	out, err := t.Ask(variant)
-	if err != nil {
-		return err
-	}
-	return family.Same(change+", the answer", fixed(t.In, out), fixed(t.In, t.Out))
-}
-
-func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources, fixed func(In, Out) Out) family.Law[In, Out] {
+func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources, same func(in In, got, want Out) error) family.Law[In, Out] {
 	check := func(t *family.Trial[In, Out]) error {
 		doubled := clone(t.In)
-		names := resourceNames(vectors(doubled))
+		names := lists.Keys(vectors(doubled)...)
 		if len(names) == 0 {
 			return family.ErrSkip
 		}
@@ -70,19 +56,19 @@ func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources
 				return family.ErrSkip
 			}
 		}
-		return unchangedBy(t, fmt.Sprintf("with %q doubled", name), doubled, fixed)
+		return t.CloseOn(fmt.Sprintf("with %q doubled", name), doubled, same)
 	}
 	return family.Law[In, Out]{Name: "storm.units", Says: "Doubling one resource throughout the input changes no answer.", Check: check}
 }
 
 // inputOrder takes a shuffle that reports false if order may matter.
-func inputOrder[In, Out any](shuffle func(*draw.Source, In) (In, bool), fixed func(In, Out) Out) family.Law[In, Out] {
+func inputOrder[In, Out any](shuffle func(*draw.Source, In) (In, bool), same func(in In, got, want Out) error) family.Law[In, Out] {
 	check := func(t *family.Trial[In, Out]) error {
 		shuffled, ok := shuffle(t.Draw(), t.In)
 		if !ok {
 			return family.ErrSkip
 		}
-		return unchangedBy(t, "shuffled", shuffled, fixed)
+		return t.CloseOn("shuffled", shuffled, same)
 	}
 	return family.Law[In, Out]{
 		Name:  "storm.input_order",
@@ -108,15 +94,12 @@ func availabilityBounds(t *availabilityTrial) error {
 }
 
 func wholeIs100(t *availabilityTrial) error {
-	out, err := t.Ask(stormref.AvailabilityIn{Total: t.In.Total, Available: t.In.Total})
-	if err != nil {
-		return err
-	}
-	return family.Same("for the whole total, the answer", out, stormref.AvailabilityOut{Average: 100, Minimum: 100})
+	in := stormref.AvailabilityIn{Total: t.In.Total, Available: t.In.Total}
+	return t.Expect("for the whole total", in, stormref.AvailabilityOut{Average: 100, Minimum: 100})
 }
 
 func availabilityMonotone(t *availabilityTrial) error {
-	names := resourceNames(availabilityVectors(t.In))
+	names := lists.Keys(availabilityVectors(t.In)...)
 	if len(names) == 0 {
 		return family.ErrSkip
 	}
@@ -139,20 +122,19 @@ func rankSorted(t *rankTrial) error {
 		existing[o.ID] = o.Existing
 	}
 	order, scores := t.Out.Order, t.Out.Scores
-	if len(order) != len(existing) || len(scores) != len(existing) {
-		return fmt.Errorf("%d objects have %d places and %d scores", len(existing), len(order), len(scores))
+	if len(scores) != len(order) {
+		return fmt.Errorf("%d places have %d scores", len(order), len(scores))
 	}
-	seen := map[string]bool{}
+	score := map[string]float64{}
 	for i, id := range order {
-		if _, listed := existing[id]; !listed || seen[id] {
-			return fmt.Errorf("%q is unknown or ranked twice", id)
-		}
-		seen[id] = true
-		if i > 0 && cmp.Or(cmp.Compare(existing[id], existing[order[i-1]]), cmp.Compare(scores[i], scores[i-1]), storm.CompareIDs(order[i-1], id)) >= 0 {
-			return fmt.Errorf("%q comes before %q", order[i-1], id)
-		}
+		score[id] = scores[i]
 	}
-	return nil
+	return cmp.Or(
+		laws.Permutation(order, len(existing), func(id string) bool { _, listed := existing[id]; return listed }),
+		laws.Sorted(order, func(a, b string) int {
+			return cmp.Or(cmp.Compare(existing[b], existing[a]), cmp.Compare(score[b], score[a]), storm.CompareIDs(a, b))
+		}),
+	)
 }
 
 func scoreBounds(t *rankTrial) error {
@@ -166,7 +148,7 @@ func scoreBounds(t *rankTrial) error {
 
 func requestZeros(t *rankTrial) error {
 	request := stormref.Resources{}
-	for _, name := range resourceNames(rankVectors(t.In)) {
+	for _, name := range lists.Keys(rankVectors(t.In)...) {
 		if !generic(name) {
 			request[name] = t.Draw().Float(0, largest)
 		} else if t.In.Request[name] != 0 {
@@ -174,7 +156,7 @@ func requestZeros(t *rankTrial) error {
 		}
 	}
 	variant := stormref.RankIn{Request: request, Objects: t.In.Objects}
-	return unchangedBy(t, fmt.Sprintf("for the request %v", request), variant, whole)
+	return t.SameOn(fmt.Sprintf("for the request %v", request), variant)
 }
 
 func shuffleRank(s *draw.Source, in stormref.RankIn) (stormref.RankIn, bool) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/storm/stormref"
 )
 
@@ -19,7 +20,7 @@ const maxInterleavings = 2000
 func permitsSchedule(in stormref.ScheduleIn, got family.Answer[stormref.ScheduleOut]) bool {
 	want, err := stormref.Schedule(in)
 	if err != nil || got.Refusal != "" || len(pendingSystem(in)) < 2 || len(nodesOf(in)) == 0 ||
-		family.Same("", beforeHashOrder(in, got.Out), beforeHashOrder(in, want)) != nil {
+		sameButForHashOrder(in, got.Out, want) != nil {
 		return false
 	}
 	unplaced, err := unplacedComponents(in, got.Out)
@@ -52,7 +53,7 @@ type interleaving struct {
 }
 
 func (s *interleaving) completes() bool {
-	state := fmt.Sprint(mapped(s.components, func(id string) int { return s.done[id] }))
+	state := fmt.Sprint(lists.Map(s.components, func(id string) int { return s.done[id] }))
 	if s.tried[state] {
 		return false
 	}
