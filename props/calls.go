@@ -65,9 +65,9 @@ func onCalls[M, Out any](law Law, check func(*trial, answer[M, Out]) error) lawO
 			case err == nil || a.err != nil || errors.Is(err, ErrNotExercised):
 				return err
 			case len(j.answers) > 1:
-				return fmt.Errorf("answer to %s = %s\n%w", pairLabels[i], brief(a.out), err)
+				return fmt.Errorf("answer to %s = %s\n%w", pairLabels[i], take(j.trial, a.out).Brief(), err)
 			}
-			return fmt.Errorf("answer = %s\n%w", brief(a.out), err)
+			return fmt.Errorf("answer = %s\n%w", take(j.trial, a.out).Brief(), err)
 		})
 	})
 }
@@ -127,6 +127,7 @@ func (f *function[M, In, Out]) newCase(t *trial) *functionCase[M, In, Out] {
 			p.presumeTies(func(a, b Out) bool { return f.ties(in.model, a, b) })
 		}
 		c.answers, c.probes = append(c.answers, answer[M, Out]{model: in.model}), append(c.probes, p)
+		t.subjects = append(t.subjects, in.model)
 		label := "input"
 		if len(c.given) > 1 {
 			label = pairLabels[i]

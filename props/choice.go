@@ -41,6 +41,9 @@ func (c Choice[T]) Plan() (*Plan, error) {
 	gen := func(t *trial) *choosing[T] {
 		ch := &choosing[T]{newProbe(t, items, c.Choose), c.Keys}
 		ch.presumeTies(ch.equallyGood)
+		for _, item := range ch.in {
+			t.subjects = append(t.subjects, item)
+		}
 		showDrawn(t, "items", ch.in)
 		return ch
 	}

@@ -84,4 +84,7 @@ func (t *trial) meanwhile() *trial {
 }
 
 // adopt makes what the second case drew a part of this one.
-func (t *trial) adopt(other *trial) { t.inputs = append(t.inputs, other.inputs...) }
+func (t *trial) adopt(other *trial) {
+	t.picked, t.inputs = append(t.picked, other.picked...), append(t.inputs, other.inputs...)
+	t.subjects = append(t.subjects, other.subjects...)
+}

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -47,15 +48,33 @@ func (r *run) corpus() (corpus [][]byte, err error) {
 		return nil, err
 	}
 	for _, failure := range saved {
-		corpus = append(corpus, failure.Choices)
+		corpus = append(corpus, fuzzData(failure.Choices, failure.Version == 1))
 	}
 	for c := range r.generated(generated) {
 		if t, err := r.drawOnly(c); err != nil {
-			return nil, adapterError(t.Trial, err)
+			return nil, r.adapterError(t.Trial, err)
 		}
-		corpus = append(corpus, stream.Encode(c.Stream.Choices()))
+		corpus = append(corpus, fuzzData(stream.Encode(c.Stream.Choices()), false))
 	}
 	return corpus, nil
+}
+
+// versionMark begins the fuzzer's bytes. The fuzzer saves bytes and no version,
+// so those without the mark are read as generators read them in version 1.
+const versionMark = "v2:"
+
+func fuzzData(choices []byte, version1 bool) []byte {
+	if version1 {
+		return choices
+	}
+	return append([]byte(versionMark), choices...)
+}
+
+func fuzzStream(data []byte) *stream.Stream {
+	if choices, marked := bytes.CutPrefix(data, []byte(versionMark)); marked {
+		return stream.Replay(stream.Decode(choices))
+	}
+	return stream.ReplayV1(stream.Decode(data))
 }
 
 // fuzzShrinkTime ends shrinking well before the fuzzer, after 10 seconds, takes
@@ -68,10 +87,12 @@ func fuzzOne(ctx context.Context, suite Suite, s *settings, data []byte) Result 
 	if err != nil {
 		return Result{Err: err}
 	}
-	r.laws = slices.DeleteFunc(r.laws, func(law Law) bool { return s.waived[law] != "" })
+	for _, w := range s.waivers {
+		r.kinds[w.law] = append(r.kinds[w.law], kind{waiver: w}) // as if it had been reported
+	}
 	ctx, cancel := context.WithTimeout(ctx, fuzzShrinkTime)
 	defer cancel()
-	result := r.conclude(r.try(ctx, engine.One(stream.Replay(stream.Decode(data)))))
+	result := r.conclude(r.try(ctx, engine.One(fuzzStream(data))))
 	if errors.Is(result.Err, context.DeadlineExceeded) {
 		result.Err = nil
 	}

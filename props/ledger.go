@@ -71,8 +71,9 @@ func (l Ledger[S, R]) Plan() (*Plan, error) {
 			first: func() S { return first.state(fresh().First) }, peaks: inspect.Peaks{}, verdicts: map[Law]error{},
 		}
 		first.show(t, b.state)
+		t.subjects, t.isSequence = append(t.subjects, b.node), true
 		for _, op := range b.operations {
-			show(t, op.name, op.request)
+			showDrawn(t, op.name, op.request)
 		}
 		return b
 	}

@@ -3,7 +3,6 @@ package props
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -19,13 +18,14 @@ type Option func(*settings)
 type settings struct {
 	seed      uint64
 	cases     int
+	shown     int // how many generated inputs Test prints
 	tolerance float64
 	timeout   time.Duration
 	dir       string
 	ignored   []string
 
 	claimed, only, skipped []Law
-	waived                 map[Law]string
+	waivers                []*waiver
 
 	expected []error
 	ties     any // the func(In, Out, Out) bool of [Ties]
@@ -37,7 +37,7 @@ type settings struct {
 const defaultCases = 2000
 
 func newSettings(options []Option) *settings {
-	s := &settings{seed: 1, cases: defaultCases, tolerance: 1e-9, timeout: 10 * time.Second, waived: map[Law]string{}}
+	s := &settings{seed: 1, cases: defaultCases, tolerance: 1e-9, timeout: 10 * time.Second}
 	for _, option := range options {
 		option(s)
 	}
@@ -61,13 +61,6 @@ func Skip(laws ...Law) Option {
 	return func(s *settings) { s.skipped = append(s.skipped, laws...) }
 }
 
-// Waive accepts a known defect, for a reason such as a link to its report. The
-// law is still checked, and the run fails once it holds, so that the waiver
-// does not outlive the defect.
-func Waive(law Law, reason string) Option {
-	return func(s *settings) { s.waived[law] = reason }
-}
-
 // Errors claims [CallExpectedErrors]: the function returns no error but those
 // that wrap one of these. Otherwise any error passes as a refusal.
 func Errors(expected ...error) Option {
@@ -82,8 +75,9 @@ func Tolerance(relative float64) Option {
 	return func(s *settings) { s.tolerance = relative }
 }
 
-// Ignore names fields, at any depth, that do not count when inputs, answers or
-// states are compared: a cache, a generation, or what copies share on purpose.
+// Ignore names fields, at any depth, that are no part of an input, answer or
+// state: a cache, a generation, or what copies share on purpose. They are not
+// entered, compared, printed or saved, nor listed as never having varied.
 // Locks, contexts, and the usual loggers and metrics never count.
 func Ignore(fields ...string) Option {
 	return func(s *settings) { s.ignored = append(s.ignored, fields...) }
@@ -125,9 +119,11 @@ func fromEnvironment(s *settings) {
 			s.badEnvironment = fmt.Errorf(`SCHEDKERN_SEED is %q; want a number or "random"`, seed)
 		}
 	}
-	if cases := os.Getenv("SCHEDKERN_CASES"); cases != "" {
-		if s.cases, err = strconv.Atoi(cases); err != nil {
-			s.badEnvironment = fmt.Errorf("SCHEDKERN_CASES is %q; want a number in plain digits, such as 100000", cases)
+	for name, setting := range map[string]*int{"SCHEDKERN_CASES": &s.cases, "SCHEDKERN_SHOW": &s.shown} {
+		if text := os.Getenv(name); text != "" {
+			if *setting, err = strconv.Atoi(text); err != nil {
+				s.badEnvironment = fmt.Errorf("%s is %q; want a number in plain digits, such as 100000", name, text)
+			}
 		}
 	}
 }
@@ -143,9 +139,9 @@ func (s *settings) validate() error {
 	case s.timeout <= 0:
 		return fmt.Errorf("the timeout is %v; want more than 0", s.timeout)
 	}
-	for law, reason := range s.waived {
-		if strings.TrimSpace(reason) == "" {
-			return fmt.Errorf("the waiver of %s gives no reason", law)
+	for _, w := range s.waivers {
+		if strings.TrimSpace(w.reason) == "" {
+			return fmt.Errorf("the waiver of %s gives no reason", w.law)
 		}
 	}
 	return nil
@@ -153,7 +149,7 @@ func (s *settings) validate() error {
 
 // asksFor reports whether an option names the law as one to check.
 func (s *settings) asksFor(law Law) bool {
-	return slices.Contains(s.claimed, law) || slices.Contains(s.only, law) || s.waived[law] != ""
+	return slices.Contains(s.claimed, law) || slices.Contains(s.only, law) || s.isWaived(law)
 }
 
 // choose picks the laws to check, and lists the claims that were not made.
@@ -161,12 +157,15 @@ func (s *settings) choose(p *Plan) (chosen, unclaimed []Law, err error) {
 	if s.ties != nil && !slices.Contains(p.trialTypes, s.tiesFor) {
 		return nil, nil, fmt.Errorf("this suite takes %s, not %s", typeNames("Ties", p.trialTypes...), typeNames("Ties", s.tiesFor))
 	}
-	wanted := slices.Concat(s.claimed, s.only, slices.Sorted(maps.Keys(s.waived)))
-	for _, law := range slices.Concat(wanted, s.skipped) {
+	named := slices.Concat(s.claimed, s.only, s.skipped)
+	for _, w := range s.waivers {
+		named = append(named, w.law)
+	}
+	for _, law := range named {
 		switch skipped := slices.Contains(s.skipped, law); {
 		case !p.has(law):
 			return nil, nil, fmt.Errorf("this suite has no law %q; it has %v", law, p.laws)
-		case skipped && slices.Contains(wanted, law):
+		case skipped && s.asksFor(law):
 			return nil, nil, fmt.Errorf("%s is both asked for and skipped", law)
 		case !skipped && p.lacks[law] != "":
 			return nil, nil, fmt.Errorf("%s needs %s", law, p.lacks[law])
@@ -175,7 +174,7 @@ func (s *settings) choose(p *Plan) (chosen, unclaimed []Law, err error) {
 	for _, law := range p.laws {
 		switch {
 		case slices.Contains(s.skipped, law) || p.lacks[law] != "":
-		case slices.Contains(wanted, law) || isGuard(law) || (len(s.only) == 0 && !p.textOf(law).claim):
+		case s.asksFor(law) || isGuard(law) || (len(s.only) == 0 && !p.textOf(law).claim):
 			chosen = append(chosen, law)
 		case p.textOf(law).claim:
 			unclaimed = append(unclaimed, law)

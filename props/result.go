@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/schedkern/schedkern/internal/engine"
 )
 
 // A Result is what a run of a suite found.
@@ -15,9 +17,15 @@ type Result struct {
 	Verdicts  []Verdict // one for each law that was checked
 	Unclaimed []Law     // claims that the suite could also check
 	Warnings  []string  // doubts that do not fail the run
-	Err       error     // why the run could not start or finish
+	Err       error     // why the run could not start or finish, or checked too little
 
-	plan *Plan
+	// NeverVaried lists the fields of your types that were the same in every
+	// generated case. If only names did vary, the run fails with an Err.
+	NeverVaried []string
+
+	plan     *Plan
+	failures []*Failure
+	samples  []string
 }
 
 // A Verdict is what a run found of one law.
@@ -26,7 +34,7 @@ type Verdict struct {
 	Status    Status
 	Exercised int      // cases that put the law to the test
 	Waiver    string   // the reason given to [Waive]
-	Failure   *Failure // set if Status is Broken or Waived
+	Failure   *Failure // set if Status is Broken or Waived; see also [Result.Failures]
 }
 
 // A Status sums up a verdict. Only Held and Waived pass.
@@ -49,24 +57,10 @@ type Failure struct {
 	Size   int    // of the input: its list items, and its numbers and flags that are not zero
 	Case   int    // how many cases it took to find; 0 if it was not generated
 	File   string // where it is saved, if it is
+	Waiver string // the reason of the waiver that accepts it, if any
 
-	choices []uint64
-}
-
-func (v Verdict) status(finished bool) Status {
-	switch {
-	case v.Failure != nil && v.Waiver != "":
-		return Waived
-	case v.Failure != nil:
-		return Broken
-	case !finished:
-		return Unfinished
-	case v.Exercised == 0:
-		return Unexercised
-	case v.Waiver != "":
-		return StaleWaiver
-	}
-	return Held
+	law    Law
+	origin engine.Case
 }
 
 func (v Verdict) passed() bool { return v.Status == Held || v.Status == Waived }
@@ -84,6 +78,15 @@ func (r Result) Failure(law Law) *Failure {
 	return nil
 }
 
+// Failures returns a law's failures, one of each kind: those whose messages say
+// different things, or whose smallest inputs need different fields. At most three
+// are not waived, and those come first.
+func (r Result) Failures(law Law) []*Failure {
+	failures := slices.DeleteFunc(slices.Clone(r.failures), func(f *Failure) bool { return f.law != law })
+	slices.SortStableFunc(failures, func(a, b *Failure) int { return cmp.Compare(min(len(a.Waiver), 1), min(len(b.Waiver), 1)) })
+	return failures
+}
+
 func (r Result) verdict(law Law) *Verdict {
 	if i := slices.IndexFunc(r.Verdicts, func(v Verdict) bool { return v.Law == law }); i >= 0 {
 		return &r.Verdicts[i]
@@ -99,11 +102,14 @@ func (r Result) String() string {
 		if v.Status == Held {
 			held++
 		} else if v.Status != Unfinished {
-			paragraphs = append(paragraphs, v.explain(r.textOf(v.Law), r.Seed))
+			paragraphs = append(paragraphs, r.explain(v)...)
 		}
 	}
 	for _, warning := range r.Warnings {
 		paragraphs = append(paragraphs, "warning: "+warning)
+	}
+	if len(r.NeverVaried) > 0 {
+		paragraphs = append(paragraphs, neverVariedNote(r.NeverVaried))
 	}
 	if r.Err != nil {
 		return strings.Join(append(paragraphs, "error: "+r.Err.Error()), "\n\n")
@@ -118,21 +124,39 @@ func (r Result) String() string {
 	return strings.Join(append(paragraphs, summary), "\n\n")
 }
 
-func (r Result) textOf(law Law) lawText { return cmp.Or(r.plan, new(Plan)).textOf(law) }
-
-func (v Verdict) explain(text lawText, seed uint64) string {
+// explain gives the paragraphs on a law that did not simply hold.
+func (r Result) explain(v Verdict) (paragraphs []string) {
+	text := cmp.Or(r.plan, new(Plan)).textOf(v.Law)
 	switch v.Status {
-	case Waived:
-		return fmt.Sprintf("%s is broken, and waived: %s", v.Law, v.Waiver) + v.Failure.explain(seed)
 	case StaleWaiver:
-		return fmt.Sprintf("%s is waived (%s), but it held on %d cases. Remove the waiver.", v.Law, v.Waiver, v.Exercised)
+		return []string{fmt.Sprintf("%s is waived (%s), but it held on %d cases%s. Remove the waiver.", v.Law, v.Waiver, v.Exercised, apartFromOthers(v))}
 	case Unexercised:
 		needs := cmp.Or(text.needs, "an input that it applies to")
-		return fmt.Sprintf("%s was never exercised. It needs %s, with no error or panic from the function. Widen the generator, or leave the law out with props.Skip.", v.Law, needs)
-	default:
-		heading := strings.TrimSpace(fmt.Sprintf("%s is broken. %s", v.Law, text.says))
-		return strings.TrimSpace(heading + v.Failure.explain(seed) + "\n    " + text.hint)
+		return []string{fmt.Sprintf("%s was never exercised. It needs %s, with no error or panic from the function. Widen the generator, or leave the law out with props.Skip.", v.Law, needs)}
 	}
+	failures := r.Failures(v.Law)
+	if len(failures) == 0 {
+		failures = []*Failure{v.Failure}
+	}
+	for i, f := range failures {
+		switch {
+		case f.Waiver != "":
+			paragraphs = append(paragraphs, fmt.Sprintf("%s is broken, and waived: %s", v.Law, f.Waiver)+f.explain(r.Seed))
+		case i > 0:
+			paragraphs = append(paragraphs, fmt.Sprintf("%s is also broken in another way.", v.Law)+f.explain(r.Seed))
+		default:
+			heading := strings.TrimSpace(fmt.Sprintf("%s is broken. %s", v.Law, text.says))
+			paragraphs = append(paragraphs, strings.TrimSpace(heading+f.explain(r.Seed)+"\n    "+text.hint))
+		}
+	}
+	return paragraphs
+}
+
+func apartFromOthers(v Verdict) string {
+	if v.Failure != nil {
+		return ", apart from those that other waivers cover"
+	}
+	return ""
 }
 
 func (f *Failure) explain(seed uint64) string {

@@ -49,6 +49,7 @@ func (ro Rounds[S]) Plan() (*Plan, error) {
 	gen := func(t *trial) *settling[S] {
 		drawn, fresh := pick(t, first.key(), func(s *draw.Source) start[Pool, S] { return first.drawStart(s, ro.Shape.BusyPool) })
 		r := &settling[S]{trial: t, suite: ro, state: first.state(drawn), first: func() S { return first.state(fresh()) }}
+		t.subjects = append(t.subjects, drawn.Model)
 		first.show(t, r.state)
 		return r
 	}

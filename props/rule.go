@@ -145,7 +145,7 @@ func (r Rule[In, Out]) judge(trials []any, seed uint64) error {
 		case t.Err != nil:
 			return fmt.Errorf("it returned the error %q\n%w", t.Err.Error(), err)
 		}
-		return fmt.Errorf("answer = %s\n%w", brief(t.Out), err)
+		return fmt.Errorf("answer = %s\n%w", take(t.trial, t.Out).Brief(), err)
 	})
 }
 

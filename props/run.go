@@ -5,34 +5,34 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"reflect"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"github.com/schedkern/schedkern/internal/engine"
+	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // ErrHang is the [Result.Err] of a run that ended because a call did not return.
 var ErrHang = engine.ErrHang
 
 // Run checks a suite's laws and returns what it found. It tries the saved
-// failures, then generated cases, and shrinks the first failure of each law.
+// failures, then generated cases, and shrinks the first failure of each kind.
 //
-// The function under test is called from one goroutine at a time, though not
-// from the caller's. After a hang that goroutine is left behind.
+// Unless [CallConcurrent] is claimed, the function under test is called from one
+// goroutine at a time, though not from the caller's. After a hang that goroutine
+// is left behind.
 func Run(ctx context.Context, suite Suite, options ...Option) Result {
 	r, err := newRun(suite, newSettings(options))
 	if err != nil {
 		return Result{Err: err}
 	}
-	saved, warnings, err := r.savedCases()
+	saved, err := engine.Load(r.dir)
 	if err != nil {
 		return r.conclude(engine.Result{Err: err})
 	}
-	result := r.conclude(r.try(ctx, slices.Values(saved), r.generated(r.cases)))
-	result.Warnings = append(warnings, r.save(result)...)
-	if r.presumedTie.Load() {
-		result.Warnings = append(result.Warnings, presumedTieWarning)
-	}
+	result := r.conclude(r.try(ctx, engine.Replaying(saved), r.generated(r.cases)))
+	result.Warnings = append(result.Warnings, r.save(result.failures)...)
 	return result
 }
 
@@ -41,8 +41,13 @@ type run struct {
 	*settings
 	plan            *Plan
 	laws, unclaimed []Law
-	broken          map[Law]bool
-	presumedTie     atomic.Bool
+	kinds           map[Law][]kind // of the failures so far
+
+	mu          sync.Mutex // guards what follows, which is read even if the engine's goroutine hangs
+	variety     variety
+	samples     []string
+	unreplayed  []error
+	presumedTie bool
 }
 
 func newRun(suite Suite, s *settings) (*run, error) {
@@ -53,9 +58,15 @@ func newRun(suite Suite, s *settings) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{settings: s, plan: p, broken: map[Law]bool{}}
+	r := &run{settings: s, plan: p, kinds: map[Law][]kind{}, variety: variety{byType: map[reflect.Type]*inspect.Variety{}}}
 	r.laws, r.unclaimed, err = s.choose(p)
 	return r, err
+}
+
+func (r *run) locked(change func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change()
 }
 
 func (r *run) generated(count int) iter.Seq[engine.Case] {
@@ -63,10 +74,7 @@ func (r *run) generated(count int) iter.Seq[engine.Case] {
 }
 
 func (r *run) try(ctx context.Context, cases ...iter.Seq[engine.Case]) engine.Result {
-	return engine.Runner{Timeout: r.timeout, Try: r.judge, Found: func(f, _ engine.Failure) error {
-		r.broken[Law(f.Law)] = true
-		return nil
-	}}.Run(ctx, cases...)
+	return engine.Runner{Timeout: r.timeout, Try: r.judge, Found: r.remember}.Run(ctx, cases...)
 }
 
 // A varying answer may show on one call in eight, as the order of a small map
@@ -76,10 +84,10 @@ const (
 	shrinkRepeats = 100
 )
 
-// judge draws a case, runs it, and judges it by each law that still stands.
+// judge draws a case, runs it, and judges it by each law that is not settled.
 func (r *run) judge(et *engine.Trial) error {
 	t := &trial{Trial: et, settings: r.settings, repeats: searchRepeats}
-	reported := slices.DeleteFunc(slices.Clone(r.laws), func(law Law) bool { return r.broken[law] })
+	reported := slices.DeleteFunc(slices.Clone(r.laws), r.isSettled)
 	checked := reported
 	if et.Shrinking != nil {
 		// For a guard, any law's calls may be the ones that crash.
@@ -90,73 +98,64 @@ func (r *run) judge(et *engine.Trial) error {
 		t.repeats = shrinkRepeats
 	}
 	verdicts := map[Law]error{}
-	err := engine.Protect(func() error {
-		c := r.plan.draw(t)
-		t.Drawn()
-		c.run()
-		for _, law := range checked {
-			if !isGuard(law) {
-				verdicts[law] = c.check(law)
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return adapterError(et, err)
+	if err := engine.Protect(func() error { return r.check(t, checked, verdicts) }); err != nil {
+		return r.adapterError(et, err)
 	}
-	if t.presumedTie {
-		r.presumedTie.Store(true)
-	}
-	verdicts[CallNoPanic], verdicts[CallEnds] = t.guard(CallNoPanic), t.guard(CallEnds)
 	for _, law := range reported {
-		t.Judge(string(law), verdicts[law])
+		news, err := r.news(et, law, verdicts[law])
+		if err != nil {
+			return err
+		}
+		t.Judge(string(law), news)
 	}
 	return nil
 }
 
-func adapterError(t *engine.Trial, err error) error {
-	switch err = fmt.Errorf("the generator or adapter failed: %w", err); {
+func (r *run) check(t *trial, laws []Law, verdicts map[Law]error) error {
+	c := r.plan.draw(t)
+	if t.Saved != nil {
+		if err := t.checkReplay(); err != nil {
+			return err
+		}
+	} else if t.Shrinking == nil {
+		r.locked(func() { r.observe(t) })
+	}
+	t.Drawn()
+	c.run()
+	for _, law := range laws {
+		if !isGuard(law) {
+			verdicts[law] = c.check(law)
+		}
+	}
+	verdicts[CallNoPanic], verdicts[CallEnds] = t.guard(CallNoPanic), t.guard(CallEnds)
+	r.locked(func() { r.presumedTie = r.presumedTie || t.presumedTie })
+	return nil
+}
+
+// observe looks at a generated case before it runs.
+func (r *run) observe(t *trial) {
+	r.variety.note(t)
+	if len(r.samples) < r.shown {
+		input, _ := t.printInputs()
+		r.samples = append(r.samples, input)
+	}
+}
+
+// adapterError decides what a fault outside the function under test does to the run.
+func (r *run) adapterError(t *engine.Trial, err error) error {
+	if panicked := (*engine.PanicError)(nil); errors.As(err, &panicked) && panicked.Own != nil {
+		err = panicked.Own
+	} else if t.Saved == nil {
+		err = fmt.Errorf("the generator or adapter failed: %w", err)
+	}
+	switch {
 	case t.Shrinking != nil:
 		return engine.ErrSkip // a failure that is known is worth more
 	case t.Saved != nil:
-		return fmt.Errorf("%s: %w", t.Saved.File, err)
+		r.locked(func() { r.unreplayed = append(r.unreplayed, cannotReplay(t.Saved, err)) })
+		return engine.ErrSkip
 	}
 	return err
-}
-
-// conclude gives each law its verdict.
-func (r *run) conclude(found engine.Result) Result {
-	result := Result{Suite: r.plan.name, Seed: r.seed, Cases: found.Tried, Unclaimed: r.unclaimed, Err: found.Err, plan: r.plan}
-	for _, law := range r.laws {
-		result.Verdicts = append(result.Verdicts, Verdict{Law: law, Exercised: found.Exercised[string(law)], Waiver: r.waived[law]})
-	}
-	for _, f := range found.Failures {
-		if f.Flaky {
-			f.Err = fmt.Errorf("%w\nThe same input passed when it was tried again: the function is flaky, or keeps state between calls.", f.Err) //nolint:revive,staticcheck // it is a paragraph of the report
-		}
-		result.verdict(Law(f.Law)).Failure = r.failure(f.Case, f.Err)
-	}
-	if errors.Is(found.Err, ErrHang) {
-		if result.verdict(CallEnds) == nil {
-			result.Verdicts = append(result.Verdicts, Verdict{Law: CallEnds})
-		}
-		// A hang cannot be waived, for it leaves the other laws unchecked.
-		v := result.verdict(CallEnds)
-		v.Waiver, v.Failure = "", r.failure(*found.Hung, fmt.Errorf("it did not return within %v; the input is not shrunk", r.timeout))
-	}
-	for i, v := range result.Verdicts {
-		result.Verdicts[i].Status = v.status(result.Err == nil)
-	}
-	return result
-}
-
-func (r *run) failure(c engine.Case, cause error) *Failure {
-	f := &Failure{Detail: cause.Error(), Case: c.Number + 1, choices: c.Stream.Choices()}
-	if c.Saved != nil {
-		f.File = c.Saved.File
-	}
-	f.Input, f.Size = r.describe(c.Again())
-	return f
 }
 
 // drawOnly draws a case without running it.
@@ -166,12 +165,4 @@ func (r *run) drawOnly(c engine.Case) (*trial, error) {
 		r.plan.draw(t)
 		return nil
 	})
-}
-
-func (r *run) describe(c engine.Case) (input string, size int) {
-	t, err := r.drawOnly(c)
-	if err != nil {
-		return fmt.Sprintf("(drawing it again failed: %v)", err), 0
-	}
-	return t.printInputs()
 }

@@ -23,13 +23,6 @@ func TestSavedFailureIsTriedFirst(t *testing.T) {
 	}
 	mustSay(t, again, "Replayed from "+first.File)
 	mustPass(t, sound, dir)
-
-	changed := sound
-	changed.Gen = func(s *draw.Source) int { return s.Int(0, 9) }
-	result := props.Run(t.Context(), changed, dir, props.Cases(1))
-	if !result.OK() || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], first.Input) {
-		t.Errorf("no warning of the changed generator:\n%v", result)
-	}
 }
 
 func TestReadsVersion1(t *testing.T) {
@@ -44,7 +37,8 @@ func TestBadSavedFile(t *testing.T) {
 		"{\n<<<<<<< HEAD":                        "bad.json:2: not a saved failure",
 		"":                                       "bad.json:1: not a saved failure",
 		"{}":                                     `lacks "v" or "suite"`,
-		`{"v":2,"choices":[1.5]}`:                "version 2",
+		`{"v":3,"choices":[1.5]}`:                "version 3",
+		`{"v":2,"suite":"custom"}`:               `lacks "values"`,
 		`{"v":1,"suite":"custom","choices":"*"}`: "bad.json: not a saved failure",
 	} {
 		dir := t.TempDir()
@@ -109,5 +103,71 @@ func TestFuzzTargetFails(t *testing.T) {
 	}
 	if err == nil || !strings.Contains(string(output), "my.small is broken") || !strings.Contains(string(output), "input = 10\n") {
 		t.Errorf("%v:\n%s", err, output)
+	}
+}
+
+// found saves the failure of a law that no value may break by being bad.
+func found[T any](t *testing.T, gen func(*draw.Source) T, bad func(T) bool, options ...props.Option) props.Result {
+	t.Helper()
+	return props.Run(t.Context(), props.Custom[T]{Gen: gen, Laws: map[props.Law]func(T) error{small: func(v T) error {
+		if bad(v) {
+			return errors.New("bad")
+		}
+		return nil
+	}}}, options...)
+}
+
+func TestSavedFailureOutlastsChanges(t *testing.T) {
+	dir, replayOnly := props.SaveIn(t.TempDir()), props.Cases(1)
+	type before struct {
+		Name string
+		CPU  int32
+	}
+	found(t, nil, func(j before) bool { return j.CPU >= 123_456 }, dir)
+
+	type wider struct {
+		Queue []int
+		CPU   int64
+		Name  string
+	}
+	exactly := func(j wider) bool { return j.CPU == 123_456 }
+	for name, gen := range map[string]func(*draw.Source) wider{"a new field": nil, "another generator": draw.Fill[wider](draw.Within(0, 9))} {
+		if f := found(t, gen, exactly, dir, replayOnly).Failure(small); f == nil || f.Case != 0 || !strings.Contains(f.Input, "CPU: 123456") {
+			t.Errorf("with %s: %+v", name, f)
+		}
+	}
+	if result := found(t, nil, func(wider) bool { return false }, dir); !result.OK() {
+		t.Errorf("once it is mended:\n%v", result)
+	}
+
+	type renamed struct{ MilliCPU int32 }
+	result := found(t, nil, func(renamed) bool { return false }, dir)
+	for _, want := range []string{"cannot be replayed", "CPU", "delete the file", "CPU: 123456"} {
+		mustSay(t, result, want)
+	}
+}
+
+func TestSavedModelOutlastsItsShape(t *testing.T) {
+	dir := props.SaveIn(t.TempDir())
+	suite := props.Filter[props.Offer]{Fits: always(func(o props.Offer) bool { return fits(o.Request, o.Node.Free()) || o.Request["gpu"] > 500 })}
+	first := props.Run(t.Context(), suite, dir).Failure(props.FilterSound)
+	suite.Shape = props.Shape{Resources: []string{"cpu"}, Max: 3}
+	if again := props.Run(t.Context(), suite, dir).Failure(props.FilterSound); again == nil || again.Input != first.Input {
+		t.Errorf("first %+v, then %+v", first, again)
+	}
+}
+
+func TestVersion1ThatChangedMeaningFails(t *testing.T) {
+	changed := sound
+	changed.Gen = func(s *draw.Source) int { return s.Int(0, 9) }
+	mustSay(t, props.Run(t.Context(), changed, props.SaveIn(filepath.Join("testdata", "v1"))), "my-small.json cannot be replayed")
+}
+
+func TestReadsVersion2(t *testing.T) {
+	changed := below(1000)
+	changed.Gen = func(s *draw.Source) int { return s.Int(0, 9) }
+	result := props.Run(t.Context(), changed, props.SaveIn(filepath.Join("testdata", "v2")))
+	if f := result.Failure(small); f == nil || f.Input != "input = 1000" {
+		t.Error(result)
 	}
 }

@@ -18,13 +18,21 @@ import (
 // first; commit the file to keep it as a regression test.
 //
 // Two environment variables override the options: SCHEDKERN_SEED, a number or
-// "random", and SCHEDKERN_CASES.
+// "random", and SCHEDKERN_CASES. SCHEDKERN_SHOW=N prints the first N generated
+// inputs. Fields that never varied are printed even if the test passes.
 func Test(t testing.TB, suite Suite, options ...Option) {
 	t.Helper()
 	// Not t.Context, which has ended by the time a cleanup function runs.
 	result := Run(context.Background(), suite, slices.Concat([]Option{SaveIn(folderOf(t))}, options, []Option{fromEnvironment})...)
+	for i, input := range result.samples {
+		fmt.Printf("%s, case %d:\n    %s\n", t.Name(), i+1, strings.ReplaceAll(input, "\n", "\n    "))
+	}
 	switch {
 	case result.OK():
+		if len(result.NeverVaried) > 0 && !testing.Verbose() {
+			// The log of a test that passes is shown only with -v.
+			fmt.Printf("%s: %s\n", t.Name(), neverVariedNote(result.NeverVaried))
+		}
 		t.Logf("\n%v", result)
 	case len(result.Verdicts) == 0:
 		t.Errorf("%v", result)

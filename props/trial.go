@@ -2,11 +2,8 @@ package props
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/schedkern/schedkern/internal/engine"
-	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/inspect"
 )
@@ -20,8 +17,12 @@ type trial struct {
 
 	prefix string // of the labels of a second, concurrent case
 
-	inputs      []shownInput
-	steps       int // of the latest call that counts them
+	picked   []pickedValue
+	inputs   []shownInput
+	subjects []any // what [WaiveIf] may look at: all that is picked or shown
+
+	steps       int  // of the latest call that counts them
+	isSequence  bool // the case varies in the order of its calls too
 	presumedTie bool
 	called      bool
 	panicked    error
@@ -30,40 +31,15 @@ type trial struct {
 
 type snapshot = inspect.Value
 
-func take[T any](_ *trial, v T) *snapshot { return inspect.Take(v) }
+func take[T any](t *trial, v T) *snapshot {
+	value, err := inspect.TryTake(v, t.ignored...)
+	if err != nil {
+		engine.Abort(err)
+	}
+	return value
+}
 
 type generator[T any] = func(*draw.Source) T
-
-type shownInput struct {
-	label string
-	take  func() *inspect.Value
-}
-
-// pick draws a value, and returns the function that makes it anew. All that a
-// case draws goes through here.
-func pick[T any](t *trial, _ string, gen func(*draw.Source) T) (v T, fresh func() T) {
-	start := len(t.Stream.Choices())
-	v = gen(t.Source())
-	choices := slices.Clip(t.Stream.Choices()[start:])
-	return v, func() T { return gen((*draw.Source)(stream.Replay(choices))) }
-}
-
-// show adds a value to those that a report of the trial prints.
-func show[T any](t *trial, label string, v T) {
-	t.inputs = append(t.inputs, shownInput{t.prefix + label, func() *inspect.Value { return inspect.Take(v) }})
-}
-
-func showDrawn[T any](t *trial, label string, v T) { show(t, label, v) }
-
-// printInputs is for a trial that has been drawn and not run.
-func (t *trial) printInputs() (text string, size int) {
-	lines := make([]string, len(t.inputs))
-	for i, input := range t.inputs {
-		value := input.take()
-		lines[i], size = input.label+" = "+value.String(), size+value.Size()
-	}
-	return strings.Join(lines, "\n"), size
-}
 
 // guard is the verdict on a law for which isGuard holds.
 func (t *trial) guard(law Law) error {
@@ -146,7 +122,7 @@ func (t *trial) below(a, b float64) bool { return a < b-t.margin && !inspect.Clo
 func brief[T any](v T) string { return inspect.Take(v).Brief() }
 
 func differ[T any](t *trial, a, b T) bool {
-	return t.sameness().Diff(inspect.Take(a), inspect.Take(b)) != nil
+	return t.sameness().Diff(take(t, a), take(t, b)) != nil
 }
 
 // changed describes how a value called name differs from what it was.

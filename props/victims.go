@@ -113,7 +113,14 @@ func victimsMinimal(_ *trial, p Preemption, victims []string) error {
 		free := p.freeWithout(func(t Task) bool { return t.Name != spared && slices.Contains(victims, t.Name) })
 		return room{p.Preemptor.Request, free}
 	}
-	return cmp.Or(laws.Minimal(victims, sparing), exercisedIf(len(victims) > 0))
+	// These are faults of two kinds, and the first must not hide the second.
+	switch err := laws.Minimal(victims, sparing); {
+	case err != nil && surelyFits(p.Preemptor.Request, p.Free()):
+		return fmt.Errorf("nobody need be evicted, so %w", err)
+	case err != nil:
+		return err
+	}
+	return exercisedIf(len(victims) > 0)
 }
 
 func (v Victims[In]) complete(_ *trial, a answer[Preemption, []string]) error {

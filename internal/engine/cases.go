@@ -46,6 +46,6 @@ func (c Case) Source() *draw.Source { return (*draw.Source)(c.Stream) }
 
 // Again returns a case that makes the choices that c has made so far.
 func (c Case) Again() Case {
-	c.Stream = stream.Replay(c.Stream.Choices())
+	c.Stream = c.Stream.Replay(c.Stream.Choices())
 	return c
 }

@@ -11,6 +11,7 @@ import (
 type PanicError struct {
 	Value string
 	Site  string // the file and line, if they are known
+	Own   error  // the error given to [Abort], if that was what panicked
 }
 
 func (e *PanicError) Error() string {
@@ -20,11 +21,18 @@ func (e *PanicError) Error() string {
 	return fmt.Sprintf("panic: %s (at %s)", e.Value, e.Site)
 }
 
+// Abort panics with an error of the harness, to get out of code that has no
+// other way to report one, such as a generator.
+func Abort(err error) { panic(aborted{err}) }
+
+type aborted struct{ error }
+
 // Protect calls f, and returns its error or its panic as a [*PanicError].
 func Protect(f func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = &PanicError{Value: fmt.Sprint(value), Site: panicSite()}
+			own, _ := value.(aborted)
+			err = &PanicError{Value: fmt.Sprint(value), Site: panicSite(), Own: own.error}
 		}
 	}()
 	return f()

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,23 +17,35 @@ import (
 	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
-const savedVersion = 1
+const savedVersion = 2
 
-// A Saved is the file form of a suite's failure. The choices replay it; the
-// input is for people, and for noticing that the choices have changed meaning.
+// A Saved is the file form of a suite's failure. The values replay it, and the
+// input is for people. Version 1 has no values: its choices replay it, and the
+// input shows whether they have changed meaning.
 type Saved struct {
-	Version int      `json:"v"`
-	Suite   string   `json:"suite"`
-	Law     string   `json:"law"`
-	Input   []string `json:"input"`
-	Choices []byte   `json:"choices"`
+	Version int                        `json:"v"`
+	Suite   string                     `json:"suite"`
+	Law     string                     `json:"law"`
+	Input   []string                   `json:"input"`
+	Values  map[string]json.RawMessage `json:"values"`
+	Choices []byte                     `json:"choices"`
 
 	File string `json:"-"`
 }
 
-// Case returns the case that replays the failure.
-func (s *Saved) Case() Case {
-	return Case{Stream: stream.Replay(stream.Decode(s.Choices)), Number: -1, Saved: s}
+// Replaying yields the cases that replay the failures.
+func Replaying(failures []*Saved) iter.Seq[Case] {
+	return func(yield func(Case) bool) {
+		for _, s := range failures {
+			replay := stream.Replay
+			if s.Version == 1 {
+				replay = stream.ReplayV1
+			}
+			if !yield(Case{Stream: replay(stream.Decode(s.Choices)), Number: -1, Saved: s}) {
+				return
+			}
+		}
+	}
 }
 
 var unsafeInFileName = regexp.MustCompile(`[^\pL\pN_-]`)
@@ -57,7 +70,7 @@ func (s Saved) Write(dir string) (file string, err error) {
 	if err := encoder.Encode(s); err != nil {
 		return "", err
 	}
-	file = filepath.Join(dir, fmt.Sprintf("%s-%.4x.json", FileName(s.Law), sha256.Sum256(s.Choices)))
+	file = filepath.Join(dir, fmt.Sprintf("%s-%.4x.json", FileName(s.Law), sha256.Sum256(text.Bytes())))
 	_, err = Keep(file, text.Bytes())
 	return file, err
 }
@@ -112,6 +125,8 @@ func readSaved(file string) (*Saved, error) {
 		return nil, fmt.Errorf("%s: not a saved failure: %w", file, err)
 	case saved.Version < 1 || saved.Suite == "":
 		return nil, fmt.Errorf(`%s: not a saved failure: it lacks "v" or "suite"`, file)
+	case saved.Version > 1 && len(saved.Values) == 0:
+		return nil, fmt.Errorf(`%s: not a saved failure: it lacks "values"`, file)
 	}
 	return saved, nil
 }

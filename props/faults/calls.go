@@ -32,6 +32,12 @@ func callFaults() []Fault {
 		Laws:    laws(props.CallConcurrent), Claims: laws(props.CallConcurrent),
 		Faulty: allocateAction(true),
 		Mended: allocateAction(false),
+	}, {
+		Name: "daemon-over-evicts", Origin: "YuniKorn, required-node GetVictims",
+		Mistake: "evicts until the victims cover the whole request, whatever is free",
+		Laws:    laws(props.VictimsMinimal), Claims: laws(props.VictimsSufficient, props.VictimsMinimal),
+		Faulty: daemonVictims(false),
+		Mended: daemonVictims(true),
 	}}
 }
 
@@ -92,4 +98,24 @@ func allocateAction(keepsView bool) props.Suite {
 		best := slices.MaxFunc(view, func(a, b props.Node) int { return cmp.Compare(a.Free()["cpu"], b.Free()["cpu"]) })
 		return slices.IndexFunc(view, func(n props.Node) bool { return n.Name == best.Name }), nil
 	}}
+}
+
+// daemonVictims makes room for a pod that must run on this node. Evicting for a
+// pod that fits already breaks the same law, and must not hide the rest.
+func daemonVictims(countsFree bool) props.Suite {
+	return props.Victims[props.Preemption]{
+		Shape: props.Shape{Resources: []string{"cpu"}, NoOverfull: true},
+		Select: func(p props.Preemption) ([]string, error) {
+			if !countsFree {
+				p.Capacity = props.Resources{"cpu": p.Capacity["cpu"] - p.Free()["cpu"]}
+			}
+			candidates := slices.SortedStableFunc(slices.Values(p.Tasks), func(a, b props.Task) int {
+				return cmp.Compare(b.Request["cpu"], a.Request["cpu"])
+			})
+			if victims, free := evictUntilFit(p, candidates, 0); shortIn(p.Preemptor.Request, free) == 0 {
+				return victims, nil
+			}
+			return nil, nil
+		},
+	}
 }

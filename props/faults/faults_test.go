@@ -1,6 +1,8 @@
 package faults_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/schedkern/schedkern/props"
@@ -48,5 +50,16 @@ func TestMeasureCountsMissesAndFalseAlarms(t *testing.T) {
 	f.Faulty, f.Mended = f.Mended, f.Faulty
 	if m, err := f.Measure(t.Context(), 1, 2); err != nil || m.OK() || m.Caught != 0 || m.FalseAlarms != 2 {
 		t.Errorf("with the twins swapped: %+v, %v", m, err)
+	}
+}
+
+func TestTrivialFailureHidesNoSeriousOne(t *testing.T) {
+	all := faults.All()
+	f := all[slices.IndexFunc(all, func(f faults.Fault) bool { return f.Name == "daemon-over-evicts" })]
+	for seed := uint64(1); seed <= 20; seed++ {
+		result := props.Run(t.Context(), f.Faulty, props.Only(props.VictimsMinimal), props.Seed(seed))
+		if !slices.ContainsFunc(result.Failures(props.VictimsMinimal), func(f *props.Failure) bool { return !strings.Contains(f.Detail, "nobody need be evicted") }) {
+			t.Errorf("seed %d:\n%v", seed, result)
+		}
 	}
 }

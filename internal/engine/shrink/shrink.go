@@ -75,7 +75,7 @@ func (sh *shrinker) try(choices []uint64) bool {
 	sh.seen[key] = true
 	sh.spent += len(choices)
 	sh.done = len(sh.seen) >= maxCandidates || sh.spent >= maxChoices
-	candidate := stream.Replay(choices)
+	candidate := sh.best.Replay(choices)
 	keep := sh.fails(candidate)
 	if keep == nil || !Simpler(candidate.Choices(), sh.choices()) {
 		return false
