@@ -80,10 +80,18 @@ func itemsOf[T any](gen func(*draw.Source) T, id func(T) string, most int) func(
 	}
 	return func(s *draw.Source) []T {
 		// An order with an epsilon goes wrong only among near neighbours.
-		if bias := (*stream.Stream)(s).Bias(); bias != nil && bias.Chance(0.25) {
+		bias := (*stream.Stream)(s).Bias()
+		if bias != nil && bias.Chance(0.25) {
 			bias.Crowd()
 		}
-		items := draw.List(s, 1, most, func(int) T { return gen(s) })
+		// The later keys of an order decide only where the earlier ones tie.
+		if bias != nil && bias.Chance(0.3) {
+			bias.NearCopies(id != nil)
+		}
+		items := draw.List(s, 1, most, func(int) T {
+			defer bias.EndCopy(bias.StartCopy())
+			return gen(s)
+		})
 		if id == nil {
 			return items
 		}

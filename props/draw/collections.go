@@ -23,25 +23,46 @@ func List[T any](s *Source, lo, hi int, item func(i int) T) []T {
 		length, leave = s.bias().Nest(lo, hi, len(s.stream().Choices()))
 		defer leave()
 	}
-	list := s.stream().OpenList()
 	items := make([]T, 0, length)
+	s.eachItem(lo, hi, length, func(i int) { items = append(items, item(i)) })
+	return items
+}
+
+// eachItem reads a list of lo to hi items. A random source proposes length of them.
+func (s *Source) eachItem(lo, hi, length int, item func(i int)) {
+	defer s.bias().Leave(s.bias().Enter())
+	list := s.stream().OpenList()
 	var spans []stream.Item
-	for {
+	for i := 0; ; i++ {
 		// Even a forced item has a choice before it, so that all items have
 		// one layout and the shrinker can delete any of them.
-		i, start := len(items), len(s.stream().Choices())
+		start := len(s.stream().Choices())
 		more := s.decide(1, bit(i < length)) == 1
 		if i >= hi || (i >= lo && !more) {
-			return items
+			return
 		}
-		stop := func() {}
-		if s.bias() != nil {
-			stop = s.bias().Imitate(s.stream().Choices(), spans)
+		if bias := s.bias(); bias == nil {
+			item(i)
+		} else {
+			stop, outer := bias.Imitate(s.stream().Choices(), spans), bias.Enter()
+			item(i)
+			bias.Leave(outer)
+			stop()
+			spans = append(spans, stream.Item{Start: start + 1, End: len(s.stream().Choices())})
 		}
-		items = append(items, item(i))
-		stop()
-		spans = append(spans, stream.Item{Start: start + 1, End: len(s.stream().Choices())})
 		s.stream().CloseItem(list, start)
+	}
+}
+
+// optional reads a part that may be absent. It is laid out as a list of at most
+// one item, so that the shrinker can delete it.
+func (s *Source) optional(proposed bool, part func()) {
+	defer s.bias().Leave(s.bias().Enter())
+	list, start := s.stream().OpenList(), len(s.stream().Choices())
+	if s.decide(1, bit(proposed)) == 1 {
+		part()
+		s.stream().CloseItem(list, start)
+		s.decide(0, 0)
 	}
 }
 
@@ -57,6 +78,7 @@ func Map[K comparable, V any](s *Source, keys []K, value func(key K) V) map[K]V 
 			}
 		}
 	}
+	defer s.bias().Leave(s.bias().Enter())
 	// Entries name their keys, so they keep their layout when keys shrinks.
 	list := s.stream().OpenList()
 	entries := make(map[K]V, len(planned))
@@ -98,6 +120,7 @@ var numerals = []string{"9", "10", "1a", "a-2", "a-10", "a-1a"}
 // Name draws a short name from a small stock, so that names often repeat. The
 // stock has the empty name, prefixes, both cases, numerals and non-ASCII text.
 func (s *Source) Name() string {
+	s.bias().NextIsName()
 	return names[s.choose(uint64(len(names)-1), func(b *stream.Bias) uint64 {
 		if b.CrowdedNames() {
 			return uint64(len(names) - 1 - b.IntN(len(numerals)))

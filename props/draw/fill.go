@@ -5,89 +5,61 @@ import (
 	"sync"
 )
 
-// Fill returns a generator that fills a T with gofuzz. The stream of choices is
-// gofuzz's source, so values lean toward edges and shrink like any other.
+// Fill returns a generator that fills a T, whatever its type. Values lean toward
+// edges and shrink like any other.
 //
 //   - Integers cover their type, negative ones included. Floats are finite.
-//   - Strings come from [Source.Name], and times are whole seconds in UTC.
-//   - A pointer in a field is sometimes nil; T itself and the items of slices
-//     and maps never are.
-//   - Unexported fields are filled in the structs of T's own package, and left
-//     zero in those of others. Locks are left zero.
+//     Strings come from [Source.Name], and times are whole seconds in UTC.
+//   - A Kubernetes quantity is whole or in thousandths, from 0 to 2⁶³-1. A map of
+//     quantities, or one keyed by a ResourceName, has keys such as "cpu" and
+//     "memory". Other maps from strings to numbers have those keys among others.
+//   - A type that parses itself from text or from a JSON scalar, such as a big
+//     number, an address or an IntOrString, is given a text that it accepts.
+//   - An atomic is given a value through its Store method. A [sync.Map] maps
+//     strings to ints; if yours holds something else, give it a [Field] rule.
 //   - A type with a gofuzz Fuzz method fills itself.
+//   - A pointer in a field is sometimes nil, unless it points to a lock. T itself,
+//     maps, and the items of slices and maps never are.
+//   - Unexported fields are filled in the structs of T's own module. For a struct
+//     of another module, add the rule Type(Fill[ThatStruct]()).
+//   - The rest stays zero: locks, functions, channels, interfaces, an atomic.Value,
+//     and pointers to structs that have nothing to fill.
 //
-// Rules narrow this to the values that a function is meant for. An interface,
-// channel or function, or another package's struct with no exported field,
-// needs a rule. Without one, or if a rule matches nothing, the generator panics
-// with a message that names the field; a suite reports that as an error.
+// A value has a few hundred parts, so each value of a large type such as a Pod
+// has only some of its lists and pointers filled, most often those that lead to
+// resources. A type that contains itself gives a finite tree, never a cycle.
+// Fields are drawn independently: a total is not the sum of its parts.
+//
+// Rules narrow this to the values that a function is meant for. If a rule matches
+// nothing, or T as a whole is of a kind that stays zero, the generator panics with
+// a message that says so; a suite reports that as an error.
 func Fill[T any](rules ...Rule) func(*Source) T {
-	// A gofuzz Fuzzer is costly to make and serves one goroutine at a time.
-	fillers := sync.Pool{New: func() any { return newFiller(reflect.TypeFor[T](), rules) }}
+	plans := plansFor(reflect.TypeFor[T](), rules)
 	return func(s *Source) (v T) {
-		f := fillers.Get().(*filler)
-		f.source, f.depth, f.items = s, 0, 0
-		clear(f.taken)
-		f.fillItem(reflect.ValueOf(&v).Elem())
-		fillers.Put(f)
+		plan := plans.current
+		if s.stream().V1() {
+			plan = plans.v1
+		}
+		plan().fill(s, reflect.ValueOf(&v).Elem())
 		return v
 	}
 }
 
-// A Rule tells [Fill] how to fill some part of a value.
-type Rule struct {
-	apply func(*filler)
-}
+// plans are made at their first use, where a suite can report a bad rule.
+type plans struct{ current, v1 func() *plan }
 
-// Within keeps the numbers that no other rule covers from lo to hi, as far as
-// their types allow. Within(0, 1<<40) suits most amounts.
-func Within(lo, hi int64) Rule {
-	return Rule{func(f *filler) { f.lo, f.hi = lo, hi }}
-}
+var plansWithoutRules sync.Map // reflect.Type to plans
 
-// NoNil fills every pointer, except deep within a type that contains itself.
-func NoNil() Rule {
-	return Rule{func(f *filler) { f.noNil = true }}
-}
-
-// Type draws every value of type V, which may be an interface, from gen.
-func Type[V any](gen func(*Source) V) Rule {
-	return Rule{func(f *filler) { f.types[reflect.TypeFor[V]()] = setter(gen) }}
-}
-
-// Field draws every field of that name, at any depth, from gen. The name may be
-// qualified by its struct's, as in "Queue.Weight".
-func Field[V any](name string, gen func(*Source) V) Rule {
-	return Rule{func(f *filler) { f.fields[name] = &fieldRule{typ: reflect.TypeFor[V](), set: setter(gen)} }}
-}
-
-// Leave leaves the fields of those names zero. Names are as for [Field].
-func Leave(names ...string) Rule {
-	return Rule{func(f *filler) {
-		for _, name := range names {
-			f.fields[name] = &fieldRule{set: func(*Source, reflect.Value) {}}
-		}
-	}}
-}
-
-// Unique gives the string fields of those names values that no other such field
-// of the same value has, as the names of pods and nodes must. Names are as for [Field].
-func Unique(names ...string) Rule {
-	return Rule{func(f *filler) {
-		for _, name := range names {
-			Field(name, func(s *Source) string { return s.UniqueName(f.taken) }).apply(f)
-		}
-	}}
-}
-
-func setter[V any](gen func(*Source) V) func(*Source, reflect.Value) {
-	return func(s *Source, v reflect.Value) {
-		drawn := gen(s)
-		v.Set(reflect.ValueOf(&drawn).Elem().Convert(v.Type()))
+func plansFor(t reflect.Type, rules []Rule) plans {
+	if known, ok := plansWithoutRules.Load(t); ok && len(rules) == 0 {
+		return known.(plans)
 	}
-}
-
-type fieldRule struct {
-	typ  reflect.Type // nil if any will do
-	set  func(*Source, reflect.Value)
-	used bool
+	p := plans{
+		current: sync.OnceValue(func() *plan { return newPlan(t, rules) }),
+		v1:      sync.OnceValue(func() *plan { return newPlanV1(t, rules) }),
+	}
+	if len(rules) == 0 {
+		plansWithoutRules.Store(t, p)
+	}
+	return p
 }

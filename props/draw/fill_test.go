@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/big"
 	"strings"
 	"sync"
 	"testing"
@@ -129,12 +128,9 @@ func TestFillLeavesAnyLock(t *testing.T) {
 }
 
 func TestFillRefusesClearly(t *testing.T) {
-	type opaque struct{ Amounts []big.Int }
 	s := draw.NewSource(1)
 	for want, fill := range map[string]func(){
-		"draw_test.plugged.Out, a io.Reader":      func() { draw.Fill[plugged]()(s) },
-		"draw_test.plugged.Done, a chan bool":     func() { draw.Fill[plugged](draw.Leave("Out"))(s) },
-		"draw_test.opaque.Amounts[i], a big.Int":  func() { draw.Fill[opaque]()(s) },
+		"cannot make up any part of a io.Reader":  func() { draw.Fill[io.Reader]()(s) },
 		`has no field "Wieght"`:                   func() { draw.Fill[queue](draw.Leave("Wieght"))(s) },
 		"has no int16":                            func() { draw.Fill[queue](draw.Type(func(*draw.Source) int16 { return 0 }))(s) },
 		"is a float64, but its rule draws a bool": func() { draw.Fill[queue](draw.Field("weight", (*draw.Source).Bool))(s) },
@@ -151,7 +147,7 @@ func ExampleFill() {
 		weight int
 		done   chan bool
 	}
-	gen := draw.Fill[job](draw.Within(1, 10), draw.Leave("done"))
+	gen := draw.Fill[job](draw.Within(1, 10))
 	j := gen(draw.NewSource(1))
 	fmt.Println(j.weight >= 1 && j.weight <= 10, j.done == nil, len(j.name) < 5)
 	// Output: true true true

@@ -21,6 +21,7 @@ type Bias struct {
 	usualLen  int     // a list of ordinary size has up to this many optional items
 	stretched bool    // whether any list may be long
 	crowd     *crowd
+	copies    *copies
 
 	depth  int // lists now open
 	inLong int // how many of them are long
@@ -187,6 +188,9 @@ func (b *Bias) Nest(lo, hi, drawn int) (length int, leave func()) {
 	case !b.Chance(0.08):
 		length = lo + 1 + b.IntN(b.usualLen) - min(lo, 1)
 	}
+	if b.copies != nil && b.depth == 0 {
+		length = max(length, fewestCopies)
+	}
 	b.depth++
 	b.inLong += long
 	return min(max(length, lo), hi), func() { b.depth--; b.inLong -= long }
@@ -211,6 +215,17 @@ func (b *Bias) Imitate(choices []uint64, earlier []Item) (stop func()) {
 		}
 	}
 	return func() {}
+}
+
+// next proposes the coming choice: that of an earlier item, or else a fresh one.
+func (b *Bias) next(limit uint64, fresh func(*Bias) uint64) uint64 {
+	if b.copies != nil && b.copies.inItem {
+		return b.nextOfCopy(limit, fresh)
+	}
+	if choice, ok := b.nextEcho(); ok {
+		return choice
+	}
+	return fresh(b)
 }
 
 func (b *Bias) nextEcho() (choice uint64, ok bool) {

@@ -22,6 +22,9 @@ import (
 // which on the zeros after a replayed list may be never.
 const maxExtraChoices = 1 << 20
 
+// Multiplying by goldenRatio spreads a small number over all bits.
+const goldenRatio = 0x9e3779b97f4a7c15
+
 // usualChoices spares most streams the cost of growing.
 const usualChoices = 64
 
@@ -50,7 +53,6 @@ func Random(seed uint64, name string, index int) *Stream {
 	hash := fnv.New64a()
 	hash.Write(binary.LittleEndian.AppendUint64([]byte(name), seed))
 	// Neighbouring PCG states start alike, so spread the index over all bits.
-	const goldenRatio = 0x9e3779b97f4a7c15
 	s := withRoom(usualChoices)
 	s.bias = newBias(rand.New(rand.NewPCG(hash.Sum64(), uint64(index+1)*goldenRatio)))
 	return s
@@ -88,10 +90,7 @@ func (s *Stream) Choose(limit uint64, propose func(*Bias) uint64) uint64 {
 	case n >= len(s.given)+maxExtraChoices:
 		panic("the generator does not stop drawing; it must end when every choice is 0")
 	case s.bias != nil:
-		var echoed bool
-		if choice, echoed = s.bias.nextEcho(); !echoed {
-			choice = propose(s.bias)
-		}
+		choice = s.bias.next(limit, propose)
 	case n < len(s.given):
 		choice = s.given[n]
 	}
