@@ -85,7 +85,7 @@ func itemsOf[T any](gen func(*draw.Source) T, id func(T) string, most int) func(
 			bias.Crowd()
 		}
 		// The later keys of an order decide only where the earlier ones tie.
-		if bias != nil && bias.Chance(0.3) {
+		if bias != nil && bias.Chance(0.4) {
 			bias.NearCopies(id != nil)
 		}
 		items := draw.List(s, 1, most, func(int) T {

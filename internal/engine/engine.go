@@ -156,7 +156,7 @@ func (r *run) shrink(ctx context.Context, f Failure) (_ Failure, halted error) {
 		c, fault := f.Case, f.Fault
 		c.Stream = s
 		t, err := r.try(c, &fault)
-		if err != nil && !errors.Is(err, ErrSkip) {
+		if err != nil && !errors.Is(err, ErrSkip) && !s.Overran() {
 			halted = err
 			stop()
 		}

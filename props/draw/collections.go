@@ -120,7 +120,8 @@ var numerals = []string{"9", "10", "1a", "a-2", "a-10", "a-1a"}
 // Name draws a short name from a small stock, so that names often repeat. The
 // stock has the empty name, prefixes, both cases, numerals and non-ASCII text.
 func (s *Source) Name() string {
-	s.bias().NextIsName()
+	s.bias().Drawing(stream.Name)
+	defer s.bias().Drawing(stream.Other)
 	return names[s.choose(uint64(len(names)-1), func(b *stream.Bias) uint64 {
 		if b.CrowdedNames() {
 			return uint64(len(names) - 1 - b.IntN(len(numerals)))

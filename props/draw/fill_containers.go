@@ -95,7 +95,9 @@ func (p *plan) entriesRecipe(t reflect.Type, path string, put func(m, key, value
 	}
 	entry := key.plus(value.size)
 	name := p.resourceKeys(t)
-	entry.resources = entry.resources || name != nil
+	if name != nil {
+		entry.resources = 1
+	}
 	return &recipe{size: entry.times(2).optional(), fill: func(f *filler, v reflect.Value, room float64) {
 		f.several(entry, room, func(i int, room float64) {
 			k := reflect.New(t.Key()).Elem()

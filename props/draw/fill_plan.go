@@ -136,6 +136,7 @@ type filler struct {
 	*plan
 	*Source
 	start   int             // how many choices the source had made before
+	depth   int             // optional parts now open
 	nesting int             // values of recursive types now open
 	taken   map[string]bool // by the fields that are [Unique]
 	gofuzz  gofuzzState

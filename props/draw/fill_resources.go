@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"fmt"
 	"math"
 	"reflect"
 	"strconv"
@@ -82,6 +81,8 @@ func (f *filler) quantity() string {
 		}
 		return b.Uint64N(uint64(len(quantityUnits)))
 	})]
+	f.bias().Drawing(stream.Amount)
+	defer f.bias().Drawing(stream.Other)
 	const mostInThousandths = math.MaxInt64 / 1000
 	lo := max(f.lo, 0)
 	switch {
@@ -90,7 +91,7 @@ func (f *filler) quantity() string {
 			return strconv.FormatInt(n, 10) + unit.suffix
 		}
 	case lo <= min(f.hi, mostInThousandths):
-		return fmt.Sprint(f.Int64(lo*1000, min(f.hi, mostInThousandths)*1000), unit.suffix)
+		return strconv.FormatInt(f.Int64(lo*1000, min(f.hi, mostInThousandths)*1000), 10) + unit.suffix
 	}
 	return strconv.FormatInt(f.intIn(0, math.MaxInt64), 10)
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"reflect"
 	"time"
+
+	"github.com/schedkern/schedkern/internal/engine/stream"
 )
 
 func isNumber(t reflect.Type) bool { return reflect.Int <= t.Kind() && t.Kind() <= reflect.Float64 }
@@ -13,6 +15,10 @@ func isScalar(t reflect.Type) bool {
 }
 
 func (f *filler) fillScalar(v reflect.Value) {
+	if kind := v.Kind(); kind == reflect.Int64 || kind == reflect.Uint64 || v.CanFloat() {
+		f.bias().Drawing(stream.Amount)
+		defer f.bias().Drawing(stream.Other)
+	}
 	switch {
 	case v.CanInt():
 		top := int64(math.MaxInt64) >> (64 - v.Type().Bits())

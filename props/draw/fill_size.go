@@ -21,22 +21,26 @@ const (
 	maxFillChoices = 10_000
 	// usefulRoom is what a large part needs to have some of its own parts filled.
 	usefulRoom = 60
+	// outermostRoom is the least that a part gets if no other optional part is around it.
+	outermostRoom = 8
 	// resourceWeight favours the fields that a scheduler is most likely to read.
-	resourceWeight = 4
+	resourceWeight = 24
+	// Parts larger than this have no greater claim to room.
+	largest = 1600
 )
 
 // A size estimates how many choices the values of a type take.
 type size struct {
 	least     float64 // with every list empty and every pointer nil
 	full      float64 // with two items in every list, and no pointer nil
-	resources bool    // whether it holds amounts of resources
+	resources float64 // 1 if it holds amounts of resources, halved by each optional part around them
 	endless   bool    // whether it holds a type that contains itself
 }
 
 var unknownSize = size{least: 1, full: usefulRoom, endless: true}
 
 func (s size) plus(t size) size {
-	return size{s.least + t.least, s.full + t.full, s.resources || t.resources, s.endless || t.endless}
+	return size{s.least + t.least, s.full + t.full, max(s.resources, t.resources), s.endless || t.endless}
 }
 
 func (s size) times(n int) size {
@@ -44,15 +48,12 @@ func (s size) times(n int) size {
 }
 
 // optional is the size of a part that is either of size s or absent.
-func (s size) optional() size { return size{1, 1 + s.full, s.resources, s.endless} }
+func (s size) optional() size { return size{1, 1 + s.full, s.resources / 2, s.endless} }
 
 // weight is a field's claim to its struct's spare room. It grows more slowly than
 // the field does, so that a large field does not crowd out the small ones.
 func (s size) weight() float64 {
-	if s.resources {
-		return resourceWeight * math.Sqrt(s.full-s.least)
-	}
-	return math.Sqrt(s.full - s.least)
+	return math.Sqrt(min(s.full-s.least, largest)) * (1 + float64(resourceWeight*s.resources))
 }
 
 // needs is the least room in which a value is worth filling.
@@ -65,14 +66,18 @@ func (f *filler) rootRoom() float64 {
 	if f.bias() == nil || f.stream().V1() {
 		return 0
 	}
-	return 2*f.root.least + [...]float64{50, 100, 200, 200, 400, 400, 800, 1600}[f.bias().IntN(8)]
+	return 2*f.root.least + [...]float64{50, 100, 100, 200, 200, 400, 400, 1200}[f.bias().IntN(8)]
 }
 
-// afford proposes whether to fill an optional part. One that is seldom filled gets
-// all that it needs when it is, which on average is the room that it was given.
-func (f *filler) afford(needs, room float64) (granted float64, ok bool) {
+// afford proposes whether to fill an optional part, with a chance of at most often.
+// A part that is seldom filled gets all that it needs when it is, which on average
+// is the room that it was given.
+func (f *filler) afford(needs, room, often float64) (granted float64, ok bool) {
 	room-- // for the choice of whether it is there
-	ok = f.bias() != nil && len(f.stream().Choices())-f.start < maxFillChoices && f.bias().Chance(room/needs)
+	if f.depth == 0 {
+		room = max(room, outermostRoom)
+	}
+	ok = f.bias() != nil && len(f.stream().Choices())-f.start < maxFillChoices && f.bias().Chance(min(room/needs, often))
 	return max(room, needs), ok
 }
 
@@ -81,8 +86,10 @@ func (f *filler) maybe(part size, room float64, fill func(room float64)) {
 	if part.endless && f.nesting >= maxNesting {
 		return
 	}
-	room, ok := f.afford(part.needs(), room)
-	f.optional(ok && f.bias().Chance(0.8), func() { fill(room) })
+	room, ok := f.afford(part.needs(), room, 0.8)
+	f.depth++
+	f.optional(ok, func() { fill(room) })
+	f.depth--
 }
 
 // several calls fill for each item of a list whose items have the given size.
@@ -90,7 +97,7 @@ func (f *filler) several(item size, room float64, fill func(i int, room float64)
 	if item.endless && f.nesting >= maxNesting {
 		return
 	}
-	room, ok := f.afford(max(item.needs(), min(2*item.full, usefulRoom)), room)
+	room, ok := f.afford(max(item.needs(), min(2*item.full, usefulRoom)), room, 1)
 	length := 0
 	if ok {
 		var leave func()
@@ -99,5 +106,7 @@ func (f *filler) several(item size, room float64, fill func(i int, room float64)
 		each := max(1, min(item.full, 2*item.least))
 		length = min(length, int(room/each+f.bias().Float64()))
 	}
+	f.depth++
 	f.eachItem(0, maxFillLength, length, func(i int) { fill(i, room/float64(max(length, 1))) })
+	f.depth--
 }

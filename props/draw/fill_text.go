@@ -123,7 +123,7 @@ func textRecipe(t reflect.Type, fields ...filledField) *recipe {
 	if isQuantity(t) {
 		parse := parserOf(t, "1500m")
 		r := leaf(func(f *filler, v reflect.Value) { parse.set(v, f.quantity()) })
-		r.resources = true
+		r.resources = 1
 		return r
 	}
 	var ways []func(*filler, reflect.Value)

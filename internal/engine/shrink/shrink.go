@@ -43,7 +43,8 @@ type shrinker struct {
 // did on start. It stops early when ctx ends.
 //
 // fails runs the case, and returns nil if it passed. Otherwise it returns a
-// function, which is called if that stream is the simplest so far.
+// function, which is called if that stream is the simplest so far. If it recovers
+// panics, it must overlook that of a stream that [stream.Stream.Overran].
 func Stream(ctx context.Context, start *stream.Stream, fails func(*stream.Stream) (keep func())) *stream.Stream {
 	sh := &shrinker{ctx: ctx, fails: fails, best: start, seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
 	cheap := []func(){sh.deleteItems, sh.zeroItems, sh.lowerEqualChoices, sh.lowerChoices}
@@ -75,14 +76,26 @@ func (sh *shrinker) try(choices []uint64) bool {
 	sh.seen[key] = true
 	sh.spent += len(choices)
 	sh.done = len(sh.seen) >= maxCandidates || sh.spent >= maxChoices
-	candidate := stream.Replay(choices)
-	keep := sh.fails(candidate)
+	candidate := sh.best.Replay(choices)
+	keep := sh.run(candidate)
 	if keep == nil || !Simpler(candidate.Choices(), sh.choices()) {
 		return false
 	}
 	keep()
 	sh.best = candidate
 	return true
+}
+
+// run stops a candidate that grows longer than the best, and so is no simpler. A
+// generator that redraws until it is content may never be content with zeros.
+func (sh *shrinker) run(candidate *stream.Stream) (keep func()) {
+	candidate.StopAfter(len(sh.choices()))
+	defer func() {
+		if candidate.Overran() {
+			_, keep = recover(), nil
+		}
+	}()
+	return sh.fails(candidate)
 }
 
 // edit tries the best stream with a change applied to a copy of it.

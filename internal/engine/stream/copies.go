@@ -13,7 +13,7 @@ type copies struct {
 	items  int // started so far
 	inItem bool
 	at     Place
-	isName bool
+	role   Role
 }
 
 // A Place is that of a choice within an item.
@@ -22,8 +22,19 @@ type Place struct {
 	index uint64 // an inner part counts as one, however many choices it has
 }
 
+// A Role says what a choice is for, as far as near copies care.
+type Role uint8
+
+// The roles.
+const (
+	Other Role = iota
+	Name
+	Amount
+)
+
 type copied struct {
 	choice, limit uint64
+	role          Role
 	varies        bool
 }
 
@@ -81,38 +92,40 @@ func (b *Bias) Leave(outer Place) {
 	}
 }
 
-// NextIsName says that the coming choice picks a name.
-func (b *Bias) NextIsName() {
+// Drawing gives the coming choices a role, until it is called again.
+func (b *Bias) Drawing(role Role) {
 	if b.copying() {
-		b.copies.isName = true
+		b.copies.role = role
 	}
 }
 
-// pickVarying picks the choices in which the copies differ: one or two, or else a
-// share of them, since an order reads only a few fields of a large item.
+// pickVarying picks the choices in which the copies differ. One or two would seldom
+// be among the few that an order reads of a large item, so in some cases it is a
+// share of them all, or of the amounts.
 func (b *Bias) pickVarying() {
 	choices := b.copies.inOrder
 	if len(choices) == 0 {
 		return
 	}
-	share := oneOf(b.Rand, 0, 0, 0.05, 0.15, 0.3)
-	for range 1 + b.IntN(2) + int(share*float64(len(choices))) {
+	for range 1 + b.IntN(2) {
 		oneOf(b.Rand, choices...).varies = true
+	}
+	ofAll, ofAmounts := oneOf(b.Rand, 0, 0, 0, 0.1, 0.3), oneOf(b.Rand, 0, 0, 0.5, 1, 1)
+	for _, c := range choices {
+		c.varies = c.varies || b.Chance(ofAll) || (c.role == Amount && b.Chance(ofAmounts))
 	}
 }
 
 func (b *Bias) nextOfCopy(limit uint64, fresh func(*Bias) uint64) uint64 {
 	c := b.copies
 	c.at.index++
-	renamed := c.isName && c.renamed
-	c.isName = false
 	if c.items == 1 {
-		first := &copied{choice: fresh(b), limit: limit}
+		first := &copied{choice: fresh(b), limit: limit, role: c.role}
 		c.original[c.at], c.inOrder = first, append(c.inOrder, first)
 		return first.choice
 	}
 	switch first := c.original[c.at]; {
-	case first == nil || first.limit != limit || renamed:
+	case first == nil || first.limit != limit || (c.renamed && first.role == Name):
 		return fresh(b)
 	case !first.varies || b.Chance(0.2):
 		return first.choice

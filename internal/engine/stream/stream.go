@@ -34,10 +34,12 @@ type Stream struct {
 	bias  *Bias // nil when replaying
 	given []uint64
 	v1    bool
+	most  int // choices that it hands out before it panics
 
 	choices []uint64
 	limits  []uint64
 	items   []Item
+	overran bool
 	lists   int // lists opened so far
 }
 
@@ -54,6 +56,7 @@ func Random(seed uint64, name string, index int) *Stream {
 	hash.Write(binary.LittleEndian.AppendUint64([]byte(name), seed))
 	// Neighbouring PCG states start alike, so spread the index over all bits.
 	s := withRoom(usualChoices)
+	s.most = maxExtraChoices
 	s.bias = newBias(rand.New(rand.NewPCG(hash.Sum64(), uint64(index+1)*goldenRatio)))
 	return s
 }
@@ -61,7 +64,7 @@ func Random(seed uint64, name string, index int) *Stream {
 // Replay returns a stream that gives the choices, and zeros after them.
 func Replay(choices []uint64) *Stream {
 	s := withRoom(len(choices))
-	s.given = choices
+	s.given, s.most = choices, len(choices)+maxExtraChoices
 	return s
 }
 
@@ -69,6 +72,12 @@ func withRoom(n int) *Stream {
 	both := make([]uint64, 2*n)
 	return &Stream{choices: both[:0:n], limits: both[n:n]}
 }
+
+// StopAfter makes the stream panic when it is asked for more than n choices.
+func (s *Stream) StopAfter(n int) { s.most = n }
+
+// Overran reports whether the stream has panicked for lack of choices.
+func (s *Stream) Overran() bool { return s.overran }
 
 // Bias returns what proposes the choices, or nil if they are replayed.
 func (s *Stream) Bias() *Bias { return s.bias }
@@ -87,7 +96,8 @@ func (s *Stream) Items() []Item { return s.items }
 func (s *Stream) Choose(limit uint64, propose func(*Bias) uint64) uint64 {
 	var choice uint64
 	switch n := len(s.choices); {
-	case n >= len(s.given)+maxExtraChoices:
+	case n >= s.most:
+		s.overran = true
 		panic("the generator does not stop drawing; it must end when every choice is 0")
 	case s.bias != nil:
 		choice = s.bias.next(limit, propose)
