@@ -126,6 +126,8 @@ func (sh *shrinker) sortItems() {
 		for i := 1; i < len(items) && !sh.done; i++ {
 			c, a, b := sh.choices(), items[i-1], items[i]
 			swapped := slices.Concat(c[:a.Start], c[b.Start:b.End], c[a.Start:a.End], c[b.End:])
+			// The choice before an item stays in place: that of a forced item may be 0.
+			swapped[a.Start], swapped[a.Start+b.End-b.Start] = c[a.Start], c[b.Start]
 			if Simpler(swapped, c) && sh.try(swapped) {
 				items = sh.items(list)
 			}
