@@ -37,7 +37,7 @@ func (p *plan) holdsNothing(t reflect.Type) bool {
 }
 
 func (p *plan) arrayRecipe(t reflect.Type, path string) *recipe {
-	const mostFilled = 256 // choices; a larger array has only some of its items filled
+	const mostFilled = 1024 // choices; a larger array has only some of its items filled
 	item := p.itemRecipe(t.Elem(), path)
 	if item.endless {
 		item = p.recipeFor(t.Elem(), path) // only a nil can end it
@@ -45,7 +45,7 @@ func (p *plan) arrayRecipe(t reflect.Type, path string) *recipe {
 	switch whole := item.times(t.Len()); {
 	case p.holdsNothing(t.Elem()):
 		return &recipe{}
-	case whole.least <= mostFilled || t.Len() <= maxFillLength || t.Elem().Kind() == reflect.Pointer:
+	case whole.least <= mostFilled || (p.noNil && t.Elem().Kind() == reflect.Pointer):
 		return &recipe{size: whole, fill: func(f *filler, v reflect.Value, room float64) {
 			for i := range v.Len() {
 				f.follow(item, v.Index(i), room/float64(v.Len()))

@@ -33,11 +33,16 @@ func (p *plan) structRecipe(t reflect.Type, path string) *recipe {
 	if stored := p.storeRecipe(t, path); stored != nil {
 		return stored
 	}
+	home := p.home
 	fields := p.filledFields(t, path, func(field reflect.StructField) bool {
 		return (field.IsExported() || t.Name() == "" || p.isOwn(field.PkgPath)) && !isProtobufState(t, field)
 	})
-	if !slices.ContainsFunc(fields, func(field filledField) bool { return field.ruled }) {
+	ruled := slices.ContainsFunc(fields, func(field filledField) bool {
+		return field.ruled || (t.NumField() == 1 && p.types[field.Type] != nil)
+	})
+	if !ruled {
 		if parsed := textRecipe(t, fields...); parsed != nil {
+			p.home = home // a big.Int, say, is not what the root type is about
 			return parsed
 		}
 	}

@@ -30,6 +30,8 @@ var textForms = []textForm{
 	{"9007199254740993", func(f *filler) string { return fmt.Sprint(f.Int64(f.lo, f.hi)) }},
 	{"100000000000000000000001", (*filler).hugeInteger},
 	{"1.5", func(f *filler) string { return strconv.FormatFloat(f.Float(float64(f.lo), float64(f.hi)), 'f', -1, 64) }},
+	{"1500m", func(f *filler) string { return fmt.Sprint(f.intIn(0, 1<<20), "m") }},
+	{"2Gi", func(f *filler) string { return fmt.Sprint(f.intIn(0, 1<<20), "Gi") }},
 	{"1m30s", func(f *filler) string { return f.duration().String() }},
 	{"2020-01-02T03:04:05Z", func(f *filler) string { return f.time().Format(time.RFC3339) }},
 	{"2020-01-02", func(f *filler) string { return f.time().Format(time.DateOnly) }},
@@ -114,8 +116,8 @@ func parserOf(t reflect.Type, sample string) parser {
 	return nil
 }
 
-// textRecipe returns nil unless t parses itself, and that sets all of the fields
-// that could otherwise be filled one by one.
+// textRecipe returns nil unless t parses itself, and its text is more than a
+// shorthand for some of the fields, which could otherwise be filled one by one.
 func textRecipe(t reflect.Type, fields ...filledField) *recipe {
 	if slices.ContainsFunc(fields, parsesForItsStruct) {
 		return nil
@@ -127,7 +129,7 @@ func textRecipe(t reflect.Type, fields ...filledField) *recipe {
 		return r
 	}
 	var ways []func(*filler, reflect.Value)
-	unset := slices.Clone(fields)
+	unset, takesAnyText := slices.Clone(fields), false
 	for _, form := range textForms {
 		parse := parserOf(t, form.sample)
 		if parse == nil {
@@ -136,9 +138,13 @@ func textRecipe(t reflect.Type, fields ...filledField) *recipe {
 		ways = append(ways, func(f *filler, v reflect.Value) { parse.set(v, form.draw(f)) })
 		sample := parse.value(t, form.sample)
 		unset = slices.DeleteFunc(unset, func(field filledField) bool { return !field.of(sample).IsZero() })
-		if form.sample == plainText {
+		if takesAnyText = form.sample == plainText; takesAnyText {
 			break
 		}
+	}
+	if !takesAnyText {
+		// What a type that checks its text keeps to itself is its own business.
+		unset = slices.DeleteFunc(unset, func(field filledField) bool { return !field.IsExported() })
 	}
 	if len(ways) == 0 || len(unset) > 0 {
 		return nil
