@@ -23,7 +23,7 @@ type function[M, In, Out any] struct {
 	positional bool
 
 	// byName, if set, is an answer in a form that does not depend on the order of lists.
-	byName func(M, Out) any
+	byName func(*trial, M, Out) *snapshot
 }
 
 // An answer is what the function gave for one input.
@@ -186,7 +186,7 @@ func (c *functionCase[M, In, Out]) askModel(m M) (Out, error) {
 func (c *functionCase[M, In, Out]) anyOrder() error {
 	ask := func(m M) outcome[Out] {
 		out, err := c.askModel(m)
-		return outcomeOf(out, err, func(out Out) *snapshot { return take(c.trial, c.byName(m, out)) })
+		return outcomeOf(out, err, func(out Out) *snapshot { return c.byName(c.trial, m, out) })
 	}
 	given, moved := c.given[0], false
 	want := ask(given.freshModel())

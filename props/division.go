@@ -88,7 +88,7 @@ func (d Division[In, N]) Plan() (*Plan, error) {
 			return slices.Clone(parts), err
 		},
 		margin: func(p Pool, tolerance float64) float64 { return d.Slack + tolerance*p.scale() },
-		byName: func(p Pool, parts []N) any { return partsByName(p, parts) },
+		byName: func(t *trial, p Pool, parts []N) *snapshot { return take(t, partsByName(p, parts)) },
 	}
 	return f.plan(divisionLaws(Pool.rounds, func(t *trial, a answer[Pool, []N], check func(split) error) error {
 		return check(newSplit(t, a.model, a.out, a.err, d.Slack))
@@ -109,12 +109,12 @@ func (d MultiDivision[In, N]) Plan() (*Plan, error) {
 			}
 			return margin
 		},
-		byName: func(pools Pools, parts map[string][]N) any {
+		byName: func(t *trial, pools Pools, parts map[string][]N) *snapshot {
 			named := map[string]map[string]N{}
 			for resource, pool := range pools {
 				named[resource] = partsByName(pool, parts[resource])
 			}
-			return named
+			return take(t, named)
 		},
 	}
 	return f.plan(divisionLaws(Pools.rounds, func(t *trial, a answer[Pools, map[string][]N], check func(split) error) error {

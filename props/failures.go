@@ -23,12 +23,13 @@ type kind struct {
 
 // explains reports whether a failure of this kind, shrunk, may be all there is
 // to another. Shrinking has left it only the fields that its cause needs, so an
-// input that lacks one of them fails for another reason.
+// input that has none of them fails for another reason.
 func (k kind) explains(other kind) bool {
 	if k.waiver != nil || other.waiver != nil {
 		return k.waiver == other.waiver
 	}
-	return k.words == other.words && !slices.ContainsFunc(k.traits, func(trait string) bool { return !slices.Contains(other.traits, trait) })
+	overlap := slices.ContainsFunc(k.traits, func(trait string) bool { return slices.Contains(other.traits, trait) })
+	return k.words == other.words && (overlap || len(k.traits) == 0)
 }
 
 // A breach is a law's error, and the waiver that accepts it, if any.

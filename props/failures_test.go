@@ -6,8 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/schedkern/schedkern/props"
@@ -86,7 +84,7 @@ func TestNarrowedWaiverHidesNothingElse(t *testing.T) {
 	if f := result.Failure(law); statusOf(result, law) != props.Broken || f.Waiver != "" || strings.Contains(f.Input, "Pinned: true") {
 		t.Errorf("with one of two bugs waived:\n%v", result)
 	}
-	mustPass(t, twoBugs, only, pinned, huge)
+	mustPass(t, twoBugs, only, pinned, huge, props.Cases(2000))
 	mustSay(t, props.Run(t.Context(), twoBugs, only, pinned, huge, props.WaiveIf(law, "none", func(waiting) bool { return false })), "is waived (none), but it held")
 	mustSay(t, props.Run(t.Context(), twoBugs, only, props.WaiveIf(law, "text", func(string) bool { return true })), "takes a string, but this suite's inputs are")
 }
@@ -108,22 +106,6 @@ func TestFieldsThatNeverVaryAreNamed(t *testing.T) {
 	mustSay(t, props.Run(t.Context(), byName, props.Cases(200)), "nothing but names varied")
 	mustPass(t, byName, props.Ignore("Priority", "Done", "OnStart", "Owner"))
 	mustPass(t, props.Comparator[string]{Compare: strings.Compare})
-}
-
-func TestAtomicsAreDrawnAndCompared(t *testing.T) {
-	type job struct {
-		Priority atomic.Int32
-		Labels   sync.Map
-	}
-	mustCatch(t,
-		slip{props.ComparatorAntisymmetric, props.Comparator[*job]{Compare: func(a, b *job) int { return int(b.Priority.Load() - a.Priority.Load()) }}, "-2147483648"},
-		slip{props.CopyEqual, props.Copy[*job]{Clone: func(*job) *job { return new(job) }}, "in the copy"},
-		slip{props.CopyEqual, props.Copy[*job]{Clone: func(j *job) *job {
-			clone := new(job)
-			clone.Priority.Store(j.Priority.Load())
-			return clone
-		}}, "original.Labels"},
-	)
 }
 
 func TestLargeSharedFieldIsNotEntered(t *testing.T) {

@@ -82,7 +82,7 @@ func (m Model[M, In, Out]) Plan() (*Plan, error) {
 	f := function[M, In, Out]{
 		name: cmp.Or(m.Name, "model"), invoke: m.invoke, mutates: m.Mutates, ties: m.Ties,
 		source: source[M, In]{draw: m.draw, build: m.Build, built: !m.drawsInputs, lacksOrder: "Reorder"},
-		byName: func(_ M, out Out) any { return out },
+		byName: func(t *trial, _ M, out Out) *snapshot { return take(t, out) },
 	}
 	if m.Reorder != nil {
 		f.lacksOrder, f.orders = "", []reordering[M]{{"reordered", m.Reorder}}

@@ -46,7 +46,7 @@ func (p Placement[In]) Plan() (*Plan, error) {
 			return placed, err
 		},
 		ties:   func(Batch, nodeOfPod, nodeOfPod) bool { return true },
-		byName: func(_ Batch, placed nodeOfPod) any { return placed },
+		byName: func(t *trial, _ Batch, placed nodeOfPod) *snapshot { return take(t, placed) },
 	}
 	return f.plan(
 		onAnswers(PlacementValid, placementValid),

@@ -79,7 +79,7 @@ func (r Result) Failure(law Law) *Failure {
 }
 
 // Failures returns a law's failures, one of each kind: those whose messages say
-// different things, or whose smallest inputs need different fields. At most three
+// different things, or whose smallest inputs have no field in common. At most three
 // are not waived, and those come first.
 func (r Result) Failures(law Law) []*Failure {
 	failures := slices.DeleteFunc(slices.Clone(r.failures), func(f *Failure) bool { return f.law != law })

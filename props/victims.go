@@ -50,7 +50,7 @@ func (v Victims[In]) Plan() (*Plan, error) {
 			return slices.Sorted(slices.Values(victims)), err
 		},
 		ties:   func(_ Preemption, a, b []string) bool { return (len(a) == 0) == (len(b) == 0) },
-		byName: func(_ Preemption, victims []string) any { return victims },
+		byName: func(t *trial, _ Preemption, victims []string) *snapshot { return take(t, victims) },
 	}
 	return f.plan(
 		onAnswers(VictimsDistinct, victimsDistinct),

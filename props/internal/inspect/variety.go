@@ -1,6 +1,8 @@
 package inspect
 
 import (
+	"encoding"
+	"encoding/json"
 	"hash/maphash"
 	"math/bits"
 	"reflect"
@@ -140,5 +142,11 @@ func (y *Variety) OnlyNames() bool {
 }
 
 func amountVaried(p *place) bool {
-	return p.varied && (p.amount || slices.ContainsFunc(p.children, amountVaried))
+	return p.varied && (p.amount || isParsed(p.typ.Type) || slices.ContainsFunc(p.children, amountVaried))
+}
+
+// isParsed reports whether t reads itself from text. What it keeps as a string is then a value, and no name.
+func isParsed(t reflect.Type) bool {
+	pointer := reflect.PointerTo(t)
+	return pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 }
