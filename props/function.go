@@ -67,6 +67,10 @@ type Model[M, In, Out any] struct {
 	// user says otherwise; see the option [Ties].
 	Ties func(m M, a, b Out) bool
 
+	// Margin, if set, is by how much numbers in two answers to m may differ and
+	// still be equal, also around zero, where a relative tolerance is no help.
+	Margin func(m M, tolerance float64) float64
+
 	drawsInputs bool // Gen is the user's, so fields that never vary are reported
 }
 
@@ -80,7 +84,7 @@ func (m Model[M, In, Out]) Plan() (*Plan, error) {
 		return nil, fmt.Errorf("set Build to turn a %T into a %T", *new(M), *new(In))
 	}
 	f := function[M, In, Out]{
-		name: cmp.Or(m.Name, "model"), invoke: m.invoke, mutates: m.Mutates, ties: m.Ties,
+		name: cmp.Or(m.Name, "model"), invoke: m.invoke, mutates: m.Mutates, ties: m.Ties, margin: m.Margin,
 		source: source[M, In]{draw: m.draw, build: m.Build, built: !m.drawsInputs, lacksOrder: "Reorder"},
 		byName: func(_ M, out Out) any { return out },
 	}

@@ -62,6 +62,7 @@ const (
 	VictimsMinimal    Law = "victims.minimal"    // claim: none can be put back
 	VictimsComplete   Law = "victims.complete"   // claim: room is made whenever it can be
 	VictimsLowest     Law = "victims.lowest"     // claim: no higher priority is hit than must be
+	VictimsNoSwap     Law = "victims.no-swap"    // claim: no spared task of lower priority would do instead
 	RoundsSettle      Law = "rounds.settle"      // repeating it never returns to an earlier state
 )
 
@@ -151,6 +152,7 @@ var lawTexts = map[Law]lawText{
 	VictimsMinimal:    {claim: true, says: "No victim can be put back with the request still fitting.", needs: "an eviction"},
 	VictimsComplete:   {claim: true, says: "If evicting eligible tasks can make room, victims are found.", needs: "a request that fits only after evictions"},
 	VictimsLowest:     {claim: true, says: "No victim has a higher priority than making room requires.", needs: "an eviction"},
+	VictimsNoSwap:     {claim: true, says: "No victim can be swapped for a spared task of lower priority.", needs: "an eviction"},
 	RoundsSettle:      {says: "Repeating a round comes to rest, and never returns to an earlier state.", needs: "a round that changes the state"},
 
 	PlacementValid:          {says: "Only the given pods are placed, and only on the given nodes.", needs: "a pod that is placed"},

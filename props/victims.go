@@ -17,7 +17,7 @@ import (
 // By default it checks [VictimsDistinct] and [VictimsEligible], which is all that
 // holds of a list of tasks that may be evicted. Of a plan to evict them you may
 // claim [VictimsSufficient], [VictimsNeeded], [VictimsMinimal],
-// [VictimsComplete], [VictimsLowest] and [CallAnyOrder].
+// [VictimsComplete], [VictimsLowest], [VictimsNoSwap] and [CallAnyOrder].
 type Victims[In any] struct {
 	// Select returns the names of the victims, in any order. If no set will do, it
 	// may return none, or an error.
@@ -60,6 +60,7 @@ func (v Victims[In]) Plan() (*Plan, error) {
 		onAnswers(VictimsMinimal, victimsMinimal),
 		onCalls(VictimsComplete, v.complete),
 		onAnswers(VictimsLowest, v.lowest),
+		onAnswers(VictimsNoSwap, v.noSwap),
 	)
 }
 
@@ -139,6 +140,24 @@ func (v Victims[In]) lowest(_ *trial, p Preemption, victims []string) error {
 		lower := func(t Task) bool { return t.Priority < victim.Priority && v.Eligible(p.Preemptor, t) }
 		if surelyFits(p.Preemptor.Request, p.freeWithout(lower)) {
 			return fmt.Errorf("%q has priority %d, but there is room without evicting any task that high", victim.Name, victim.Priority)
+		}
+		return nil
+	})
+}
+
+func (v Victims[In]) noSwap(_ *trial, p Preemption, victims []string) error {
+	return judgeAll(p.Tasks, func(victim Task) error {
+		if !slices.Contains(victims, victim.Name) {
+			return ErrNotExercised
+		}
+		for _, spared := range p.Tasks {
+			swapped := func(t Task) bool {
+				return t.Name == spared.Name || (t.Name != victim.Name && slices.Contains(victims, t.Name))
+			}
+			if spared.Priority < victim.Priority && !slices.Contains(victims, spared.Name) && v.Eligible(p.Preemptor, spared) &&
+				surelyFits(p.Preemptor.Request, p.freeWithout(swapped)) {
+				return fmt.Errorf("%q could be evicted in place of %q, which has a higher priority", spared.Name, victim.Name)
+			}
 		}
 		return nil
 	})

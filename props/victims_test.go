@@ -60,6 +60,7 @@ func TestVictims(t *testing.T) {
 		slip{props.VictimsComplete, edited(func([]string) []string { return nil }), "nobody is evicted"},
 		slip{props.VictimsComplete, refusing, `the error "no"`},
 		slip{props.VictimsLowest, asListed, "without evicting any task that high"},
+		slip{props.VictimsNoSwap, asListed, "could be evicted in place of"},
 		slip{props.CallAnyOrder, asListed, "with the lists reversed"},
 		slip{props.CallKeepsInput, selecting(func(p props.Preemption) []string { slices.SortFunc(p.Tasks, importantFirst); return nil }), "input.Tasks[0].Name"},
 	)
