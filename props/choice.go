@@ -37,7 +37,7 @@ func (c Choice[T]) Plan() (*Plan, error) {
 		return nil, missing("Choose")
 	}
 	const mostItems = 16 // past 12, Go's unstable sort is no longer stable by luck
-	items := itemsOf(c.Gen, c.ID, mostItems)
+	items := Items(c.Gen, c.ID, mostItems)
 	gen := func(t *trial) *choosing[T] {
 		ch := &choosing[T]{newProbe(t, items, c.Choose), c.Keys}
 		ch.presumeTies(ch.equallyGood)

@@ -50,7 +50,7 @@ func (c Comparator[T]) Plan() (*Plan, error) {
 	if (c.Compare == nil) == (c.Less == nil) {
 		return nil, errors.New("set one of the suite's Compare and Less")
 	}
-	items := itemsOf(c.Gen, c.ID, maxCompared)
+	items := Items(c.Gen, c.ID, maxCompared)
 	gen := func(t *trial) *ordering[T] {
 		o := &ordering[T]{newProbe(t, items, unrefusing(c.compareAll)), c}
 		for i, item := range o.in {
@@ -69,8 +69,10 @@ func (c Comparator[T]) Plan() (*Plan, error) {
 	), nil
 }
 
-// itemsOf returns the generator of one or more items with distinct IDs.
-func itemsOf[T any](gen func(*draw.Source) T, id func(T) string, most int) func(*draw.Source) []T {
+// Items returns the generator of the lists that a [Comparator] is tried on, for a
+// suite of your own: from one to most items, often nearly equal. gen and id are as
+// its Gen and ID, and may be nil.
+func Items[T any](gen func(*draw.Source) T, id func(T) string, most int) func(*draw.Source) []T {
 	gen = generatorOf(gen)
 	switch any(*new(T)).(type) {
 	case Task, Node:

@@ -62,6 +62,12 @@ func (k Key[T]) Descending() Key[T] {
 	return Key[T]{func(a, b T, tolerance float64) (int, bool) { return k.compare(b, a, tolerance) }, k.text}
 }
 
+// Compare returns -1, 0 or 1 as the key puts a before, with or after b. It is
+// not sure of keys that may come in either order.
+func (k Key[T]) Compare(a, b T, tolerance float64) (sign int, sure bool) {
+	return k.compare(a, b, tolerance)
+}
+
 func apart(x, y, tolerance float64) bool {
 	return !math.IsNaN(x) && !math.IsNaN(y) && !inspect.Close(x, y, tolerance)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/inspect"
 )
 
 // A Rule is a law of your own, on the calls of a function from In to Out. It is
@@ -34,6 +35,10 @@ type Rule[In, Out any] struct {
 
 	// OnRefusal has Check also see the calls that returned an error.
 	OnRefusal bool
+
+	// Terse leaves the answer out of a failure, for one that is long and of
+	// which Check's error quotes what matters.
+	Terse bool
 }
 
 // A Trial is one call of the function under test, as a [Rule] sees it.
@@ -71,6 +76,15 @@ func (t *Trial[In, Out]) Draw() *draw.Source {
 
 // Tolerance returns the relative difference up to which floats count as equal.
 func (t *Trial[In, Out]) Tolerance() float64 { return t.trial.tolerance }
+
+// SameState compares two states as a [Ledger] does, under the run's [Tolerance]
+// and [Ignore]. It returns nil, or an error that names the first difference.
+func (t *Trial[In, Out]) SameState(got, want any) error {
+	if d := t.trial.stateLikeness().Diff(inspect.Take(got), inspect.Take(want)); d != nil {
+		return fmt.Errorf("state%s is %s, and should be %s", d.Path, d.A, d.B)
+	}
+	return nil
+}
 
 // Extend returns the suite with more laws. In and Out depend on the suite:
 //
@@ -140,7 +154,7 @@ func (r Rule[In, Out]) judge(trials []any, seed uint64) error {
 		t.seed = seed
 		err := r.Check(t)
 		switch {
-		case !engine.Broken(err), reflect.TypeFor[Out]().Size() == 0:
+		case !engine.Broken(err), r.Terse, reflect.TypeFor[Out]().Size() == 0:
 			return err
 		case t.Err != nil:
 			return fmt.Errorf("it returned the error %q\n%w", t.Err.Error(), err)

@@ -9,7 +9,8 @@ import (
 // edges and shrink like any other.
 //
 //   - Integers cover their type, negative ones included. Floats are finite.
-//     Strings come from [Source.Name], and times are whole seconds in UTC.
+//     Strings come from [Source.Name], and times are whole seconds in UTC. A
+//     field called Name or PodName also has names from [Source.PodName].
 //   - A Kubernetes quantity is whole or in thousandths, from 0 to 2⁶³-1. A map of
 //     quantities, or one keyed by a ResourceName, has keys such as "cpu" and
 //     "memory". Other maps from strings to numbers have those keys among others.

@@ -46,6 +46,11 @@ func (p *plan) structRecipe(t reflect.Type, path string) *recipe {
 			return parsed
 		}
 	}
+	for i, field := range fields {
+		if !field.ruled && p.namesPod(field.StructField) {
+			fields[i].recipe = leaf((*filler).fillObjectName)
+		}
+	}
 	if len(fields) == 0 && t.Size() > 0 && !p.isOwn(t.PkgPath()) {
 		return &recipe{}
 	}

@@ -28,7 +28,8 @@ type Fault struct {
 
 // All returns the faults.
 func All() []Fault {
-	return slices.Concat(orderFaults(), shareFaults(), divisionFaults(), victimFaults(), placementFaults(), callFaults())
+	return slices.Concat(orderFaults(), shareFaults(), divisionFaults(), victimFaults(), placementFaults(), callFaults(),
+		amountFaults(), eventFaults(), nameFaults())
 }
 
 // A Measurement says how a fault and its twin fared over several seeds. Cases and

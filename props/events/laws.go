@@ -1,0 +1,80 @@
+package events
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/schedkern/schedkern/props"
+)
+
+type trial = props.Trial[History, Outcome]
+
+func (e Event) summary() string {
+	name, _ := e.Object.identity()
+	return string(e.Kind) + " " + name
+}
+
+// afterEach plays ever more of the history, each time on a new state. vary says
+// what is sent for each event, and how says that in words.
+func afterEach(t *trial, how string, vary func(Event) []Event, check func(Outcome) error) error {
+	var sent History
+	for i, e := range t.In {
+		sent = append(sent, vary(e)...)
+		out, err := t.Ask(sent)
+		if err != nil {
+			return err
+		}
+		if err := check(out); err != nil {
+			return fmt.Errorf("%safter input[%d], %s:\n%w", how, i, e.summary(), err)
+		}
+	}
+	return nil
+}
+
+func asItIs(e Event) []Event { return []Event{e} }
+
+func asRebuilt(t *trial) func(Outcome) error {
+	return func(out Outcome) error { return t.SameState(out.Cached, out.Rebuilt) }
+}
+
+func rebuilt(t *trial) error { return afterEach(t, "", asItIs, asRebuilt(t)) }
+
+func invariant(t *trial) error {
+	return afterEach(t, "", asItIs, func(out Outcome) error { return out.Violation })
+}
+
+// beyondRebuilt keeps a claim from taking the blame for a history that fails as it is.
+func beyondRebuilt(t *trial, verdict error) error {
+	if verdict != nil && !errors.Is(verdict, props.ErrNotExercised) && rebuilt(t) != nil {
+		return props.ErrNotExercised
+	}
+	return verdict
+}
+
+func repeats(t *trial) error {
+	return beyondRebuilt(t, afterEach(t, "with each event sent twice, ", func(e Event) []Event { return []Event{e, e} }, asRebuilt(t)))
+}
+
+// moves turns each object that replaces another into a change of that one.
+func moves(t *trial) error {
+	oneUID := func(e Event) []Event {
+		name, _ := e.Object.identity()
+		return []Event{{e.Kind, e.Object.edited(name)}}
+	}
+	return beyondRebuilt(t, afterEach(t, "with one UID for each name, ", oneUID, asRebuilt(t)))
+}
+
+func late(t *trial) error {
+	verdict := props.ErrNotExercised
+	for i, e := range t.In[:len(t.In)-1] {
+		out, err := t.Ask(append(slices.Clip(t.In), e))
+		if err != nil {
+			return err
+		}
+		if verdict = asRebuilt(t)(out); verdict != nil {
+			return beyondRebuilt(t, fmt.Errorf("after input[%d], %s, comes again at the end:\n%w", i, e.summary(), verdict))
+		}
+	}
+	return verdict
+}
