@@ -9,6 +9,7 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/events"
 )
 
 var dense = check.Dense[float64]
@@ -138,4 +139,32 @@ func TestDivisionSuite(t *testing.T) {
 			}
 		},
 	}, props.Cases(500), props.Claim(props.DivisionNoWaste, props.DivisionFair, props.DivisionEqual))
+}
+
+// Each group is a job, in a namespace of its own.
+func TestCacheSuite(t *testing.T) {
+	jobOf := map[string]int{"g0": 0, "g1": 1}
+	pool := poolOf(props.Resources{"cpu": 100, "memory": 1 << 30, "gpu": 8})
+	open := func(objects events.Objects) *drf.Ledger {
+		jobs := []drf.Job{{Held: dense(nil)}, {Namespace: 1, Held: dense(nil)}}
+		for _, p := range objects.Pods {
+			for r, amount := range dense(p.Request()) {
+				jobs[jobOf[p.Group]].Held[r] += amount
+			}
+		}
+		return check.Must(drf.NewLedger(pool, jobs, make([]drf.Namespace, 2)))
+	}
+	task := func(l *drf.Ledger, p events.Pod) drf.Task {
+		return check.Must(l.NewTask(jobOf[p.Group], dense(p.Request())))
+	}
+	props.Test(t, events.Cache[*drf.Ledger]{
+		New: func() *drf.Ledger { return open(events.Objects{}) }, Rebuild: open,
+		Pods: events.Handlers[*drf.Ledger, events.Pod]{
+			Add:    func(l *drf.Ledger, p events.Pod) { l.Allocate(task(l, p)) },
+			Delete: func(l *drf.Ledger, p events.Pod, _ bool) { check.Is(t, "Deallocate", l.Deallocate(task(l, p)), nil) },
+		},
+		View: func(l *drf.Ledger) any {
+			return []any{l.JobShare(0), l.JobShare(1), l.NamespaceShare(0), l.NamespaceShare(1), l.AppendJobOrder(nil)}
+		},
+	}, props.Cases(200))
 }

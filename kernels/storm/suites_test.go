@@ -10,6 +10,7 @@ import (
 	"github.com/schedkern/schedkern/kernels/storm"
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/ranking"
 )
 
 var suiteColumns = check.Must(storm.NewColumns(check.Resources...))
@@ -112,4 +113,30 @@ func TestNoAllocSuite(t *testing.T) {
 		Gen:  func(s *draw.Source) schedule { return scheduleOf(props.Shape{}.Batch(s)) },
 		Call: func(s schedule) { _, _, _ = s.cluster.AppendSchedule(dst, s.topology, storm.Situation{}) },
 	}, props.Cases(100))
+}
+
+func TestSortSuite(t *testing.T) {
+	amounts := func(s *draw.Source) []float64 { return vectorOf(props.Shape{}.Task(s).Request) }
+	props.Test(t, props.Given(amounts, func(request []float64) props.Suite {
+		return ranking.Sort[storm.Object]{
+			Order: func(objects []storm.Object) ([]int, error) {
+				return check.Must(storm.NewRanker(suiteColumns, objects, isa.Best)).AppendOrder(nil, request)
+			},
+			Gen: func(s *draw.Source) storm.Object {
+				return storm.Object{ID: s.Name(), Existing: s.Int64(0, 2), Available: amounts(s)}
+			},
+			ID:   func(o storm.Object) string { return o.ID },
+			Keys: []props.Key[storm.Object]{props.By(func(o storm.Object) int64 { return o.Existing }).Descending()},
+		}
+	}), props.Cases(200), props.Claim(ranking.SortTotal))
+}
+
+func TestScoresSuite(t *testing.T) {
+	props.Test(t, ranking.Scores[ranking.Candidates]{Min: -100, Max: 100, Score: func(c ranking.Candidates) ([]float64, error) {
+		var objects []storm.Object
+		for _, n := range c.Nodes {
+			objects = append(objects, storm.Object{ID: n.Name, Available: vectorOf(props.Node{Capacity: n.Capacity, Used: n.Used}.Free())})
+		}
+		return check.Must(storm.NewRanker(suiteColumns, objects, isa.Best)).AppendScores(nil, vectorOf(c.Request))
+	}}, props.Cases(200), props.Claim(props.CallAnyOrder))
 }

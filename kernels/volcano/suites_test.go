@@ -11,6 +11,7 @@ import (
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/events"
 )
 
 // deserved divides the pools. A limit of 0 for cpu or memory, which to Volcano is
@@ -113,4 +114,34 @@ func TestNoAllocSuite(t *testing.T) {
 		},
 		Call: func(h *volcano.Hierarchy) { _, _ = h.Allocate(0, request), h.Deallocate(0, request) },
 	}, props.Cases(100))
+}
+
+// Each group is a job. One lies in a queue under the root, and the other a level deeper.
+func TestCacheSuite(t *testing.T) {
+	jobOf, dense := map[string]int{"g0": 0, "g1": 1}, check.Dense[int64]
+	queues := []volcano.Queue{{Parent: -1}, {Weight: 1}, {Weight: 2}, {Parent: 2, Weight: 1}}
+	build := func(objects events.Objects) *volcano.Hierarchy {
+		jobs := []volcano.Job{{Queue: 1, Allocated: dense(nil)}, {Queue: 3, Allocated: dense(nil)}}
+		for _, p := range objects.Pods {
+			for r, amount := range dense(p.Request()) {
+				jobs[jobOf[p.Group]].Allocated[r] += amount
+			}
+		}
+		return check.Must(volcano.NewHierarchy([]int64{100, 20, 8}, queues, jobs, isa.Best))
+	}
+	props.Test(t, events.Cache[*volcano.Hierarchy]{
+		New: func() *volcano.Hierarchy { return build(events.Objects{}) }, Rebuild: build,
+		Pods: events.Handlers[*volcano.Hierarchy, events.Pod]{
+			Add: func(h *volcano.Hierarchy, p events.Pod) {
+				check.Is(t, "Allocate", h.Allocate(jobOf[p.Group], dense(p.Request())), nil)
+			},
+			Delete: func(h *volcano.Hierarchy, p events.Pod, _ bool) {
+				check.Is(t, "Deallocate", h.Deallocate(jobOf[p.Group], dense(p.Request())), nil)
+			},
+		},
+		View: func(h *volcano.Hierarchy) any {
+			return []any{h.QueueShare(0), h.QueueShare(1), h.QueueShare(2), h.QueueShare(3), h.QueueSaturated(1), h.QueueSaturated(2)}
+		},
+		Shape: props.Shape{Max: 100},
+	}, props.Cases(200), props.Tolerance(0))
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/schedkern/schedkern/kernels/yarn"
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/events"
+	"github.com/schedkern/schedkern/props/ranking"
 )
 
 func drawApp(s *draw.Source) yarn.App {
@@ -78,5 +80,59 @@ func TestNoAllocSuite(t *testing.T) {
 			Gen:  func(s *draw.Source) *[2]yarn.App { return &[2]yarn.App{drawApp(s), drawApp(s)} },
 			Call: func(apps *[2]yarn.App) { policy.Compare(&apps[0], &apps[1]) },
 		}, props.Cases(100))
+	})
+}
+
+func TestSortSuite(t *testing.T) {
+	eachPolicy(t, func(t *testing.T, policy yarn.Policy) {
+		props.Test(t, ranking.Sort[yarn.App]{
+			Order: func(apps []yarn.App) ([]int, error) {
+				q := check.Must(yarn.NewQueue(policy, apps))
+				for i := range apps {
+					check.Is(t, "Add", q.Add(i), nil)
+				}
+				return q.AppendOrder(nil), nil
+			},
+			Gen:  drawApp,
+			ID:   submissionNumber,
+			Keys: keysOf(policy),
+		}, props.Cases(200), props.Claim(ranking.SortTotal))
+	})
+}
+
+// A podQueue has an application for each pod.
+type podQueue struct {
+	*yarn.Queue
+	indices map[string]int
+	names   map[int]string
+}
+
+func TestCacheSuite(t *testing.T) {
+	eachPolicy(t, func(t *testing.T, policy yarn.Policy) {
+		props.Test(t, events.Cache[podQueue]{
+			New: func() podQueue {
+				return podQueue{check.Must(yarn.NewQueue(policy, nil)), map[string]int{}, map[int]string{}}
+			},
+			Pods: events.Handlers[podQueue, events.Pod]{
+				Add: func(q podQueue, p events.Pod) {
+					i := check.Must(q.Register(yarn.App{Used: p.Request()["memory"], Pending: p.Request()["cpu"], Seq: int64(p.Name[1])}))
+					q.indices[p.Name], q.names[i] = i, p.Name
+					check.Is(t, "Add", q.Add(i), nil)
+				},
+				Update: func(q podQueue, _, p events.Pod) {
+					check.Is(t, "Update", q.Update(q.indices[p.Name], p.Request()["memory"], p.Request()["cpu"]), nil)
+				},
+				Delete: func(q podQueue, p events.Pod, _ bool) {
+					check.Is(t, "Unregister", q.Unregister(q.indices[p.Name]), nil)
+				},
+			},
+			View: func(q podQueue) any {
+				var order []string
+				for _, i := range q.AppendOrder(nil) {
+					order = append(order, q.names[i])
+				}
+				return order
+			},
+		}, props.Cases(200))
 	})
 }

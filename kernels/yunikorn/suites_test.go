@@ -9,6 +9,7 @@ import (
 	"github.com/schedkern/schedkern/kernels/yunikorn"
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/ranking"
 )
 
 func vectorOf(amounts props.Resources) yunikorn.Vector {
@@ -96,4 +97,15 @@ func TestNoAllocSuite(t *testing.T) {
 		},
 		Call: func(apps []yunikorn.App) { _, _ = sorter.AppendAppOrder(dst, yunikorn.Policy{}, apps, appTotal) },
 	}, props.Cases(100))
+}
+
+func TestSortSuite(t *testing.T) {
+	sorter := check.Must(yunikorn.NewSorter(isa.Best))
+	props.Test(t, ranking.Sort[app]{
+		Order: func(list []app) ([]int, error) {
+			return sorter.AppendAppOrder(nil, yunikorn.Policy{}, appsOf(list...), appTotal)
+		},
+		Gen:  drawApp,
+		Keys: appKeys,
+	}, props.Cases(200), props.Claim(ranking.SortStable))
 }

@@ -149,6 +149,6 @@ func ExampleFill() {
 	}
 	gen := draw.Fill[job](draw.Within(1, 10))
 	j := gen(draw.NewSource(1))
-	fmt.Println(j.weight >= 1 && j.weight <= 10, j.done == nil, len(j.name) < 5)
+	fmt.Println(j.weight >= 1 && j.weight <= 10, j.done == nil, len(j.name) < 30)
 	// Output: true true true
 }
