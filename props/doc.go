@@ -29,6 +29,9 @@
 //   - [Function]: is any other function, with laws of your own.
 //   - [Custom]: is no function, but a value with laws of your own.
 //
+// Package amounts has suites for resource vectors, pod requests and conversions,
+// package ranking for sorts and the scores of a list, and package events for caches.
+//
 // [Extend] adds laws of your own to any suite, and [Model] makes a new kind of suite.
 //
 // # Laws

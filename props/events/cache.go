@@ -19,6 +19,7 @@ const (
 	CacheRepeats   props.Law = "cache.repeats"   // claim: an event that comes twice counts once
 	CacheLate      props.Law = "cache.late"      // claim: an event that is out of date changes nothing
 	CacheMoves     props.Law = "cache.moves"     // claim: an update may change anything, even a pod's node
+	CacheStale     props.Law = "cache.stale"     // claim: a tombstone may hold an earlier state of its object
 )
 
 // A Cache is the suite for a state S, a pointer or a map, that handles events.
@@ -26,8 +27,8 @@ const (
 // It is sent what a Kubernetes informer can send: resyncs, tombstones, an object
 // that was deleted and made again, a pod before its node, a node deleted under
 // its pods. By default it checks [CacheRebuilt] and, given Invariant,
-// [CacheInvariant]. You may claim what an informer never needs: [CacheRepeats],
-// [CacheLate] and [CacheMoves].
+// [CacheInvariant]. You may claim what not every cache needs: [CacheRepeats],
+// [CacheLate], [CacheMoves] and [CacheStale].
 //
 // States are compared as by a [props.Ledger].
 type Cache[S any] struct {
@@ -101,6 +102,8 @@ func (c Cache[S]) Plan() (*props.Plan, error) {
 		{Law: CacheRepeats, Says: "An event that comes twice counts once.", Claim: true, Check: repeats},
 		{Law: CacheLate, Says: "An event that comes again after a later one changes nothing.", Claim: true, Needs: "two events", Check: late},
 		{Law: CacheMoves, Says: "An update may change anything but the UID: a pod may move to another node.", Claim: true, Check: moves},
+		{Law: CacheStale, Says: "A tombstone that holds an earlier state of its object still removes all of it.", Claim: true,
+			Needs: "a tombstone after an update", Check: staleTombstones},
 	}
 	if c.NoReplace {
 		rules = slices.DeleteFunc(rules, func(r props.Rule[History, Outcome]) bool { return r.Law == CacheMoves })
@@ -126,11 +129,11 @@ func (c Cache[S]) play(_, h History, _ func()) (out Outcome, _ error) {
 	for _, e := range h {
 		switch e.Object.(type) {
 		case Pod:
-			c.Pods.handle(state, e, h.old(e))
+			c.Pods.handle(state, e, h)
 		case Node:
-			c.Nodes.handle(state, e, h.old(e))
+			c.Nodes.handle(state, e, h)
 		case Group:
-			c.Groups.handle(state, e, h.old(e))
+			c.Groups.handle(state, e, h)
 		}
 		// Reading may fill a cache that the next event must clear.
 		out.Cached = c.view(state)
@@ -142,7 +145,11 @@ func (c Cache[S]) play(_, h History, _ func()) (out Outcome, _ error) {
 	return out, nil
 }
 
-func (h Handlers[S, T]) handle(state S, e Event, old Object) {
+func (h Handlers[S, T]) handle(state S, e Event, history History) {
+	old := e.Object
+	if e.Kind == Update {
+		old = history.previous(old)
+	}
 	switch object := clone(e.Object).(T); {
 	case e.Kind == Add:
 		h.Add(state, object)

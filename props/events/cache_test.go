@@ -81,7 +81,7 @@ func rightCache() suite {
 }
 
 func TestRightCachePasses(t *testing.T) {
-	suitetest.Passes(t, rightCache(), events.CacheRepeats, events.CacheLate, events.CacheMoves)
+	suitetest.Passes(t, rightCache(), events.CacheRepeats, events.CacheLate, events.CacheMoves, events.CacheStale)
 }
 
 // trusting keeps no record of pods, and is right on all that an informer sends.
@@ -126,6 +126,7 @@ func TestDefaultLawsAskOnlyWhatAnInformerNeeds(t *testing.T) {
 func TestEachLawCanFail(t *testing.T) {
 	suitetest.Catches(t, events.CacheRepeats, spoiled(trusting), "with each event sent twice, after input[0], add p0")
 	suitetest.Catches(t, events.CacheLate, spoiled(trusting), "comes again")
+	suitetest.Catches(t, events.CacheStale, spoiled(trusting), "one update behind")
 	suitetest.Catches(t, events.CacheMoves, spoiled(skipping(sameButNode)), "one UID")
 	suitetest.Catches(t, events.CacheInvariant, spoiled(func(s *suite) { s.Pods.Add = func(*cache, events.Pod) {} }), "it has 0 pods")
 	suitetest.Catches(t, events.CacheInvariant, spoiled(func(s *suite) {

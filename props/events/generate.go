@@ -31,7 +31,7 @@ func (g generator) draw(s *draw.Source) History {
 		// Every event draws a whole object, so that it keeps its meaning when an earlier one is shrunk away.
 		drawn := draw.OneOf(s, g.kinds...)(g, s)
 		kind, replaced, changes := draw.OneOf(s, Delete, Tombstone, Update, Update, Update, Update, Resync), s.Chance(0.25), s.Index(16)
-		name, _ := drawn.identity()
+		name := drawn.identity().name
 		last, seen := latest[name]
 		e := Event{kind, last.Object}
 		switch {
@@ -74,24 +74,11 @@ func (g generator) group(s *draw.Source) Object {
 
 // succeeding makes drawn a new object under the name of last, which may be nil.
 func succeeding(last, drawn Object) Object {
-	name, version := drawn.identity()
+	version := 0
 	if last != nil {
-		_, version = last.identity()
-		version++
+		version = last.identity().version + 1
 	}
-	uid := name + "-" + strconv.Itoa(version)
-	switch o := drawn.(type) {
-	case Pod:
-		o.Version = version
-		drawn = o
-	case Node:
-		o.Version = version
-		drawn = o
-	case Group:
-		o.Version = version
-		drawn = o
-	}
-	return drawn.edited(uid)
+	return drawn.with(drawn.identity().name+"-"+strconv.Itoa(version), version)
 }
 
 // updated moves last toward drawn. Each bit of changes lets some fields change,

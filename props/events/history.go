@@ -34,13 +34,13 @@ type History []Event
 func (h History) Objects() (objects Objects) {
 	latest := map[string]Event{}
 	for _, e := range h {
-		name, version := e.Object.identity()
-		if last, seen := latest[name]; seen {
-			if _, known := last.Object.identity(); version < known || (version == known && !e.Kind.removes()) {
+		id := e.Object.identity()
+		if last, seen := latest[id.name]; seen {
+			if known := last.Object.identity().version; id.version < known || (id.version == known && !e.Kind.removes()) {
 				continue
 			}
 		}
-		latest[name] = e
+		latest[id.name] = e
 	}
 	for _, name := range slices.Sorted(maps.Keys(latest)) {
 		if latest[name].Kind.removes() {
@@ -58,13 +58,13 @@ func (h History) Objects() (objects Objects) {
 	return objects
 }
 
-// old returns the object that an update replaces.
-func (h History) old(e Event) Object {
-	name, version := e.Object.identity()
-	for _, earlier := range h {
-		if n, v := earlier.Object.identity(); e.Kind == Update && n == name && v == version-1 {
-			return earlier.Object
+// previous returns the version before o under its name, or else o.
+func (h History) previous(o Object) Object {
+	id := o.identity()
+	for _, e := range h {
+		if earlier := e.Object.identity(); earlier.name == id.name && earlier.version == id.version-1 {
+			return e.Object
 		}
 	}
-	return e.Object
+	return o
 }

@@ -10,10 +10,7 @@ import (
 
 type trial = props.Trial[History, Outcome]
 
-func (e Event) summary() string {
-	name, _ := e.Object.identity()
-	return string(e.Kind) + " " + name
-}
+func (e Event) summary() string { return string(e.Kind) + " " + e.Object.identity().name }
 
 // afterEach plays ever more of the history, each time on a new state. vary says
 // what is sent for each event, and how says that in words.
@@ -59,10 +56,27 @@ func repeats(t *trial) error {
 // moves turns each object that replaces another into a change of that one.
 func moves(t *trial) error {
 	oneUID := func(e Event) []Event {
-		name, _ := e.Object.identity()
-		return []Event{{e.Kind, e.Object.edited(name)}}
+		id := e.Object.identity()
+		return []Event{{e.Kind, e.Object.with(id.name, id.version)}}
 	}
 	return beyondRebuilt(t, afterEach(t, "with one UID for each name, ", oneUID, asRebuilt(t)))
+}
+
+// staleTombstones has each tombstone hold its object as it was before the last update.
+func staleTombstones(t *trial) error {
+	exercised := false
+	stale := func(e Event) []Event {
+		id, previous := e.Object.identity(), t.In.previous(e.Object)
+		if was := previous.identity(); e.Kind == Tombstone && was.uid == id.uid && was != id {
+			e.Object, exercised = previous.with(id.uid, id.version), true
+		}
+		return []Event{e}
+	}
+	verdict := afterEach(t, "with each tombstone one update behind, ", stale, asRebuilt(t))
+	if !exercised {
+		return props.ErrNotExercised
+	}
+	return beyondRebuilt(t, verdict)
 }
 
 func late(t *trial) error {

@@ -1,7 +1,6 @@
 package events
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -13,10 +12,15 @@ import (
 // Each has a Name, which a later object may take again; a UID, which none does;
 // and a Version, which rises with each change under that name.
 type Object interface {
-	identity() (name string, version int)
+	identity() identity
 
-	// edited returns a copy that shares no memory, and has that UID unless it is empty.
-	edited(uid string) Object
+	// with returns a copy that shares no memory, and has another UID and version.
+	with(uid string, version int) Object
+}
+
+type identity struct {
+	name, uid string
+	version   int
 }
 
 // A Pod may name a node or a group that does not exist, yet or any more.
@@ -89,26 +93,26 @@ type Objects struct {
 	Pods   []Pod
 }
 
-func (p Pod) identity() (string, int)   { return p.Name, p.Version }
-func (n Node) identity() (string, int)  { return n.Name, n.Version }
-func (g Group) identity() (string, int) { return g.Name, g.Version }
+func (p Pod) identity() identity   { return identity{p.Name, p.UID, p.Version} }
+func (n Node) identity() identity  { return identity{n.Name, n.UID, n.Version} }
+func (g Group) identity() identity { return identity{g.Name, g.UID, g.Version} }
 
-func (p Pod) edited(uid string) Object {
-	p.UID, p.Containers = cmp.Or(uid, p.UID), slices.Clone(p.Containers)
+func (p Pod) with(uid string, version int) Object {
+	p.UID, p.Version, p.Containers = uid, version, slices.Clone(p.Containers)
 	for i, c := range p.Containers {
 		p.Containers[i].Request = maps.Clone(c.Request)
 	}
 	return p
 }
 
-func (n Node) edited(uid string) Object {
-	n.UID, n.Capacity = cmp.Or(uid, n.UID), maps.Clone(n.Capacity)
+func (n Node) with(uid string, version int) Object {
+	n.UID, n.Version, n.Capacity = uid, version, maps.Clone(n.Capacity)
 	return n
 }
 
-func (g Group) edited(uid string) Object {
-	g.UID, g.Limit = cmp.Or(uid, g.UID), maps.Clone(g.Limit)
+func (g Group) with(uid string, version int) Object {
+	g.UID, g.Version, g.Limit = uid, version, maps.Clone(g.Limit)
 	return g
 }
 
-func clone(o Object) Object { return o.edited("") }
+func clone(o Object) Object { return o.with(o.identity().uid, o.identity().version) }
