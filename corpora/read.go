@@ -3,6 +3,7 @@ package corpora
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,8 @@ type Line struct {
 func (l Line) Wrap(err error) error { return fmt.Errorf("%s:%d: %w", l.File, l.Number, err) }
 
 // Read yields each case of r as soon as its line has arrived. It ends after the
-// first error, which names file, line and cause.
+// first error, which names file, line and cause, or the form that r has instead,
+// such as gzip, CSV or a kubectl dump.
 //
 // It accepts blank lines, CRLF, a missing last line end, a byte order mark, and
 // UTF-16 that begins with one.
@@ -30,7 +32,8 @@ func Read(file string, r io.Reader) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
 		lines := bufio.NewScanner(textfile.NewReader(r))
 		lines.Buffer(nil, MaxLine+len("\r\n"))
-		lines.Split(lineSplitter())
+		var split splitter
+		lines.Split(split.line)
 		line := Line{File: file, Number: 1}
 		for ; lines.Scan(); line.Number++ {
 			// Joining files leaves their byte order marks at the start of lines.
@@ -45,7 +48,7 @@ func Read(file string, r io.Reader) iter.Seq2[Line, error] {
 				line.Case, err = Parse(text)
 			}
 			if err != nil {
-				yield(Line{}, line.Wrap(err))
+				yield(Line{}, line.Wrap(cmp.Or(otherForm(split.ahead), err)))
 				return
 			}
 			if !yield(line, nil) {
@@ -53,23 +56,25 @@ func Read(file string, r io.Reader) iter.Seq2[Line, error] {
 			}
 		}
 		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(Line{}, line.Wrap(errLongLine))
+			yield(Line{}, line.Wrap(cmp.Or(otherForm(split.ahead), errLongLine)))
 		} else if err != nil {
 			yield(Line{}, line.Wrap(err))
 		}
 	}
 }
 
-// lineSplitter is [bufio.ScanLines] that remembers how far it has looked, so
+// A splitter is [bufio.ScanLines] that remembers how far it has looked, so
 // that a long line that arrives in small reads takes linear time.
-func lineSplitter() bufio.SplitFunc {
-	searched := 0
-	return func(data []byte, atEOF bool) (int, []byte, error) {
-		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
-			searched = len(data)
-			return 0, nil, nil
-		}
-		searched = 0
-		return bufio.ScanLines(data, atEOF)
+type splitter struct {
+	searched int
+	ahead    []byte // the latest line, and what has arrived after it
+}
+
+func (s *splitter) line(data []byte, atEOF bool) (int, []byte, error) {
+	if s.ahead = data; !atEOF && bytes.IndexByte(data[s.searched:], '\n') < 0 {
+		s.searched = len(data)
+		return 0, nil, nil
 	}
+	s.searched = 0
+	return bufio.ScanLines(data, atEOF)
 }

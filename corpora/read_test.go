@@ -2,6 +2,7 @@ package corpora_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"os"
@@ -78,6 +79,42 @@ func TestBadLines(t *testing.T) {
 		lines, err := readAll(strings.NewReader(first + "\n\n" + line + "\n" + second))
 		if len(lines) != 1 || err == nil || !strings.HasPrefix(err.Error(), "f.jsonl:3: "+cause) {
 			t.Errorf("%.60s: %d cases, then %.200v; want 1, then %s", line, len(lines), err, cause)
+		}
+	}
+}
+
+func TestOtherFormsAreNamed(t *testing.T) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	fmt.Fprintln(w, first)
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	const export = "; `kubectl schedkern export`"
+	for _, c := range [][2]string{
+		{packed.String(), "compressed with gzip"},
+		{"\x28\xb5\x2f\xfd\x24", "compressed with zstd"},
+		{"\xfd7zXZ\x00\x00", "compressed with zstd, xz"},
+		{"PK\x03\x04\x14\n\x00[Content_Types].xml", "a spreadsheet"},
+		{"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a spreadsheet"},
+		{"PK\x03\x04\x14\x00cases.jsonl", "a zip archive"},
+		{"a" + strings.Repeat("\x00", 256) + "ustar", "a tar archive"},
+		{"{\x00\"\x00", "UTF-16 without"},
+		{"{\r\n  \"kernel\": \"k\"\r\n}", "JSON spread over"},
+		{"{\"kernel\":\"k\",\n \"in\":{}}", "JSON spread over"},
+		{"[" + first + "]", "a JSON array"},
+		{"\ufeff\n[\n  " + first + "\n]", "a JSON array"},
+		{"{\n    \"apiVersion\": \"v1\",\n", "a dump of Kubernetes objects in JSON" + export},
+		{`{"kind":"PodList","apiVersion":"v1","items":[]}`, "a dump of Kubernetes objects in JSON" + export},
+		{"apiVersion: v1\nitems:\n", "a dump of Kubernetes objects in YAML" + export},
+		{"# nodes\n---\nkind: Node\napiVersion: v1\n", "a dump of Kubernetes objects in YAML" + export},
+		{"NAME     STATUS\nnode-1   Ready\n", "what kubectl prints for people" + export},
+		{"- kernel: k\n  in: {}\n", "YAML"},
+		{"kernel,id,in\n", "a table"},
+		{"Our cases\n\n\"kernel\";\"id\"\n", "a table"},
+	} {
+		if _, err := readAll(strings.NewReader(c[0])); err == nil || !strings.Contains(err.Error(), ": this is "+c[1]) {
+			t.Errorf("%.40q: %v, want %s", c[0], err, c[1])
 		}
 	}
 }

@@ -80,7 +80,7 @@ func Campaign(ctx context.Context, opts CampaignOptions) (Report, error) {
 	err = opts.spread(ctx, c.batches)
 	c.report.Findings = append(c.report.Findings, c.found.distinct()...)
 	if err == nil {
-		err = c.report.checkedAnything(c.whyEmpty())
+		err = c.report.checkedEnough(opts.Options, c.whyEmpty())
 	}
 	return *c.report, err
 }

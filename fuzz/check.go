@@ -47,7 +47,7 @@ func Check(ctx context.Context, opts Options, files ...File) (Report, error) {
 		report.Defects = append(report.Defects, c.defects...)
 	}
 	if err == nil {
-		err = report.checkedAnything("there was no case of the chosen kernels")
+		err = report.checkedEnough(opts, "there was no case of the chosen kernels")
 	}
 	return *report, err
 }
@@ -121,6 +121,9 @@ func (c *kernelCheck) builtin(w *worker) error {
 }
 
 func (c *kernelCheck) recorded(w *worker, line corpora.Line, in family.Input, builtin bool) error {
+	if err := misplacedAnswer(line.Case, in); err != nil {
+		return line.Wrap(err)
+	}
 	impls := w.impls(c.kernel)
 	if w.Exec == "" && len(line.Answers()) > 0 { // without one, it is the judge
 		impls = append(impls, family.Reference)
@@ -136,6 +139,9 @@ func (c *kernelCheck) recorded(w *worker, line corpora.Line, in family.Input, bu
 		return line.Wrap(err)
 	}
 	c.Recorded++
+	if len(line.Answers()) == 0 {
+		c.Unanswered++
+	}
 	if failed {
 		// The file may be what is wrong, as when it holds another program's answers.
 		if finding.Law == family.LawAgrees && line.Out != nil {

@@ -37,6 +37,10 @@ type Options struct {
 	Count   int // generated cases for each kernel
 	Workers int // at most 4,096; 0 means one for each core
 
+	// AllowDeclines lets a run pass in which most cases of a kernel were declined.
+	// A kernel whose every case is declined counts as not supported, and needs no leave.
+	AllowDeclines bool
+
 	// Progress, unless nil, is told how much of the work is done. Several
 	// goroutines may call it at once.
 	Progress func(done, total int)

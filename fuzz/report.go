@@ -33,6 +33,9 @@ type Tally struct {
 	Generated int    `json:"generated"`
 	Declined  int    `json:"declined"` // in neither count above
 	Failed    int    `json:"failed"`
+
+	// Unanswered counts the recorded cases that held no answer, so that the reference gave it.
+	Unanswered int `json:"unanswered,omitzero"`
 }
 
 func (t *Tally) add(generated engine.Result) {
@@ -45,10 +48,22 @@ func (t *Tally) add(generated engine.Result) {
 // program declined them all.
 var ErrNothingChecked = errors.New("nothing was checked")
 
-// checkedAnything returns [ErrNothingChecked] if it did not. whyEmpty is the
+// ErrMostlyDeclined is wrapped by the error of a run without findings, in which some
+// cases of a kernel were answered and more were declined. See [Options.AllowDeclines].
+var ErrMostlyDeclined = errors.New("too little was checked")
+
+func (t Tally) mostlyDeclined() bool {
+	checked := t.Recorded + t.Generated
+	return checked > 0 && t.Declined > checked
+}
+
+// checkedEnough returns an error if a pass would claim too much. whyEmpty is the
 // reason if the run had no case.
-func (r *Report) checkedAnything(whyEmpty string) error {
-	switch {
+func (r *Report) checkedEnough(opts Options, whyEmpty string) error {
+	switch i := slices.IndexFunc(r.Kernels, Tally.mostlyDeclined); {
+	case i >= 0 && len(r.Findings) == 0 && !opts.AllowDeclines:
+		t := r.Kernels[i]
+		return fmt.Errorf("%w: %d of the %d cases of %s were declined", ErrMostlyDeclined, t.Declined, t.Declined+t.Recorded+t.Generated, t.Kernel)
 	case slices.ContainsFunc(r.Kernels, func(t Tally) bool { return t.Recorded+t.Generated > 0 }):
 		return nil
 	case slices.ContainsFunc(r.Kernels, func(t Tally) bool { return t.Declined > 0 }):

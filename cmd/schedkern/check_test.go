@@ -42,6 +42,42 @@ func TestCheckFiles(t *testing.T) {
 	schedkern(t, "", "fuzz", "--shard", "1").expect(t, 2, "want I/N")
 }
 
+func TestCheckNeverPassesOverAnAnswer(t *testing.T) {
+	with := func(keys string) string { return strings.Replace(shareCase, "}}}", "}},"+keys+"}", 1) }
+	for key, value := range map[string]string{
+		"expected": "1", "Output": "{}", "expectedResult": `"x"`, "anyOf": "[]", "out ": "{}", "got": "{}", "error": `"too_large"`,
+		"share": "0.5", "my_share": "0.5", "volcano": `{"share":0.5}`, "seen": `[{"error":"x"}]`,
+	} {
+		schedkern(t, shareCase+with(fmt.Sprintf("%q:%s", key, value)), "check", "-").expect(t, 2, fmt.Sprintf("stdin:2: the key %q looks like an answer", key))
+	}
+	for _, keys := range []string{`"note":"x","expected_ms":3,"origin":{"host":"a"}`, `"v":1,"law":"drf.share_sign","seed":1,"got":{"share":-1,"dominant":""}`} {
+		schedkern(t, with(keys), "check", "-").expect(t, 0, `no "out" in 1 of the 1 recorded`, "no answer of yours was checked")
+	}
+	schedkern(t, with(`"expected":1`), "eval").expect(t, 0, `"share":0.25`)
+}
+
+func TestCheckDoesNotPassOnAFewAnswers(t *testing.T) {
+	testenv.Need(t, "python3")
+	// This one answers the input of shareCase, and no other.
+	script := filepath.Join(t.TempDir(), "picky.py")
+	source := `import json, sys
+for line in sys.stdin:
+    case = json.loads(line)
+    known = case.pop("in") == json.loads(sys.argv[1])["in"]
+    case["out"] = {"share": 0.25, "dominant": "cpu"} if known else {"error": "unsupported"}
+    print(json.dumps(case), flush=True)
+`
+	if err := os.WriteFile(script, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	check := []string{"check", "-", "--exec", "python3 " + script + " " + shellQuote(shareCase)}
+	sameKernel := shareCase + strings.Repeat(`{"kernel":"drf.share","id":"b","in":{}}`+"\n", 100)
+	schedkern(t, sameKernel, check...).expect(t, 2, "100 of the 101 cases of drf.share were declined", "unfinished (")
+	schedkern(t, sameKernel, append(check, "--allow-declines")...).expect(t, 0, "but 100 of 101 cases were declined")
+	otherKernel := shareCase + strings.Repeat(`{"kernel":"drf.job_order","id":"b","in":{}}`+"\n", 100)
+	schedkern(t, otherKernel, check...).expect(t, 0, "declined drf.job_order", "but 100 of 101 cases were declined")
+}
+
 func TestPythonExample(t *testing.T) {
 	testenv.Need(t, "python3")
 	command := "python3 " + examples + "drf.py"

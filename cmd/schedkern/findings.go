@@ -30,6 +30,7 @@ func (h *huntFlags) register(cmd *cobra.Command, countUsage string) {
 	flags.Uint64Var(&h.Seed, "seed", 1, "the seed `N` of the generated cases")
 	flags.IntVar(&h.Count, "count", 0, countUsage)
 	flags.IntVar(&h.Workers, "workers", 0, "use `N` workers, each with its own CMD (default one for each core)")
+	flags.BoolVar(&h.AllowDeclines, "allow-declines", false, "pass even if CMD declines most cases of a kernel that it supports")
 	flags.BoolVar(&h.asJSON, "json", false, "print JSON")
 }
 
@@ -45,6 +46,9 @@ func (h *huntFlags) hunt(cmd *cobra.Command, run func(fuzz.Options) (fuzz.Report
 	bar.clear()
 	if report.Kernels == nil {
 		return err
+	}
+	if errors.Is(err, fuzz.ErrMostlyDeclined) {
+		err = fmt.Errorf("%w; if that is meant, pass --allow-declines", err)
 	}
 	if h.asJSON {
 		err = errors.Join(err, writeJSON(cmd.OutOrStdout(), struct {
@@ -77,9 +81,12 @@ func (h *huntFlags) print(w io.Writer, report fuzz.Report, complete bool) {
 		return
 	}
 	fmt.Fprintln(w)
-	if len(declined) > 0 {
+	if len(declined) > 0 && h.Exec != "" {
 		fmt.Fprintf(w, "The program declined %s.\n", strings.Join(declined, ", "))
+	} else if len(declined) > 0 {
+		fmt.Fprintf(w, "The reference ran out of steps on every case of %s.\n", strings.Join(declined, ", "))
 	}
+	h.printUnanswered(w, total)
 	printDefectCount(w, report.Defects)
 	verdict := "ok"
 	if total.Failed > 0 {
@@ -87,13 +94,37 @@ func (h *huntFlags) print(w io.Writer, report fuzz.Report, complete bool) {
 	} else if !complete {
 		verdict = "unfinished"
 	}
-	fmt.Fprintf(w, "%s (%d recorded and %d generated cases, seed %d)\n", verdict, total.Recorded, total.Generated, report.Seed)
+	fmt.Fprintf(w, "%s (%d recorded and %d generated cases, seed %d)%s\n", verdict, total.Recorded, total.Generated, report.Seed, h.caveat(total))
+}
+
+func (h *huntFlags) printUnanswered(w io.Writer, total fuzz.Tally) {
+	if total.Unanswered == 0 {
+		return
+	}
+	judged := "schedkern's own fast versions were"
+	if h.Exec != "" {
+		judged = "the program was"
+	}
+	fmt.Fprintf(w, "There is no \"out\" in %d of the %d recorded cases. On those, %s held to the reference and the laws.\n",
+		total.Unanswered, total.Recorded, judged)
+}
+
+// caveat keeps the last line from claiming more than was checked.
+func (h *huntFlags) caveat(total fuzz.Tally) string {
+	switch {
+	case h.Exec == "" && total.Unanswered > 0 && total.Unanswered == total.Recorded:
+		return `, but no answer of yours was checked: put each under "out", or give your program with --exec`
+	case total.Declined > 0:
+		return fmt.Sprintf(", but %d of %d cases were declined and not checked", total.Declined, total.Declined+total.Recorded+total.Generated)
+	}
+	return ""
 }
 
 // printTallies prints the kernels that had cases, and returns their sum and the declined ones.
 func printTallies(w io.Writer, tallies []fuzz.Tally) (total fuzz.Tally, declined []string) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, t := range tallies {
+		total.Declined += t.Declined
 		if t.Recorded+t.Generated == 0 {
 			if t.Declined > 0 {
 				declined = append(declined, t.Kernel)
@@ -106,6 +137,8 @@ func printTallies(w io.Writer, tallies []fuzz.Tally) (total fuzz.Tally, declined
 		result := "ok"
 		if t.Failed > 0 {
 			result = fmt.Sprintf("%d FAILED", t.Failed)
+		} else if t.Declined > t.Recorded+t.Generated {
+			result = "few checked"
 		}
 		if t.Declined > 0 {
 			result += fmt.Sprintf(", %d more declined", t.Declined)
@@ -114,6 +147,7 @@ func printTallies(w io.Writer, tallies []fuzz.Tally) (total fuzz.Tally, declined
 		total.Recorded += t.Recorded
 		total.Generated += t.Generated
 		total.Failed += t.Failed
+		total.Unanswered += t.Unanswered
 	}
 	_ = table.Flush()
 	return total, declined
