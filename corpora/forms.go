@@ -23,6 +23,7 @@ var otherForms = []struct {
 	{`PK\x03\x04`, "a zip archive or a spreadsheet; " + oneALine + ", so unpack or convert it"},
 	{`.{1,257}\x00ustar`, "a tar archive; unpack it first"},
 	{`\{\x00|\x00\{`, "UTF-16 without a byte order mark; save it as UTF-8"},
+	{`\{[^\n]*\}\r+\{`, "text whose lines end in CR alone; save it with LF or CRLF"},
 	{`[\s\[]*\{\s*("kind"[^,]*,\s*)?"apiVersion"`, "a dump of Kubernetes objects in JSON; " + exportACase},
 	{`([^{].*\n)?[- ]*apiVersion:`, "a dump of Kubernetes objects in YAML; " + exportACase},
 	{`(NAMESPACE +)?NAME  +[A-Z]|Name:  +\S`, "what kubectl prints for people; " + exportACase},

@@ -10,6 +10,7 @@ import (
 	"iter"
 
 	"github.com/schedkern/schedkern/internal/files/textfile"
+	"github.com/schedkern/schedkern/internal/memory"
 )
 
 // A Line is a case and the place that it was read from.
@@ -67,14 +68,25 @@ func Read(file string, r io.Reader) iter.Seq2[Line, error] {
 // that a long line that arrives in small reads takes linear time.
 type splitter struct {
 	searched int
+	checked  int    // the length of the longest line for which there was room
 	ahead    []byte // the latest line, and what has arrived after it
 }
 
 func (s *splitter) line(data []byte, atEOF bool) (int, []byte, error) {
 	if s.ahead = data; !atEOF && bytes.IndexByte(data[s.searched:], '\n') < 0 {
 		s.searched = len(data)
-		return 0, nil, nil
+		return 0, nil, s.checkRoom(len(data))
 	}
 	s.searched = 0
 	return bufio.ScanLines(data, atEOF)
+}
+
+// checkRoom looks, after each further MiB, whether a line can be held and parsed.
+func (s *splitter) checkRoom(length int) error {
+	const copies = 6 // the buffer as it doubles, and the parts of the case
+	if length < s.checked+1<<20 {
+		return nil
+	}
+	s.checked = length
+	return memory.Check(copies * int64(length))
 }

@@ -102,6 +102,7 @@ func TestOtherFormsAreNamed(t *testing.T) {
 		{"{\x00\"\x00", "UTF-16 without"},
 		{"{\r\n  \"kernel\": \"k\"\r\n}", "JSON spread over"},
 		{"{\"kernel\":\"k\",\n \"in\":{}}", "JSON spread over"},
+		{first + "\r" + second, "text whose lines end in CR"},
 		{"[" + first + "]", "a JSON array"},
 		{"\ufeff\n[\n  " + first + "\n]", "a JSON array"},
 		{"{\n    \"apiVersion\": \"v1\",\n", "a dump of Kubernetes objects in JSON" + export},

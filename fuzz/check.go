@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -121,6 +122,12 @@ func (c *kernelCheck) builtin(w *worker) error {
 }
 
 func (c *kernelCheck) recorded(w *worker, line corpora.Line, in family.Input, builtin bool) error {
+	const answersAtOnce = 4 // the reference's, the one on trial, and those that a law asks for
+	for _, text := range append([]json.RawMessage{line.In}, line.Answers()...) {
+		if err := family.CheckMemory(text, answersAtOnce); err != nil {
+			return line.Wrap(err)
+		}
+	}
 	if err := misplacedAnswer(line.Case, in); err != nil {
 		return line.Wrap(err)
 	}

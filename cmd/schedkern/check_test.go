@@ -45,7 +45,7 @@ func TestCheckFiles(t *testing.T) {
 func TestCheckNeverPassesOverAnAnswer(t *testing.T) {
 	with := func(keys string) string { return strings.Replace(shareCase, "}}}", "}},"+keys+"}", 1) }
 	for key, value := range map[string]string{
-		"expected": "1", "Output": "{}", "expectedResult": `"x"`, "anyOf": "[]", "out ": "{}", "got": "{}", "error": `"too_large"`,
+		"expected": "1", "Output": "{}", "expectedResult": `"x"`, "anyOf": "[]", "out.": "{}", "got": "{}", "error": `"too_large"`,
 		"share": "0.5", "my_share": "0.5", "volcano": `{"share":0.5}`, "seen": `[{"error":"x"}]`,
 	} {
 		schedkern(t, shareCase+with(fmt.Sprintf("%q:%s", key, value)), "check", "-").expect(t, 2, fmt.Sprintf("stdin:2: the key %q looks like an answer", key))

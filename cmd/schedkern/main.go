@@ -11,20 +11,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/schedkern/schedkern/internal/memory"
 )
 
 // errFound is returned by a command that has reported a finding or a regression.
 var errFound = errors.New("found a fault")
 
 func main() {
-	heedMemoryCap()
+	cgroupCap, _ := memlimit.FromCgroup() // without a cgroup, there is no cap to heed
+	memory.Heed(cgroupCap)
 	interrupts := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		interrupts = append(interrupts, syscall.SIGHUP)
@@ -33,14 +34,6 @@ func main() {
 	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(status)
-}
-
-// heedMemoryCap tells the collector of a cgroup's cap. Left to itself, it lets the
-// heap grow to twice what is live. A quarter is left for the programs beside this one.
-func heedMemoryCap() {
-	if size, err := memlimit.FromCgroup(); err == nil && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(min(size, math.MaxInt64) / 4 * 3))
-	}
 }
 
 // run is the whole program. It returns the exit status.

@@ -128,6 +128,9 @@ func (d *Def[In, Out]) Parse(in []byte) (Input, error) {
 	if err := checkSize(in); err != nil {
 		return d.unread(in, err), nil
 	}
+	if err := CheckMemory(in, 1); err != nil {
+		return nil, err
+	}
 	value, err := strictjson.Unmarshal[In]("in", in)
 	if err != nil {
 		return nil, err

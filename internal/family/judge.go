@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/schedkern/schedkern/internal/engine"
+	"github.com/schedkern/schedkern/internal/memory"
 )
 
 // Judging says whose answers to judge, and by what.
@@ -124,6 +125,9 @@ func (v *verdict[In, Out]) judge(j Judging, otherPath *verdict[In, Out]) (err er
 		return err
 	}
 	wrong := v.disagreement(otherPath)
+	if errors.Is(wrong, memory.ErrCapped) {
+		return wrong // there was no room to compare the answers, which is no fault of theirs
+	}
 	if wrong != nil || !j.NoLaws {
 		if err := v.laws(j, wrong != nil); err != nil {
 			return err

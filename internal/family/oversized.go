@@ -5,6 +5,7 @@ import (
 
 	"github.com/schedkern/schedkern/corpora"
 	"github.com/schedkern/schedkern/internal/files/strictjson"
+	"github.com/schedkern/schedkern/internal/memory"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
@@ -22,6 +23,21 @@ func checkSize(in []byte) error {
 		return fmt.Errorf("%w: %d objects are more than MaxObjects (%d)", kernels.ErrTooLarge, size.Objects, corpora.MaxObjects)
 	}
 	return nil
+}
+
+// CheckMemory returns an error if a cap on memory may not leave room to work on
+// an "in" or "out" so many times at once. Unlike a refusal, that is no answer to the case.
+//
+// The costs are those of the costliest kernels, whose every object may become
+// several vectors with a place for each resource that the case names.
+func CheckMemory(in []byte, times int64) error {
+	const perByte, perMember, perObject, perObjectAndName = 6, 200, 400, 110
+	if len(in) < 4096 {
+		return nil
+	}
+	size := strictjson.Measure(in)
+	need := perByte*int64(len(in)) + perMember*int64(size.Members) + (perObject+perObjectAndName*int64(size.Names))*int64(size.Objects)
+	return memory.Check(times * need)
 }
 
 // unread returns an input that stays in its JSON form, and that both of this

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/schedkern/schedkern/internal/memory"
 )
 
 // ErrTooLong reports JSON that would pass the limit of [MarshalWithin].
@@ -19,6 +21,10 @@ func MarshalWithin[T any](v T, limit int) ([]byte, error) {
 	}
 	if m.size == len(m.kept) {
 		return m.kept, nil
+	}
+	const copies = 8 // a check holds several answers at once, and each is copied on its way out
+	if err := memory.Check(copies * int64(m.size)); err != nil {
+		return nil, err
 	}
 	whole := bytes.NewBuffer(make([]byte, 0, m.size))
 	err := json.MarshalWrite(struct{ *bytes.Buffer }{whole}, &v, writeOptions) // a bare Buffer would be grown ahead
