@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -47,7 +48,7 @@ func Check(ctx context.Context, opts Options, files ...File) (Report, error) {
 		report.Defects = append(report.Defects, c.defects...)
 	}
 	if err == nil {
-		err = report.checkedAnything("there was no case of the chosen kernels")
+		err = report.checkedEnough(opts, "there was no case of the chosen kernels")
 	}
 	return *report, err
 }
@@ -121,6 +122,15 @@ func (c *kernelCheck) builtin(w *worker) error {
 }
 
 func (c *kernelCheck) recorded(w *worker, line corpora.Line, in family.Input, builtin bool) error {
+	const answersAtOnce = 4 // the reference's, the one on trial, and those that a law asks for
+	for _, text := range append([]json.RawMessage{line.In}, line.Answers()...) {
+		if err := family.CheckMemory(text, answersAtOnce); err != nil {
+			return line.Wrap(err)
+		}
+	}
+	if err := misplacedAnswer(line.Case, in); err != nil {
+		return line.Wrap(err)
+	}
 	impls := w.impls(c.kernel)
 	if w.Exec == "" && len(line.Answers()) > 0 { // without one, it is the judge
 		impls = append(impls, family.Reference)
@@ -136,6 +146,9 @@ func (c *kernelCheck) recorded(w *worker, line corpora.Line, in family.Input, bu
 		return line.Wrap(err)
 	}
 	c.Recorded++
+	if len(line.Answers()) == 0 {
+		c.Unanswered++
+	}
 	if failed {
 		// The file may be what is wrong, as when it holds another program's answers.
 		if finding.Law == family.LawAgrees && line.Out != nil {
