@@ -6,6 +6,7 @@
 // typical pods could not use. A [Census] makes that list from a history of
 // pods, and [NewTable] compiles it. The [Table] then measures a [Node] and
 // scores a [Pod] on it, and a [Cluster] does the same for many nodes at once.
+// A [Balance] is a score that also sees GPU stranded for lack of CPU.
 // [Skyline] and [Bellman] are two other measures of the same waste.
 // docs/kernels/frag.md defines them all.
 //
@@ -29,9 +30,9 @@
 //
 // # Goroutines
 //
-// A Pod and a Table never change and may be shared. A Node, a Cluster and a
-// Skyline may be shared while no goroutine changes them. A Census and a Bellman
-// serve one goroutine at a time.
+// A Pod, a Table and a Balance never change and may be shared. A Node, a Cluster
+// and a Skyline may be shared while no goroutine changes them. A Census and a
+// Bellman serve one goroutine at a time.
 package frag
 
 import "github.com/schedkern/schedkern/kernels"

@@ -92,3 +92,21 @@ func ExampleBellman() {
 	fmt.Println(frag.NewBellman(halves()).Value(&node))
 	// Output: 200 <nil>
 }
+
+// FGD sees no harm in a CPU-only pod until a typical pod no longer fits.
+func ExampleBalance() {
+	training, _ := frag.NewPod(10000, 1000, 1, "") // ten cores for each GPU
+	typical := []frag.Entry{{Pod: training, Freq: 1}}
+	table, _ := frag.NewTable(typical)
+	balance, _ := frag.NewBalance(typical)
+
+	cpuOnly, _ := frag.NewPod(5000, 0, 0, "")
+	for _, cores := range []int64{20, 25} {
+		node, _ := frag.NewNode(1000*cores, []int{1000, 1000}, "")
+		gain, _, _ := balance.Score(&node, &cpuOnly)
+		fmt.Println(cores, "cores: FGD scores", table.Score(&node, &cpuOnly).Score(), "and the gain is", gain)
+	}
+	// Output:
+	// 20 cores: FGD scores 50 and the gain is -500
+	// 25 cores: FGD scores 50 and the gain is 0
+}

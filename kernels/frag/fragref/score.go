@@ -21,22 +21,32 @@ type ScoreOut struct {
 	GPUs  []int `json:"gpus"`
 }
 
-// Score tries every placement of the pod on the node and returns the first of
-// those that are worth most.
-func Score(in ScoreIn) (ScoreOut, error) {
+// check returns the entries that count, or why the pod cannot go on the node.
+func (in ScoreIn) check() ([]Entry, error) {
 	n, p := in.Node, in.Pod
 	typical, err := checkTypical(in.Typical)
 	if err := cmp.Or(n.check(), p.check(), err); err != nil {
-		return ScoreOut{}, err
+		return nil, err
 	}
 	switch {
 	case p.Count > 1 && p.Milli < 1000:
-		return ScoreOut{}, ErrBadPod
+		return nil, ErrBadPod
 	case !accessible(n, p):
-		return ScoreOut{}, ErrNoAccess
+		return nil, ErrNoAccess
 	case !fits(n, p):
-		return ScoreOut{}, ErrNoFit
+		return nil, ErrNoFit
 	}
+	return typical, nil
+}
+
+// Score tries every placement of the pod on the node and returns the first of
+// those that are worth most.
+func Score(in ScoreIn) (ScoreOut, error) {
+	typical, err := in.check()
+	if err != nil {
+		return ScoreOut{}, err
+	}
+	n, p := in.Node, in.Pod
 	before := sumExceptSatisfied(amounts(n, typical))
 	best := ScoreOut{Score: -1}
 	for _, gpus := range placements(n, p) {
