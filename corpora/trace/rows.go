@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/schedkern/schedkern/internal/files/textfile"
 	"github.com/schedkern/schedkern/kernels"
@@ -37,12 +38,12 @@ type row struct {
 	err   error
 }
 
-func readRows[T any](file string, r io.Reader, l layout, convert func(*row) (T, error)) ([]T, error) {
+// readRows returns an item for each row, and the titles of the columns that l lacks.
+func readRows[T any](file string, r io.Reader, l layout, convert func(*row) (T, error)) (items []T, ignored []string, err error) {
 	s, err := openSheet(file, r, l)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var items []T
 	lines := map[string]int{}
 	err = s.eachRow(func(r *row) error {
 		item, err := convert(r)
@@ -60,9 +61,9 @@ func readRows[T any](file string, r io.Reader, l layout, convert func(*row) (T, 
 		err = fmt.Errorf("%s:%d: there is no row under the header", file, s.line)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return items, nil
+	return items, slices.DeleteFunc(s.titles, func(title string) bool { return title == "" || slices.Contains(l.all(), title) }), nil
 }
 
 // readText returns the text with "\n" for every kind of line end.
@@ -101,7 +102,7 @@ func openSheet(file string, r io.Reader, l layout) (*sheet, error) {
 	})
 }
 
-// eachRow visits the rows that are not empty, with their cells trimmed.
+// eachRow visits the rows that are neither empty nor a remark, with their cells trimmed.
 func (s *sheet) eachRow(visit func(*row) error) error {
 	reader := newReader(s.body, s.separator)
 	_, _ = reader.Read() // the header
@@ -119,7 +120,7 @@ func (s *sheet) eachRow(visit func(*row) error) error {
 				used = i + 1
 			}
 		}
-		if used == 0 {
+		if used == 0 || len(cells) == 1 && isComment(cells[0]) {
 			continue
 		}
 		line, _ := reader.FieldPos(0)
@@ -128,10 +129,24 @@ func (s *sheet) eachRow(visit func(*row) error) error {
 		if count++; count > s.maxRows {
 			return fmt.Errorf("%s:%d: %w: more than %s (%d) rows", s.file, r.line, kernels.ErrTooLarge, s.maxRowsName, s.maxRows)
 		}
-		if err := cmp.Or(r.checkWidth(used), visit(r)); err != nil {
+		if err := cmp.Or(r.checkComment(), r.checkWidth(used), visit(r)); err != nil {
 			return err
 		}
 	}
+}
+
+func isComment(cell string) bool {
+	return (strings.HasPrefix(cell, "#") || strings.HasPrefix(cell, "//")) && !isMissing(cell)
+}
+
+// checkComment refuses a row that may be commented out, or may only have an odd name.
+func (r *row) checkComment() error {
+	for _, i := range []int{0, slices.Index(r.titles, r.layout.name)} {
+		if i < len(r.cells) && isComment(r.cells[i]) {
+			return fmt.Errorf("%s:%d: column %d: %.80q looks commented out; delete the row, or the mark before it", r.file, r.line, i+1, r.cells[i])
+		}
+	}
+	return nil
 }
 
 // checkWidth refuses a row whose cells may not be under their titles.
@@ -172,10 +187,29 @@ func isOneOf(cell string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(cell, word) })
 }
 
+func isMissing(cell string) bool {
+	return isOneOf(cell, "nan", "na", "n/a", "#n/a", "<na>", "none", "<none>", "null", `\N`)
+}
+
+// isSums reports whether a name is the label of a row of sums, such as "Total:" or
+// "T4 subtotal". Words that a hyphen, dot or underscore joins, as in "sum-7", are a name.
+func isSums(name string) bool {
+	const joiners = "-_."
+	parts := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(joiners, r)
+	}
+	for word := range strings.FieldsFuncSeq(name, parts) {
+		if isOneOf(strings.Trim(word, joiners), "total", "totals", "subtotal", "sub-total", "grand-total", "grand_total", "sum", "sums", "average") {
+			return true
+		}
+	}
+	return false
+}
+
 // text reads the words that data tools write for a missing value as empty.
 func (r *row) text(column string) string {
 	cell := r.cell(column)
-	if isOneOf(cell, "nan", "na", "n/a", "#n/a", "<na>", "none", "<none>", "null", `\N`) {
+	if isMissing(cell) {
 		return ""
 	}
 	// pandas writes the model 4090 as 4090.0 in a column that has blanks.
@@ -190,8 +224,8 @@ func (r *row) name() string {
 	cell := r.cell(column)
 	if cell == "" {
 		r.fail(column, errors.New("the name is empty"))
-	} else if isOneOf(cell, "total", "totals", "sum", "grand total") {
-		r.fail(column, fmt.Errorf("%q looks like a row of sums; delete or rename it", cell))
+	} else if isSums(cell) {
+		r.fail(column, fmt.Errorf("%.80q looks like a row of sums; delete or rename it", cell))
 	}
 	return cell
 }

@@ -78,14 +78,22 @@ func (n Node) Check() error {
 // Check says why the pod cannot be replayed, or returns nil.
 func (p Pod) Check() error {
 	var kind error
-	if (p.GPUs == 0) != (p.Milli == 0) || (p.GPUs > 1 && p.Milli != WholeGPU) {
+	switch {
+	case p.GPUs == 0 && p.Milli != 0:
+		kind = &columnError{"gpu_milli", fmt.Errorf("%w: %d thousandths, but num_gpu is 0; write num_gpu 1 for a pod on one GPU, or gpu_milli 0 for a CPU-only pod",
+			kernels.ErrOutOfRange, p.Milli)}
+	case p.GPUs != 0 && p.Milli == 0, p.GPUs > 1 && p.Milli != WholeGPU:
 		kind = &columnError{"gpu_milli", fmt.Errorf("%w: %d thousandths of each of %d GPUs; a pod asks for no GPU, a part of one, or whole ones",
 			kernels.ErrOutOfRange, p.Milli, p.GPUs)}
+	}
+	gpus := within("num_gpu", int64(p.GPUs), kernels.MaxGPUs, "MaxGPUs")
+	if p.GPUs > kernels.MaxGPUs {
+		gpus = &columnError{"num_gpu", fmt.Errorf("%w; a job that needs several nodes must have a row for each", errors.Unwrap(gpus))}
 	}
 	return errors.Join(
 		within("cpu_milli", p.CPU, MaxCPU, "MaxCPU"),
 		within("memory_mib", p.Memory, MaxMemory, "MaxMemory"),
-		within("num_gpu", int64(p.GPUs), kernels.MaxGPUs, "MaxGPUs"),
+		gpus,
 		within("gpu_milli", int64(p.Milli), WholeGPU, "a whole GPU"),
 		kind,
 	)
@@ -98,7 +106,7 @@ func ReadNodes(file string, r io.Reader) ([]Node, error) {
 		name: "sn", numbers: []string{"cpu_milli", "memory_mib", "gpu"}, text: "model",
 		maxRows: kernels.MaxNodes, maxRowsName: "MaxNodes",
 	}
-	nodes, err := readRows(file, r, layout, func(r *row) (Node, error) {
+	nodes, _, err := readRows(file, r, layout, func(r *row) (Node, error) {
 		n := Node{Name: r.name(), CPU: r.number("cpu_milli"), Memory: r.number("memory_mib"), GPUs: int(r.number("gpu")), Model: r.text("model")}
 		return n, n.Check()
 	})
@@ -110,21 +118,28 @@ func ReadNodes(file string, r io.Reader) ([]Node, error) {
 // if it is there, gpu_spec, and returns the pods in the order of their names.
 // Errors call the input file.
 func ReadPods(file string, r io.Reader) ([]Pod, error) {
+	pods, _, err := ReadPodList(file, r)
+	return pods, err
+}
+
+// ReadPodList is [ReadPods] that also names the columns that it ignored, in lower
+// case and with "_" between words.
+func ReadPodList(file string, r io.Reader) (pods []Pod, ignored []string, err error) {
 	layout := layout{
 		name: "name", numbers: []string{"cpu_milli", "memory_mib", "num_gpu", "gpu_milli"}, text: "gpu_spec", textOptional: true,
 		maxRows: kernels.MaxItems, maxRowsName: "MaxItems",
 	}
-	pods, err := readRows(file, r, layout, func(r *row) (Pod, error) {
+	pods, ignored, err = readRows(file, r, layout, func(r *row) (Pod, error) {
 		p := Pod{Name: r.name(), CPU: r.number("cpu_milli"), Memory: r.number("memory_mib"), GPUs: int(r.number("num_gpu"))}
 		if p.GPUs != 0 {
 			p.Milli, p.Models = int(r.number("gpu_milli")), trimModels(r.text("gpu_spec"))
 		} else if r.text("gpu_milli") != "" {
-			r.number("gpu_milli") // unused, but text here means that the row is out of step
+			p.Milli = int(r.number("gpu_milli"))
 		}
 		return p, p.Check()
 	})
 	slices.SortFunc(pods, func(a, b Pod) int { return strings.Compare(a.Name, b.Name) })
-	return pods, err
+	return pods, ignored, err
 }
 
 // trimModels keeps a model that is listed twice, since that makes another shape

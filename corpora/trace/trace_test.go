@@ -17,6 +17,7 @@ const (
 
 var savedPods = map[string]string{
 	"BOM, CRLF, no last line end": "\ufeff" + strings.TrimSpace(strings.ReplaceAll(cleanPods, "\n", "\r\n")),
+	"a remark":                    cleanPods + "# exported on Monday\n",
 	"CR":                          strings.ReplaceAll(cleanPods, "\n", "\r"),
 	"semicolons":                  "sep=;\n" + strings.ReplaceAll(cleanPods, ",", ";"),
 	"tabs":                        strings.ReplaceAll(cleanPods, ",", "\t"),
@@ -46,19 +47,26 @@ func TestPodsAsPeopleSaveThem(t *testing.T) {
 
 func TestBadPodLists(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                       "1: no header",
-		"title\nname,cpu_milli,num_gpu\n":        "2: the header has no column memory_mib, gpu_milli",
-		podHeader:                                "1: there is no row",
-		"name," + cleanPods:                      "1: column 2 (name): the header names it twice",
-		podHeader[:len(podHeader)-1] + "s\n":     "1: column 6 (gpu_specs): is it gpu_spec?",
-		cleanPods + "a,1,1,0,0,":                 `5: column 1 (name): "a" is on line 2 too`,
-		cleanPods + ",1,1,0,0,":                  "5: column 1 (name): the name is empty",
-		cleanPods + "Total,1,1,0,0,":             "5: column 1 (name): \"Total\" looks like a row of sums",
-		cleanPods + "d,1,1,1,10":                 "5: column 6 (gpu_spec): the row ends before it",
-		cleanPods + "d,1,000,1,1,1000,T4":        "5: column 7: the header has only 6 columns",
-		cleanPods + "d,\"1,1,0,0,\ne,1,1,0,0,":   "5: column 2: extraneous or missing \"",
-		cleanPods + "d,1,1,1,1,000,":             "5: column 7: the header has only 6 columns",
-		podHeader + "d,1,1,1,1,000,\ne,1,1,0,0,": "3: column 7: the rows above are wider",
+		"":                                                     "1: no header",
+		"title\nname,cpu_milli,num_gpu\n":                      "2: the header has no column memory_mib, gpu_milli",
+		podHeader:                                              "1: there is no row",
+		"name," + cleanPods:                                    "1: column 2 (name): the header names it twice",
+		podHeader[:len(podHeader)-1] + "s\n":                   "1: column 6 (gpu_specs): is it gpu_spec?",
+		cleanPods + "a,1,1,0,0,":                               `5: column 1 (name): "a" is on line 2 too`,
+		cleanPods + ",1,1,0,0,":                                "5: column 1 (name): the name is empty",
+		cleanPods + "Total,1,1,0,0,":                           "5: column 1 (name): \"Total\" looks like a row of sums",
+		cleanPods + "Total:,1,1,0,0,":                          `5: column 1 (name): "Total:" looks like a row of sums`,
+		cleanPods + "T4 subtotal (2 pods),1,1,0,0,":            `5: column 1 (name): "T4 subtotal (2 pods)" looks like a row of sums`,
+		cleanPods + "--SUM--,1,1,0,0,":                         `5: column 1 (name): "--SUM--" looks like a row of sums`,
+		cleanPods + "#old,1,1,0,0,":                            `5: column 1: "#old" looks commented out`,
+		cleanPods + " // old,1,1,0,0,":                         `5: column 1: "// old" looks commented out`,
+		"qos," + podHeader + "#LS,old,1,1,0,0,":                `2: column 1: "#LS" looks commented out`,
+		cleanPods + "d,1,1,0,320,":                             "5: column 5 (gpu_milli): out of range: 320 thousandths, but num_gpu is 0",
+		cleanPods + "d,1,1,1,10":                               "5: column 6 (gpu_spec): the row ends before it",
+		cleanPods + "d,1,000,1,1,1000,T4":                      "5: column 7: the header has only 6 columns",
+		cleanPods + "d,\"1,1,0,0,\ne,1,1,0,0,":                 "5: column 2: extraneous or missing \"",
+		cleanPods + "d,1,1,1,1,000,":                           "5: column 7: the header has only 6 columns",
+		podHeader + "d,1,1,1,1,000,\ne,1,1,0,0,":               "3: column 7: the rows above are wider",
 		strings.Replace(cleanPods, "gpu_spec", "GPU model", 1): "1: column 6 (gpu_model): is it gpu_spec?",
 		cleanPods + "d,,1,0,0,":                                "5: column 2 (cpu_milli): the cell is empty",
 		cleanPods + "d,500m,1,0,0,":                            `5: column 2 (cpu_milli): "500m" is not a number`,
@@ -74,6 +82,17 @@ func TestBadPodLists(t *testing.T) {
 		if _, err := trace.ReadPods("f.csv", strings.NewReader(text)); err == nil || !strings.HasPrefix(err.Error(), "f.csv:"+want) {
 			t.Errorf("error %v\nwant f.csv:%s", err, want)
 		}
+	}
+}
+
+func TestOddNamesAndIgnoredColumns(t *testing.T) {
+	text := "Start Time," + podHeader
+	for _, name := range []string{"total-7", "sum_rows", "summary", "job#1"} {
+		text += "#N/A," + name + ",1,1,0,0,\n"
+	}
+	pods, ignored, err := trace.ReadPodList("f.csv", strings.NewReader(text))
+	if len(pods) != 4 || !slices.Equal(ignored, []string{"start_time"}) {
+		t.Errorf("pods %v, ignored %q, error %v", pods, ignored, err)
 	}
 }
 
