@@ -22,6 +22,8 @@ bench: bin/schedkern ## describe the machine, check the kernels and time them
 
 test: ## run the tests
 	$(GO) test ./...
+	@[ -n "$$SCHEDKERN_OPENB" ] || printf '\n%s\n%s\n' "*** SKIPPED: the replay was NOT checked against the paper's tables, since its trace is missing." \
+		'*** Set SCHEDKERN_OPENB to the folder of the trace; docs/replay.md says where to get it.' >&2
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

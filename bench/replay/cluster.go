@@ -1,9 +1,11 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/schedkern/schedkern/corpora/trace"
 	"github.com/schedkern/schedkern/internal/ptr"
@@ -54,50 +56,78 @@ func newCluster(nodes []trace.Node) (*cluster, error) {
 
 // A workload is a list of pods, sorted into shapes. Experiments share it.
 type workload struct {
-	Workload
-	shapeOf []int32 // by position in Pods
-	shapes  []Pod
-	typical *frag.Table
+	Workload         // with models as the nodes spell them
+	shapeOf  []int32 // by position in Pods
+	shapes   []Pod
+	typical  []frag.Entry
+	table    *frag.Table // of typical
 }
 
-func newWorkload(w Workload, c *cluster) (*workload, error) {
-	census, err := frag.NewCensus(frag.PaperRecipe())
-	if err != nil {
-		return nil, err
-	}
-	compiled := &workload{Workload: w}
+func newWorkload(w Workload, c *cluster, models *modelIndex) (*workload, error) {
+	compiled := &workload{Workload: Workload{w.Name, slices.Clone(w.Pods)}}
 	shapes, accepted := map[trace.Pod]int32{}, map[string][]bool{}
-	for _, p := range w.Pods {
-		name := p.Name
-		p.Name = ""
+	for i, p := range w.Pods {
+		if p.GPUs == 0 {
+			p.Models = ""
+		}
+		p.Models = models.resolve(p.Models)
+		compiled.Pods[i], p.Name = p, ""
 		shape, known := shapes[p]
 		if !known {
 			pod, err := newPod(p, c, accepted)
 			if err != nil {
-				return nil, fmt.Errorf("pod %q: %w", name, err)
+				return nil, fmt.Errorf("pod %q: %w", w.Pods[i].Name, err)
 			}
 			shape = int32(len(compiled.shapes))
 			shapes[p], compiled.shapes = shape, append(compiled.shapes, pod)
 		}
 		compiled.shapeOf = append(compiled.shapeOf, shape)
-		if err := census.Add(&compiled.shapes[shape].request, 1); err != nil {
-			return nil, err
-		}
 	}
 	if !slices.ContainsFunc(w.Pods, func(p trace.Pod) bool { return p.Demand() > 0 }) {
 		return nil, errors.New("no pod asks for a GPU, so the load would never be reached")
 	}
-	compiled.typical, err = frag.NewTable(census.AppendTypical(nil))
+	var err error
+	if compiled.typical, err = typicalOf(w.Pods, models); err != nil {
+		return nil, err
+	}
+	compiled.table, err = frag.NewTable(compiled.typical)
 	return compiled, err
+}
+
+// typicalOf returns the paper's typical list of valid pods. Equally common shapes
+// rank by their models' names, so those are resolved only afterwards: the list must
+// not depend on how the nodes spell them.
+func typicalOf(pods []trace.Pod, models *modelIndex) ([]frag.Entry, error) {
+	census, err := frag.NewCensus(frag.PaperRecipe())
+	if err != nil {
+		return nil, err
+	}
+	spelling := map[string]string{}
+	for _, p := range pods {
+		if p.GPUs == 0 {
+			p.Models = ""
+		}
+		upper := strings.ToUpper(p.Models)
+		spelling[upper] = p.Models
+		request, err := frag.NewPod(p.CPU, p.Milli, p.GPUs, upper)
+		if err = cmp.Or(err, census.Add(&request, 1)); err != nil {
+			return nil, err
+		}
+	}
+	typical := census.AppendTypical(nil)
+	for i := range typical {
+		p := &typical[i].Pod
+		if *p, err = frag.NewPod(p.CPU(), p.Milli(), p.GPUs(), models.resolve(spelling[p.Models()])); err != nil {
+			return nil, err
+		}
+	}
+	return typical, nil
 }
 
 // newPod compiles a shape. accepted remembers which models each list of them accepts.
 func newPod(p trace.Pod, c *cluster, accepted map[string][]bool) (Pod, error) {
 	if err := p.Check(); err != nil {
 		return Pod{}, err
-	}
-	if p.GPUs == 0 {
-		p.Models = ""
 	}
 	request, err := frag.NewPod(p.CPU, p.Milli, p.GPUs, p.Models)
 	if err != nil {
@@ -113,26 +143,4 @@ func newPod(p trace.Pod, c *cluster, accepted map[string][]bool) (Pod, error) {
 		pod.whole = int16(p.GPUs)
 	}
 	return pod, nil
-}
-
-// misfits warns of the pods that fit no node even when it is empty. They count
-// as refused, and often mean that two files differ in units or in names of models.
-func (w *workload) misfits(c *cluster) (warnings []string) {
-	fits := make([]bool, len(w.shapes))
-	for shape := range w.shapes {
-		for i := 0; i < len(c.kinds) && !fits[shape]; i++ {
-			fits[shape] = c.kinds[i].Fits(&w.shapes[shape])
-		}
-	}
-	count, example := 0, ""
-	for i, shape := range slices.Backward(w.shapeOf) {
-		if !fits[shape] {
-			count, example = count+1, w.Pods[i].Name
-		}
-	}
-	if count == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("%d of the %d pods of %q, such as %q, fit no node even when it is empty; are their units and GPU models the cluster's?",
-		count, len(w.Pods), w.Name, example)}
 }

@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"math"
+
 	"github.com/schedkern/schedkern/corpora/trace"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
@@ -36,6 +38,9 @@ func (p *Pod) Shared() bool { return p.request.Shared() }
 
 // Models returns the acceptable models with "|" between them, or "" for any.
 func (p *Pod) Models() string { return p.request.Models() }
+
+// Frag returns the pod as the kernels of package frag take it.
+func (p *Pod) Frag() frag.Pod { return p.request }
 
 // A Node is a machine and what it has free, as a policy sees it.
 type Node struct {
@@ -101,6 +106,23 @@ func (n *Node) Descent(p *Pod) (score, gpu int) {
 	placement := n.typical.Score(n.free, &p.request)
 	return placement.Score(), placement.GPU()
 }
+
+// DescentOn returns what [Node.Descent] rounds to a score: the fall in the node's
+// fragmentation, in thousandths of a GPU, if the pod goes on the given GPU. Only a
+// shared pod heeds gpu, which may be [TightestGPU]. It is -Inf if the pod cannot go there.
+func (n *Node) DescentOn(p *Pod, gpu int) float64 {
+	if gpu == TightestGPU {
+		gpu = n.Tightest(p)
+	}
+	after := *n.free
+	if !n.Fits(p) || after.Place(&p.request, gpu) != nil {
+		return math.Inf(-1)
+	}
+	return n.typical.Fragmentation(n.free) - n.typical.Fragmentation(&after)
+}
+
+// Frag returns a copy of the node as the kernels of package frag take it.
+func (n *Node) Frag() frag.Node { return *n.free }
 
 // place takes from the node what a feasible pod asks for, unless gpu lacks room.
 func (n *Node) place(p *Pod, gpu int) error {

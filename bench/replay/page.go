@@ -28,18 +28,21 @@ func (r *Result) pageFiles() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	p := page.Page{
 		Title:  "GPU placement replay",
-		Lead:   r.describe(),
+		Lead:   r.describe() + " " + summaryCaption,
 		Footer: `The method is that of Weng et al., "Beware of Fragmentation", USENIX ATC 2023. Bands span the seeds.`,
 	}
 	if r.Warnings != nil {
 		p.Sections = []page.Section{{Title: "Warnings", Warnings: r.Warnings}}
+	}
+	if overall := r.Overall(); overall != nil {
+		p.Sections = append(p.Sections, page.Section{Title: r.overallTitle(), Tables: []page.Table{summaryTable(overall)}})
 	}
 	for _, workload := range r.byWorkload() {
 		stem := unsafeInFileName.ReplaceAllString(workload[0].Workload, "_")
 		for files[stem+"-fragments.svg"] != nil {
 			stem += "_"
 		}
-		section := page.Section{Title: workload[0].Workload, Tables: []page.Table{r.summaryTable(workload)}}
+		section := page.Section{Title: workload[0].Workload, Tables: []page.Table{summaryTable(r.summarize(workload, 1))}}
 		add := func(name string, chart page.Chart) {
 			files[stem+"-"+name+".svg"] = chart.SVG()
 			section.Charts = append(section.Charts, chart)
@@ -57,12 +60,12 @@ func (r *Result) pageFiles() (map[string][]byte, error) {
 	return files, err
 }
 
-func (r *Result) summaryTable(workload []Experiment) page.Table {
-	table := page.Table{Caption: summaryCaption}
+func summaryTable(summaries []Summary) page.Table {
+	table := page.Table{}
 	for i, title := range summaryTitles {
 		table.Columns = append(table.Columns, page.Column{Title: title, Numeric: i > 0})
 	}
-	for _, s := range r.summarize(workload) {
+	for _, s := range summaries {
 		table.Rows = append(table.Rows, page.Cells(s.cells()...))
 	}
 	return table

@@ -3,11 +3,15 @@ package replay
 import (
 	"math"
 	"math/rand"
+	"slices"
+
+	"github.com/schedkern/schedkern/kernels/frag"
 )
 
 // A Policy decides where pods go. Most are a score, and come from [ByScore].
 //
 // Experiments run at the same time, so a policy must keep no state of its own.
+// [PerExperiment] makes one that has state for the length of an experiment.
 type Policy interface {
 	// Name labels the policy's rows.
 	Name() string
@@ -69,4 +73,32 @@ func (s *scored) Place(a *Arrival) (node, gpu int) {
 		_, gpu = s.score(a.Node(node), a.Pod())
 	}
 	return node, gpu
+}
+
+// PerExperiment returns a policy that calls start when an experiment begins, and
+// leaves that experiment's pods to the policy that start returns. That policy serves
+// one goroutine, so it may keep state. Typical is a copy of the workload's typical
+// list, which FGD measures fragmentation against. An error ends the run.
+func PerExperiment(name string, start func(typical []frag.Entry) (Policy, error)) Policy {
+	return &perExperiment{name, start}
+}
+
+type perExperiment struct {
+	name  string
+	start func([]frag.Entry) (Policy, error)
+}
+
+func (p *perExperiment) Name() string { return p.name }
+
+func (p *perExperiment) Place(a *Arrival) (node, gpu int) {
+	policy, started := a.sim.started[p]
+	if !started {
+		var err error
+		if policy, err = p.start(slices.Clone(a.sim.workload.typical)); err != nil {
+			a.sim.failure = err
+			return -1, -1
+		}
+		a.sim.started[p] = policy
+	}
+	return policy.Place(a)
 }

@@ -36,7 +36,7 @@ func readTable(tb testing.TB, file string) [][]string {
 func paperStudy(tb testing.TB) (replay.Study, string) {
 	dir := os.Getenv("SCHEDKERN_OPENB")
 	if dir == "" {
-		tb.Skip("set SCHEDKERN_OPENB to the folder of the openb trace; see docs/replay.md")
+		tb.Skip("SKIPPED, the paper's trace is missing: set SCHEDKERN_OPENB to its folder; see docs/replay.md")
 	}
 	study := replay.Study{Policies: replay.PaperPolicies()}
 	study.Nodes = read(tb, filepath.Join(dir, "openb_node_list_gpu_node.csv"), trace.ReadNodes)
@@ -161,5 +161,20 @@ func timeStudy(b *testing.B, study replay.Study) {
 		if _, err := replay.Run(b.Context(), study); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+// The policy was tuned on the seeds 42 to 46.
+func TestBalanceBeatsFGDOnEveryList(t *testing.T) {
+	study, _ := paperStudy(t)
+	study.Policies, study.Seeds, study.Audit = []replay.Policy{fgd(), replay.FGDBalance()}, []int64{1001, 1002}, true
+	results := run(t, study)
+	for _, s := range results.Summaries() {
+		if s.AgainstFGD != nil && (s.AgainstFGD.Mean <= 0 || s.RefusedFitting.Mean != 0) {
+			t.Errorf("%s: it leads by %.2f, and refuses %v pods that fit", s.Workload, s.AgainstFGD.Mean, s.RefusedFitting.Mean)
+		}
+	}
+	if lead := results.Overall()[1].AgainstFGD.Mean; lead < 0.6 {
+		t.Errorf("it leads by only %.2f over all lists", lead)
 	}
 }

@@ -4,7 +4,7 @@
 // In one experiment, pods drawn from a trace arrive at an empty cluster until
 // they have asked for a given share of its GPUs. Each is placed or refused at
 // once, and none leaves. On the paper's trace, the five deterministic policies
-// give the published tables bit for bit. docs/replay.md has the definition.
+// give the published tables bit for bit. docs/replay.md is the manual.
 package replay
 
 import (
@@ -31,6 +31,10 @@ const PaperLoad = 130
 const (
 	MaxLoad        = 1000
 	MaxExperiments = 1 << 16
+
+	// MaxPoints bounds the experiments times the points on a curve, of which there
+	// is one for each percent of load. Each takes 24 bytes.
+	MaxPoints = 1 << 24
 )
 
 // A Study is an experiment for each workload, policy and seed.
@@ -54,6 +58,9 @@ type Study struct {
 
 // A Workload is a list of pods. Arrivals depend on its order, as ranks do on
 // that of the nodes; the paper has both in the order of their names.
+//
+// A pod may spell a model otherwise than the nodes do: "T4" accepts "t4" and the
+// driver's "Tesla T4". The result has a warning for each such name.
 type Workload struct {
 	Name string
 	Pods []trace.Pod
@@ -83,6 +90,7 @@ type Experiment struct {
 
 	// After the last arrival:
 	Arrived, Refused int
+	RefusedFitting   int          // of those refused, the pods that some node had room for
 	Allocated        int64        // thousandths of a GPU
 	Idle             frag.Amounts // the rest, by what keeps a typical pod from using it
 }
@@ -101,8 +109,9 @@ func Run(ctx context.Context, s Study) (*Result, error) {
 	}
 	results.GPUs = cluster.gpus
 	var plans []plan
+	models := newModelIndex(cluster)
 	for _, w := range s.Workloads {
-		compiled, err := newWorkload(w, cluster)
+		compiled, err := newWorkload(w, cluster, models)
 		if err != nil {
 			return results, fmt.Errorf("workload %q: %w", w.Name, err)
 		}
@@ -113,6 +122,7 @@ func Run(ctx context.Context, s Study) (*Result, error) {
 			}
 		}
 	}
+	results.Warnings = append(models.warnings, results.Warnings...)
 	results.Experiments, err = s.runAll(ctx, plans)
 	slices.SortFunc(results.Experiments, func(a, b Experiment) int {
 		// The published tables order even the seeds as text.
@@ -155,6 +165,9 @@ func (s Study) validate() error {
 		return fmt.Errorf("%w: a load of more than MaxLoad (%d%%)", kernels.ErrTooLarge, MaxLoad)
 	case experiments > MaxExperiments:
 		return fmt.Errorf("%w: more than MaxExperiments (%d) experiments", kernels.ErrTooLarge, MaxExperiments)
+	case experiments*(s.Load+1) > MaxPoints:
+		return fmt.Errorf("%w: the curves would have more than MaxPoints (%d) points; at a load of %d%%, run at most %d experiments at a time",
+			kernels.ErrTooLarge, MaxPoints, s.Load, MaxPoints/(s.Load+1))
 	}
 	return cmp.Or(
 		distinct("workload", s.Workloads, func(w Workload) string { return w.Name }),

@@ -174,11 +174,14 @@ func TestSavedTablesAndPage(t *testing.T) {
 	}
 }
 
-func TestPodsThatFitNoNodeAreWarnedOf(t *testing.T) {
-	study := tinyStudy()
-	study.Workloads[0].Pods = append(study.Workloads[0].Pods, trace.Pod{Name: "q", GPUs: 1, Milli: 1, Models: "t4"})
-	results, err := replay.Run(t.Context(), study)
-	if err != nil || len(results.Warnings) != 1 || !strings.HasPrefix(results.Warnings[0], `1 of the 2 pods of "w", such as "q"`) {
-		t.Errorf("warnings %q, error %v", results.Warnings, err)
+func TestFailedSaveKeepsTheEarlierRun(t *testing.T) {
+	study, dir := tinyStudy(), t.TempDir()
+	first, last := filepath.Join(dir, "analysis_allo_discrete.csv"), filepath.Join(dir, "analysis_frag_ratio_discrete.csv")
+	if err := errors.Join(run(t, study).Save(dir), os.Remove(last), os.Mkdir(last, 0o777)); err != nil {
+		t.Fatal(err)
+	}
+	study.Seeds = []int64{2}
+	if err := run(t, study).Save(dir); err == nil || readTable(t, first)[1][3] != "1" {
+		t.Errorf("error %v, and the table has the seed %s", err, readTable(t, first)[1][3])
 	}
 }

@@ -40,15 +40,16 @@ func (s *samples) curves(load int) (allocation, fragmentation, ratio []float64) 
 		i, _ := slices.BinarySearch(s.bin, bin)
 		return i
 	}
+	allocation, fragmentation, ratio = make([]float64, load+1), make([]float64, load+1), make([]float64, load+1)
 	for bin := range load + 1 {
 		lo, hi := first(bin), first(bin+1)
 		if lo == hi {
 			lo, hi = first(bin-1), first(bin+2)
 		}
 		mean := func(values []float64) float64 { return pairwiseSum(values[lo:hi]) / float64(hi-lo) }
-		allocation = append(allocation, nearest(mean(s.allocation)))
-		fragmentation = append(fragmentation, nearest(100*mean(s.fragmented)/frag.Whole/s.gpus))
-		ratio = append(ratio, mean(s.ratio))
+		allocation[bin] = nearest(mean(s.allocation))
+		fragmentation[bin] = nearest(100 * mean(s.fragmented) / frag.Whole / s.gpus)
+		ratio[bin] = mean(s.ratio)
 	}
 	return allocation, fragmentation, ratio
 }

@@ -27,6 +27,9 @@ type simulator struct {
 	queue []int32 // the arrivals, as positions in the workload
 	kinds []kind
 
+	started map[*perExperiment]Policy // for this experiment
+	failure error                     // of a policy that could not be started
+
 	// By rank:
 	nodes    []Node
 	free     []frag.Node
@@ -63,7 +66,7 @@ func (s *simulator) run(ctx context.Context, p plan) (Experiment, error) {
 	}
 	e.Allocation, e.Fragmentation, e.Ratio = s.samples.curves(p.load)
 	for i := range s.nodes {
-		for class, amount := range p.workload.typical.Amounts(s.nodes[i].free) {
+		for class, amount := range p.workload.table.Amounts(s.nodes[i].free) {
 			e.Idle[class] += amount
 		}
 	}
@@ -78,6 +81,7 @@ func (s *simulator) reset(p plan) error {
 		return err
 	}
 	s.queue, s.placed, s.placements = queue, s.placed[:0], s.placements[:0]
+	s.started, s.failure = map[*perExperiment]Policy{}, nil
 	s.changed = make([]uint64, (n+blockSize-1)/blockSize)
 	s.emptyNodes(ranks)
 	s.views.reset(p.workload, queue)
@@ -88,7 +92,7 @@ func (s *simulator) reset(p plan) error {
 func (s *simulator) emptyNodes(ranks []int) {
 	s.kinds = scratch.Resized(s.kinds, len(s.cluster.kinds))
 	for i, empty := range s.cluster.kinds {
-		empty.typical = s.workload.typical
+		empty.typical = s.workload.table
 		s.kinds[i] = kind{empty, s.kinds[i].ranks[:0]}
 	}
 	s.nodes, s.position = scratch.Resized(s.nodes, len(ranks)), scratch.Resized(s.position, len(ranks))
@@ -98,7 +102,7 @@ func (s *simulator) emptyNodes(ranks []int) {
 		kind.ranks = append(kind.ranks, uint32(rank))
 		s.nodes[rank], s.position[rank] = kind.empty, int32(i)
 		s.free[rank], s.nodes[rank].free = *kind.empty.free, &s.free[rank]
-		s.fragment[rank] = s.workload.typical.Fragmentation(kind.empty.free)
+		s.fragment[rank] = s.workload.table.Fragmentation(kind.empty.free)
 	}
 }
 
@@ -116,14 +120,19 @@ func (s *simulator) admitAll(ctx context.Context, e *Experiment) error {
 		arrival.shape = s.workload.shapeOf[pod]
 		demand := int64(arrival.Pod().Demand())
 		arrived += demand
-		if rank, gpu := s.policy.Place(arrival); rank == -1 {
+		if rank, gpu := s.policy.Place(arrival); s.failure != nil {
+			return s.failure
+		} else if rank == -1 {
 			e.Refused++
+			if arrival.Feasible() > 0 {
+				e.RefusedFitting++
+			}
 		} else if err := s.place(pod, rank, gpu); err != nil {
 			return fmt.Errorf("pod %q: %w", s.workload.Pods[pod].Name, err)
 		} else {
 			e.Allocated += demand
 			fragmented -= s.fragment[rank]
-			s.fragment[rank] = s.workload.typical.Fragmentation(s.nodes[rank].free)
+			s.fragment[rank] = s.workload.table.Fragmentation(s.nodes[rank].free)
 			fragmented += s.fragment[rank]
 		}
 		s.samples.add(arrived, e.Allocated, fragmented)

@@ -1,19 +1,18 @@
 package replay
 
 import (
-	"fmt"
-	"io"
+	"maps"
 	"math"
 	"slices"
-	"strings"
-	"text/tabwriter"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
 
 // A Summary is the state after the last arrival for one workload and policy,
-// over the seeds. Its figures are percentages of all GPU.
+// over the seeds. Allocation and fragmentation are percentages of all GPU.
 type Summary struct {
 	Workload      string `json:"workload"`
 	Policy        string `json:"policy"`
@@ -24,6 +23,31 @@ type Summary struct {
 	// AgainstFGD is the allocation less that of FGD on the same arrivals. It is
 	// nil for FGD itself, and if FGD was not run.
 	AgainstFGD *Spread `json:"against_fgd,omitzero"`
+
+	// AgainstFGDInterval bounds the mean of AgainstFGD. It is nil with fewer than two seeds.
+	AgainstFGDInterval *Interval `json:"against_fgd_interval,omitzero"`
+
+	// A policy can raise its allocation by refusing pods that fit, such as those
+	// that ask for no GPU. These count the pods refused, and those of them that fitted.
+	Refused        Spread `json:"refused"`
+	RefusedFitting Spread `json:"refused_fitting"`
+}
+
+// An Interval is a 95% confidence interval for a mean, from Student's t distribution.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+func intervalOf(values []float64) *Interval {
+	if len(values) < 2 {
+		return nil
+	}
+	s, n := spreadOf(values), float64(len(values))
+	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * s.Deviation / math.Sqrt(n)
+	// The quantile's last bits vary by platform.
+	round := func(x float64) float64 { return math.Round(x*1e6) / 1e6 }
+	return &Interval{round(s.Mean - margin), round(s.Mean + margin)}
 }
 
 // A Spread is a mean and a sample standard deviation, which is 0 for one value.
@@ -64,85 +88,82 @@ func byPolicy(workload []Experiment) [][]Experiment {
 func (r *Result) Summaries() []Summary {
 	var summaries []Summary
 	for _, workload := range r.byWorkload() {
-		summaries = append(summaries, r.summarize(workload)...)
+		summaries = append(summaries, r.summarize(workload, 1)...)
 	}
 	return summaries
+}
+
+// Overall returns a summary for each policy, with no Workload, in which a seed's
+// value is its mean over the workloads. It leaves out a seed that some workload has
+// not finished, and is nil with fewer than two workloads.
+func (r *Result) Overall() []Summary {
+	workloads := len(r.byWorkload())
+	if workloads < 2 {
+		return nil
+	}
+	finished := map[string]map[int64][]*Experiment{}
+	for i := range r.Experiments {
+		e := &r.Experiments[i]
+		if finished[e.Policy] == nil {
+			finished[e.Policy] = map[int64][]*Experiment{}
+		}
+		finished[e.Policy][e.Seed] = append(finished[e.Policy][e.Seed], e)
+	}
+	var sums []Experiment
+	for _, policy := range slices.Sorted(maps.Keys(finished)) {
+		for _, seed := range slices.Sorted(maps.Keys(finished[policy])) {
+			if experiments := finished[policy][seed]; len(experiments) == workloads {
+				sums = append(sums, sumOf(experiments))
+			}
+		}
+	}
+	return r.summarize(sums, workloads)
+}
+
+// sumOf adds up the final states of experiments of one policy and seed.
+func sumOf(experiments []*Experiment) Experiment {
+	sum := Experiment{Policy: experiments[0].Policy, Seed: experiments[0].Seed}
+	for _, e := range experiments {
+		sum.Allocated += e.Allocated
+		sum.Refused += e.Refused
+		sum.RefusedFitting += e.RefusedFitting
+		for class, amount := range e.Idle {
+			sum.Idle[class] += amount
+		}
+	}
+	return sum
 }
 
 func (r *Result) percent(milli float64) float64 { return 100 * milli / frag.Whole / float64(r.GPUs) }
 
-func (r *Result) summarize(workload []Experiment) (summaries []Summary) {
+// summarize takes experiments that are each the sum of so many workloads.
+func (r *Result) summarize(experiments []Experiment, workloads int) (summaries []Summary) {
 	fgd := map[int64]int64{}
-	for _, e := range workload {
+	for _, e := range experiments {
 		if e.Policy == fgdName {
 			fgd[e.Seed] = e.Allocated
 		}
 	}
-	for _, seeds := range byPolicy(workload) {
-		var allocated, fragmented, leads []float64
+	n := float64(workloads)
+	for _, seeds := range byPolicy(experiments) {
+		var allocated, fragmented, refused, fitting, leads []float64
 		for _, e := range seeds {
-			allocated = append(allocated, r.percent(float64(e.Allocated)))
-			fragmented = append(fragmented, r.percent(e.Idle.Fragmentation()))
+			allocated = append(allocated, r.percent(float64(e.Allocated))/n)
+			fragmented = append(fragmented, r.percent(e.Idle.Fragmentation())/n)
+			refused, fitting = append(refused, float64(e.Refused)/n), append(fitting, float64(e.RefusedFitting)/n)
 			if rival, ok := fgd[e.Seed]; ok && e.Policy != fgdName {
-				leads = append(leads, r.percent(float64(e.Allocated-rival)))
+				leads = append(leads, r.percent(float64(e.Allocated-rival))/n)
 			}
 		}
-		s := Summary{seeds[0].Workload, seeds[0].Policy, len(seeds), spreadOf(allocated), spreadOf(fragmented), nil}
+		s := Summary{
+			Workload: seeds[0].Workload, Policy: seeds[0].Policy, Seeds: len(seeds),
+			Allocation: spreadOf(allocated), Fragmentation: spreadOf(fragmented),
+			Refused: spreadOf(refused), RefusedFitting: spreadOf(fitting),
+		}
 		if leads != nil {
-			s.AgainstFGD = ptr.To(spreadOf(leads))
+			s.AgainstFGD, s.AgainstFGDInterval = ptr.To(spreadOf(leads)), intervalOf(leads)
 		}
 		summaries = append(summaries, s)
 	}
 	return summaries
-}
-
-var summaryTitles = []string{"policy", "allocated %", "fragmented %", "allocated, against FGD"}
-
-func (s Summary) cells() []string {
-	show := func(format string, v Spread) string {
-		if s.Seeds == 1 {
-			return fmt.Sprintf(format, v.Mean)
-		}
-		return fmt.Sprintf(format+" ± %.2f", v.Mean, v.Deviation)
-	}
-	against := ""
-	if s.AgainstFGD != nil {
-		against = show("%+6.2f", *s.AgainstFGD)
-	}
-	return []string{s.Policy, show("%6.2f", s.Allocation), show("%6.2f", s.Fragmentation), against}
-}
-
-const summaryCaption = "Percent of all GPU after the last arrival: mean and standard deviation over the seeds."
-
-// WriteText writes the [Result.Summaries] as a table for a terminal.
-func (r *Result) WriteText(w io.Writer) error {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(table, "%s\n%s\n", r.describe(), summaryCaption)
-	for _, workload := range r.byWorkload() {
-		fmt.Fprintf(table, "\n%s\n  %s\n", oneLine(workload[0].Workload), strings.Join(summaryTitles, "\t"))
-		for _, s := range r.summarize(workload) {
-			fmt.Fprintf(table, "  %s\n", strings.Join(slices.Replace(s.cells(), 0, 1, oneLine(s.Policy)), "\t"))
-		}
-	}
-	_ = table.Flush() // a builder cannot fail
-	for line := range strings.Lines(text.String()) {
-		if _, err := fmt.Fprintln(w, strings.TrimRight(line, " \n")); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// oneLine quotes a name that holds control characters.
-func oneLine(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }) {
-		return fmt.Sprintf("%q", name)
-	}
-	return name
-}
-
-func (r *Result) describe() string {
-	return strings.TrimSpace(fmt.Sprintf("Experiments: %d, on %d nodes with %d GPUs, up to a load of %d%%. %s",
-		len(r.Experiments), r.Nodes, r.GPUs, r.Load, r.Note))
 }

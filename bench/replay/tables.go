@@ -1,10 +1,12 @@
 package replay
 
 import (
-	"bytes"
 	"encoding/csv"
+	"io"
+	"maps"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,26 +26,25 @@ var (
 )
 
 // Save writes into dir the paper's three tables, in their published form, the
-// curves as SVG files, and index.html, which shows them.
+// curves as SVG files, and index.html, which shows them. After an error, the files
+// in dir are as they were.
 func (r *Result) Save(dir string) error {
-	files, err := r.pageFiles()
+	pages, err := r.pageFiles()
 	if err != nil {
 		return err
 	}
+	var files []atomicfile.File
+	for _, name := range slices.Sorted(maps.Keys(pages)) {
+		files = append(files, atomicfile.File{Path: filepath.Join(dir, name), Content: atomicfile.Bytes(pages[name])})
+	}
 	for _, m := range []measure{allocation, fragmentation, ratio} {
-		files[m.table] = r.table(m)
+		files = append(files, atomicfile.File{Path: filepath.Join(dir, m.table), Content: func(w io.Writer) error { return r.writeTable(w, m) }})
 	}
-	for name, data := range files {
-		if err := atomicfile.Write(filepath.Join(dir, name), data); err != nil {
-			return err
-		}
-	}
-	return nil
+	return atomicfile.WriteAll(files...)
 }
 
-func (r *Result) table(m measure) []byte {
-	var text bytes.Buffer
-	w := csv.NewWriter(&text)
+func (r *Result) writeTable(out io.Writer, m measure) error {
+	w := csv.NewWriter(out)
 	row := []string{"workload", "sc_policy", "tune", "seed"}
 	hasGPUs := m.table == allocation.table
 	if hasGPUs {
@@ -52,7 +53,7 @@ func (r *Result) table(m measure) []byte {
 	for bin := range r.Load + 1 {
 		row = append(row, strconv.Itoa(bin))
 	}
-	_ = w.Write(row) // a buffer cannot fail
+	_ = w.Write(row) // Error reports it
 	for _, e := range r.Experiments {
 		row = append(row[:0], textCell(e.Workload), textCell(e.Policy), numberCell(float64(r.Load)/100), strconv.FormatInt(e.Seed, 10))
 		if hasGPUs {
@@ -64,7 +65,7 @@ func (r *Result) table(m measure) []byte {
 		_ = w.Write(row)
 	}
 	w.Flush()
-	return text.Bytes()
+	return w.Error()
 }
 
 // textCell keeps a spreadsheet from taking a name for a formula.

@@ -29,6 +29,7 @@ There is an experiment for each pod list, policy and seed. Without files, the
 cluster and the pods are synthetic. Further arguments are further pod lists, so
 a shell pattern works after --pods.`,
 		Example: `  schedkern replay --out replay
+  schedkern replay --policy all,fgd-balance
   schedkern replay --nodes openb_node_list_gpu_node.csv --pods openb_pod_list_*.csv --out replay
   schedkern replay --nodes profile.json --node-count 500 --policy bestfit,fgd --load 110`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,7 +44,7 @@ a shell pattern works after --pods.`,
 	flags.StringVar(&f.nodes, "nodes", "", "the node list, as a `CSV` file; or a hardware profile, with --node-count")
 	flags.IntVar(&f.nodeCount, "node-count", 0, "make the cluster of `N` machines like the profile given to --nodes")
 	flags.StringArrayVar(&f.pods, "pods", nil, "a pod list, as a `CSV` file; may be repeated")
-	flags.StringVar(&f.policies, "policy", "all", "a `LIST` of random, dotprod, gpuclustering, gpupacking, bestfit and fgd, or all")
+	flags.StringVar(&f.policies, "policy", "all", "a `LIST` of "+policyNames)
 	flags.StringVar(&f.seeds, "seeds", "42-51", "a `LIST` of seeds and ranges")
 	flags.StringVar(&f.load, "load", fmt.Sprint(replay.PaperLoad), "pods arrive until they ask for this `PERCENT` of all GPUs")
 	flags.StringVar(&f.out, "out", "", "write the three tables, the curves and a page into `DIR`")
@@ -54,10 +55,9 @@ a shell pattern works after --pods.`,
 }
 
 func (f *replayFlags) run(cmd *cobra.Command) error {
-	var study replay.Study
-	var note string
+	var in replayInput
 	err := untilInterrupted(cmd.Context(), func() (err error) {
-		study, note, err = f.study()
+		in, err = f.read()
 		return err
 	})
 	if err == nil && f.out != "" {
@@ -67,16 +67,17 @@ func (f *replayFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	bar := newProgressBar(cmd.ErrOrStderr(), "replay")
-	study.Progress = bar.update
-	results, err := replay.Run(cmd.Context(), study)
+	in.study.Progress = bar.update
+	results, err := replay.Run(cmd.Context(), in.study)
 	bar.clear()
+	results.Warnings = append(in.warnings, results.Warnings...)
 	for _, warning := range results.Warnings {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
 	}
 	if err != nil && (!errors.Is(err, context.Canceled) || len(results.Experiments) == 0) {
 		return err
 	}
-	if results.Note = note; err != nil {
+	if results.Note = in.note; err != nil {
 		results.Note += "The run was interrupted: these are the experiments that had finished."
 	}
 	if f.out != "" {
@@ -100,5 +101,6 @@ func (f *replayFlags) print(cmd *cobra.Command, results *replay.Result, complete
 		GPUs      int              `json:"gpus"`
 		Load      int              `json:"load"`
 		Summaries []replay.Summary `json:"summaries"`
-	}{1, complete, f.nodes == "" || len(f.pods) == 0, results.Nodes, results.GPUs, results.Load, results.Summaries()})
+		Overall   []replay.Summary `json:"overall,omitzero"`
+	}{1, complete, f.nodes == "" || len(f.pods) == 0, results.Nodes, results.GPUs, results.Load, results.Summaries(), results.Overall()})
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,87 +17,119 @@ import (
 	"github.com/schedkern/schedkern/hwprofile"
 )
 
-// study reads the flags and the files. The note says what is synthetic.
-func (f *replayFlags) study() (s replay.Study, note string, err error) {
-	s = replay.Study{Audit: f.audit, Workers: f.workers}
+// A replayInput is a study and what its user should know about its input.
+type replayInput struct {
+	study    replay.Study
+	note     string // what is synthetic
+	warnings []string
+}
+
+// read reads the flags and the files.
+func (f *replayFlags) read() (in replayInput, err error) {
+	s := &in.study
+	s.Audit, s.Workers = f.audit, f.workers
 	var policyErr, seedErr, loadErr error
 	s.Policies, policyErr = parsePolicies(f.policies)
 	s.Seeds, seedErr = parseSeeds(f.seeds)
 	s.Load, loadErr = parseLoad(f.load)
 	if err = cmp.Or(policyErr, seedErr, loadErr); err != nil {
-		return s, "", err
+		return in, err
 	}
-	if s.Nodes, err = f.readNodes(); err != nil {
-		return s, "", err
+	if err = in.readNodes(f.nodes, f.nodeCount); err != nil {
+		return in, err
 	}
-	if f.nodes == "" {
-		note = "The cluster is synthetic. "
-	}
-	if len(f.pods) == 0 {
-		note += "The pods are synthetic. "
-		s.Workloads = []replay.Workload{{Name: "synthetic", Pods: trace.SyntheticPods()}}
-	}
-	for _, file := range f.pods {
-		pods, err := readList(file, trace.ReadPods)
-		if err != nil {
-			return s, "", err
-		}
-		name := filepath.Base(file)
-		if extension := filepath.Ext(name); strings.EqualFold(extension, ".csv") {
-			name = strings.TrimSuffix(name, extension)
-		}
-		s.Workloads = append(s.Workloads, replay.Workload{Name: name, Pods: pods})
-	}
-	return s, note, nil
+	err = in.readPods(f.pods)
+	return in, err
 }
 
-func (f *replayFlags) readNodes() ([]trace.Node, error) {
-	isJSON := strings.EqualFold(filepath.Ext(f.nodes), ".json")
+func (in *replayInput) readNodes(file string, count int) (err error) {
+	isJSON := strings.EqualFold(filepath.Ext(file), ".json")
 	switch {
-	case f.nodeCount == 0 && f.nodes == "":
-		return trace.SyntheticNodes(), nil
-	case f.nodeCount == 0 && !isJSON:
-		return readList(f.nodes, trace.ReadNodes)
-	case f.nodeCount == 0 || f.nodes == "":
-		return nil, errors.New("a hardware profile and --node-count go together, as in --nodes profile.json --node-count 500")
+	case count == 0 && file == "":
+		in.study.Nodes, in.note = trace.SyntheticNodes(), "The cluster is synthetic. "
+		return nil
+	case count == 0 && !isJSON:
+		return withFile(file, func(r io.Reader) (err error) {
+			in.study.Nodes, err = trace.ReadNodes(file, r)
+			return err
+		})
+	case count == 0 || file == "":
+		return errors.New("a hardware profile and --node-count go together, as in --nodes profile.json --node-count 500")
 	}
-	profile, err := hwprofile.ReadFile(f.nodes)
+	profile, err := hwprofile.ReadFile(file)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	nodes, err := replay.NodesLike(profile, f.nodeCount)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.nodes, err)
+	if in.study.Nodes, err = replay.NodesLike(profile, count); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
 	}
-	return nodes, nil
+	return nil
 }
 
-func readList[T any](file string, read func(string, io.Reader) ([]T, error)) ([]T, error) {
-	f, err := os.Open(file)
+var timeColumn = regexp.MustCompile(`time(?:stamp|s)?(?:_|$)|(?:^|_)(?:duration|date|start|end|submit|arrival)(?:_|$)|_at$`)
+
+func (in *replayInput) readPods(files []string) error {
+	if len(files) == 0 {
+		in.note += "The pods are synthetic. "
+		in.study.Workloads = []replay.Workload{{Name: "synthetic", Pods: trace.SyntheticPods()}}
+	}
+	var times []string
+	for _, file := range files {
+		w := replay.Workload{Name: filepath.Base(file)}
+		if extension := filepath.Ext(w.Name); strings.EqualFold(extension, ".csv") {
+			w.Name = strings.TrimSuffix(w.Name, extension)
+		}
+		var ignored []string
+		if err := withFile(file, func(r io.Reader) (err error) {
+			w.Pods, ignored, err = trace.ReadPodList(file, r)
+			return err
+		}); err != nil {
+			return err
+		}
+		for _, column := range ignored {
+			if timeColumn.MatchString(column) && !slices.Contains(times, column) {
+				times = append(times, column)
+			}
+		}
+		in.study.Workloads = append(in.study.Workloads, w)
+	}
+	if times != nil {
+		in.warnings = append(in.warnings, fmt.Sprintf("the time columns %q are ignored: pods arrive in random order, and none leaves", times))
+	}
+	return nil
+}
+
+func withFile(name string, read func(io.Reader) error) error {
+	f, err := os.Open(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	return read(file, f)
+	return read(f)
 }
 
-// parsePolicies takes "06-FGD", "fgd" or "06".
-func parsePolicies(list string) ([]replay.Policy, error) {
-	all := replay.PaperPolicies()
-	if list == "all" {
-		return all, nil
+const policyNames = "random, dotprod, gpuclustering, gpupacking, bestfit, fgd, fgd-balance, and all for the paper's six"
+
+// parsePolicies takes "06-FGD", "fgd" or "06". A policy that is named twice runs once.
+func parsePolicies(list string) (policies []replay.Policy, err error) {
+	byWord := map[string][]replay.Policy{"all": replay.PaperPolicies(), "fgd-balance": {replay.FGDBalance()}}
+	for _, p := range byWord["all"] {
+		number, name, _ := strings.Cut(p.Name(), "-")
+		for _, word := range []string{number, name, p.Name()} {
+			byWord[strings.ToLower(word)] = []replay.Policy{p}
+		}
 	}
-	var policies []replay.Policy
 	for word := range strings.SplitSeq(list, ",") {
 		word = strings.TrimSpace(word)
-		i := slices.IndexFunc(all, func(p replay.Policy) bool {
-			number, name, _ := strings.Cut(p.Name(), "-")
-			return word == number || strings.EqualFold(word, name) || strings.EqualFold(word, p.Name())
-		})
-		if i < 0 {
-			return nil, fmt.Errorf("--policy: unknown policy %q; use random, dotprod, gpuclustering, gpupacking, bestfit, fgd or all", word)
+		named := byWord[strings.ToLower(word)]
+		if named == nil {
+			return nil, fmt.Errorf("--policy: unknown policy %q; there are %s", word, policyNames)
 		}
-		policies = append(policies, all[i])
+		for _, p := range named {
+			if !slices.Contains(policies, p) {
+				policies = append(policies, p)
+			}
+		}
 	}
 	return policies, nil
 }

@@ -26,15 +26,37 @@ func TestReplayOnAProfileAndOwnPods(t *testing.T) {
 	}
 }
 
+func TestAllIsThePapersSixAndMayBeListed(t *testing.T) {
+	for list, want := range map[string]string{"all": "Experiments: 6,", "all,fgd": "Experiments: 6,", "FGD-Balance, All": "Experiments: 7,"} {
+		schedkern(t, "", "replay", "--policy", list, "--seeds", "1", "--load", "5").expect(t, 0, want)
+	}
+}
+
+func TestReplaySaysOnceThatTimesAreIgnored(t *testing.T) {
+	dir := t.TempDir()
+	for _, column := range []string{"creation_time", "runtime", "qos"} {
+		text := "name,cpu_milli,memory_mib,num_gpu,gpu_milli," + column + "\na,100,100,1,500,7\n"
+		if err := os.WriteFile(filepath.Join(dir, column+".csv"), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	files, _ := filepath.Glob(filepath.Join(dir, "*.csv"))
+	var in replayInput
+	if err := in.readPods(files); err != nil || len(in.warnings) != 1 || !strings.Contains(in.warnings[0], `["creation_time" "runtime"] are ignored`) {
+		t.Errorf("warnings %q, error %v", in.warnings, err)
+	}
+}
+
 func TestReplayBadUsage(t *testing.T) {
 	for args, cause := range map[string]string{
-		"--policy best":                 `unknown policy "best"`,
-		"--seeds 51-42":                 "rising range",
-		"--seeds 0-9223372036854775807": "MaxExperiments",
-		"--load 1.3":                    "such as 130",
-		"--nodes profile.json":          "--node-count",
-		"--pods missing.csv":            "missing.csv",
-		"pods.csv":                      "for --nodes or for --pods",
+		"--policy best":                            `unknown policy "best"`,
+		"--seeds 51-42":                            "rising range",
+		"--seeds 0-9223372036854775807":            "MaxExperiments",
+		"--policy fgd --seeds 1-65536 --load 1000": "MaxPoints",
+		"--load 1.3":                               "such as 130",
+		"--nodes profile.json":                     "--node-count",
+		"--pods missing.csv":                       "missing.csv",
+		"pods.csv":                                 "for --nodes or for --pods",
 	} {
 		schedkern(t, "", append([]string{"replay"}, strings.Fields(args)...)...).expect(t, 2, cause)
 	}
