@@ -87,11 +87,13 @@ func describeCPU(id *cpuid.CPUInfo, arch string, root fs.FS) CPU {
 	x86 := (arch == "amd64" || arch == "386") && id.VendorString != ""
 	cores, threads := countCores(root)
 	model := strings.TrimSpace(id.BrandName)
+	// Elsewhere cpuid gives the model 0 and lines of 64 bytes when it was not told.
+	line := knownIf(Bytes(id.CacheLine), id.CacheLine > 0 && (x86 || id.CacheLine != 64))
 	return CPU{
 		Model:       knownIf(model, model != ""),
 		Vendor:      knownIf(id.VendorString, id.VendorString != ""),
 		Family:      positive(id.Family),
-		ModelNumber: knownIf(id.Model, id.Family > 0),
+		ModelNumber: knownIf(id.Model, id.Family > 0 && (x86 || id.Model > 0)),
 		Cores:       cores.or(positive(id.PhysicalCores)),
 		Threads:     threads.or(positive(id.LogicalCores)),
 		Virtual:     knownIf(id.Has(cpuid.HYPERVISOR), x86),
@@ -99,7 +101,7 @@ func describeCPU(id *cpuid.CPUInfo, arch string, root fs.FS) CPU {
 			L1:   positive(Bytes(id.Cache.L1D)).or(cacheSize(root, "1")),
 			L2:   positive(Bytes(id.Cache.L2)).or(cacheSize(root, "2")),
 			L3:   positive(Bytes(id.Cache.L3)).or(cacheSize(root, "3")),
-			Line: positive(Bytes(id.CacheLine)),
+			Line: line.or(lineSize(root)),
 		},
 		Features: slices.Sorted(slices.Values(id.FeatureSet())),
 	}

@@ -32,6 +32,18 @@ func TestSilentProcessorIsUnknown(t *testing.T) {
 	}
 }
 
+func TestDefaultsOfCPUIDAreNoFacts(t *testing.T) {
+	apple := describeCPU(&cpuid.CPUInfo{VendorString: "Apple", Family: 458787763, CacheLine: 128}, "arm64", files())
+	if apple.ModelNumber.Known || apple.Caches.Line != Known[Bytes](128) {
+		t.Errorf("Apple: model %v, lines of %v", apple.ModelNumber, apple.Caches.Line)
+	}
+	arm := cpuid.CPUInfo{VendorString: "Fujitsu Ltd", CacheLine: 64}
+	told := files("sys/devices/system/cpu/cpu0/cache/index0/coherency_line_size", "256")
+	if alone, withLinux := describeCPU(&arm, "arm64", files()).Caches.Line, describeCPU(&arm, "arm64", told).Caches.Line; alone.Known || withLinux.Value != 256 {
+		t.Errorf("arm64: lines of %v, and of %v where Linux tells", alone, withLinux)
+	}
+}
+
 func TestLinuxCompletesTheProcessor(t *testing.T) {
 	const cpu = "sys/devices/system/cpu/cpu"
 	root := files(

@@ -7,7 +7,7 @@
 // published.
 //
 // This package needs no cgo. The GPUs are added by the package nvidia below it,
-// which does.
+// which does. [ReadSMI] reads them from a report of nvidia-smi instead.
 package hwprofile
 
 import (
@@ -28,6 +28,7 @@ const Version = 1
 // A Profile describes one machine.
 type Profile struct {
 	Version int         `json:"version"`
+	Source  string      `json:"source,omitzero"` // what it was made from, if not the machine itself
 	OS      string      `json:"os"`
 	Arch    string      `json:"arch"`
 	CPU     CPU         `json:"cpu"`

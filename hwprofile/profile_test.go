@@ -51,12 +51,22 @@ func TestStoredSampleReadsBackAsSaved(t *testing.T) {
 	}
 }
 
+func TestProfileWithoutSwitchFactsDoesNotClaimPCIe(t *testing.T) {
+	gpu := func(index int) hwprofile.GPU {
+		return hwprofile.GPU{Index: index, NVLinks: hwprofile.Known(12), Peers: []hwprofile.Peer{{Index: 1 - index, NVLinks: hwprofile.Known(0)}}}
+	}
+	if p := (&hwprofile.Profile{GPUs: []hwprofile.GPU{gpu(0), gpu(1)}}); !strings.Contains(p.String(), "perhaps NVSwitch") {
+		t.Error(p)
+	}
+}
+
 func TestReadRefuses(t *testing.T) {
 	edit := func(from, to string) string { return strings.Replace(string(storedSample(t)), from, to, 1) }
 	for _, c := range []struct{ text, want string }{
 		{"", "p.json:1: not a hardware profile"},
 		{"{\n\"version\": 1,\n\"cpu\": {", "p.json:3: not a hardware profile"},
 		{`{"version":1}`, `needs "version" and "cpu"`},
+		{smiSample(t), "hw --from"},
 		{`{"cpu":{}}`, `needs "version" and "cpu"`},
 		{edit(`"version": 1`, `"version": 2`), "version 2, but this build reads version 1"},
 		{edit(`"cores": 32`, `"cores": "32"`), "p.json:10: "},

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -35,6 +36,9 @@ func Read(name string, r io.Reader) (*Profile, error) {
 	text, err := textfile.ReadAll(r, "MaxFileSize", MaxFileSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if strings.Contains(text, "<nvidia_smi_log>") {
+		return nil, fmt.Errorf(`%s: not a hardware profile, but a report of nvidia-smi; "schedkern hw --from" makes a profile of it`, name)
 	}
 	data := []byte(text)
 

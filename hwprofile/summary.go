@@ -2,6 +2,7 @@ package hwprofile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -11,12 +12,17 @@ type Line struct{ Topic, Text string }
 // Summary describes p for people, a topic to a line.
 func (p *Profile) Summary() []Line {
 	cpu := &p.CPU
+	name := Line{"CPU", cpu.name()}
+	cores := Line{"Cores", fmt.Sprintf("%v physical, %v logical, limit %v", cpu.Cores, cpu.Threads, cpu.Limit)}
+	memory := Line{"Memory", p.Memory.String()}
 	lines := []Line{
-		{"CPU", cpu.name()},
-		{"Cores", fmt.Sprintf("%v physical, %v logical, limit %v", cpu.Cores, cpu.Threads, cpu.Limit)},
+		name, cores,
 		{"Caches", fmt.Sprintf("L1 %v, L2 %v, L3 %v", cpu.Caches.L1, cpu.Caches.L2, cpu.Caches.L3)},
-		{"Memory", p.Memory.String()},
+		memory,
 		{"Paths", fmt.Sprintf("%s (%s/%s)", strings.Join(cpu.Paths, ", "), p.OS, p.Arch)},
+	}
+	if p.Source != "" {
+		lines = []Line{{"Source", p.Source}, name, cores, memory}
 	}
 	if c := p.Ceilings; c != nil {
 		lines = append(lines,
@@ -29,8 +35,13 @@ func (p *Profile) Summary() []Line {
 		return append(lines, Line{"GPUs", "none (" + p.NoGPU + ")"})
 	}
 	lines = append(lines, Line{"GPUs", fmt.Sprintf("%d, driver %v, CUDA %v", len(p.GPUs), p.Driver, p.CUDA)})
-	for _, g := range p.GPUs {
-		lines = append(lines, g.summary()...)
+	for i := range p.GPUs {
+		g := &p.GPUs[i]
+		topic := fmt.Sprint("GPU ", g.Index)
+		lines = append(lines, Line{topic, g.summary()})
+		if len(g.Peers) > 0 {
+			lines = append(lines, Line{topic + " peers", p.peers(g)})
+		}
 	}
 	return lines
 }
@@ -59,21 +70,51 @@ func (rates Rates) list(format string) string {
 	return join(rates, func(r Rate) string { return fmt.Sprintf(format, r.Name, r.PerNs) })
 }
 
-func (g *GPU) summary() []Line {
-	topic := fmt.Sprint("GPU ", g.Index)
-	lines := []Line{{topic, fmt.Sprintf("%v, memory %v, compute %v, PCIe generation %v, lanes %v, NVLinks %v, MIG %v",
-		g.Model, g.Memory, g.ComputeCapability, g.PCIeGeneration, g.PCIeLanes, g.NVLinks, g.MIG)}}
-	if len(g.Peers) > 0 {
-		lines = append(lines, Line{topic + " peers", join(g.Peers, Peer.summary)})
+func (g *GPU) summary() string {
+	if g.Lost {
+		return "lost: it does not answer, and is not usable"
 	}
-	return lines
+	return fmt.Sprintf("%v, memory %v, compute %v, PCIe generation %v, lanes %v, NVLinks %v, MIG %v",
+		g.Model, g.Memory, g.ComputeCapability, g.PCIeGeneration, g.PCIeLanes, g.NVLinks, g.MIG)
 }
 
-func (p Peer) summary() string {
-	if p.NVLinks.Value > 0 {
-		return fmt.Sprintf("%d by %v NVLinks", p.Index, p.NVLinks)
+// peers lists together the peers that g reaches in the same way through NVLink.
+func (p *Profile) peers(g *GPU) string {
+	var text strings.Builder
+	for i, peer := range g.Peers {
+		way := p.Link(g, peer)
+		if i+1 == len(g.Peers) {
+			fmt.Fprintf(&text, "%d by %s", peer.Index, way)
+		} else if strings.HasPrefix(way, "PCIe") || way != p.Link(g, g.Peers[i+1]) {
+			fmt.Fprintf(&text, "%d by %s, ", peer.Index, way)
+		} else {
+			fmt.Fprintf(&text, "%d, ", peer.Index)
+		}
 	}
-	return fmt.Sprintf("%d by PCIe (%v)", p.Index, p.PCIe)
+	return text.String()
+}
+
+// Link names the fastest way from one of p's GPUs to a peer of it: "2 NVLinks",
+// "NVSwitch (12 links)" or "PCIe (host-bridge)".
+func (p *Profile) Link(g *GPU, to Peer) string {
+	switch {
+	case to.NVSwitchLinks.Value > to.NVLinks.Value:
+		return fmt.Sprintf("NVSwitch (%v links)", to.NVSwitchLinks)
+	case to.NVLinks.Value > 0:
+		return fmt.Sprintf("%v NVLinks", to.NVLinks)
+	}
+	// An old driver or profile does not say where links that reach no GPU end.
+	unexplained := func(g GPU) bool {
+		links := g.NVLinks.Value
+		for _, peer := range g.Peers {
+			links -= peer.NVLinks.Value
+		}
+		return links > 0
+	}
+	if !to.NVSwitchLinks.Known && unexplained(*g) && slices.ContainsFunc(p.GPUs, func(other GPU) bool { return other.Index == to.Index && unexplained(other) }) {
+		return fmt.Sprintf("PCIe (%v) and perhaps NVSwitch", to.PCIe)
+	}
+	return fmt.Sprintf("PCIe (%v)", to.PCIe)
 }
 
 // String returns "off", or "on" with the instances.
@@ -84,9 +125,18 @@ func (m MIG) String() string {
 	case len(m.Instances.Value) == 0:
 		return "on"
 	}
-	return "on (" + join(m.Instances.Value, func(i MIGInstance) string {
-		return fmt.Sprintf("%v slices with %v", i.Slices, i.Memory)
-	}) + ")"
+	return "on (" + join(m.Instances.Value, MIGInstance.summary) + ")"
+}
+
+func (i MIGInstance) summary() string {
+	text := i.Memory.String()
+	if i.Slices.Known {
+		text = fmt.Sprintf("%v slices with %s", i.Slices, text)
+	}
+	if i.ComputeInstances.Value > 1 {
+		text += fmt.Sprintf(" shared by %v compute instances", i.ComputeInstances)
+	}
+	return text
 }
 
 func join[T any](items []T, text func(T) string) string {

@@ -38,6 +38,11 @@ func cacheSize(root fs.FS, level string) Fact[Bytes] {
 	return Fact[Bytes]{}
 }
 
+func lineSize(root fs.FS) Fact[Bytes] {
+	n, _ := strconv.Atoi(readText(root, "sys/devices/system/cpu/cpu0/cache/index0/coherency_line_size"))
+	return positive(Bytes(n))
+}
+
 func totalMemory(root fs.FS) Fact[Bytes] {
 	for line := range strings.Lines(readText(root, "proc/meminfo")) {
 		if size, ok := strings.CutPrefix(line, "MemTotal:"); ok {

@@ -10,8 +10,9 @@ import (
 )
 
 // NodesLike returns a cluster of count machines like the one in a hardware
-// profile. As in Kubernetes, each logical CPU counts as a core. A machine with
-// GPUs of several models has none, and so takes only the pods that accept any.
+// profile. As in Kubernetes, each logical CPU counts as a core. Each MIG instance
+// is a GPU of its own, and a lost card is none. A machine whose usable GPUs are of
+// several models has no model, and so takes only the pods that accept any.
 func NodesLike(p *hwprofile.Profile, count int) ([]trace.Node, error) {
 	switch {
 	case count < 1:
@@ -26,13 +27,23 @@ func NodesLike(p *hwprofile.Profile, count int) ([]trace.Node, error) {
 	node := trace.Node{
 		CPU:    1000 * min(int64(p.CPU.Threads.Value), trace.MaxCPU), // Check refuses that much, and it cannot wrap
 		Memory: int64(p.Memory.Value) >> 20,
-		GPUs:   len(p.GPUs),
-		Model:  p.GPUs[0].Model.Value,
 	}
-	for _, gpu := range p.GPUs {
-		if gpu.Model.Value != node.Model {
-			node.Model = ""
+	for i := range p.GPUs {
+		gpu := &p.GPUs[i]
+		switch devices := gpu.Devices(); {
+		case !devices.Known:
+			return nil, fmt.Errorf("GPU %d has MIG on, but its instances are unknown", gpu.Index)
+		case devices.Value == 0:
+		case node.GPUs == 0:
+			node.GPUs, node.Model = devices.Value, gpu.Model.Value
+		default:
+			if node.GPUs += devices.Value; gpu.Model.Value != node.Model {
+				node.Model = ""
+			}
 		}
+	}
+	if node.GPUs == 0 {
+		return nil, errors.New("the profile has no usable GPU: each is lost, or has MIG on and no instance")
 	}
 	nodes := make([]trace.Node, count)
 	for i := range nodes {

@@ -4,6 +4,8 @@ package nvidia
 
 import (
 	"fmt"
+	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
@@ -87,25 +89,37 @@ func knownIf[T any](v T, ok bool) hwprofile.Fact[T] {
 	return hwprofile.Known(v)
 }
 
-// describeAll keeps a device that cannot be opened, with all its facts
-// unknown, so that the count stays right.
+// describeAll keeps a card that is lost or cannot be opened, so that the count and
+// the indices stay right.
 func (d driver) describeAll(count int) []hwprofile.GPU {
 	gpus := make([]hwprofile.GPU, count)
 	var cards []card
 	for i := range gpus {
-		device := ask(d, "nvmlDeviceGetHandleByIndex", func() (nvml.Device, nvml.Return) {
+		device, status := call(d, "nvmlDeviceGetHandleByIndex", func() (nvml.Device, nvml.Return) {
 			return d.DeviceGetHandleByIndex(i)
 		})
-		if device.Known {
-			gpus[i] = d.describe(device.Value)
-			cards = append(cards, card{i, device.Value, ask(d, "nvmlDeviceGetPciInfo", device.Value.GetPciInfo)})
+		if status == nvml.SUCCESS && d.answers(device) {
+			gpus[i] = d.describe(device)
+			cards = append(cards, d.newCard(i, device))
+		} else {
+			gpus[i].Lost = status == nvml.SUCCESS || isLost(status)
 		}
 		gpus[i].Index = i
 	}
 	for _, c := range cards {
-		gpus[c.index].NVLinks, gpus[c.index].Peers = d.topology(c, cards)
+		gpus[c.index].NVLinks, gpus[c.index].Peers = knownIf(len(c.links.Value), c.links.Known), d.peers(c, cards)
 	}
 	return gpus
+}
+
+// answers asks the card itself. The driver may still know the name of one that is lost.
+func (d driver) answers(device nvml.Device) bool {
+	_, status := call(d, "nvmlDeviceGetMemoryInfo", device.GetMemoryInfo)
+	return !isLost(status)
+}
+
+func isLost(status nvml.Return) bool {
+	return status == nvml.ERROR_GPU_IS_LOST || status == nvml.ERROR_RESET_REQUIRED
 }
 
 func (d driver) describe(device nvml.Device) hwprofile.GPU {
@@ -118,9 +132,25 @@ func (d driver) describe(device nvml.Device) hwprofile.GPU {
 		}),
 		PCIeGeneration: ask(d, "nvmlDeviceGetMaxPcieLinkGeneration", device.GetMaxPcieLinkGeneration),
 		PCIeLanes:      ask(d, "nvmlDeviceGetMaxPcieLinkWidth", device.GetMaxPcieLinkWidth),
-		NUMANode:       ask(d, "nvmlDeviceGetNumaNodeId", device.GetNumaNodeId),
+		NUMANode:       d.numaNode(device),
 		MIG:            d.mig(device),
 	}
+}
+
+// numaNode is unknown unless exactly one node is nearest. NVML's GetNumaNodeId is
+// something else: the number of a GPU that is itself a NUMA node.
+func (d driver) numaNode(device nvml.Device) hwprofile.Fact[int] {
+	const maxNodes = 1024 // Linux's
+	set := ask(d, "nvmlDeviceGetMemoryAffinity", func() ([]uint, nvml.Return) {
+		return device.GetMemoryAffinity(maxNodes, nvml.AFFINITY_SCOPE_NODE)
+	})
+	node, nodes := 0, 0
+	for i, word := range set.Value {
+		if word != 0 {
+			node, nodes = i*bits.UintSize+bits.TrailingZeros(word), nodes+bits.OnesCount(word)
+		}
+	}
+	return knownIf(node, nodes == 1)
 }
 
 func (d driver) memory(device nvml.Device) hwprofile.Fact[hwprofile.Bytes] {
@@ -143,9 +173,12 @@ func (d driver) mig(device nvml.Device) hwprofile.Fact[hwprofile.MIG] {
 	return mig
 }
 
+// migInstances groups the MIG devices by GPU instance. Each is a compute instance,
+// and reports the slices and the memory of the GPU instance that it may share.
 func (d driver) migInstances(device nvml.Device) hwprofile.Fact[[]hwprofile.MIGInstance] {
 	slots := ask(d, "nvmlDeviceGetMaxMigDeviceCount", device.GetMaxMigDeviceCount)
 	instances := []hwprofile.MIGInstance{}
+	var ids []hwprofile.Fact[int]
 	for slot := range slots.Value {
 		part, status := call(d, "nvmlDeviceGetMigDeviceHandleByIndex", func() (nvml.Device, nvml.Return) {
 			return device.GetMigDeviceHandleByIndex(slot)
@@ -156,10 +189,17 @@ func (d driver) migInstances(device nvml.Device) hwprofile.Fact[[]hwprofile.MIGI
 		if status != nvml.SUCCESS {
 			return hwprofile.Fact[[]hwprofile.MIGInstance]{}
 		}
+		id := ask(d, "nvmlDeviceGetGpuInstanceId", part.GetGpuInstanceId)
+		if i := slices.Index(ids, id); i >= 0 && id.Known {
+			instances[i].ComputeInstances.Value++
+			continue
+		}
+		ids = append(ids, id)
 		attributes := ask(d, "nvmlDeviceGetAttributes", part.GetAttributes)
 		instances = append(instances, hwprofile.MIGInstance{
-			Slices: knownIf(int(attributes.Value.GpuInstanceSliceCount), attributes.Known),
-			Memory: d.memory(part),
+			Slices:           knownIf(int(attributes.Value.GpuInstanceSliceCount), attributes.Known),
+			Memory:           d.memory(part),
+			ComputeInstances: knownIf(1, id.Known),
 		})
 	}
 	return knownIf(instances, slots.Known)

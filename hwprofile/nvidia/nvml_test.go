@@ -62,9 +62,55 @@ func TestGPUsThroughNVML(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// The stored profile lacks these keys, to show that one without them opens.
+	want.GPUs[3].Lost = true
+	for i := range 2 {
+		want.GPUs[0].MIG.Value.Instances.Value[i].ComputeInstances = hwprofile.Known(1)
+		want.GPUs[i].Peers[0].NVSwitchLinks = hwprofile.Known(0)
+	}
 	host := cmpopts.IgnoreFields(hwprofile.Profile{}, "OS", "Arch", "CPU", "Memory", "Ceilings")
 	if diff := cmp.Diff(want, got, host); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestGPUsThatShareSwitchesAreNVLinkPeers(t *testing.T) {
+	const all = "GPU 0 peers  1, 2, 3, 4, 5, 6, 7 by NVSwitch (12 links)\n"
+	for flags, want := range map[string]string{
+		"-DNVSWITCH=8":          all,
+		"-DNVSWITCH=8 -DHIDDEN": all,
+		"-DNVSWITCH=4":          "GPU 0 peers  1, 2, 3 by NVSwitch (12 links), 4 by PCIe (system), 5 by",
+	} {
+		p := detectWithStub(t, strings.Fields(flags)...)
+		if !strings.Contains(p.String(), want) || p.GPUs[0].Peers[0].NVLinks != hwprofile.Known(0) {
+			t.Errorf("%s: want %q and no direct link, in\n%v", flags, want, p)
+		}
+		if first, last := p.GPUs[0].NUMANode, p.GPUs[7].NUMANode; first != hwprofile.Known(0) || last != hwprofile.Known(65) {
+			t.Errorf("%s: the NUMA nodes are %v and %v", flags, first, last)
+		}
+	}
+}
+
+func TestComputeInstancesShareTheirGPUInstance(t *testing.T) {
+	gpu := detectWithStub(t, "-DSHARED").GPUs[0]
+	const want = "on (3 slices with 40 GiB shared by 3 compute instances, 2 slices with 20 GiB)"
+	if got := gpu.MIG.String(); got != want || gpu.Devices().Value != 2 {
+		t.Errorf("%v devices, MIG %s", gpu.Devices(), got)
+	}
+}
+
+func TestLostCardIsNoDeviceAndNoPeer(t *testing.T) {
+	for _, flags := range [][]string{nil, {"-DLATE"}} {
+		gpus := detectWithStub(t, flags...).GPUs
+		if lost := gpus[3]; !lost.Lost || lost.Devices() != hwprofile.Known(0) || len(gpus[0].Peers) != 2 {
+			t.Errorf("%v: the card is %+v, and the first has the peers %v", flags, lost, gpus[0].Peers)
+		}
+	}
+}
+
+func TestCardWithoutNUMANode(t *testing.T) {
+	if gpus := detectWithStub(t).GPUs; gpus[2].NUMANode.Known || gpus[1].NUMANode != hwprofile.Known(0) {
+		t.Errorf("the NUMA nodes are %v and %v", gpus[1].NUMANode, gpus[2].NUMANode)
 	}
 }
 
