@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"runtime/pprof"
 
+	"github.com/schedkern/schedkern/corpora/trace"
 	"github.com/schedkern/schedkern/hwprofile"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/catalog"
@@ -24,6 +26,23 @@ func Workloads(pattern string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
+	return suiteOf(workloads)
+}
+
+// WorkloadsOn is [Workloads] with the frag-node workloads as well, which run on a
+// cluster of the given node. The package replay makes a node of a hardware profile.
+func WorkloadsOn(node trace.Node, pattern string) (*Suite, error) {
+	if err := node.Check(); err != nil {
+		return nil, err
+	}
+	workloads, err := catalog.WorkloadsOn(node, pattern)
+	if err != nil {
+		return nil, err
+	}
+	return suiteOf(workloads)
+}
+
+func suiteOf(workloads []family.Workload) (*Suite, error) {
 	s := new(Suite)
 	for _, w := range workloads {
 		var plain *family.Workload
@@ -78,6 +97,10 @@ func (r *runner) timeWorkload(w family.Workload, plain *family.Workload) error {
 	}
 	for _, s := range own {
 		b := r.record(figures.WorkloadName(w.Name), s)
+		if w.Node != "" {
+			b.Config = maps.Clone(b.Config)
+			b.Config[figures.NodeKey] = w.Node
+		}
 		if s.impl != figures.Reference {
 			addCeilings(b, s, w, r.Machine)
 		}

@@ -14,6 +14,8 @@ func FuzzDrfLedger(f *testing.F) { fuzzKernel(f, "drf.ledger") }
 
 func FuzzDrfVictims(f *testing.F) { fuzzKernel(f, "drf.victims") }
 
+func FuzzFragBalance(f *testing.F) { fuzzKernel(f, "frag.balance") }
+
 func FuzzFragClassify(f *testing.F) { fuzzKernel(f, "frag.classify") }
 
 func FuzzFragRatio(f *testing.F) { fuzzKernel(f, "frag.ratio") }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/schedkern/schedkern/bench"
+	"github.com/schedkern/schedkern/bench/replay"
 	"github.com/schedkern/schedkern/fuzz"
 )
 
@@ -18,8 +19,8 @@ const benchCases = 100
 
 type benchCommand struct {
 	bench.Options
-	pattern, out, machineOut string
-	scale, asJSON            bool
+	pattern, node, out, machineOut string
+	scale, asJSON                  bool
 }
 
 func newBenchCommand() *cobra.Command {
@@ -31,15 +32,20 @@ func newBenchCommand() *cobra.Command {
 
 With no arguments it runs the built-in workloads, in about two minutes. With case
 files ("-" is standard input), it times one call on each of their cases instead.
-An interrupt keeps the workloads that were finished.`,
+An interrupt keeps the workloads that were finished.
+
+The frag-node workloads run on a cluster of machines like the one given to --node
+or, if this machine has GPUs, like this one.`,
 		Example: `  schedkern bench
   schedkern bench --workload 'frag-*' --out frag.txt
+  schedkern bench --node h100.json --workload 'frag-node-*'
   schedkern bench --scale --workload drf
   schedkern bench my-cluster.jsonl`,
 		RunE: b.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&b.pattern, "workload", "", "only the workloads, curves or cases that match this `GLOB`, or any of several with commas between")
+	flags.StringVar(&b.node, "node", "", "add the frag-node workloads, on a cluster of machines like this hardware `PROFILE`")
 	flags.BoolVar(&b.scale, "scale", false, "time each kernel from 10 to 100,000 elements, and fit its growth")
 	flags.StringVar(&b.out, "out", "", "write every sample to `FILE`, for benchstat, compare and report")
 	flags.StringVar(&b.machineOut, "hw-out", "", "write the hardware profile of this run to `FILE`")
@@ -51,18 +57,19 @@ An interrupt keeps the workloads that were finished.`,
 }
 
 func (b *benchCommand) run(cmd *cobra.Command, files []string) error {
-	if err := cmp.Or(b.Check(), checkOutputs(files, b.out, b.machineOut)); err != nil {
+	if err := cmp.Or(b.Check(), checkOutputs(append([]string{b.node}, files...), b.out, b.machineOut)); err != nil {
 		return err
 	}
+	b.Machine = detectMachine()
 	var suite *bench.Suite
 	err := untilInterrupted(cmd.Context(), func() (err error) {
-		suite, err = b.suite(files, cmd.InOrStdin())
+		suite, err = b.suite(files, cmd.InOrStdin(), cmd.ErrOrStderr())
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if b.Machine, err = profileMachine(cmd.Context()); err != nil {
+	if err := measure(cmd.Context(), b.Machine); err != nil {
 		return err
 	}
 	text := cmd.OutOrStdout()
@@ -89,8 +96,10 @@ func (b *benchCommand) run(cmd *cobra.Command, files []string) error {
 	return cmp.Or(b.deliver(cmd, result), runErr)
 }
 
-func (b *benchCommand) suite(files []string, stdin io.Reader) (*bench.Suite, error) {
+func (b *benchCommand) suite(files []string, stdin io.Reader, stderr io.Writer) (*bench.Suite, error) {
 	switch {
+	case b.node != "" && (b.scale || len(files) > 0):
+		return nil, errors.New("--node adds to the built-in workloads, and goes with neither --scale nor case files")
 	case b.scale && len(files) > 0:
 		return nil, errors.New("--scale generates its own clusters, and takes no case files")
 	case b.scale:
@@ -103,7 +112,34 @@ func (b *benchCommand) suite(files []string, stdin io.Reader) (*bench.Suite, err
 		defer closeAll()
 		return bench.Cases(casesOf(opened), b.pattern)
 	}
-	return bench.Workloads(b.pattern)
+	return b.builtIn(stderr)
+}
+
+// builtIn returns the built-in workloads, with those on the node that --node gives
+// or that this machine is.
+func (b *benchCommand) builtIn(stderr io.Writer) (*bench.Suite, error) {
+	if b.node != "" {
+		nodes, warning, err := readNodesLike(b.node, 1)
+		if err != nil {
+			return nil, err
+		}
+		if warning != "" {
+			fmt.Fprintln(stderr, "warning:", warning)
+		}
+		return bench.WorkloadsOn(nodes[0], b.pattern)
+	}
+	nodes, noNode := replay.NodesLike(b.Machine, 1)
+	if noNode == nil {
+		return bench.WorkloadsOn(nodes[0], b.pattern)
+	}
+	if len(b.Machine.GPUs) > 0 {
+		fmt.Fprintln(stderr, "warning: the frag-node workloads are left out:", noNode)
+	}
+	suite, err := bench.Workloads(b.pattern)
+	if err != nil && strings.Contains(b.pattern, "frag-node") {
+		err = errors.New("the frag-node workloads need a machine with GPUs, or its profile as --node")
+	}
+	return suite, err
 }
 
 // checkFamilies runs a short round of "schedkern check".

@@ -14,7 +14,6 @@ import (
 
 	"github.com/schedkern/schedkern/bench/replay"
 	"github.com/schedkern/schedkern/corpora/trace"
-	"github.com/schedkern/schedkern/hwprofile"
 )
 
 // A replayInput is a study and what its user should know about its input.
@@ -56,14 +55,11 @@ func (in *replayInput) readNodes(file string, count int) (err error) {
 	case count == 0 || file == "":
 		return errors.New("a hardware profile and --node-count go together, as in --nodes profile.json --node-count 500")
 	}
-	profile, err := hwprofile.ReadFile(file)
-	if err != nil {
-		return err
+	var warning string
+	if in.study.Nodes, warning, err = readNodesLike(file, count); warning != "" {
+		in.warnings = append(in.warnings, warning)
 	}
-	if in.study.Nodes, err = replay.NodesLike(profile, count); err != nil {
-		return fmt.Errorf("%s: %w", file, err)
-	}
-	return nil
+	return err
 }
 
 var timeColumn = regexp.MustCompile(`time(?:stamp|s)?(?:_|$)|(?:^|_)(?:duration|date|start|end|submit|arrival)(?:_|$)|_at$`)

@@ -8,6 +8,7 @@ package family
 import (
 	"strings"
 
+	"github.com/schedkern/schedkern/corpora/trace"
 	"github.com/schedkern/schedkern/internal/files/strictjson"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -20,6 +21,9 @@ type Family struct {
 	Kernels   []Kernel
 	Workloads []Workload
 	Curves    []Curve
+
+	// NodeWorkloads, unless nil, makes workloads on a cluster of the given node.
+	NodeWorkloads func(trace.Node) []Workload
 }
 
 // Add lists kernels in the family. A file that defines some calls it from its

@@ -19,6 +19,9 @@ type Workload struct {
 	// on harder, rotating inputs. Their speeds for each element are compared.
 	HardVariantOf string
 
+	// Node describes the user's node that shapes the input, if one does.
+	Node string
+
 	// Cost is set for a batch kernel, to place it against the hardware's ceilings.
 	Cost Cost
 

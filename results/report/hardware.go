@@ -3,7 +3,9 @@ package report
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/schedkern/schedkern/hwprofile"
 	"github.com/schedkern/schedkern/internal/present/figures"
@@ -40,7 +42,23 @@ func (r *Report) hardware() []page.Section {
 			sections[i].Title += fmt.Sprint(" ", i+1)
 		}
 	}
-	return sections
+	return append(sections, r.simulatedNodes()...)
+}
+
+// simulatedNodes says which node the frag-node workloads of each file ran on.
+func (r *Report) simulatedNodes() []page.Section {
+	s := page.Section{Title: "Simulated nodes", Text: "The frag-node workloads score pods on a cluster of these."}
+	for _, f := range r.Files {
+		if i := slices.IndexFunc(f.Benchmarks, func(b *results.Benchmark) bool {
+			return b.Config[figures.NodeKey] != "" && strings.Contains(b.Name, "=frag-node-")
+		}); i >= 0 {
+			s.Facts = append(s.Facts, page.Fact{Term: filepath.Base(f.Name), Text: f.Benchmarks[i].Config[figures.NodeKey]})
+		}
+	}
+	if s.Facts == nil {
+		return nil
+	}
+	return []page.Section{s}
 }
 
 func headerOf(f *results.File) map[string]string {
@@ -65,7 +83,17 @@ func describes(p *hwprofile.Profile, header map[string]string) bool {
 func profile(p *hwprofile.Profile) page.Section {
 	var s page.Section
 	for _, line := range p.Summary() {
-		s.Facts = append(s.Facts, page.Fact{Term: line.Topic, Text: line.Text})
+		if !strings.HasPrefix(line.Topic, "GPU ") { // the tables have those
+			s.Facts = append(s.Facts, page.Fact{Term: line.Topic, Text: line.Text})
+		}
+	}
+	if len(p.GPUs) > 0 {
+		s.Tables = append(s.Tables, gpuTable(p))
+	}
+	if links := linkTable(p); len(links.Rows) > 0 {
+		s.Tables = append(s.Tables, links)
+	} else if len(p.GPUs) > 1 {
+		s.Facts = append(s.Facts, page.Fact{Term: "GPU links", Text: "unknown"})
 	}
 	if c := p.Ceilings; c != nil {
 		s.Charts = []page.Chart{

@@ -118,6 +118,10 @@ func TestProfileOfAnotherMachineIsFlagged(t *testing.T) {
 	expect(t, page, "Hardware 2", "Other 1", "no given profile describes")
 }
 
+func TestEachGPUAndItsLinksAreShown(t *testing.T) {
+	expect(t, pageOf(t, contentOf(t, profilePath)), "RTX 4090", "NUMA node", "3 slices with 40 GiB", ">2 NVLinks<", ">PCIe (system)<")
+}
+
 func TestAddRefuses(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                "no benchmark results",

@@ -4,11 +4,14 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/corpora/trace"
 	"github.com/schedkern/schedkern/internal/family"
 )
 
@@ -26,6 +29,21 @@ func Kernels(pattern string) ([]family.Kernel, error) {
 func Workloads(pattern string) ([]family.Workload, error) {
 	return match("workload", pattern, func(f family.Family) []family.Workload { return f.Workloads },
 		func(w family.Workload) string { return w.Name })
+}
+
+// WorkloadsOn is [Workloads] with those on a cluster of the given node as well.
+func WorkloadsOn(node trace.Node, pattern string) ([]family.Workload, error) {
+	model := cmp.Or(strings.Join(strings.Fields(node.Model), " "), "GPU")
+	return match("workload", pattern, func(f family.Family) []family.Workload {
+		if f.NodeWorkloads == nil {
+			return f.Workloads
+		}
+		shaped := f.NodeWorkloads(node)
+		for i := range shaped {
+			shaped[i].Node = fmt.Sprintf("%d x %s, %g cores", node.GPUs, model, float64(node.CPU)/1000)
+		}
+		return slices.Concat(f.Workloads, shaped)
+	}, func(w family.Workload) string { return w.Name })
 }
 
 // Curves returns the scaling curves that a pattern matches, as for [Kernels].

@@ -54,10 +54,12 @@ func (b *builder) runs(runs []fragref.Run) []frag.Pod {
 	return pods
 }
 
+func (b *builder) entries(typical []fragref.Entry) []frag.Entry {
+	return lists.Map(typical, func(e fragref.Entry) frag.Entry { return frag.Entry{Pod: *b.pod(e.Pod), Freq: float64(e.Freq)} })
+}
+
 func (b *builder) table(typical []fragref.Entry) *frag.Table {
-	table, err := frag.NewTable(lists.Map(typical, func(e fragref.Entry) frag.Entry {
-		return frag.Entry{Pod: *b.pod(e.Pod), Freq: float64(e.Freq)}
-	}))
+	table, err := frag.NewTable(b.entries(typical))
 	b.fail(err)
 	return table
 }

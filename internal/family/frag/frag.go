@@ -7,8 +7,8 @@ import (
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 )
 
-// Family holds the eight kernels and what is timed of them.
-var Family = family.Family{Name: "frag", Workloads: workloads, Curves: curves}
+// Family holds the kernels and what is timed of them.
+var Family = family.Family{Name: "frag", Workloads: workloads, NodeWorkloads: nodeWorkloads, Curves: curves}
 
 func init() { Family.Add(classify, ratio, amount, score, typical, skyline, bellman, accumulate) }
 

@@ -108,7 +108,7 @@ func moreGPUStaysUsable(t *amountTrial) error {
 
 var scoreLaws = []family.Law[fragref.ScoreIn, fragref.ScoreOut]{
 	{Name: "frag.score_bounded", Says: "A score is from 0 to what it would be if all that the pod takes had been wasted.", Check: scoreBounded},
-	{Name: "frag.gpus_fit", Says: "A pod gets as many GPUs as it asks for, in ascending order, each with room for it.", Check: gpusFit},
+	gpusFit(func(out fragref.ScoreOut) []int { return out.GPUs }),
 	devicesInterchangeable(func(s *draw.Source, in *fragref.ScoreIn) { in.Node = rearranged(s, in.Node) },
 		func(_ fragref.ScoreIn, got, want fragref.ScoreOut) error {
 			return family.Same("score", got.Score, want.Score)
@@ -125,13 +125,16 @@ func scoreBounded(t *scoreTrial) error {
 	return nil
 }
 
-func gpusFit(t *scoreTrial) (err error) {
-	gpus, previous := t.In.Node.GPUs, -1
-	for _, j := range t.Out.GPUs {
-		if j <= previous || j >= len(gpus) || gpus[j] < t.In.Pod.Milli {
-			err = cmp.Or(err, fmt.Errorf("GPU %d is out of order, missing or too full", j))
+func gpusFit[Out any](chosen func(Out) []int) family.Law[fragref.ScoreIn, Out] {
+	check := func(t *family.Trial[fragref.ScoreIn, Out]) (err error) {
+		gpus, previous := t.In.Node.GPUs, -1
+		for _, j := range chosen(t.Out) {
+			if j <= previous || j >= len(gpus) || gpus[j] < t.In.Pod.Milli {
+				err = cmp.Or(err, fmt.Errorf("GPU %d is out of order, missing or too full", j))
+			}
+			previous = j
 		}
-		previous = j
+		return cmp.Or(err, family.Same("the number of GPUs", len(chosen(t.Out)), t.In.Pod.Count))
 	}
-	return cmp.Or(err, family.Same("the number of GPUs", len(t.Out.GPUs), t.In.Pod.Count))
+	return family.Law[fragref.ScoreIn, Out]{Name: "frag.gpus_fit", Says: "A pod gets as many GPUs as it asks for, in ascending order, each with room for it.", Check: check}
 }

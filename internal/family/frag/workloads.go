@@ -42,6 +42,10 @@ var workloads = []family.Workload{
 		Elements: traceNodes, Vector: true, Cost: measureCost, Setup: measureAll.On(recordedCluster("frag-score-1213-eight", 69141, 0)),
 	},
 	{
+		Name: "frag-balance-1213", Summary: "the gains of a shared pod on those nodes",
+		Elements: traceNodes, Setup: balanceAll.On(recordedCluster("frag-score-1213-eight", 69141, 0)),
+	},
+	{
 		Name: "frag-bellman-cold", Summary: "the look-ahead value of one 8-GPU node, from an empty table",
 		Elements: 1, Setup: bellman.On(bellman.Recorded("frag-bellman-cold")),
 	},
@@ -56,6 +60,10 @@ var workloads = []family.Workload{
 	{
 		Name: "frag-hard-score-1213", Summary: "the scores of one of 32 pods of every kind on 1,213 such nodes",
 		Elements: traceNodes, Vector: true, HardVariantOf: "frag-score-1213-eight", Setup: scoreAll.On(synthetic(traceNodes, 32)),
+	},
+	{
+		Name: "frag-hard-balance-1213", Summary: "the gains of one of those pods on those nodes",
+		Elements: traceNodes, HardVariantOf: "frag-balance-1213", Setup: balanceAll.On(synthetic(traceNodes, 32)),
 	},
 	{
 		Name: "frag-hard-bellman", Summary: "the look-ahead value of one of 16 such nodes",

@@ -51,6 +51,9 @@ func cacheKeys(c *hwprofile.Caches) map[string]*hwprofile.Fact[hwprofile.Bytes] 
 	return map[string]*hwprofile.Fact[hwprofile.Bytes]{"l1d-bytes": &c.L1, "l2-bytes": &c.L2, "l3-bytes": &c.L3}
 }
 
+// NodeKey is the header line of the workloads that a user's node shapes. It describes that node.
+const NodeKey = "node"
+
 // Header returns what a benchmark file says of the machine, besides the goos,
 // goarch and cpu that "go test" prints. Nothing measured is among it: benchstat
 // does not compare files whose headers differ.
