@@ -60,6 +60,14 @@ func TestProfileWithoutSwitchFactsDoesNotClaimPCIe(t *testing.T) {
 	}
 }
 
+func TestEqualMIGInstancesAreCounted(t *testing.T) {
+	small, large := hwprofile.MIGInstance{Memory: hwprofile.Known[hwprofile.Bytes](1 << 30)}, hwprofile.MIGInstance{Memory: hwprofile.Known[hwprofile.Bytes](2 << 30)}
+	mig := hwprofile.MIG{Enabled: true, Instances: hwprofile.Known([]hwprofile.MIGInstance{large, small, small, small})}
+	if got := mig.String(); got != "on (2 GiB, 3 × 1 GiB)" {
+		t.Error(got)
+	}
+}
+
 func TestReadRefuses(t *testing.T) {
 	edit := func(from, to string) string { return strings.Replace(string(storedSample(t)), from, to, 1) }
 	for _, c := range []struct{ text, want string }{

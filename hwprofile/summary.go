@@ -95,11 +95,11 @@ func (p *Profile) peers(g *GPU) string {
 }
 
 // Link names the fastest way from one of p's GPUs to a peer of it: "2 NVLinks",
-// "NVSwitch (12 links)" or "PCIe (host-bridge)".
+// "NVSwitch ×12" (12 links) or "PCIe (host-bridge)".
 func (p *Profile) Link(g *GPU, to Peer) string {
 	switch {
 	case to.NVSwitchLinks.Value > to.NVLinks.Value:
-		return fmt.Sprintf("NVSwitch (%v links)", to.NVSwitchLinks)
+		return fmt.Sprintf("NVSwitch ×%v", to.NVSwitchLinks)
 	case to.NVLinks.Value > 0:
 		return fmt.Sprintf("%v NVLinks", to.NVLinks)
 	}
@@ -125,7 +125,19 @@ func (m MIG) String() string {
 	case len(m.Instances.Value) == 0:
 		return "on"
 	}
-	return "on (" + join(m.Instances.Value, MIGInstance.summary) + ")"
+	var groups []string // of equal neighbours
+	for rest := m.Instances.Value; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n] == rest[0] {
+			n++
+		}
+		text := rest[0].summary()
+		if n > 1 {
+			text = fmt.Sprintf("%d × %s", n, text)
+		}
+		groups, rest = append(groups, text), rest[n:]
+	}
+	return "on (" + strings.Join(groups, ", ") + ")"
 }
 
 func (i MIGInstance) summary() string {

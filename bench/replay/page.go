@@ -76,8 +76,9 @@ func lines(workload []Experiment, title, unit string, m measure, from int, show 
 	chart := page.Lines{Title: title, X: page.Axis{Label: "arrived load, % of all GPU"}, Y: page.Axis{Label: unit}}
 	for _, seeds := range byPolicy(workload) {
 		curve := page.Curve{Name: seeds[0].Policy}
+		values := make([]float64, 0, len(seeds))
 		for bin := from; bin < len(m.of(seeds[0])); bin++ {
-			var values []float64
+			values = values[:0]
 			for _, e := range seeds {
 				v := m.of(e)[bin]
 				if show != nil {
@@ -87,7 +88,7 @@ func lines(workload []Experiment, title, unit string, m measure, from int, show 
 					values = append(values, v)
 				}
 			}
-			if x := float64(bin); values != nil {
+			if x := float64(bin); len(values) > 0 {
 				curve.Points = append(curve.Points, page.Point{X: x, Y: spreadOf(values).Mean})
 				curve.Low = append(curve.Low, page.Point{X: x, Y: slices.Min(values)})
 				curve.High = append(curve.High, page.Point{X: x, Y: slices.Max(values)})

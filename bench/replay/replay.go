@@ -34,7 +34,7 @@ const (
 
 	// MaxPoints bounds the experiments times the points on a curve, of which there
 	// is one for each percent of load. Each takes 24 bytes.
-	MaxPoints = 1 << 24
+	MaxPoints = MaxExperiments * (PaperLoad + 1)
 )
 
 // A Study is an experiment for each workload, policy and seed.

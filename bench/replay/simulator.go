@@ -74,7 +74,10 @@ func (s *simulator) run(ctx context.Context, p plan) (Experiment, error) {
 }
 
 func (s *simulator) reset(p plan) error {
-	s.plan, s.rand = p, rand.New(rand.NewSource(p.seed))
+	if s.plan = p; s.rand == nil {
+		s.rand = rand.New(rand.NewSource(0))
+	}
+	s.rand.Seed(p.seed)
 	n := len(p.cluster.nodes)
 	queue, ranks, err := drawArrivals(s.rand, p.workload.Pods, n, int64(p.load)*int64(p.cluster.gpus)*frag.Whole/100)
 	if err != nil {

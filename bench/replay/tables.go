@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/csv"
 	"io"
 	"maps"
@@ -43,29 +45,35 @@ func (r *Result) Save(dir string) error {
 	return atomicfile.WriteAll(files...)
 }
 
-func (r *Result) writeTable(out io.Writer, m measure) error {
-	w := csv.NewWriter(out)
-	row := []string{"workload", "sc_policy", "tune", "seed"}
+// writeTable formats the curves without garbage, since they can fill most of the memory.
+func (r *Result) writeTable(w io.Writer, m measure) error {
+	var line bytes.Buffer
+	labels, out := csv.NewWriter(&line), bufio.NewWriter(w)
+	header := []string{"workload", "sc_policy", "tune", "seed"}
 	hasGPUs := m.table == allocation.table
 	if hasGPUs {
-		row = append(row, "total_gpus")
+		header = append(header, "total_gpus")
 	}
 	for bin := range r.Load + 1 {
-		row = append(row, strconv.Itoa(bin))
+		header = append(header, strconv.Itoa(bin))
 	}
-	_ = w.Write(row) // Error reports it
+	_, _ = out.WriteString(strings.Join(header, ",") + "\n") // Flush reports errors
+	tune := string(appendNumber(nil, float64(r.Load)/100))
 	for _, e := range r.Experiments {
-		row = append(row[:0], textCell(e.Workload), textCell(e.Policy), numberCell(float64(r.Load)/100), strconv.FormatInt(e.Seed, 10))
+		cells := []string{textCell(e.Workload), textCell(e.Policy), tune, strconv.FormatInt(e.Seed, 10)}
 		if hasGPUs {
-			row = append(row, strconv.Itoa(r.GPUs))
+			cells = append(cells, strconv.Itoa(r.GPUs))
 		}
+		_ = labels.Write(cells) // a buffer cannot fail
+		labels.Flush()
+		line.Truncate(line.Len() - len("\n"))
 		for _, v := range m.of(e) {
-			row = append(row, numberCell(v))
+			line.Write(appendNumber(append(line.AvailableBuffer(), ','), v))
 		}
-		_ = w.Write(row)
+		line.WriteByte('\n')
+		_, _ = line.WriteTo(out)
 	}
-	w.Flush()
-	return w.Error()
+	return out.Flush()
 }
 
 // textCell keeps a spreadsheet from taking a name for a formula.
@@ -76,14 +84,14 @@ func textCell(name string) string {
 	return name
 }
 
-// numberCell writes a float as Python does.
-func numberCell(v float64) string {
+// appendNumber writes a float as Python does, and nothing for NaN.
+func appendNumber(dst []byte, v float64) []byte {
 	if math.IsNaN(v) {
-		return ""
+		return dst
 	}
-	text := strconv.FormatFloat(v, 'f', -1, 64)
+	dst = strconv.AppendFloat(dst, v, 'f', -1, 64)
 	if v == math.Trunc(v) {
-		text += ".0"
+		dst = append(dst, ".0"...)
 	}
-	return text
+	return dst
 }

@@ -90,7 +90,7 @@ func (in *replayInput) readPods(files []string) error {
 		in.study.Workloads = append(in.study.Workloads, w)
 	}
 	if times != nil {
-		in.warnings = append(in.warnings, fmt.Sprintf("the time columns %q are ignored: pods arrive in random order, and none leaves", times))
+		in.warnings = append(in.warnings, fmt.Sprintf("the time columns (%q) are ignored: pods arrive in random order, and none leaves", strings.Join(times, ", ")))
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func TestReplaySaysOnceThatTimesAreIgnored(t *testing.T) {
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, "*.csv"))
 	var in replayInput
-	if err := in.readPods(files); err != nil || len(in.warnings) != 1 || !strings.Contains(in.warnings[0], `["creation_time" "runtime"] are ignored`) {
+	if err := in.readPods(files); err != nil || len(in.warnings) != 1 || !strings.Contains(in.warnings[0], `("creation_time, runtime") are ignored`) {
 		t.Errorf("warnings %q, error %v", in.warnings, err)
 	}
 }

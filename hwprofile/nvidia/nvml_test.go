@@ -75,11 +75,11 @@ func TestGPUsThroughNVML(t *testing.T) {
 }
 
 func TestGPUsThatShareSwitchesAreNVLinkPeers(t *testing.T) {
-	const all = "GPU 0 peers  1, 2, 3, 4, 5, 6, 7 by NVSwitch (12 links)\n"
+	const all = "GPU 0 peers  1, 2, 3, 4, 5, 6, 7 by NVSwitch ×12\n"
 	for flags, want := range map[string]string{
 		"-DNVSWITCH=8":          all,
 		"-DNVSWITCH=8 -DHIDDEN": all,
-		"-DNVSWITCH=4":          "GPU 0 peers  1, 2, 3 by NVSwitch (12 links), 4 by PCIe (system), 5 by",
+		"-DNVSWITCH=4":          "GPU 0 peers  1, 2, 3 by NVSwitch ×12, 4 by PCIe (system), 5 by",
 	} {
 		p := detectWithStub(t, strings.Fields(flags)...)
 		if !strings.Contains(p.String(), want) || p.GPUs[0].Peers[0].NVLinks != hwprofile.Known(0) {

@@ -22,7 +22,7 @@ func columns(titles ...string) []page.Column {
 func gpuTable(p *hwprofile.Profile) page.Table {
 	table := page.Table{
 		Caption: "GPUs",
-		Columns: columns("GPU", "model", "memory", "usable devices", "compute", "PCIe generation", "lanes", "NUMA node", "NVLinks", "MIG"),
+		Columns: columns("GPU", "model", "memory", "devices", "compute", "PCIe gen", "lanes", "NUMA node", "NVLinks", "MIG"),
 	}
 	for i := range p.GPUs {
 		g := &p.GPUs[i]
@@ -46,7 +46,7 @@ func gpuTable(p *hwprofile.Profile) page.Table {
 func linkTable(p *hwprofile.Profile) page.Table {
 	gpus := slices.DeleteFunc(slices.Clone(p.GPUs), func(g hwprofile.GPU) bool { return len(g.Peers) == 0 })
 	gpus = gpus[:min(len(gpus), kernels.MaxGPUs)]
-	table := page.Table{Caption: "The fastest link between each two GPUs", Columns: columns("from")}
+	table := page.Table{Caption: "The fastest way between each two GPUs; ×N counts the links to shared switches", Columns: columns("from")}
 	for _, from := range gpus {
 		name := fmt.Sprint("GPU ", from.Index)
 		table.Columns = append(table.Columns, page.Column{Title: name})
