@@ -82,12 +82,12 @@ func (g *GPU) summary() string {
 func (p *Profile) peers(g *GPU) string {
 	var text strings.Builder
 	for i, peer := range g.Peers {
-		way := p.Link(g, peer)
-		if i+1 == len(g.Peers) {
+		switch way := p.Link(g, peer); {
+		case i+1 == len(g.Peers):
 			fmt.Fprintf(&text, "%d by %s", peer.Index, way)
-		} else if strings.HasPrefix(way, "PCIe") || way != p.Link(g, g.Peers[i+1]) {
+		case strings.HasPrefix(way, "PCIe") || way != p.Link(g, g.Peers[i+1]):
 			fmt.Fprintf(&text, "%d by %s, ", peer.Index, way)
-		} else {
+		default:
 			fmt.Fprintf(&text, "%d, ", peer.Index)
 		}
 	}

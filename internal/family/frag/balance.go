@@ -64,7 +64,7 @@ func fittingPodPlaced(t *balanceTrial) error {
 	}
 	roomy := slices.DeleteFunc(slices.Clone(n.GPUs), func(free int) bool { return free < p.Milli })
 	if fits := n.CPU >= p.CPU && len(roomy) >= p.Count; fits != (t.Refusal == "") {
-		return fmt.Errorf("the refusal is %q, though it is %v that the pod fits", t.Refusal, fits)
+		return fmt.Errorf("the refusal is %q, though it is %v that the pod fits", string(t.Refusal), fits)
 	}
 	return nil
 }

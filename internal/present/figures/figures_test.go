@@ -108,3 +108,10 @@ func TestOutgrows(t *testing.T) {
 		}
 	}
 }
+
+func TestLostCardDoesNotBlankTheHeader(t *testing.T) {
+	p := hwprofile.Profile{GPUs: []hwprofile.GPU{{Lost: true}, {Index: 1, Model: hwprofile.Known("Tesla T4")}}}
+	if got := figures.Header(&p)["gpus"]; got != "2 x Tesla T4" {
+		t.Error(got)
+	}
+}

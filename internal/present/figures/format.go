@@ -6,6 +6,7 @@ package figures
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,7 +70,8 @@ func Header(p *hwprofile.Profile) map[string]string {
 		header[key] = hwprofile.Fact[int64]{Value: int64(size.Value), Known: size.Known}.String()
 	}
 	if len(p.GPUs) > 0 {
-		header["gpus"] = fmt.Sprintf("%d x %v", len(p.GPUs), p.GPUs[0].Model)
+		named := slices.IndexFunc(p.GPUs, func(g hwprofile.GPU) bool { return g.Model.Known }) // a lost card is not
+		header["gpus"] = fmt.Sprintf("%d x %v", len(p.GPUs), p.GPUs[max(named, 0)].Model)
 	}
 	return header
 }
