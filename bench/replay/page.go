@@ -28,18 +28,21 @@ func (r *Result) pageFiles() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	p := page.Page{
 		Title:  "GPU placement replay",
-		Lead:   r.describe(),
+		Lead:   r.describe() + " " + summaryCaption,
 		Footer: `The method is that of Weng et al., "Beware of Fragmentation", USENIX ATC 2023. Bands span the seeds.`,
 	}
 	if r.Warnings != nil {
 		p.Sections = []page.Section{{Title: "Warnings", Warnings: r.Warnings}}
+	}
+	if overall := r.Overall(); overall != nil {
+		p.Sections = append(p.Sections, page.Section{Title: r.overallTitle(), Tables: []page.Table{summaryTable(overall)}})
 	}
 	for _, workload := range r.byWorkload() {
 		stem := unsafeInFileName.ReplaceAllString(workload[0].Workload, "_")
 		for files[stem+"-fragments.svg"] != nil {
 			stem += "_"
 		}
-		section := page.Section{Title: workload[0].Workload, Tables: []page.Table{r.summaryTable(workload)}}
+		section := page.Section{Title: workload[0].Workload, Tables: []page.Table{summaryTable(r.summarize(workload, 1))}}
 		add := func(name string, chart page.Chart) {
 			files[stem+"-"+name+".svg"] = chart.SVG()
 			section.Charts = append(section.Charts, chart)
@@ -57,12 +60,12 @@ func (r *Result) pageFiles() (map[string][]byte, error) {
 	return files, err
 }
 
-func (r *Result) summaryTable(workload []Experiment) page.Table {
-	table := page.Table{Caption: summaryCaption}
+func summaryTable(summaries []Summary) page.Table {
+	table := page.Table{}
 	for i, title := range summaryTitles {
 		table.Columns = append(table.Columns, page.Column{Title: title, Numeric: i > 0})
 	}
-	for _, s := range r.summarize(workload) {
+	for _, s := range summaries {
 		table.Rows = append(table.Rows, page.Cells(s.cells()...))
 	}
 	return table
@@ -73,8 +76,9 @@ func lines(workload []Experiment, title, unit string, m measure, from int, show 
 	chart := page.Lines{Title: title, X: page.Axis{Label: "arrived load, % of all GPU"}, Y: page.Axis{Label: unit}}
 	for _, seeds := range byPolicy(workload) {
 		curve := page.Curve{Name: seeds[0].Policy}
+		values := make([]float64, 0, len(seeds))
 		for bin := from; bin < len(m.of(seeds[0])); bin++ {
-			var values []float64
+			values = values[:0]
 			for _, e := range seeds {
 				v := m.of(e)[bin]
 				if show != nil {
@@ -84,7 +88,7 @@ func lines(workload []Experiment, title, unit string, m measure, from int, show 
 					values = append(values, v)
 				}
 			}
-			if x := float64(bin); values != nil {
+			if x := float64(bin); len(values) > 0 {
 				curve.Points = append(curve.Points, page.Point{X: x, Y: spreadOf(values).Mean})
 				curve.Low = append(curve.Low, page.Point{X: x, Y: slices.Min(values)})
 				curve.High = append(curve.High, page.Point{X: x, Y: slices.Max(values)})

@@ -6,6 +6,7 @@ package figures
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,6 +52,9 @@ func cacheKeys(c *hwprofile.Caches) map[string]*hwprofile.Fact[hwprofile.Bytes] 
 	return map[string]*hwprofile.Fact[hwprofile.Bytes]{"l1d-bytes": &c.L1, "l2-bytes": &c.L2, "l3-bytes": &c.L3}
 }
 
+// NodeKey is the header line of the workloads that a user's node shapes. It describes that node.
+const NodeKey = "node"
+
 // Header returns what a benchmark file says of the machine, besides the goos,
 // goarch and cpu that "go test" prints. Nothing measured is among it: benchstat
 // does not compare files whose headers differ.
@@ -66,7 +70,8 @@ func Header(p *hwprofile.Profile) map[string]string {
 		header[key] = hwprofile.Fact[int64]{Value: int64(size.Value), Known: size.Known}.String()
 	}
 	if len(p.GPUs) > 0 {
-		header["gpus"] = fmt.Sprintf("%d x %v", len(p.GPUs), p.GPUs[0].Model)
+		named := slices.IndexFunc(p.GPUs, func(g hwprofile.GPU) bool { return g.Model.Known }) // a lost card is not
+		header["gpus"] = fmt.Sprintf("%d x %v", len(p.GPUs), p.GPUs[max(named, 0)].Model)
 	}
 	return header
 }
