@@ -30,14 +30,21 @@ const (
 // oneProcessor lets one suite at a time change GOMAXPROCS.
 var oneProcessor sync.Mutex
 
+func onOneProcessor() (restore func()) {
+	oneProcessor.Lock()
+	before := runtime.GOMAXPROCS(1)
+	return func() {
+		runtime.GOMAXPROCS(before)
+		oneProcessor.Unlock()
+	}
+}
+
 func (c *allocCounter) check(call func()) error {
 	call()
 	if c.sample(call, callsPerSample).allocs == 0 {
 		return nil
 	}
-	oneProcessor.Lock()
-	defer oneProcessor.Unlock()
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer onOneProcessor()()
 	if least := c.leastPerCall(call); least > 0 {
 		return fmt.Errorf("allocations for each call: %d", least)
 	}

@@ -20,6 +20,17 @@ type repeater interface {
 // concurrently judges [CallConcurrent]. The two cases have different inputs, so
 // that state which the function shares between calls shows in its answers.
 func concurrently(a, b repeater, trials [2]*trial) error {
+	verdict := inTwoGoroutines(a, b, trials)
+	if engine.Broken(verdict) || trials[0].repeats == searchRepeats {
+		return verdict
+	}
+	// A failure that is tried again must not be missed because the machine is too
+	// busy to run both at once. On one processor, they take turns wherever they yield.
+	defer onOneProcessor()()
+	return inTwoGoroutines(a, b, trials)
+}
+
+func inTwoGoroutines(a, b repeater, trials [2]*trial) error {
 	calls := 32 * min(trials[0].repeats, 8)
 	runA, checkA := a.burst(calls)
 	runB, checkB := b.burst(calls)
