@@ -74,6 +74,17 @@ func TestShrinksToTheSmallestValue(t *testing.T) {
 	}
 }
 
+func TestShrinksNumbersThatMustStayClose(t *testing.T) {
+	const base = 1_000_000_000_000
+	failure := firstFailure(t, engine.One(stream.Replay([]uint64{base, base + 60, base + 120})), func(s *draw.Source) error {
+		a, b, c := s.Int(0, 2*base), s.Int(0, 2*base), s.Int(0, 2*base)
+		return failIf(b-a < 100 && c-b < 100 && c-a >= 100, []int{a, b, c})
+	})
+	if got := failure.Err.Error(); got != "[0 1 100]" {
+		t.Errorf("shrank to %s", got)
+	}
+}
+
 // The budget allows a few hundred tries of a stream this long. Each name, tried
 // alone, would use it up before any node had lost anything.
 func TestShrinksAVeryLargeValue(t *testing.T) {

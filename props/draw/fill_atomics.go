@@ -11,7 +11,7 @@ import (
 
 // storeMethod returns the Store method of t, if t is such a type.
 func storeMethod(t reflect.Type) (store reflect.Method, ok bool) {
-	if t.Kind() != reflect.Struct || !(isAtomic(t) || wrapsAtomic(t)) {
+	if t.Kind() != reflect.Struct || (!isAtomic(t) && !wrapsAtomic(t)) {
 		return store, false
 	}
 	store, ok = reflect.PointerTo(t).MethodByName("Store")

@@ -19,9 +19,13 @@ func (p *plan) pointerRecipe(t reflect.Type, path string) *recipe {
 	case target.staysZero():
 		return &recipe{}
 	}
-	return &recipe{size: target.optional(), fill: func(f *filler, v reflect.Value, room float64) {
+	estimate := target.optional()
+	if p.noNil {
+		estimate.least += target.least
+	}
+	return &recipe{size: estimate, fill: func(f *filler, v reflect.Value, room float64) {
 		if f.noNil && f.nesting <= noNilNesting {
-			always.fill(f, v, max(room, target.needs()))
+			always.fill(f, v, room)
 			return
 		}
 		f.maybe(target.size, room, func(room float64) { always.fill(f, v, room) })

@@ -21,6 +21,7 @@ import (
 	"github.com/schedkern/schedkern/props/draw/testdata/usage"
 )
 
+//nolint:unused // only Fill and dump touch the fields
 type (
 	v1ResourceName string
 	v1Stamp        struct{ time.Time }
@@ -52,6 +53,8 @@ type (
 		extra       struct{ on, _ bool }
 	}
 )
+
+var _ fuzz.Interface = (*v1Fuzzed)(nil)
 
 func (f *v1Fuzzed) Fuzz(c fuzz.Continue) {
 	c.Fuzz(&f.Known)

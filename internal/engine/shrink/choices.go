@@ -57,6 +57,29 @@ func (sh *shrinker) lowerChoices() {
 	}
 }
 
+// lowerNearChoices lowers numbers that lie close together by one amount. Three that
+// must stay within an epsilon would otherwise creep down by that much a round.
+func (sh *shrinker) lowerNearChoices() {
+	values := slices.Compact(slices.Sorted(slices.Values(sh.choices())))
+	for last := len(values) - 1; last > 0 && !sh.done; last-- {
+		top := values[last]
+		for last > 0 && values[last]-values[last-1] <= values[last-1]/16 {
+			last--
+		}
+		if bottom, before := values[last], sh.choices(); bottom < top {
+			minimize(bottom, func(v uint64) bool {
+				choices := slices.Clone(before)
+				for i, choice := range choices {
+					if bottom <= choice && choice <= top {
+						choices[i] -= bottom - v
+					}
+				}
+				return sh.try(choices)
+			})
+		}
+	}
+}
+
 // lowerEqualChoices lowers equal numbers together, which keeps a tie a tie.
 func (sh *shrinker) lowerEqualChoices() {
 	for _, value := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(sh.choices())))) {

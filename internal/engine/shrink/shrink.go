@@ -14,7 +14,10 @@ import (
 // seed always shrinks to the same value.
 const (
 	maxCandidates = 30_000
-	maxChoices    = 20_000_000 // summed over the candidates
+	// The choices, summed over the candidates, may be a multiple of the first
+	// stream's, within bounds. A million take about half a second in a Pod.
+	choicesPerChoice       = 1000
+	minChoices, maxChoices = 4_000_000, 20_000_000
 )
 
 // Simpler orders streams: shorter first, then smaller from the left.
@@ -32,7 +35,7 @@ type shrinker struct {
 	best  *stream.Stream // the simplest failure so far
 	seed  maphash.Seed
 	seen  map[uint64]bool
-	spent int
+	left  int // choices
 	done  bool
 
 	indexed *stream.Stream // whose items index holds
@@ -47,7 +50,8 @@ type shrinker struct {
 // panics, it must overlook that of a stream that [stream.Stream.Overran].
 func Stream(ctx context.Context, start *stream.Stream, fails func(*stream.Stream) (keep func())) *stream.Stream {
 	sh := &shrinker{ctx: ctx, fails: fails, best: start, seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
-	cheap := []func(){sh.deleteItems, sh.zeroItems, sh.lowerEqualChoices, sh.lowerChoices}
+	sh.left = min(max(choicesPerChoice*len(start.Choices()), minChoices), maxChoices)
+	cheap := []func(){sh.deleteItems, sh.zeroItems, sh.lowerNearChoices, sh.lowerEqualChoices, sh.lowerChoices}
 	costly := []func(){sh.deleteItemPairs, sh.deleteChoices, sh.scaleDown, sh.lowerPairs, sh.sortItems}
 	for sh.improves(cheap) || sh.improves(costly) { //nolint:revive // the passes are the work
 	}
@@ -74,8 +78,8 @@ func (sh *shrinker) try(choices []uint64) bool {
 		return false
 	}
 	sh.seen[key] = true
-	sh.spent += len(choices)
-	sh.done = len(sh.seen) >= maxCandidates || sh.spent >= maxChoices
+	sh.left -= len(choices)
+	sh.done = len(sh.seen) >= maxCandidates || sh.left <= 0
 	candidate := sh.best.Replay(choices)
 	keep := sh.run(candidate)
 	if keep == nil || !Simpler(candidate.Choices(), sh.choices()) {
