@@ -32,7 +32,9 @@
 // Package amounts has suites for resource vectors, pod requests and conversions,
 // package ranking for sorts and the scores of a list, and package events for caches.
 //
-// [Extend] adds laws of your own to any suite, and [Model] makes a new kind of suite.
+// [Extend] adds laws of your own to any suite, [Given] adds settings, and [Model]
+// makes a new kind of suite. The packages below this one have suites for whole
+// clusters, resource arithmetic, rankings and event handlers.
 //
 // # Laws
 //
@@ -40,7 +42,7 @@
 // also [CallKeepsInput] and [CallRepeatable]. Each suite's documentation lists its
 // own laws. Some are claims, which correct schedulers may break on purpose: turn
 // on with [Claim] all that your function promises, for they find the most.
-// [Only] and [Skip] pick laws, [Waive] accepts a known defect, and [Ignore]
+// [Only] and [Skip] pick laws, [WaiveIf] accepts a known defect, and [Ignore]
 // names the fields, such as caches, that are no part of a value.
 //
 // A function may return an error to refuse an input, which breaks no law. But a

@@ -1,6 +1,8 @@
 package scheduler
 
 import (
+	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/schedkern/schedkern/props"
@@ -8,10 +10,10 @@ import (
 )
 
 func TestJobOrder(t *testing.T) {
+	huge := func(j Job) bool { return j.Priority <= -1<<30 || j.Priority >= 1<<30 }
 	props.Test(t, props.Comparator[Job]{Compare: CompareJobs},
-		props.Claim(props.ComparatorTotal),
-		props.Waive(props.ComparatorAntisymmetric, "priorities are subtracted in 32 bits"),
-		props.Waive(props.ComparatorTransitive, "priorities are subtracted in 32 bits"))
+		props.WaiveIf(props.ComparatorAntisymmetric, "priorities are subtracted in 32 bits", huge),
+		props.WaiveIf(props.ComparatorTransitive, "priorities are subtracted in 32 bits", huge))
 }
 
 func TestJobOrderInRange(t *testing.T) {
@@ -104,7 +106,7 @@ func TestBookkeeping(t *testing.T) {
 	props.Test(t, props.Ledger[*Node, Pod]{
 		Build: nodeOf,
 		Request: func(s *draw.Source, name string) Pod {
-			return Pod{Name: name, CPU: s.Int64(0, 64_000), GPU: s.Int64(0, 8)}
+			return Pod{Name: name, CPU: s.Int64(0, 64_000), GPU: s.Int64(0, 8), Priority: int32(s.Int(0, 9))}
 		},
 		Try:      (*Node).Fits,
 		Allocate: (*Node).Bind,
@@ -141,4 +143,26 @@ func TestFits(t *testing.T) {
 		Reference: func(o offer) (bool, error) { return o.node.Clone().Bind(o.pod), nil },
 		Candidate: func(o offer) (bool, error) { return o.node.Fits(o.pod), nil },
 	})
+}
+
+func TestSparesTheSystemBand(t *testing.T) {
+	type settings struct{ SystemPriority int32 }
+	props.Test(t, props.Given(draw.Fill[settings](), func(config settings) props.Suite {
+		suite := victims
+		suite.Select = func(p preemption) ([]string, error) {
+			p.pod.Priority = min(p.pod.Priority, config.SystemPriority)
+			return p.node.Victims(p.pod), nil
+		}
+		return props.Extend(suite, props.Rule[props.Preemption, []string]{
+			Law: "victims.spare-system", Says: "No task of the system band is evicted.",
+			Check: func(t *props.Trial[props.Preemption, []string]) error {
+				for _, task := range t.In.Tasks {
+					if task.Priority >= config.SystemPriority && slices.Contains(t.Out, task.Name) {
+						return fmt.Errorf("%s is evicted", task.Name)
+					}
+				}
+				return nil
+			},
+		})
+	}))
 }
