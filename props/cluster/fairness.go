@@ -51,10 +51,13 @@ func (f Fairness[In]) Plan() (*props.Plan, error) {
 	return Cycle[In]{Schedule: f.Schedule, Shape: f.Shape, Adjust: f.Adjust, Build: f.Build}.plan("fairness", sharing, fairnessLaws)
 }
 
-// eachJob checks the jobs at rest, provided that Adjust has left each wanting more.
+// eachJob checks the jobs at rest, provided that Adjust has left each wanting more of what the pool has.
 func eachJob(check func(history, Job) error) func(history) error {
 	return func(h history) error {
-		if !h.atRest || !every(h.end.Jobs, func(j Job) bool { return j.waits() && len(needed(j.task())) > 0 }) {
+		hungry := func(j Job) bool {
+			return j.waits() && len(needed(j.task())) > 0 && fits(j.task(), h.end.Total(), false)
+		}
+		if !h.atRest || !every(h.end.Jobs, hungry) {
 			return props.ErrNotExercised
 		}
 		return each(h.end.Jobs, func(job Job) error { return check(h, job) })

@@ -134,10 +134,10 @@ func (sh Shape) validate() error {
 // A generator draws one cluster.
 type generator struct {
 	*draw.Source
+	leaning
 	shape     Shape
 	scenario  scenario
 	on        Feature
-	muted     Feature // on, but left out of this case
 	max       int64
 	resources []string
 	cluster   Cluster
@@ -149,7 +149,7 @@ func (sh Shape) draw(s *draw.Source, sc scenario) Cluster {
 	}
 	g := generator{Source: s, shape: sh, scenario: sc, on: sh.features(sc), max: cmp.Or(sh.Max, 1<<36)}
 	g.drawResources()
-	g.mute()
+	g.lean()
 	if sc == sharing {
 		return g.pool()
 	}
@@ -174,13 +174,45 @@ func (g *generator) drawResources() {
 	})
 }
 
-// mute leaves some features out of one case. With many on, one of them would
-// nearly always keep a job from starting, and hide the faults in the others.
-func (g *generator) mute() {
-	for _, f := range []Feature{Gates, Terminating, Selectors, Spread, Devices, Overfull} {
-		if g.on.has(f) && g.Chance(0.3) {
+// A leaning is drawn once for each case. Some faults need several unlikely things
+// at once, and independent draws would seldom give them.
+type leaning struct {
+	muted   Feature  // on, but left out, for any of many would keep a job from starting
+	bushy   bool     // many queues and jobs, under two parents
+	roomy   bool     // nodes have room for all, so that something else decides
+	oneNode bool     // pods compete for the same devices
+	earnest bool     // every pod requests something
+	zones   []string // those in use
+}
+
+func (g *generator) lean() {
+	mutable := g.on & (Gates | Terminating | Selectors | Spread | Devices | Overfull)
+	for f := Feature(1); f <= mutable; f <<= 1 {
+		if mutable.has(f) && mutable != f && g.Chance(0.3) {
 			g.muted |= f
 		}
+	}
+	g.bushy, g.oneNode, g.earnest = g.sometimes(Queues, 0.5), g.sometimes(Devices, 0.5), g.Chance(0.5)
+	g.roomy = g.on&(Selectors|Spread|Devices|Limits) != 0 && g.scenario != dividing && g.Chance(0.5)
+	g.zones = []string{"a", "b", "c", ""}
+	if g.on&(Selectors|Spread) != 0 {
+		g.zones = draw.OneOf(g.Source, g.zones, []string{"a", "b"}, []string{"a", ""})
+	}
+}
+
+// list calls add for each item of a list, which a bushy case goes on with so many
+// times. A higher least length would keep the list from shrinking.
+func (g *generator) list(least, most, again int, add func(i int)) {
+	n, chance := 0, 0.0
+	if g.bushy {
+		chance = 1
+	}
+	for round := 0; round == 0 || (round <= again && g.Chance(chance)); round++ {
+		draw.List(g.Source, max(least-n, 0), most-n, func(int) struct{} {
+			add(n)
+			n++
+			return struct{}{}
+		})
 	}
 }
 

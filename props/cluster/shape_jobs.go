@@ -19,11 +19,8 @@ func (g *generator) drawJobs() {
 		most--
 	}
 	// One job at a time is what many laws can say the most about.
-	alone := g.scenario == placing && g.Chance(0.3)
-	draw.List(g.Source, 0, most, func(i int) struct{} {
-		g.addJob(g.scenario.onePending() || (alone && i > 0), false)
-		return struct{}{}
-	})
+	alone := g.scenario == placing && g.Chance(0.4)
+	g.list(0, most, 1, func(i int) { g.addJob(g.scenario.onePending() || (alone && i > 0), false) })
 	if !g.scenario.onePending() {
 		return
 	}
@@ -72,7 +69,7 @@ func (g *generator) addJob(allRun, allWait bool) {
 
 // addPods gives a job like workers, and sometimes a launcher or workers that differ.
 func (g *generator) addPods(job *Job, most int, allRun, allWait bool) {
-	started := g.Chance([...]float64{placing: 0.4, dividing: 0.8, cycling: 0.2, sharing: 0}[g.scenario])
+	started := g.Chance([...]float64{placing: 0.5, dividing: 0.8, cycling: 0.2, sharing: 0}[g.scenario])
 	workers, launcher := 0, g.Chance(0.2)
 	draw.List(g.Source, 1, most, func(i int) struct{} {
 		pod := Pod{Request: g.request(), Containers: g.containers()}
@@ -105,7 +102,11 @@ func suffix(n int) string {
 }
 
 func (g *generator) request() props.Resources {
-	return draw.Map(g.Source, g.resources, func(string) int64 { return g.Int64(0, g.max) })
+	request := draw.Map(g.Source, g.resources, func(string) int64 { return g.Int64(0, g.max) })
+	if g.earnest && len(needed(request)) == 0 {
+		request[g.resources[0]] = 1
+	}
+	return request
 }
 
 func (g *generator) containers() []Container {

@@ -12,7 +12,7 @@ const maxDevices = 4
 
 func (g *generator) drawNodes() (capacities []map[string]level) {
 	most := cmp.Or(g.shape.MaxNodes, 4)
-	if g.scenario == admitting {
+	if g.scenario == admitting || g.oneNode {
 		most = 1
 	}
 	g.cluster.Nodes = draw.List(g.Source, 1, most, func(i int) Node {
@@ -26,7 +26,7 @@ func (g *generator) drawNodes() (capacities []map[string]level) {
 func (g *generator) labels(chance float64) map[string]string {
 	labels := map[string]string{}
 	if g.on&(Spread|Selectors) != 0 {
-		if has, zone := g.Chance(chance), draw.OneOf(g.Source, "a", "b", "a", "b", "c", ""); has {
+		if has, zone := g.Chance(chance), draw.OneOf(g.Source, g.zones...); has {
 			labels["zone"] = zone
 		}
 	}
@@ -70,8 +70,8 @@ func (g *generator) setCapacities(capacities []map[string]level) {
 			amount, set := drawn[resource]
 			roomy := used[resource] + demand[resource] - usage[resource]
 			switch {
-			case g.scenario == admitting, !set && (g.scenario == placing || g.scenario == cycling):
-				amount = roomy // so that something else decides
+			case g.scenario == admitting, g.roomy, !set && (g.scenario == placing || g.scenario == cycling):
+				amount = roomy
 			case !set, !g.on.has(Overfull) && amount < used[resource]:
 				amount = used[resource]
 			}

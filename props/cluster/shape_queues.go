@@ -31,9 +31,24 @@ func (g *generator) drawQueues() (quotas []quota) {
 		}
 		return nil
 	}
-	return draw.List(g.Source, 1, cmp.Or(g.shape.MaxQueues, 7), func(i int) quota {
+	again := 0
+	if g.on.has(Nesting) {
+		again = 2
+	}
+	g.list(1, cmp.Or(g.shape.MaxQueues, 7), again, func(i int) {
 		q := Queue{Name: "q" + strconv.Itoa(i), Weight: 1}
-		if nested, parent := g.sometimes(Nesting, 0.7), g.Index(max(i, 1)); nested && i > 0 {
+		// Being bushy changes only the odds, so that the shrinker can drop it and keep the tree.
+		nests, underFirstTwo := 0.7, 0.0
+		if g.bushy && i == 1 {
+			nests = 0.2
+		} else if g.bushy {
+			nests, underFirstTwo = 0.8, 0.7
+		}
+		nested, parent := g.sometimes(Nesting, nests), g.Index(max(i, 1))
+		if g.Chance(underFirstTwo) {
+			parent %= 2
+		}
+		if nested && i > 0 {
 			path := g.cluster.Path(g.cluster.Queues[parent].Name)
 			q.Parent = path[len(path)/maxDepth].Name
 		}
@@ -43,8 +58,9 @@ func (g *generator) drawQueues() (quotas []quota) {
 			}
 		}
 		g.cluster.Queues = append(g.cluster.Queues, q)
-		return quota{setting(Guarantees, 0.7), setting(Limits, 0.6), setting(Borrowing, 0.4), setting(Borrowing, 0.4), g.sometimes(Guarantees, 0.3)}
+		quotas = append(quotas, quota{setting(Guarantees, 0.7), setting(Limits, 0.6), setting(Borrowing, 0.4), setting(Borrowing, 0.4), g.sometimes(Guarantees, 0.3)})
 	})
+	return quotas
 }
 
 // leaf draws a queue that may hold jobs.

@@ -107,7 +107,7 @@ func TestEachLawCanFail(t *testing.T) {
 		{props.PlacementValid, toy("binds gated").placement(cluster.Gates), "is gated"},
 		{props.PlacementWithinCapacity, toy("empty nodes").placement(0), "in use"},
 		{props.PlacementComplete, toy("no rollback").placement(cluster.Gangs), "there is room"},
-		{cluster.PlacementExhaustive, toy("").placement(cluster.Gangs), "there is a way"},
+		{cluster.PlacementExhaustive, toy("never goes back").placement(cluster.Gangs), "there is a way"},
 		{cluster.PlacementProgress, cluster.Placement[cluster.Cluster]{Place: idle}, "nothing is placed"},
 		{cluster.PlacementPriority, toy("no priorities").placement(0), "lower priority"},
 		{cluster.PlacementSelects, toy("absent is empty").placement(cluster.Selectors), "does not select"},

@@ -15,12 +15,13 @@ import (
 // laws. The empty toy is correct; any other makes the mistake that it names.
 type toy string
 
-// random breaks the toy's ties, differently on each call.
+// random breaks the correct toy's ties, differently on each call.
 var random = rand.New(rand.NewPCG(1, 2))
 
-func shuffled[T any](items []T) []T {
-	items = slices.Clone(items)
-	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+func shuffled[T any](y toy, items []T) []T {
+	if items = slices.Clone(items); y == "" {
+		random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	}
 	return items
 }
 
@@ -155,7 +156,7 @@ func (y toy) devices(c cluster.Cluster, pod cluster.Pod, node cluster.Node) (gra
 			held = append(held, other.Containers...)
 		}
 	}
-	healthy := slices.DeleteFunc(shuffled(node.Devices), func(d cluster.Device) bool { return d.Lost && y != "uses lost" })
+	healthy := slices.DeleteFunc(shuffled(y, node.Devices), func(d cluster.Device) bool { return d.Lost && y != "uses lost" })
 	for _, want := range pod.Containers {
 		if want.Count == cluster.All && y == "all is one" {
 			want.Count = 1
@@ -178,7 +179,7 @@ func (y toy) devices(c cluster.Cluster, pod cluster.Pod, node cluster.Node) (gra
 }
 
 func (y toy) bind(c cluster.Cluster, job cluster.Job, pod cluster.Pod) (cluster.Binding, bool) {
-	for _, node := range shuffled(c.Nodes) {
+	for _, node := range shuffled(y, c.Nodes) {
 		free := c.Free(node.Name)
 		if y == "empty nodes" {
 			free = node.Capacity
