@@ -29,7 +29,7 @@ type Fault struct {
 // All returns the faults.
 func All() []Fault {
 	return slices.Concat(orderFaults(), shareFaults(), divisionFaults(), victimFaults(), placementFaults(), callFaults(),
-		amountFaults(), eventFaults(), nameFaults())
+		amountFaults(), eventFaults(), nameFaults(), clusterFaults(), preemptionFaults())
 }
 
 // A Measurement says how a fault and its twin fared over several seeds. Cases and

@@ -22,8 +22,11 @@ func firstCatch(t *testing.T, f faults.Fault, law props.Law, seed uint64) *props
 }
 
 func TestEveryFaultIsCaughtAndShrunk(t *testing.T) {
-	const largest = 16 // three queues, each an item with three numbers, and a little more
 	for _, f := range faults.All() {
+		largest := 16 // three queues, each an item with three numbers, and a little more
+		if f.Name == "cousins-cycle" {
+			largest = 24 // three queues and their parents, and the jobs and pods that give them shares
+		}
 		for _, law := range f.Laws {
 			for seed := uint64(1); seed <= 20; seed++ {
 				if failure := firstCatch(t, f, law, seed); failure == nil || failure.Size > largest {
