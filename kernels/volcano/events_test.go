@@ -24,8 +24,8 @@ func named(v []int64) volcanoref.Resources {
 	return out
 }
 
-// A cluster is the plain state from which a Hierarchy is built.
-type cluster struct {
+// A snapshot is the plain state from which a Hierarchy is built.
+type snapshot struct {
 	total  []int64
 	queues []volcano.Queue
 	jobs   []volcano.Job
@@ -42,10 +42,10 @@ func randomVector(rng *rand.Rand, width int, most, unit int64) []int64 {
 	return v
 }
 
-// randomCluster draws totals near what the jobs hold, so that events often
+// randomSnapshot draws totals near what the jobs hold, so that events often
 // exhaust a resource or free it.
-func randomCluster(rng *rand.Rand, width int, unit int64) cluster {
-	c := cluster{total: make([]int64, width), queues: []volcano.Queue{{Parent: -1}}}
+func randomSnapshot(rng *rand.Rand, width int, unit int64) snapshot {
+	c := snapshot{total: make([]int64, width), queues: []volcano.Queue{{Parent: -1}}}
 	for i := range rng.IntN(10) {
 		c.queues = append(c.queues, volcano.Queue{Parent: rng.IntN(i + 1), Weight: float64(rng.IntN(8)) / 2})
 	}
@@ -61,7 +61,7 @@ func randomCluster(rng *rand.Rand, width int, unit int64) cluster {
 
 // randomEvent applies one event to both h and c. It reports whether h refused
 // it, which h must do exactly if a holding would leave its range.
-func (c cluster) randomEvent(t *testing.T, rng *rand.Rand, h *volcano.Hierarchy, unit int64) (refused bool) {
+func (c snapshot) randomEvent(t *testing.T, rng *rand.Rand, h *volcano.Hierarchy, unit int64) (refused bool) {
 	j := rng.IntN(len(c.jobs))
 	job, amounts := &c.jobs[j], make([]int64, len(c.total))
 	for range 2 {
@@ -93,7 +93,7 @@ func (c cluster) randomEvent(t *testing.T, rng *rand.Rand, h *volcano.Hierarchy,
 }
 
 // check holds every answer of h to the reference's for c, bit for bit.
-func (c cluster) check(t *testing.T, h *volcano.Hierarchy) {
+func (c snapshot) check(t *testing.T, h *volcano.Hierarchy) {
 	in := volcanoref.HDRFIn{Total: named(c.total)}
 	var got volcanoref.HDRFOut
 	for i, q := range c.queues {
@@ -119,7 +119,7 @@ func (c cluster) check(t *testing.T, h *volcano.Hierarchy) {
 	}
 }
 
-func (c cluster) exhausted() (columns uint64) {
+func (c snapshot) exhausted() (columns uint64) {
 	for r, left := range c.total {
 		for _, job := range c.jobs {
 			left -= job.Allocated[r]
@@ -134,7 +134,7 @@ func (c cluster) exhausted() (columns uint64) {
 func TestEventsEqualRecomputation(t *testing.T) {
 	var hierarchies []*volcano.Hierarchy // kept throughout, so that Reset has old state to clear
 	for _, set := range []isa.Set{isa.Portable, isa.Best} {
-		hierarchies = append(hierarchies, mustBuild(t, cluster{queues: []volcano.Queue{{Parent: -1}}, jobs: make([]volcano.Job, 1)}, set))
+		hierarchies = append(hierarchies, mustBuild(t, snapshot{queues: []volcano.Queue{{Parent: -1}}, jobs: make([]volcano.Job, 1)}, set))
 	}
 	refusals, flips := 0, 0
 	for seed := range uint64(24) {
@@ -144,7 +144,7 @@ func TestEventsEqualRecomputation(t *testing.T) {
 		if seed == 5 {
 			width = kernels.MaxResources
 		}
-		c := randomCluster(rng, width, unit)
+		c := randomSnapshot(rng, width, unit)
 		if err := h.Reset(c.total, c.queues, c.jobs); err != nil {
 			t.Fatal(err)
 		}
@@ -167,7 +167,7 @@ func TestEventsEqualRecomputation(t *testing.T) {
 func TestHoldingsPast64Bits(t *testing.T) {
 	const most = volcano.MaxHierarchyAmount
 	// 2,048 full jobs hold 2⁶⁴, which a 64-bit sum would take for nothing.
-	c := cluster{total: []int64{most}, queues: []volcano.Queue{{Parent: -1}}}
+	c := snapshot{total: []int64{most}, queues: []volcano.Queue{{Parent: -1}}}
 	c.jobs = slices.Repeat([]volcano.Job{{Allocated: []int64{most}}}, 2048)
 	c.jobs = append(c.jobs, volcano.Job{Allocated: []int64{1}, Request: []int64{2}})
 	h := mustBuild(t, c, isa.Best)
@@ -186,7 +186,7 @@ func TestHoldingsPast64Bits(t *testing.T) {
 }
 
 func TestBadEventsChangeNothing(t *testing.T) {
-	c := randomCluster(rand.New(rand.NewPCG(1, 1)), 2, 1)
+	c := randomSnapshot(rand.New(rand.NewPCG(1, 1)), 2, 1)
 	h := mustBuild(t, c, isa.Best)
 	for name, event := range map[string]func(int, []int64) error{"Allocate": h.Allocate, "Deallocate": h.Deallocate, "SetRequest": h.SetRequest} {
 		for _, bad := range []struct {
@@ -211,7 +211,7 @@ func TestBadEventsChangeNothing(t *testing.T) {
 }
 
 func TestHierarchyDoesNotAllocate(t *testing.T) {
-	c := randomCluster(rand.New(rand.NewPCG(2, 2)), 5, 1)
+	c := randomSnapshot(rand.New(rand.NewPCG(2, 2)), 5, 1)
 	h, q := mustBuild(t, c, isa.Best), c.jobs[0].Queue
 	allocs := testing.AllocsPerRun(10, func() {
 		_, err := h.CompareQueues(0, q)
@@ -224,7 +224,7 @@ func TestHierarchyDoesNotAllocate(t *testing.T) {
 	}
 }
 
-func mustBuild(t *testing.T, c cluster, set isa.Set) *volcano.Hierarchy {
+func mustBuild(t *testing.T, c snapshot, set isa.Set) *volcano.Hierarchy {
 	t.Helper()
 	h, err := volcano.NewHierarchy(c.total, c.queues, c.jobs, set)
 	if err != nil {

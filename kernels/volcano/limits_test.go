@@ -179,7 +179,7 @@ func TestDeepHierarchy(t *testing.T) {
 
 func TestUnknownQueuesAndJobs(t *testing.T) {
 	satisfied := volcano.Job{Allocated: []int64{1}, Request: []int64{1}}
-	c := cluster{[]int64{2}, []volcano.Queue{{Parent: -1}, {Parent: 0}}, []volcano.Job{satisfied}}
+	c := snapshot{[]int64{2}, []volcano.Queue{{Parent: -1}, {Parent: 0}}, []volcano.Job{satisfied}}
 	h := mustBuild(t, c, isa.Best)
 	for _, i := range []int{-1, 1, 2} {
 		_, leftErr := h.CompareQueues(i, 0)
