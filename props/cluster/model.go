@@ -179,9 +179,8 @@ func (q Queue) name() string  { return q.Name }
 func (j Job) name() string    { return j.Name }
 func (p Pod) name() string    { return p.Name }
 
-func (c Cluster) node(name string) Node   { return find(c.Nodes, name) }
-func (c Cluster) queue(name string) Queue { return find(c.Queues, name) }
-func (c Cluster) job(name string) Job     { return find(c.Jobs, name) }
+func (c Cluster) node(name string) Node { return find(c.Nodes, name) }
+func (c Cluster) job(name string) Job   { return find(c.Jobs, name) }
 
 // pod returns zero values if there is no such pod.
 func (c Cluster) pod(name string) (Job, Pod) {

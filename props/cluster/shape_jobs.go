@@ -57,7 +57,7 @@ func (g *generator) addJob(allRun, allWait bool) {
 		}
 	}
 	most := cmp.Or(g.shape.MaxPods, 4)
-	if allWait && !g.on.has(Gangs) && !(g.scenario == admitting && g.on.has(Gates)) {
+	if allWait && !g.on.has(Gangs) && (g.scenario != admitting || !g.on.has(Gates)) {
 		most = 1
 	}
 	g.addPods(job, most, allRun, allWait)
