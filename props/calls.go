@@ -158,8 +158,8 @@ func (c *functionCase[M, In, Out]) repeatable() error {
 	return judgeAll(c.probes, (*probe[In, Out]).repeatable)
 }
 
-func (c *functionCase[M, In, Out]) burst(n int) (run func(), check func() error) {
-	return c.probes[0].burst(n)
+func (c *functionCase[M, In, Out]) burst() (run func(), check func() error) {
+	return c.probes[0].burst()
 }
 
 // trials gives each call twice, on the model and on the input, unless those are one type.

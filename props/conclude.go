@@ -88,6 +88,7 @@ func (r *run) failure(law Law, c engine.Case, detail string) *Failure {
 	t, err := r.drawOnly(c.Again())
 	if err == nil {
 		err = engine.Protect(func() error {
+			t.showOnlyWhatBroke(law)
 			f.Input, f.Size = t.printInputs()
 			return nil
 		})

@@ -3,8 +3,11 @@ package props
 import (
 	"fmt"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/schedkern/schedkern/internal/engine"
 )
@@ -13,8 +16,8 @@ import (
 type repeater interface {
 	testCase
 
-	// burst readies n more calls. check, after run, compares them with one made alone.
-	burst(n int) (run func(), check func() error)
+	// burst readies more calls. check, after run, compares them with one made alone.
+	burst() (run func(), check func() error)
 }
 
 // concurrently judges [CallConcurrent]. The two cases have different inputs, so
@@ -31,9 +34,8 @@ func concurrently(a, b repeater, trials [2]*trial) error {
 }
 
 func inTwoGoroutines(a, b repeater, trials [2]*trial) error {
-	calls := 32 * min(trials[0].repeats, 8)
-	runA, checkA := a.burst(calls)
-	runB, checkB := b.burst(calls)
+	runA, checkA := a.burst()
+	runB, checkB := b.burst()
 	for _, t := range trials {
 		// The race detector takes beats on one counter for synchronization.
 		defer func(watched *engine.Trial) { t.Trial = watched }(t.Trial)
@@ -54,17 +56,25 @@ func inTwoGoroutines(a, b repeater, trials [2]*trial) error {
 	return judgeAll([]func() error{checkA, checkB}, func(check func() error) error { return check() })
 }
 
-func (p *probe[In, Out]) burst(n int) (run func(), check func() error) {
-	ins, outs, errs := make([]In, n), make([]Out, n), make([]error, n)
-	for i := range ins {
-		ins[i] = p.pristine()
-	}
+func (p *probe[In, Out]) burst() (run func(), check func() error) {
 	view := viewOf[Out](p.trial)
 	askAlone := func() outcome[Out] {
 		out, err := p.ask(p.pristine())
 		return outcomeOf(out, err, view)
 	}
+	began := time.Now()
 	alone := askAlone()
+
+	// Quick calls need many tries to overlap, and slow ones would make a run take too long.
+	const burstTime = 100 * time.Microsecond
+	n := min(max(int(burstTime/(time.Since(began)+1)), 2), 64)
+	if p.repeats > searchRepeats {
+		n *= 8
+	}
+	ins, outs, errs := make([]In, n), make([]Out, n), make([]error, n)
+	for i := range ins {
+		ins[i] = p.pristine()
+	}
 	run = func() {
 		for i, in := range ins {
 			outs[i], errs[i] = p.ask(in)
@@ -78,7 +88,7 @@ func (p *probe[In, Out]) burst(n int) (run func(), check func() error) {
 				continue
 			}
 			// An answer that varies anyway says nothing about goroutines.
-			for range 16 * n {
+			for range 1000 {
 				if alone.diff(p.likeness(), askAlone()) != nil {
 					return ErrNotExercised
 				}
@@ -89,13 +99,23 @@ func (p *probe[In, Out]) burst(n int) (run func(), check func() error) {
 	}
 }
 
-// meanwhile returns the trial of the second case.
-func (t *trial) meanwhile() *trial {
-	return &trial{Trial: t.Trial, settings: t.settings, repeats: t.repeats, prefix: "meanwhile, "}
+// meanwhile begins the labels of the second case.
+const meanwhile = "meanwhile, "
+
+// second returns the trial of the second case.
+func (t *trial) second() *trial {
+	return &trial{Trial: t.Trial, settings: t.settings, repeats: t.repeats, prefix: meanwhile}
 }
 
 // adopt makes what the second case drew a part of this one.
 func (t *trial) adopt(other *trial) {
 	t.picked, t.inputs = append(t.picked, other.picked...), append(t.inputs, other.inputs...)
 	t.subjects = append(t.subjects, other.subjects...)
+}
+
+// showOnlyWhatBroke leaves the second case out of the failure of any other law.
+func (t *trial) showOnlyWhatBroke(law Law) {
+	if law != CallConcurrent && law != CallEnds {
+		t.inputs = slices.DeleteFunc(t.inputs, func(input shownInput) bool { return strings.HasPrefix(input.label, meanwhile) })
+	}
 }

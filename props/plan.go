@@ -80,7 +80,7 @@ func newPlan[In, Out any, C testCase](name string, gen func(*trial) C, rules ...
 		c := gen(t)
 		var together func() error
 		if concurrent && t.asksFor(CallConcurrent) {
-			other := t.meanwhile()
+			other := t.second()
 			second := gen(other)
 			t.adopt(other)
 			together = func() error { return concurrently(any(c).(repeater), any(second).(repeater), [2]*trial{t, other}) }

@@ -22,6 +22,9 @@ func firstCatch(t *testing.T, f faults.Fault, law props.Law, seed uint64) *props
 }
 
 func TestEveryFaultIsCaughtAndShrunk(t *testing.T) {
+	if n := len(faults.All()); n != 40 {
+		t.Errorf("there are %d faults", n)
+	}
 	for _, f := range faults.All() {
 		largest := 16 // three queues, each an item with three numbers, and a little more
 		if f.Name == "cousins-cycle" {
