@@ -24,7 +24,7 @@ func (d *Def[In, Out]) check(t *Trial[In, Out], impl Impl) error {
 		return nil
 	}
 	for _, c := range d.Checks {
-		if err := engine.Protect(func() error { return c.Run(t, impl.set) }); engine.Broken(err) {
+		if err := t.run(func() error { return c.Run(t, impl.set) }); engine.Broken(err) {
 			return fmt.Errorf("%s: %w", c.Of, err)
 		}
 	}

@@ -194,7 +194,7 @@ func (v *verdict[In, Out]) laws(j Judging, wrong bool) error {
 			continue
 		}
 		witness := &Witness{impl: v.impl, trial: j.trial, seed: v.JSON()}
-		err := engine.Protect(func() error {
+		err := witness.run(func() error {
 			return law.Check(&Trial[In, Out]{In: v.value, Answer: v.got, Witness: witness, def: v.def})
 		})
 		panicked := errors.As(err, new(*engine.PanicError))

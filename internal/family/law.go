@@ -1,6 +1,7 @@
 package family
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -56,11 +57,35 @@ type Trial[In, Out any] struct {
 
 // A Witness lets a law put further questions to the implementation under test.
 type Witness struct {
-	impl   Impl
-	trial  *engine.Trial
-	seed   []byte
-	source *draw.Source
-	broken error // why no further question can be asked
+	impl    Impl
+	trial   *engine.Trial
+	seed    []byte
+	source  *draw.Source
+	broken  error // why no further question can be asked
+	stopped error // the verdict with which [Witness.Require] ended the law
+}
+
+// Require ends the law at once with the verdict err, unless that is nil. Like a
+// test's Fatal, it serves the steps that the rest of the law depends on.
+func (w *Witness) Require(err error) {
+	if err != nil {
+		w.stopped = err
+		panic(err)
+	}
+}
+
+// Assume ends the law with [ErrSkip] unless its premise holds.
+func (w *Witness) Assume(premise bool) {
+	if !premise {
+		w.Require(ErrSkip)
+	}
+}
+
+// run returns the verdict of a law or a check, however it ends.
+func (w *Witness) run(check func() error) error {
+	w.stopped = nil
+	err := engine.Protect(check)
+	return cmp.Or(w.stopped, err)
 }
 
 // Draw returns a source for a law's own choices, such as a permutation. It
@@ -75,6 +100,13 @@ func (w *Witness) Draw() *draw.Source {
 // Ask returns the answer of the implementation under test to another input.
 // See [Ask] for the error.
 func (t *Trial[In, Out]) Ask(in In) (Out, error) { return Ask(t.Witness, t.def, in) }
+
+// MustAsk is [Trial.Ask] for a law that ends on an error.
+func (t *Trial[In, Out]) MustAsk(in In) Out {
+	out, err := t.Ask(in)
+	t.Require(err)
+	return out
+}
 
 // Ask returns the answer of the implementation under test for any kernel.
 //

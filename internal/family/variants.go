@@ -29,11 +29,7 @@ func (t *Trial[In, Out]) Expect(how string, variant In, want Out) error {
 // CloseOn is [Trial.SameOn] for answers that may differ as far as near allows.
 // Like [Def.Close], near is given the trial's input and the two answers.
 func (t *Trial[In, Out]) CloseOn(how string, variant In, near func(in In, got, want Out) error) error {
-	got, err := t.Ask(variant)
-	if err != nil {
-		return err
-	}
-	if err := near(t.In, got, t.Out); err != nil {
+	if err := near(t.In, t.MustAsk(variant), t.Out); err != nil {
 		return fmt.Errorf("%s, %w", how, err)
 	}
 	return nil

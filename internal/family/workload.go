@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/schedkern/schedkern/corpora"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/files/strictjson"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
@@ -63,13 +64,7 @@ func (o Operation[In]) On(inputs Inputs[In]) Setup {
 
 // Generated returns count inputs, numbered from 0.
 func Generated[In any](count int, generate func(i int) In) Inputs[In] {
-	return func() ([]In, error) {
-		all := make([]In, count)
-		for i := range all {
-			all[i] = generate(i)
-		}
-		return all, nil
-	}
+	return func() ([]In, error) { return lists.Make(count, generate), nil }
 }
 
 // An Op is an operation that is ready to be timed.
@@ -176,10 +171,7 @@ func Rotate(ops []Op) Op {
 		return ops[0]
 	}
 	// Run keeps only the calls alive, and not the inputs that Check needs.
-	runs := make([]func() error, len(ops))
-	for i, op := range ops {
-		runs[i] = op.Run
-	}
+	runs := lists.Map(ops, func(op Op) func() error { return op.Run })
 	next := 0
 	run := func() error {
 		current := runs[next]

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/apex"
@@ -113,16 +114,13 @@ func (b *binding) placement(container apexref.Container, p apex.Placement) apexr
 }
 
 // stepsOf returns the steps of an apex.place as those of an apex.reissue.
-func stepsOf(in apexref.PlaceIn) (steps []apexref.ReissueStep) {
+func stepsOf(in apexref.PlaceIn) []apexref.ReissueStep {
 	if in.Steps == nil {
-		for _, c := range in.Containers {
-			steps = append(steps, apexref.ReissueStep{Place: ptr.To(c.ID)})
-		}
+		return lists.Map(in.Containers, func(c apexref.Container) apexref.ReissueStep { return apexref.ReissueStep{Place: &c.ID} })
 	}
-	for _, s := range in.Steps {
-		steps = append(steps, apexref.ReissueStep{Place: s.Place, Report: s.Report})
-	}
-	return steps
+	return lists.Map(in.Steps, func(s apexref.PlaceStep) apexref.ReissueStep {
+		return apexref.ReissueStep{Place: s.Place, Report: s.Report}
+	})
 }
 
 type action int
@@ -172,10 +170,7 @@ func prepare(in apexref.ReissueIn) (*binding, []step, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	steps := make([]step, len(in.Steps))
-	for i, s := range in.Steps {
-		steps[i] = b.step(s)
-	}
+	steps := lists.Map(in.Steps, b.step)
 	b.hostIndex = nil // so that a curve does not count it as the kernel's memory
 	return b, steps, nil
 }
@@ -267,10 +262,7 @@ func (s *session) tick(now int64) (err error) {
 func (s *session) out(containers []apexref.Container) (out apexref.ReissueOut) {
 	start := 0
 	for _, end := range s.tickEnds {
-		var issued []apexref.Placement
-		for _, r := range s.reissues[start:end] {
-			issued = append(issued, s.placement(containers[r.container], r.Placement))
-		}
+		issued := lists.Map(s.reissues[start:end], func(r reissued) apexref.Placement { return s.placement(containers[r.container], r.Placement) })
 		out.Ticks, start = append(out.Ticks, issued), end
 	}
 	for _, r := range s.final {

@@ -1,10 +1,13 @@
 package apex
 
-import "github.com/schedkern/schedkern/kernels/apex/apexref"
+import (
+	"github.com/schedkern/schedkern/internal/family/lists"
+	"github.com/schedkern/schedkern/kernels/apex/apexref"
+)
 
 // cohortsOf maps each container's id to the id that stands for its cohort.
 func cohortsOf(containers []apexref.Container) map[string]string {
-	leader := map[string]string{}
+	leader := lists.ToMap(containers, func(c apexref.Container) (string, string) { return c.ID, c.ID })
 	var top func(id string) string
 	top = func(id string) string {
 		if leader[id] != id {
@@ -13,9 +16,6 @@ func cohortsOf(containers []apexref.Container) map[string]string {
 		return leader[id]
 	}
 	founder := map[string]string{} // by group
-	for _, c := range containers {
-		leader[c.ID] = c.ID
-	}
 	for _, c := range containers {
 		for _, group := range c.Groups {
 			if _, named := founder[group]; !named {

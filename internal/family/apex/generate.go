@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
@@ -99,13 +100,11 @@ func (d *drawer) model() (m apexref.Model) {
 
 // fullNodes sometimes draws enough hosts without room to push the others across
 // the words of a bit set.
-func (d *drawer) fullNodes() (nodes []apexref.Node) {
-	if d.Chance(0.03) {
-		for i := range 64 - d.Index(4) {
-			nodes = append(nodes, apexref.Node{Host: fmt.Sprint("full-", i)})
-		}
+func (d *drawer) fullNodes() []apexref.Node {
+	if !d.Chance(0.03) {
+		return nil
 	}
-	return nodes
+	return lists.Make(64-d.Index(4), func(i int) apexref.Node { return apexref.Node{Host: fmt.Sprint("full-", i)} })
 }
 
 func (d *drawer) peers() [][]string {

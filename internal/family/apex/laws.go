@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/apex"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -88,13 +89,8 @@ func strictPeersApart(r *replay, p apexref.Placement) error {
 
 // pendingPeersApart relies on a pending request's host being the last given.
 func pendingPeersApart(t *reissueTrial) error {
-	r := newReplay(t.In.Model)
-	for _, p := range t.Out.Pending {
-		if err := r.follow(strictPeersApart, p.Placement); err != nil {
-			return err
-		}
-	}
-	return nil
+	placements := lists.Map(t.Out.Pending, func(p apexref.Pending) apexref.Placement { return p.Placement })
+	return newReplay(t.In.Model).follow(strictPeersApart, placements...)
 }
 
 func hostRuns(r *replay, p apexref.Placement) error {
@@ -126,9 +122,7 @@ func newHostFits(r *replay, p apexref.Placement) error {
 func together(t *placeTrial) error {
 	placed := map[string]bool{}
 	for _, step := range stepsOf(t.In) {
-		if step.Place == nil || placed[*step.Place] {
-			return family.ErrSkip
-		}
+		t.Assume(step.Place != nil && !placed[*step.Place])
 		placed[*step.Place] = true
 	}
 	return eachRequest(func(r *replay, p apexref.Placement) error {
@@ -166,23 +160,16 @@ func preference(r *replay, p apexref.Placement) error {
 }
 
 func shufflePeers(s *draw.Source, m apexref.Model) apexref.Model {
-	for _, lists := range []*[][]string{&m.Strict, &m.Preferred} {
-		*lists = draw.Shuffled(s, *lists)
-		for i, list := range *lists {
-			(*lists)[i] = draw.Shuffled(s, list)
-		}
+	shuffle := func(peers [][]string) [][]string {
+		return lists.Edited(draw.Shuffled(s, peers), func(list *[]string) { *list = draw.Shuffled(s, *list) })
 	}
+	m.Strict, m.Preferred = shuffle(m.Strict), shuffle(m.Preferred)
 	return m
 }
 
 // timeout picks a tick, and asks for the pending list just before and after it.
 func timeout(t *reissueTrial) error {
-	var ticks []int
-	for i, step := range t.In.Steps {
-		if isTick(step) {
-			ticks = append(ticks, i)
-		}
-	}
+	ticks := slices.DeleteFunc(lists.Indices(len(t.In.Steps)), func(i int) bool { return !isTick(t.In.Steps[i]) })
 	switch {
 	case slices.ContainsFunc(t.Out.Pending, func(p apexref.Pending) bool { return p.Kind == apexref.Unplaceable }):
 		return fmt.Errorf("a pending request is %s", apexref.Unplaceable)
@@ -192,14 +179,8 @@ func timeout(t *reissueTrial) error {
 		return family.ErrSkip
 	}
 	n := t.Draw().Index(len(ticks))
-	before, err := t.Ask(apexref.ReissueIn{Model: t.In.Model, Steps: t.In.Steps[:ticks[n]]})
-	if err != nil {
-		return err
-	}
-	after, err := t.Ask(apexref.ReissueIn{Model: t.In.Model, Steps: t.In.Steps[:ticks[n]+1]})
-	if err != nil {
-		return err
-	}
+	before := t.MustAsk(apexref.ReissueIn{Model: t.In.Model, Steps: t.In.Steps[:ticks[n]]})
+	after := t.MustAsk(apexref.ReissueIn{Model: t.In.Model, Steps: t.In.Steps[:ticks[n]+1]})
 	want, err := applyTick(before.Pending, t.Out.Ticks[n], *t.In.Steps[ticks[n]].Tick)
 	if err != nil {
 		return fmt.Errorf("at step %d, %w", ticks[n], err)

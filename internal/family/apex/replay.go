@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
 )
 
@@ -22,7 +23,7 @@ type replay struct {
 
 func newReplay(m apexref.Model) *replay {
 	r := &replay{
-		nodes:   map[string]apexref.Node{},
+		nodes:   lists.ToMap(m.Nodes, func(n apexref.Node) (string, apexref.Node) { return n.Host, n }),
 		cohort:  cohortsOf(m.Containers),
 		grouped: map[string]bool{},
 		given:   map[string]string{},
@@ -31,9 +32,6 @@ func newReplay(m apexref.Model) *replay {
 		settled: map[string]bool{},
 	}
 	r.strict, r.preferred = newPeerLists(m.Strict, r.cohort), newPeerLists(m.Preferred, r.cohort)
-	for _, n := range m.Nodes {
-		r.nodes[n.Host] = n
-	}
 	named := map[string]int{}
 	for _, c := range m.Containers {
 		k := r.cohort[c.ID]

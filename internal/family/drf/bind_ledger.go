@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
@@ -35,11 +36,8 @@ func newCycle(in drfref.LedgerIn, set isa.Set) (*cycle, error) {
 	if err := checkLimit(len(in.Nodes), kernels.MaxNodes, "MaxNodes"); err != nil {
 		return nil, err
 	}
-	b, err := newBuilder(set, sum(in.Nodes...), ledgerVectors(in)...)
-	if err == nil {
-		err = b.checkRows(len(in.Jobs), len(in.Events))
-	}
-	if err != nil {
+	b := newBuilder(set, sum(in.Nodes...), ledgerVectors(in)...)
+	if err := b.checkRows(len(in.Jobs), len(in.Events)); err != nil {
 		return nil, err
 	}
 	// Summing could hide a negative amount, so each part is checked too.
@@ -118,27 +116,17 @@ func (c *cycle) readShares() {
 }
 
 func (c *cycle) out() drfref.LedgerOut {
-	out := drfref.LedgerOut{
+	return drfref.LedgerOut{
 		JobSteps:       slices.Clone(c.jobSteps),
 		NamespaceSteps: slices.Clone(c.namespaceSteps),
-		Jobs:           map[string]float64{},
-		Namespaces:     map[string]float64{},
+		Jobs:           lists.ToMap(lists.Keys(c.jobIndex), func(id string) (string, float64) { return id, c.jobShares[c.jobIndex[id]] }),
+		Namespaces:     lists.ToMap(c.namespaces, func(name string) (string, float64) { return name, c.namespaceShares[c.namespaceIndex[name]] }),
 	}
-	for id, job := range c.jobIndex {
-		out.Jobs[id] = c.jobShares[job]
-	}
-	for i, name := range c.namespaces {
-		out.Namespaces[name] = c.namespaceShares[i]
-	}
-	return out
 }
 
 func bindVictims(in drfref.VictimsIn, set isa.Set) (call family.Call[drfref.VictimsOut], err error) {
-	b, err := newBuilder(set, in.Total, victimsVectors(in)...)
-	if err == nil {
-		err = b.checkRows(len(in.Jobs), len(in.Candidates))
-	}
-	if err != nil {
+	b := newBuilder(set, in.Total, victimsVectors(in)...)
+	if err := b.checkRows(len(in.Jobs), len(in.Candidates)); err != nil {
 		return call, err
 	}
 	for _, weight := range in.Weights {

@@ -9,10 +9,7 @@ import (
 )
 
 func bindShare(in drfref.ShareIn, set isa.Set) (call family.Call[drfref.ShareOut], err error) {
-	b, err := newBuilder(set, in.Total, in.Allocated)
-	if err != nil {
-		return call, err
-	}
+	b := newBuilder(set, in.Total, in.Allocated)
 	pool, held := b.pool, b.vector(in.Allocated)
 	if b.err != nil {
 		return call, b.err
@@ -30,10 +27,7 @@ func bindShare(in drfref.ShareIn, set isa.Set) (call family.Call[drfref.ShareOut
 }
 
 func bindJobOrder(in drfref.JobOrderIn, set isa.Set) (call family.Call[drfref.OrderOut], err error) {
-	b, err := newBuilder(set, in.Total, in.Left, in.Right)
-	if err != nil {
-		return call, err
-	}
+	b := newBuilder(set, in.Total, in.Left, in.Right)
 	pool, left, right := b.pool, b.short(in.Left), b.short(in.Right)
 	var out drfref.OrderOut
 	call.Run = func() error {
@@ -45,10 +39,7 @@ func bindJobOrder(in drfref.JobOrderIn, set isa.Set) (call family.Call[drfref.Or
 }
 
 func bindNamespaceOrder(in drfref.NamespaceOrderIn, set isa.Set) (call family.Call[drfref.OrderOut], err error) {
-	b, err := newBuilder(set, in.Total, in.Left.Allocated, in.Right.Allocated)
-	if err != nil {
-		return call, err
-	}
+	b := newBuilder(set, in.Total, in.Left.Allocated, in.Right.Allocated)
 	pool, left, right := b.pool, b.short(in.Left.Allocated), b.short(in.Right.Allocated)
 	leftWeight, rightWeight := b.weight(in.Left.Weight), b.weight(in.Right.Weight)
 	var out drfref.OrderOut

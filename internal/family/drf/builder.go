@@ -32,7 +32,7 @@ type builder struct {
 
 // newBuilder makes a pool with a column for each resource that a case names. Of
 // those that its total does not list, scalars are free and the others are 0.
-func newBuilder(set isa.Set, total resources, others ...resources) (*builder, error) {
+func newBuilder(set isa.Set, total resources, others ...resources) *builder {
 	full := sum(others...)
 	for name := range full {
 		if full[name] = 0; isScalar(name) {
@@ -42,11 +42,11 @@ func newBuilder(set isa.Set, total resources, others ...resources) (*builder, er
 	maps.Copy(full, total)
 	pool, err := drf.NewPool(full, set)
 	if err != nil {
-		return nil, err
+		pool, _ = drf.NewPool(nil, isa.Best) // so that the caller need look at the error only once
 	}
-	b := &builder{pool: pool, jobIndex: map[string]int{}, namespaceIndex: map[string]int{}}
+	b := &builder{pool: pool, err: err, jobIndex: map[string]int{}, namespaceIndex: map[string]int{}}
 	b.check(total) // a case's total must be finite
-	return b, nil
+	return b
 }
 
 func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
@@ -114,10 +114,7 @@ func (b *builder) open(trackNamespaces bool, weights map[string]int64) error {
 	if !trackNamespaces {
 		b.namespaces = nil
 	}
-	var namespaces []drf.Namespace
-	for _, name := range b.namespaces {
-		namespaces = append(namespaces, drf.Namespace{Weight: weights[name]})
-	}
+	namespaces := lists.Map(b.namespaces, func(name string) drf.Namespace { return drf.Namespace{Weight: weights[name]} })
 	var err error
 	b.ledger, err = drf.NewLedger(b.pool, b.jobs, namespaces)
 	return cmp.Or(b.err, err)
@@ -143,10 +140,11 @@ func checkLimit(count, limit int, name string) error {
 	return nil
 }
 
-// checkRows refuses lists of vectors whose dense form would be too large.
+// checkRows refuses lists of vectors whose dense form would be too large, and
+// otherwise returns the first error.
 func (b *builder) checkRows(lengths ...int) error {
 	rows := slices.Max(lengths)
-	return cmp.Or(checkLimit(rows, kernels.MaxItems, "MaxItems"), checkLimit(rows*b.pool.Columns().Len(), drfref.MaxAmounts, "MaxAmounts"))
+	return cmp.Or(checkLimit(rows, kernels.MaxItems, "MaxItems"), checkLimit(rows*b.pool.Columns().Len(), drfref.MaxAmounts, "MaxAmounts"), b.err)
 }
 
 // errOverflow refuses an answer that no case file could hold.

@@ -1,6 +1,7 @@
 package drf
 
 import (
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -87,10 +88,7 @@ type eventDrawer struct {
 }
 
 func (d *eventDrawer) reopen(jobs []drfref.LedgerJob) {
-	d.held = d.held[:0]
-	for _, job := range jobs {
-		d.held = append(d.held, openingHolding(job))
-	}
+	d.held = lists.Map(jobs, openingHolding)
 }
 
 func (d *eventDrawer) next(jobs []drfref.LedgerJob) drfref.Event {

@@ -21,7 +21,7 @@ var share = &family.Def[drfref.ShareIn, drfref.ShareOut]{
 	Vector:    true,
 	Generate:  drawShare,
 	Laws:      shareLaws,
-	Checks:    shareChecks,
+	Checks:    []family.Check[drfref.ShareIn, drfref.ShareOut]{{Of: "Pool.AppendShares", Run: checkBatch}},
 	Permits:   permitsDominant,
 }
 
@@ -32,7 +32,10 @@ var jobOrder = &family.Def[drfref.JobOrderIn, drfref.OrderOut]{
 	Bind:      bindJobOrder,
 	Generate:  drawJobOrder,
 	Laws:      append(jobSides.laws(), fillLaws...),
-	Checks:    jobOrderChecks,
+	Checks: []family.Check[drfref.JobOrderIn, drfref.OrderOut]{
+		{Of: "a Ledger's order of jobs", Run: checkJobsInLedger},
+		{Of: "Filler", Run: checkFiller},
+	},
 }
 
 var namespaceOrder = &family.Def[drfref.NamespaceOrderIn, drfref.OrderOut]{
@@ -42,7 +45,7 @@ var namespaceOrder = &family.Def[drfref.NamespaceOrderIn, drfref.OrderOut]{
 	Bind:      bindNamespaceOrder,
 	Generate:  drawNamespaceOrder,
 	Laws:      append(namespaceSides.laws(), weightLaw),
-	Checks:    namespaceOrderChecks,
+	Checks:    []family.Check[drfref.NamespaceOrderIn, drfref.OrderOut]{{Of: "Ledger.CompareNamespaces", Run: checkNamespacesInLedger}},
 }
 
 var ledger = &family.Def[drfref.LedgerIn, drfref.LedgerOut]{

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 )
 
@@ -15,12 +16,8 @@ import (
 func jobID(i int) string { return "job" + strconv.Itoa(i) }
 
 func newJobs(total resources, n int, holding func(job int) resources) jobs {
-	in := jobs{total: total}
-	for job := range n {
-		held := holding(job)
-		in.held, in.shares = append(in.held, held), append(in.shares, shareOf(total, held))
-	}
-	return in
+	held := lists.Make(n, holding)
+	return jobs{total, held, lists.Map(held, func(h resources) float64 { return shareOf(total, h) })}
 }
 
 // formulaJobs are the jobs on which upstream's sort was timed.
@@ -62,11 +59,7 @@ func newCluster(i int) cluster {
 }
 
 func (c cluster) vector(largest int) resources {
-	vector := resources{}
-	for _, name := range c.names {
-		vector[name] = float64(c.IntN(largest + 1))
-	}
-	return vector
+	return lists.ToMap(c.names, func(name string) (string, float64) { return name, float64(c.IntN(largest + 1)) })
 }
 
 func mixedShare(i int) drfref.ShareIn {

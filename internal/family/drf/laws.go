@@ -17,18 +17,12 @@ const (
 // answer. pad copies an input with the given function applied to each vector that
 // is not a total or a node.
 func zeroPadding[In, Out any](fixed func(In) bool, names func(In) []string, pad func(In, func(resources) resources) In) family.Law[In, Out] {
-	return family.Law[In, Out]{
-		Name:      zeroPaddingName,
-		Says:      zeroPaddingSays,
-		OnRefusal: true,
-		Check: func(t *family.Trial[In, Out]) error {
-			if !fixed(t.In) {
-				return family.ErrSkip
-			}
-			zeros := drawZeros(t.Draw(), names(t.In))
-			return t.SameOn("with zeros written out", pad(t.In, func(v resources) resources { return sum(v, zeros) }))
-		},
+	check := func(t *family.Trial[In, Out]) error {
+		t.Assume(fixed(t.In))
+		zeros := drawZeros(t.Draw(), names(t.In))
+		return t.SameOn("with zeros written out", pad(t.In, func(v resources) resources { return sum(v, zeros) }))
 	}
+	return family.Law[In, Out]{Name: zeroPaddingName, Says: zeroPaddingSays, Check: check, OnRefusal: true}
 }
 
 // drawZeros draws a vector of zeros, for some of names and some other resources.

@@ -33,18 +33,15 @@ type filling struct {
 	fill   func(drfref.FillIn) (drfref.FillOut, error)
 }
 
+type jobOrderTrial = family.Trial[drfref.JobOrderIn, drfref.OrderOut]
+
 func fillLaw(name, says string, holds func(*filling) error) family.Law[drfref.JobOrderIn, drfref.OrderOut] {
-	return family.Law[drfref.JobOrderIn, drfref.OrderOut]{
-		Name: name,
-		Says: says,
-		Check: func(t *family.Trial[drfref.JobOrderIn, drfref.OrderOut]) error {
-			if t.Draw().Index(fillEvery) > 0 {
-				return family.ErrSkip
-			}
-			byOrder := func(in drfref.FillIn) (drfref.FillOut, error) { return drfref.Fill(in, t.Ask) }
-			return checkFilling(&filling{source: t.Draw(), tasks: 12, fill: byOrder}, holds)
-		},
+	check := func(t *jobOrderTrial) error {
+		t.Assume(t.Draw().Index(fillEvery) == 0)
+		byOrder := func(in drfref.FillIn) (drfref.FillOut, error) { return drfref.Fill(in, t.Ask) }
+		return checkFilling(&filling{source: t.Draw(), tasks: 12, fill: byOrder}, holds)
 	}
+	return family.Law[drfref.JobOrderIn, drfref.OrderOut]{Name: name, Says: says, Check: check}
 }
 
 func checkFilling(f *filling, holds func(*filling) error) (err error) {
@@ -114,10 +111,7 @@ func (f *filling) envyFree() error {
 func (f *filling) rewardsSharing() error {
 	shares, spare := make([]*big.Rat, len(f.Demands)), big.NewRat(1, 1)
 	for job, demand := range f.Demands {
-		var fractions []*big.Rat
-		for name, total := range f.Total {
-			fractions = append(fractions, big.NewRat(int64(demand[name]), int64(total)))
-		}
+		fractions := lists.Map(lists.Keys(f.Total), func(name string) *big.Rat { return big.NewRat(int64(demand[name]), int64(f.Total[name])) })
 		shares[job] = slices.MaxFunc(fractions, (*big.Rat).Cmp)
 		spare.Sub(spare, shares[job])
 	}

@@ -26,17 +26,13 @@ func ledgerNames(in drfref.LedgerIn) []string {
 }
 
 func padLedger(in drfref.LedgerIn, pad func(resources) resources) drfref.LedgerIn {
-	in.Jobs = lists.Map(in.Jobs, func(job drfref.LedgerJob) drfref.LedgerJob {
-		job.Tasks = lists.Map(job.Tasks, func(task drfref.Task) drfref.Task {
-			return drfref.Task{Status: task.Status, Request: pad(task.Request)}
-		})
-		return job
+	in.Jobs = lists.Edited(in.Jobs, func(job *drfref.LedgerJob) {
+		job.Tasks = lists.Edited(job.Tasks, func(task *drfref.Task) { task.Request = pad(task.Request) })
 	})
-	in.Events = lists.Map(in.Events, func(event drfref.Event) drfref.Event {
+	in.Events = lists.Edited(in.Events, func(event *drfref.Event) {
 		if event.Op != drfref.Reopen {
 			event.Request = pad(event.Request)
 		}
-		return event
 	})
 	return in
 }
@@ -104,18 +100,12 @@ func conserved(in drfref.LedgerIn) (out drfref.LedgerOut, ok bool) {
 }
 
 func sharesOf(total resources, holdings map[string]resources) map[string]float64 {
-	shares := map[string]float64{}
-	for id, held := range holdings {
-		shares[id] = shareOf(total, held)
-	}
-	return shares
+	return lists.ToMap(lists.Keys(holdings), func(id string) (string, float64) { return id, shareOf(total, holdings[id]) })
 }
 
 func ledgerConserves(t *ledgerTrial) error {
 	want, ok := conserved(t.In)
-	if !ok {
-		return family.ErrSkip
-	}
+	t.Assume(ok)
 	if t.Refusal != "" {
 		return fmt.Errorf("no holding goes below zero, but it is refused as %w", t.Refusal)
 	}
@@ -123,30 +113,23 @@ func ledgerConserves(t *ledgerTrial) error {
 }
 
 func ledgerUndoes(t *ledgerTrial) error {
-	if len(t.In.Jobs) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Jobs) > 0)
 	s, in := t.Draw(), t.In
 	job := draw.OneOf(s, in.Jobs...).ID
 	request := draw.Map(s, ledgerNames(in), func(string) float64 { return float64(s.Int64(0, 1<<40)) })
 	in.Events = append(slices.Clip(in.Events),
 		drfref.Event{Op: drfref.Allocate, Job: &job, Request: request},
 		drfref.Event{Op: drfref.Deallocate, Job: &job, Request: request})
-	if _, ok := conserved(in); !ok {
-		return family.ErrSkip
-	}
-	undone, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
+	_, ok := conserved(in)
+	t.Assume(ok)
+	undone := t.MustAsk(in)
 	undone.JobSteps, undone.NamespaceSteps = t.Out.JobSteps, t.Out.NamespaceSteps
 	return family.Same(fmt.Sprintf("once job %q has had %v and given it back, out", job, request), undone, t.Out)
 }
 
 func namespacesCoverJobs(t *ledgerTrial) error {
-	if _, ok := conserved(t.In); !ok || !t.In.NamespaceOrder {
-		return family.ErrSkip
-	}
+	_, ok := conserved(t.In)
+	t.Assume(ok && t.In.NamespaceOrder)
 	for i := range min(len(t.Out.JobSteps), len(t.Out.NamespaceSteps)) {
 		if t.Out.NamespaceSteps[i] < t.Out.JobSteps[i] {
 			return fmt.Errorf("at step %d the job has more than its namespace", i)
@@ -161,9 +144,7 @@ func namespacesCoverJobs(t *ledgerTrial) error {
 }
 
 func ledgerStartsFresh(t *ledgerTrial) error {
-	if !ledgerSumsAreFixed(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(ledgerSumsAreFixed(t.In))
 	in, want := t.In, t.Out
 	in.Events = slices.Concat(in.Events, []drfref.Event{{Op: drfref.Reopen}}, in.Events)
 	want.JobSteps, want.NamespaceSteps = slices.Repeat(want.JobSteps, 2), slices.Repeat(want.NamespaceSteps, 2)
@@ -171,9 +152,7 @@ func ledgerStartsFresh(t *ledgerTrial) error {
 }
 
 func ledgerIgnoresUnknownJobs(t *ledgerTrial) error {
-	if !ledgerSumsAreFixed(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(ledgerSumsAreFixed(t.In))
 	s, in, known := t.Draw(), t.In, openingTally(t.In).jobs
 	in.Events = slices.DeleteFunc(slices.Clone(in.Events), func(e drfref.Event) bool {
 		return e.Op != drfref.Reopen && known[*e.Job] == nil

@@ -78,10 +78,9 @@ var weightLaw = family.Law[drfref.NamespaceOrderIn, drfref.OrderOut]{
 		}
 		weight = t.Draw().Int64(weight, math.MaxInt64)
 		in.Left.Weight = &weight
-		raised, err := t.Ask(in)
-		if err == nil && raised.Order > t.Out.Order {
+		if raised := t.MustAsk(in); raised.Order > t.Out.Order {
 			return fmt.Errorf("with a left weight of %d, the order is %d", weight, raised.Order)
 		}
-		return err
+		return nil
 	},
 }

@@ -23,9 +23,8 @@ var shareLaws = []family.Law[drfref.ShareIn, drfref.ShareOut]{
 }
 
 func shareHasSign(t *shareTrial) error {
-	if _, nameless := t.In.Total[""]; nameless {
-		return family.ErrSkip
-	}
+	_, nameless := t.In.Total[""]
+	t.Assume(!nameless)
 	if math.Signbit(t.Out.Share) || (t.Out.Share == 0) != (t.Out.Dominant == "") {
 		return fmt.Errorf("the share is %v, with %q dominant", t.Out.Share, t.Out.Dominant)
 	}
@@ -34,9 +33,7 @@ func shareHasSign(t *shareTrial) error {
 
 func shareIsBounded(t *shareTrial) error {
 	for name, amount := range t.In.Allocated {
-		if limit := t.In.Total[name]; limit > 0 && amount > limit {
-			return family.ErrSkip
-		}
+		t.Assume(t.In.Total[name] == 0 || amount <= t.In.Total[name])
 	}
 	if t.Out.Share > 1 {
 		return fmt.Errorf("the share is %v", t.Out.Share)
@@ -62,9 +59,7 @@ func shareIsMonotone(t *shareTrial) error {
 func shareIsScaleFree(t *shareTrial) error {
 	name, factor := drawShareName(t), float64(int64(1)<<t.Draw().Int(1, 20))
 	total, listed := t.In.Total[name]
-	if !listed || !exact(t.In.Total, t.In.Allocated) {
-		return family.ErrSkip
-	}
+	t.Assume(listed && exact(t.In.Total, t.In.Allocated))
 	return t.CloseOn(fmt.Sprintf("with %q scaled by %v", name, factor), drfref.ShareIn{
 		Total:     lists.With(t.In.Total, name, total*factor),
 		Allocated: lists.With(t.In.Allocated, name, t.In.Allocated[name]*factor),

@@ -33,10 +33,7 @@ func victimsNames(in drfref.VictimsIn) []string {
 func padVictims(in drfref.VictimsIn, pad func(resources) resources) drfref.VictimsIn {
 	padClaim := func(c drfref.Claim) drfref.Claim { return drfref.Claim{Job: c.Job, Request: pad(c.Request)} }
 	in.Preemptor, in.Candidates = padClaim(in.Preemptor), lists.Map(in.Candidates, padClaim)
-	in.Jobs = lists.Map(in.Jobs, func(job drfref.Job) drfref.Job {
-		job.Allocated = pad(job.Allocated)
-		return job
-	})
+	in.Jobs = lists.Edited(in.Jobs, func(job *drfref.Job) { job.Allocated = pad(job.Allocated) })
 	return in
 }
 
@@ -70,9 +67,7 @@ func victimsAreDistinct(t *victimsTrial) error {
 }
 
 func victimsAreAnswered(t *victimsTrial) error {
-	if !covered(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(covered(t.In))
 	if t.Refusal != "" {
 		return fmt.Errorf("no remainder goes below zero, but it is refused as %w", t.Refusal)
 	}
@@ -80,9 +75,7 @@ func victimsAreAnswered(t *victimsTrial) error {
 }
 
 func verdictsStand(t *victimsTrial) error {
-	if len(t.In.Candidates) == 0 || !victimsSumsAreFixed(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Candidates) > 0 && victimsSumsAreFixed(t.In))
 	in, n := t.In, t.Draw().Index(len(t.In.Candidates))
 	in.Candidates = in.Candidates[:n]
 	want := slices.DeleteFunc(slices.Clone(t.Out.Victims), func(i int) bool { return i >= n })
@@ -90,9 +83,7 @@ func verdictsStand(t *victimsTrial) error {
 }
 
 func victimsArePrefixes(t *victimsTrial) error {
-	if t.In.NamespaceOrder || !covered(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(!t.In.NamespaceOrder && covered(t.In))
 	evicted, spared := make([]bool, len(t.In.Candidates)), map[string]bool{}
 	for _, i := range t.Out.Victims {
 		evicted[i] = true
@@ -108,24 +99,16 @@ func victimsArePrefixes(t *victimsTrial) error {
 
 func ownNamespaceIsPlain(t *victimsTrial) error {
 	in, namespaceOf := t.In, victimsTally(t.In).namespaceOf
-	in.Jobs = lists.Map(in.Jobs, func(job drfref.Job) drfref.Job {
-		job.Namespace = namespaceOf[in.Preemptor.Job]
-		return job
-	})
-	if in.NamespaceOrder && slices.ContainsFunc(t.In.Candidates, func(c drfref.Claim) bool {
-		return namespaceOf[c.Job] != namespaceOf[in.Preemptor.Job]
-	}) {
-		return family.ErrSkip
-	}
+	own := namespaceOf[in.Preemptor.Job]
+	t.Assume(!in.NamespaceOrder || !slices.ContainsFunc(in.Candidates, func(c drfref.Claim) bool { return namespaceOf[c.Job] != own }))
+	in.Jobs = lists.Edited(in.Jobs, func(job *drfref.Job) { job.Namespace = own })
 	in.NamespaceOrder = !in.NamespaceOrder
 	return t.SameOn(fmt.Sprintf("in one namespace, with namespace_order %t", in.NamespaceOrder), in)
 }
 
 func victimsDoNotOvershoot(t *victimsTrial) error {
 	in, held := t.In, victimsTally(t.In)
-	if len(t.Out.Victims) == 0 || !covered(in) || held.jobs[in.Preemptor.Job] == nil {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.Out.Victims) > 0 && covered(in) && held.jobs[in.Preemptor.Job] != nil)
 	key := func(job string, extra resources) float64 {
 		if !in.NamespaceOrder {
 			return shareOf(in.Total, sum(held.jobs[job], extra))
@@ -148,9 +131,7 @@ func victimsDoNotOvershoot(t *victimsTrial) error {
 }
 
 func victimsIgnoreUnknownJobs(t *victimsTrial) error {
-	if !victimsSumsAreFixed(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(victimsSumsAreFixed(t.In))
 	in, known := t.In, victimsTally(t.In).jobs
 	unknown := drfref.Claim{Job: unknownID(known), Request: resources{cpu: 1000}}
 	in.Candidates = append(lists.Map(in.Candidates, func(c drfref.Claim) drfref.Claim {

@@ -2,7 +2,9 @@ package drf
 
 import (
 	"math"
+	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 )
 
@@ -33,28 +35,12 @@ func add(dst, vector resources, times float64) {
 // exact reports whether all sums and differences of the vectors are free of
 // rounding: their amounts are whole, and add up to less than 2⁵³.
 func exact(vectors ...resources) bool {
-	for _, vector := range vectors {
-		for _, amount := range vector {
-			if amount != math.Trunc(amount) {
-				return false
-			}
-		}
-	}
-	for _, amount := range sum(vectors...) {
-		if amount >= 1<<53 {
-			return false
-		}
-	}
-	return true
+	return !lists.AnyValue(func(amount float64) bool { return amount != math.Trunc(amount) }, vectors...) &&
+		!lists.AnyValue(func(amount float64) bool { return amount >= 1<<53 }, sum(vectors...))
 }
 
 func inDebt(held resources) bool {
-	for _, amount := range held {
-		if amount < 0 {
-			return true
-		}
-	}
-	return false
+	return lists.AnyValue(func(amount float64) bool { return amount < 0 }, held)
 }
 
 // shareOf is S as the laws speak of it, for a holding that is not in debt.
@@ -87,26 +73,16 @@ func openingHolding(job drfref.LedgerJob) resources {
 
 // ledgerVectors returns every vector of an input but its nodes.
 func ledgerVectors(in drfref.LedgerIn) []resources {
-	var vectors []resources
+	vectors := lists.Map(in.Events, func(event drfref.Event) resources { return event.Request })
 	for _, job := range in.Jobs {
-		for _, task := range job.Tasks {
-			vectors = append(vectors, task.Request)
-		}
-	}
-	for _, event := range in.Events {
-		vectors = append(vectors, event.Request)
+		vectors = append(vectors, lists.Map(job.Tasks, func(task drfref.Task) resources { return task.Request })...)
 	}
 	return vectors
 }
 
 // victimsVectors returns every vector of an input but its total.
 func victimsVectors(in drfref.VictimsIn) []resources {
-	vectors := []resources{in.Preemptor.Request}
-	for _, job := range in.Jobs {
-		vectors = append(vectors, job.Allocated)
-	}
-	for _, candidate := range in.Candidates {
-		vectors = append(vectors, candidate.Request)
-	}
-	return vectors
+	held := lists.Map(in.Jobs, func(job drfref.Job) resources { return job.Allocated })
+	requests := lists.Map(in.Candidates, func(c drfref.Claim) resources { return c.Request })
+	return slices.Concat(held, requests, []resources{in.Preemptor.Request})
 }

@@ -88,10 +88,7 @@ var sharesOp = family.Operation[jobs]{
 		return matches(run, func() []float64 { return shares }, in.shares), nil
 	},
 	Fast: func(in jobs, set isa.Set) (family.Op, error) {
-		b, err := newBuilder(set, in.total)
-		if err != nil {
-			return family.Op{}, err
-		}
+		b := newBuilder(set, in.total)
 		var shares []float64
 		pool, held := b.pool, b.byColumn(in.held)
 		run := func() (err error) {
@@ -107,14 +104,11 @@ var sortOp = family.Operation[jobs]{
 		return sortedOp(in, func([]int) []int { return drfref.JobsByShare(in.shares) }), nil
 	},
 	Fast: func(in jobs, set isa.Set) (family.Op, error) {
-		b, err := newBuilder(set, in.total)
-		if err != nil {
-			return family.Op{}, err
-		}
+		b := newBuilder(set, in.total)
 		for i, held := range in.held {
 			b.addJob(jobID(i), "", held)
 		}
-		err = b.open(false, nil)
+		err := b.open(false, nil)
 		return sortedOp(in, b.ledger.AppendJobOrder), err
 	},
 }

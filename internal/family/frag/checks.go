@@ -37,9 +37,7 @@ func checkPlacing(t *scoreTrial, set isa.Set) error {
 	var b builder
 	node, pod, table := b.node(t.In.Node), b.pod(t.In.Pod), b.table(t.In.Typical)
 	cluster := b.cluster(table, []frag.Node{*node}, set)
-	if b.err != nil {
-		return b.err
-	}
+	t.Require(b.err)
 	want := cluster.AppendScores(nil, pod)[0]
 	if want.Err() != nil {
 		return checkRefused(cluster, table.Score(node, pod), node, pod)

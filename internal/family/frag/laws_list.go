@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/frag"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -30,9 +31,7 @@ var typicalLaws = []family.Law[fragref.TypicalIn, fragref.TypicalOut]{
 
 func typicalIsDistribution(t *typicalTrial) error {
 	list := t.Out.Typical
-	if len(list) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(list) > 0)
 	total := 0.0
 	for i, e := range list {
 		if i > 0 && e.Freq > list[i-1].Freq {
@@ -53,15 +52,10 @@ func typicalIsDistribution(t *typicalTrial) error {
 }
 
 func thresholdOnlyAppends(t *typicalTrial) error {
-	if t.In.Threshold <= 0 {
-		return family.ErrSkip
-	}
+	t.Assume(t.In.Threshold > 0)
 	higher := t.In
 	higher.Threshold = t.Draw().Int(t.In.Threshold, max(t.In.Threshold, 101))
-	got, err := t.Ask(higher)
-	if err != nil {
-		return err
-	}
+	got := t.MustAsk(higher)
 	for i, e := range t.Out.Typical {
 		if i >= len(got.Typical) || got.Typical[i].Pod != e.Pod {
 			return fmt.Errorf("at a threshold of %d, entry %d is gone or different", higher.Threshold, i)
@@ -78,9 +72,7 @@ var skylineLaws = []family.Law[fragref.SkylineIn, fragref.SkylineOut]{
 }
 
 func skylineLosesNothing(t *skylineTrial) error {
-	if len(t.In.Nodes)*len(t.In.Pods) > 1<<24 { // the law, unlike the kernel, tries every pair
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Nodes)*len(t.In.Pods) <= 1<<24) // the law, unlike the kernel, tries every pair
 	want := make([]int, len(t.In.Nodes))
 	for i, n := range t.In.Nodes {
 		gpus := slices.Sorted(slices.Values(n.GPUs))
@@ -96,15 +88,8 @@ func skylineLosesNothing(t *skylineTrial) error {
 }
 
 func skylineIdempotent(t *skylineTrial) error {
-	var again fragref.SkylineIn
-	for _, p := range t.Out.Skyline {
-		again.Pods = append(again.Pods, fragref.Run{Pod: p})
-	}
-	got, err := t.Ask(again)
-	if err != nil {
-		return err
-	}
-	return family.Same("the skyline's skyline", got.Skyline, t.Out.Skyline)
+	again := fragref.SkylineIn{Pods: lists.Map(t.Out.Skyline, func(p fragref.Pod) fragref.Run { return fragref.Run{Pod: p} })}
+	return family.Same("the skyline's skyline", t.MustAsk(again).Skyline, t.Out.Skyline)
 }
 
 var bellmanLaws = []family.Law[fragref.BellmanIn, fragref.BellmanOut]{
@@ -126,9 +111,7 @@ func bellmanBounded(t *bellmanTrial) (err error) {
 }
 
 func bellmanOwnNode(t *bellmanTrial) error {
-	if len(t.In.Nodes) < 2 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Nodes) >= 2)
 	i := 1 + t.Draw().Index(len(t.In.Nodes)-1)
 	alone := fragref.BellmanIn{Nodes: t.In.Nodes[i : i+1], Typical: t.In.Typical}
 	return t.CloseOn(fmt.Sprintf("for node %d alone", i), alone, func(_ fragref.BellmanIn, got, all fragref.BellmanOut) error {
@@ -158,9 +141,6 @@ func addShows(t *accumulateTrial) error {
 	default:
 		return family.ErrSkip
 	}
-	want := make([]float64, len(into))
-	for i := range want {
-		want[i] = into[i] + added[i]
-	}
+	want := lists.Make(len(into), func(i int) float64 { return into[i] + added[i] })
 	return allNear("values", t.Out.Values, want, func(i int) float64 { return 0x1p-50 * max(into[i], -into[i], added[i], -added[i]) })
 }

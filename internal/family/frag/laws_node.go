@@ -68,37 +68,25 @@ func amountsConserved(t *amountTrial) error {
 func pairSlack(in fragref.MeasureIn) float64 { return 3 * tolerance(in.Node, in.Typical) }
 
 func fragmentationBounded(t *amountTrial) error {
-	if err := atMost("the fragmentation against its upper bound", t.Out.Score, weighted(t.In), pairSlack(t.In)); err != nil {
-		return err
-	}
+	t.Require(atMost("the fragmentation against its upper bound", t.Out.Score, weighted(t.In), pairSlack(t.In)))
 	ratios, err := family.Ask(t.Witness, ratio, t.In)
-	if err != nil {
-		return err
-	}
+	t.Require(err)
 	return atMost("the lower bound against the fragmentation", float64(t.In.Node.Total())*ratios.Unusable, t.Out.Score, pairSlack(t.In))
 }
 
 func moreCPUNeverHurts(t *amountTrial) error {
 	richer, s := t.In, t.Draw()
 	richer.Node.CPU = s.Int64(t.In.Node.CPU, draw.OneOf(s, max(t.In.Node.CPU, 16000), math.MaxInt64))
-	got, err := t.Ask(richer)
-	if err != nil {
-		return err
-	}
+	got := t.MustAsk(richer)
 	return atMost(fmt.Sprintf("the fragmentation with %d milli-CPU", richer.Node.CPU), got.Score, t.Out.Score, pairSlack(t.In))
 }
 
 func moreGPUStaysUsable(t *amountTrial) error {
-	if len(t.In.Node.GPUs) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Node.GPUs) > 0)
 	freer, j := t.In, t.Draw().Index(len(t.In.Node.GPUs))
 	freer.Node.GPUs = slices.Clone(t.In.Node.GPUs)
 	freer.Node.GPUs[j] = t.Draw().Int(freer.Node.GPUs[j], frag.Whole)
-	got, err := t.Ask(freer)
-	if err != nil {
-		return err
-	}
+	got := t.MustAsk(freer)
 	if len(got.Amount) != frag.NumClasses {
 		return fmt.Errorf("with more GPU there are %d amounts", len(got.Amount))
 	}

@@ -16,9 +16,7 @@ import (
 func unaffected[In, Out any](name, says string, change func(*draw.Source, *In) bool, same func(in In, got, want Out) error) family.Law[In, Out] {
 	return family.Law[In, Out]{Name: name, Says: says, Check: func(t *family.Trial[In, Out]) error {
 		changed := t.In
-		if !change(t.Draw(), &changed) {
-			return family.ErrSkip
-		}
+		t.Assume(change(t.Draw(), &changed))
 		return t.CloseOn("after the change", changed, same)
 	}}
 }

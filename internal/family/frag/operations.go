@@ -42,7 +42,7 @@ func operation(reference func(*sample) family.Op, onLoaded func(*sample, *loaded
 
 // inTurn is the operation that runs each of n in turn.
 func inTurn(n int, op func(i int) family.Op) family.Op {
-	return family.Rotate(lists.Map(lists.Indices(n), op))
+	return family.Rotate(lists.Make(n, op))
 }
 
 // unchecked is an operation of the reference, which has nothing to be held against.

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/frag"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 )
@@ -62,12 +63,8 @@ func synthetic(nodes, pods int) family.Inputs[sample] {
 	return family.Generated(1, func(int) sample {
 		m := newMaker(1)
 		s := sample{typical: m.typical()}
-		for range pods {
-			s.pods = append(s.pods, m.pod())
-		}
-		for range nodes {
-			s.nodes = append(s.nodes, m.node())
-		}
+		s.pods = lists.Make(pods, func(int) fragref.Pod { return m.pod() })
+		s.nodes = lists.Make(nodes, func(int) fragref.Node { return m.node() })
 		return s
 	})
 }
@@ -78,9 +75,6 @@ func syntheticSearch(i int) fragref.BellmanIn {
 
 func syntheticHistory(pods int) fragref.TypicalIn {
 	m := newMaker(1)
-	in := fragref.TypicalIn{Pods: make([]fragref.Run, pods), CPUPods: true, Threshold: 95, Step: 1}
-	for i := range in.Pods {
-		in.Pods[i].Pod = m.pod()
-	}
-	return in
+	runs := lists.Make(pods, func(int) fragref.Run { return fragref.Run{Pod: m.pod()} })
+	return fragref.TypicalIn{Pods: runs, CPUPods: true, Threshold: 95, Step: 1}
 }

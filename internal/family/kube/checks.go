@@ -11,15 +11,11 @@ import (
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
 )
 
-var victimsChecks = []family.Check[kuberef.VictimsIn, kuberef.VictimsOut]{{Of: "Preemptor.AppendPlan", Run: checkPlan}}
-
 // checkPlan holds the call for a whole cluster to the reference. Its cluster is
 // variants of the case's node, if that is a small one.
 func checkPlan(t *victimsTrial, _ isa.Set) error {
 	in, n := t.In, len(t.In.Pods)
-	if n == 0 || n > 16 {
-		return family.ErrSkip
-	}
+	t.Assume(n > 0 && n <= 16)
 	var cluster []kuberef.VictimsIn
 	for _, pods := range [][]kuberef.Pod{in.Pods, in.Pods[1:], in.Pods[:n-1], in.Pods} {
 		in.Pods = pods

@@ -75,10 +75,7 @@ func drawVictims(s *draw.Source) kuberef.VictimsIn {
 	})
 
 	// Most nodes are about full, so that some of the pods must go and not all.
-	in.Allocatable = kuberef.Resources{}
-	for _, name := range names {
-		in.Allocatable[name] = used[name]
-	}
+	in.Allocatable = lists.ToMap(names, func(name string) (string, int64) { return name, used[name] })
 	if s.Chance(0.5) {
 		name := draw.OneOf(s, names...)
 		if in.Allocatable[name] = s.Int64(0, used[name]+min(largest, math.MaxInt64-used[name])); s.Chance(0.2) {

@@ -19,7 +19,7 @@ var victims = &family.Def[kuberef.VictimsIn, kuberef.VictimsOut]{
 	Bind:      bindVictims,
 	Generate:  drawVictims,
 	Laws:      victimLaws,
-	Checks:    victimsChecks,
+	Checks:    []family.Check[kuberef.VictimsIn, kuberef.VictimsOut]{{Of: "Preemptor.AppendPlan", Run: checkPlan}},
 }
 
 var pickNode = &family.Def[kuberef.PickNodeIn, kuberef.PickNodeOut]{

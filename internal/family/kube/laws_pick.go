@@ -31,28 +31,21 @@ func pickHasFewestViolations(t *pickTrial) error {
 }
 
 func pickIgnoresLosers(t *pickTrial) error {
-	if len(t.In.Candidates) < 2 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Candidates) >= 2)
 	n := len(t.In.Candidates)
 	loser := (t.Out.Node + 1 + t.Draw().Index(n-1)) % n
 	return picksAsWell(t, slices.DeleteFunc(lists.Indices(n), func(i int) bool { return i == loser }))
 }
 
 func pickIgnoresOrder(t *pickTrial) error {
-	if len(t.In.Candidates) < 2 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Candidates) >= 2)
 	return picksAsWell(t, permutation(t.Draw(), len(t.In.Candidates)))
 }
 
 // picksAsWell asks again among some candidates, which include the one picked. The
 // answer may be another, but only one that ties with it on every key.
 func picksAsWell(t *pickTrial, among []int) error {
-	out, err := t.Ask(kuberef.PickNodeIn{Candidates: lists.At(t.In.Candidates, among)})
-	if err != nil {
-		return err
-	}
+	out := t.MustAsk(kuberef.PickNodeIn{Candidates: lists.At(t.In.Candidates, among)})
 	if out.Node < 0 || out.Node >= len(among) {
 		return fmt.Errorf("among candidates %v, the node is %d", among, out.Node)
 	}

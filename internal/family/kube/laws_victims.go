@@ -98,12 +98,7 @@ func (r room) Shortage() error {
 func (r room) String() string { return fmt.Sprintf("%v and room for %d pods", r.free, r.slots) }
 
 func statusIsRight(t *victimsTrial) error {
-	var candidates []int
-	for i, pod := range t.In.Pods {
-		if pod.Priority < t.In.Preemptor.Priority {
-			candidates = append(candidates, i)
-		}
-	}
+	candidates := slices.DeleteFunc(lists.Indices(len(t.In.Pods)), func(i int) bool { return t.In.Pods[i].Priority >= t.In.Preemptor.Priority })
 	want := kuberef.VictimsOut{Status: kuberef.DoesNotFit}
 	switch {
 	case len(candidates) == 0:
@@ -115,16 +110,12 @@ func statusIsRight(t *victimsTrial) error {
 }
 
 func preemptorFits(t *victimsTrial) error {
-	if t.Out.Status != kuberef.OK {
-		return family.ErrSkip
-	}
+	t.Assume(t.Out.Status == kuberef.OK)
 	return laws.Sufficient(roomWithout(t.In, t.Out.Victims))
 }
 
 func victimsAreMinimal(t *victimsTrial) error {
-	if len(t.Out.Victims) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.Out.Victims) > 0)
 	r := roomWithout(t.In, t.Out.Victims)
 	return laws.Minimal(t.Out.Victims, func(pod int) laws.Room { return r.less(t.In.Pods[pod]) })
 }
@@ -152,9 +143,7 @@ func violationsAreBounded(t *victimsTrial) error {
 // are counted against it. Each of them is protected, since protection counts all
 // candidates. So without violations, no budget is overdrawn.
 func budgetsAreKept(t *victimsTrial) error {
-	if len(t.Out.Victims) == 0 || len(t.In.Budgets) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.Out.Victims) > 0 && len(t.In.Budgets) > 0)
 	ranked := slices.SortedFunc(slices.Values(t.Out.Victims), func(a, b int) int {
 		return cmp.Or(compareImportance(t.In.Pods[a], t.In.Pods[b]), cmp.Compare(a, b))
 	})
@@ -175,17 +164,11 @@ func budgetsAreKept(t *victimsTrial) error {
 }
 
 func ampleBudgetsAreNone(t *victimsTrial) error {
-	if len(t.In.Budgets) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Budgets) > 0)
 	ample, none := t.In, t.In
 	ample.Budgets = slices.Repeat([]int64{int64(len(t.In.Pods))}, len(t.In.Budgets))
 	none.Budgets, none.Pods = nil, withBudgets(t.In.Pods, func([]int) []int { return nil })
-	got, errAmple := t.Ask(ample)
-	want, errNone := t.Ask(none)
-	if err := cmp.Or(errAmple, errNone); err != nil {
-		return err
-	}
+	got, want := t.MustAsk(ample), t.MustAsk(none)
 	if got.Status != t.Out.Status {
 		return errors.New("ample budgets change the status")
 	}
@@ -194,20 +177,14 @@ func ampleBudgetsAreNone(t *victimsTrial) error {
 
 // withBudgets returns a copy of pods with each list of budgets rewritten.
 func withBudgets(pods []kuberef.Pod, rewrite func([]int) []int) []kuberef.Pod {
-	pods = slices.Clone(pods)
-	for i, pod := range pods {
-		pods[i].Budgets, pods[i].Disrupted = rewrite(pod.Budgets), rewrite(pod.Disrupted)
-	}
-	return pods
+	return lists.Edited(pods, func(pod *kuberef.Pod) { pod.Budgets, pod.Disrupted = rewrite(pod.Budgets), rewrite(pod.Disrupted) })
 }
 
 // permutation draws an order of the indices below n.
 func permutation(s *draw.Source, n int) []int { return draw.Shuffled(s, lists.Indices(n)) }
 
 func budgetOrderIsFree(t *victimsTrial) error {
-	if len(t.In.Budgets) < 2 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Budgets) >= 2)
 	in, number := t.In, permutation(t.Draw(), len(t.In.Budgets))
 	in.Budgets = make([]int64, len(number))
 	for old, allowed := range t.In.Budgets {
@@ -220,15 +197,10 @@ func budgetOrderIsFree(t *victimsTrial) error {
 func podOrderIsFree(t *victimsTrial) error {
 	ranked := slices.SortedFunc(slices.Values(t.In.Pods), compareImportance)
 	distinct := slices.CompactFunc(ranked, func(a, b kuberef.Pod) bool { return compareImportance(a, b) == 0 })
-	if len(t.In.Pods) < 2 || len(distinct) < len(t.In.Pods) {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Pods) >= 2 && len(distinct) == len(t.In.Pods))
 	in, order := t.In, permutation(t.Draw(), len(t.In.Pods))
 	in.Pods = lists.At(in.Pods, order)
-	out, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
+	out := t.MustAsk(in)
 	if slices.ContainsFunc(out.Victims, func(pod int) bool { return pod < 0 || pod >= len(order) }) {
 		return fmt.Errorf("with the pods in the order %v, the victims are %v", order, out.Victims)
 	}

@@ -9,8 +9,6 @@ import (
 	"github.com/schedkern/schedkern/kernels/kueue"
 )
 
-var shareChecks = []family.Check[shareIn, shareOut]{{Of: "a Tree's updates, Score and CompareScores", Run: checkUpdates}}
-
 // checkUpdates brings in the last node's usage and one of its quotas by updates,
 // and scores that node singly.
 func checkUpdates(t *trial, set isa.Set) error {
@@ -23,19 +21,15 @@ func checkUpdates(t *trial, set isa.Set) error {
 	kept := max(len(late.Quotas)-1, 0)
 	f.nodes[last].Usage, f.nodes[last].Quotas = nil, late.Quotas[:kept]
 	tree, err := kueue.NewTree(f.flavors, f.nodes, set)
-	if err != nil {
-		return err
-	}
+	t.Require(err)
 	for slot, amount := range late.Usage {
-		err = cmp.Or(err, tree.SetUsage(last, slot, amount))
+		t.Require(tree.SetUsage(last, slot, amount))
 	}
 	for _, q := range late.Quotas[kept:] {
-		err = cmp.Or(err, tree.SetQuota(last, q))
+		t.Require(tree.SetQuota(last, q))
 	}
-	scores, scoresErr := tree.AppendScores(nil, f.request)
-	if err = cmp.Or(err, scoresErr); err != nil {
-		return err
-	}
+	scores, err := tree.AppendScores(nil, f.request)
+	t.Require(err)
 	scores[last], err = tree.Score(last, f.request)
 	return cmp.Or(err, family.Same("nodes", f.named(scores), t.Out.Nodes),
 		laws.Sorted(t.Out.Order, func(a, b int) int { return kueue.CompareScores(scores[a], scores[b]) }))

@@ -25,5 +25,5 @@ var Share = &family.Def[shareIn, shareOut]{
 	Vector:    true,
 	Generate:  drawShare,
 	Laws:      shareLaws,
-	Checks:    shareChecks,
+	Checks:    []family.Check[shareIn, shareOut]{{Of: "a Tree's updates, Score and CompareScores", Run: checkUpdates}},
 }

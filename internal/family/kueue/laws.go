@@ -42,14 +42,10 @@ func coherentScore(t *trial) error {
 }
 
 func withinNominal(t *trial) error {
-	if len(t.In.Request) > 0 || len(t.In.Nodes) < 2 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Request) == 0 && len(t.In.Nodes) >= 2)
 	for _, n := range t.In.Nodes {
 		for slot, used := range n.Usage {
-			if used > n.Quota[slot].Nominal || used == kueueref.Unlimited {
-				return family.ErrSkip
-			}
+			t.Assume(used <= n.Quota[slot].Nominal && used != kueueref.Unlimited)
 		}
 	}
 	if i := slices.IndexFunc(t.Out.Nodes, func(s kueueref.Score) bool { return s.Borrowing }); i >= 0 {
@@ -60,12 +56,12 @@ func withinNominal(t *trial) error {
 
 // askScores asks about a variant of the trial's input, and checks that every
 // node has a score.
-func askScores(t *trial, in shareIn) ([]kueueref.Score, error) {
-	out, err := t.Ask(in)
-	if err == nil && len(out.Nodes) != len(in.Nodes) {
-		err = fmt.Errorf("%d nodes get %d scores", len(in.Nodes), len(out.Nodes))
+func askScores(t *trial, in shareIn) []kueueref.Score {
+	out := t.MustAsk(in)
+	if len(out.Nodes) != len(in.Nodes) {
+		t.Require(fmt.Errorf("%d nodes get %d scores", len(in.Nodes), len(out.Nodes)))
 	}
-	return out.Nodes, err
+	return out.Nodes
 }
 
 // variant returns the input with a list of nodes of its own.
@@ -73,9 +69,7 @@ func variant(in shareIn) shareIn { return shareIn{Nodes: slices.Clone(in.Nodes),
 
 func monotone(t *trial) error {
 	slots := slotsOf(t.In)
-	if len(slots) == 0 || len(t.In.Nodes) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(slots) > 0 && len(t.In.Nodes) > 0)
 	s, in := t.Draw(), variant(t.In)
 	node, slot, more := s.Index(len(in.Nodes)), draw.OneOf(s, slots...), s.Int64(1, kueueref.Unlimited)
 	amounts, what := &in.Nodes[node].Usage, fmt.Sprintf("the usage of node %d", node)
@@ -86,10 +80,7 @@ func monotone(t *trial) error {
 	more = raised(less, more)
 	*amounts = lists.With(*amounts, slot, more)
 
-	scores, err := askScores(t, in)
-	if err != nil {
-		return err
-	}
+	scores := askScores(t, in)
 	for i, before := range t.Out.Nodes {
 		if err := laws.Monotone(laws.Share[int64]{Using: less, Share: before.Ratio}, laws.Share[int64]{Using: more, Share: scores[i].Ratio}, cmp.Less); err != nil {
 			return fmt.Errorf("with %s of %q raised, at node %d: %w", what, slot, i, err)
@@ -99,9 +90,7 @@ func monotone(t *trial) error {
 }
 
 func weightDivides(t *trial) error {
-	if len(t.In.Nodes) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Nodes) > 0)
 	// The node with the greatest ratio is the likeliest to have a share to halve.
 	in, want := variant(t.In), slices.Clone(t.Out.Nodes)
 	node := 0
@@ -112,13 +101,8 @@ func weightDivides(t *trial) error {
 	}
 	in.Nodes[node].Weight *= 2
 	want[node].Share /= 2
-	if math.IsInf(in.Nodes[node].Weight, 0) || want[node].Ratio > 0 && want[node].Share <= leastNormal {
-		return family.ErrSkip
-	}
-	scores, err := askScores(t, in)
-	if err != nil {
-		return err
-	}
+	t.Assume(!math.IsInf(in.Nodes[node].Weight, 0) && (want[node].Ratio <= 0 || want[node].Share > leastNormal))
+	scores := askScores(t, in)
 	want[node].Rounded = scores[node].Rounded
 	return family.Same(fmt.Sprintf("with the weight of node %d doubled, nodes", node), scores, want)
 }
@@ -157,8 +141,6 @@ func ownBorrowLimit(t *trial) error {
 			in.Nodes[i].Quota[slot] = q
 		}
 	}
-	if !changed {
-		return family.ErrSkip
-	}
+	t.Assume(changed)
 	return t.SameOn("with other borrowing limits on the queues", in)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
 )
 
@@ -12,14 +11,10 @@ import (
 // and compares the one thing that an answer shows of U directly: who borrows.
 func piecewiseUsage(t *trial) error {
 	const mostNodes = 1000 // each piece may climb past them all
-	if len(t.In.Nodes) > mostNodes {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Nodes) <= mostNodes)
 	borrowing := make([]bool, len(t.In.Nodes))
 	for _, slot := range slotsOf(t.In) {
-		if reachesUnlimited(t.In, slot) {
-			return family.ErrSkip
-		}
+		t.Assume(!reachesUnlimited(t.In, slot))
 		accounts := newAccounts(t.In.Nodes, slot)
 		for i, n := range t.In.Nodes {
 			half := n.Usage[slot] / 2

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/kueue"
@@ -161,10 +162,7 @@ func fastUpdates(h history, set isa.Set) (family.Op, error) {
 	if err != nil {
 		return family.Op{}, err
 	}
-	slots := make([]int, len(updates))
-	for i, u := range updates {
-		slots[i] = f.slots[u.slot]
-	}
+	slots := lists.Map(updates, func(u update) int { return f.slots[u.slot] })
 	var score kueue.Score
 	next := 0
 	run := func() (err error) {

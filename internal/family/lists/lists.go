@@ -9,20 +9,43 @@ import (
 
 // Map returns a new list of f applied to each item.
 func Map[From, To any](items []From, f func(From) To) []To {
-	results := make([]To, len(items))
-	for i, item := range items {
-		results[i] = f(item)
+	return Make(len(items), func(i int) To { return f(items[i]) })
+}
+
+// Make returns a list of item(0) to item(n-1), made in that order.
+func Make[T any](n int, item func(i int) T) []T {
+	items := make([]T, n)
+	for i := range items {
+		items[i] = item(i)
 	}
-	return results
+	return items
 }
 
 // Indices returns the numbers below n.
-func Indices(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
+func Indices(n int) []int { return Make(n, func(i int) int { return i }) }
+
+// Edited returns a copy of a list with edit applied to each item.
+func Edited[T any](items []T, edit func(*T)) []T {
+	items = slices.Clone(items)
+	for i := range items {
+		edit(&items[i])
 	}
-	return all
+	return items
+}
+
+// ToMap returns a map with the key and value that entry gives for each item.
+func ToMap[T any, K comparable, V any](items []T, entry func(T) (K, V)) map[K]V {
+	m := make(map[K]V, len(items))
+	for _, item := range items {
+		key, value := entry(item)
+		m[key] = value
+	}
+	return m
+}
+
+// AnyValue reports whether f holds for a value in any of the maps.
+func AnyValue[M ~map[string]V, V any](f func(V) bool, all ...M) bool {
+	return slices.ContainsFunc(all, func(m M) bool { return slices.ContainsFunc(slices.Collect(maps.Values(m)), f) })
 }
 
 // At returns the items with the given indices.

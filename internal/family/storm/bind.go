@@ -80,12 +80,8 @@ func (r *ranking) score() (err error) {
 }
 
 func (r *ranking) out(in stormref.RankIn) func() stormref.RankOut {
-	return func() (out stormref.RankOut) {
-		for _, i := range r.order {
-			out.Order = append(out.Order, in.Objects[i].ID)
-			out.Scores = append(out.Scores, r.scores[i])
-		}
-		return out
+	return func() stormref.RankOut {
+		return stormref.RankOut{Order: lists.Map(r.order, func(i int) string { return in.Objects[i].ID }), Scores: lists.At(r.scores, r.order)}
 	}
 }
 

@@ -41,22 +41,16 @@ func cloneAvailability(in stormref.AvailabilityIn) stormref.AvailabilityIn {
 }
 
 func cloneRank(in stormref.RankIn) stormref.RankIn {
-	return stormref.RankIn{Request: cloneMap(in.Request), Objects: lists.Map(in.Objects, func(o stormref.Object) stormref.Object {
-		o.Available = cloneMap(o.Available)
-		return o
-	})}
+	in.Request = cloneMap(in.Request)
+	in.Objects = lists.Edited(in.Objects, func(o *stormref.Object) { o.Available = cloneMap(o.Available) })
+	return in
 }
 
 func cloneSchedule(in stormref.ScheduleIn) stormref.ScheduleIn {
-	in.Racks = lists.Map(in.Racks, func(r stormref.Rack) stormref.Rack {
-		return stormref.Rack{ID: r.ID, Nodes: lists.Map(r.Nodes, func(n stormref.Node) stormref.Node {
-			return stormref.Node{ID: n.ID, Capacity: cloneMap(n.Capacity), Running: cloneMap(n.Running)}
-		})}
+	in.Racks = lists.Edited(in.Racks, func(r *stormref.Rack) {
+		r.Nodes = lists.Edited(r.Nodes, func(n *stormref.Node) { n.Capacity, n.Running = cloneMap(n.Capacity), cloneMap(n.Running) })
 	})
-	in.Components = lists.Map(in.Components, func(c stormref.ScheduleComponent) stormref.ScheduleComponent {
-		c.Request = cloneMap(c.Request)
-		return c
-	})
+	in.Components = lists.Edited(in.Components, func(c *stormref.ScheduleComponent) { c.Request = cloneMap(c.Request) })
 	return in
 }
 

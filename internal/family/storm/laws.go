@@ -47,42 +47,29 @@ func units[In, Out any](clone func(In) In, vectors func(In) []stormref.Resources
 	check := func(t *family.Trial[In, Out]) error {
 		doubled := clone(t.In)
 		names := lists.Keys(vectors(doubled)...)
-		if len(names) == 0 {
-			return family.ErrSkip
-		}
+		t.Assume(len(names) > 0)
 		name := draw.OneOf(t.Draw(), names...)
 		for _, v := range vectors(doubled) {
-			if v[name] *= 2; math.IsInf(v[name], 0) {
-				return family.ErrSkip
-			}
+			v[name] *= 2
+			t.Assume(!math.IsInf(v[name], 0))
 		}
 		return t.CloseOn(fmt.Sprintf("with %q doubled", name), doubled, same)
 	}
 	return family.Law[In, Out]{Name: "storm.units", Says: "Doubling one resource throughout the input changes no answer.", Check: check}
 }
 
-// inputOrder takes a shuffle that reports false if order may matter.
-func inputOrder[In, Out any](shuffle func(*draw.Source, In) (In, bool), same func(in In, got, want Out) error) family.Law[In, Out] {
-	check := func(t *family.Trial[In, Out]) error {
-		shuffled, ok := shuffle(t.Draw(), t.In)
-		if !ok {
-			return family.ErrSkip
-		}
-		return t.CloseOn("shuffled", shuffled, same)
-	}
+func inputOrder[In, Out any](shuffle func(*family.Witness, In) In, same func(in In, got, want Out) error) family.Law[In, Out] {
 	return family.Law[In, Out]{
 		Name:  "storm.input_order",
 		Says:  "Where sums are exact, the order of racks, nodes, components and inputs changes no answer.",
-		Check: check,
+		Check: func(t *family.Trial[In, Out]) error { return t.CloseOn("shuffled", shuffle(t.Witness, t.In), same) },
 	}
 }
 
 func availabilityBounds(t *availabilityTrial) error {
 	least := 0.0
-	for _, amount := range t.In.Available {
-		if amount < 0 {
-			least = math.Inf(-1)
-		}
+	if lists.AnyValue(func(amount float64) bool { return amount < 0 }, t.In.Available) {
+		least = math.Inf(-1)
 	}
 	average, minimum := t.Out.Average, t.Out.Minimum
 	// Rounding allows 1e-12 within ±100, and as much in proportion below -100.
@@ -100,35 +87,26 @@ func wholeIs100(t *availabilityTrial) error {
 
 func availabilityMonotone(t *availabilityTrial) error {
 	names := lists.Keys(availabilityVectors(t.In)...)
-	if len(names) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(names) > 0)
 	raised, name := cloneAvailability(t.In), draw.OneOf(t.Draw(), names...)
 	amount, total := t.In.Available[name], t.In.Total[name]
 	if amount > total {
 		return fmt.Errorf("more %q than the total was not refused", name)
 	}
 	raised.Available[name] = draw.OneOf(t.Draw(), total, math.Nextafter(amount, total), max(amount, total/2))
-	out, err := t.Ask(raised)
-	if err == nil && (out.Average < t.Out.Average || out.Minimum < t.Out.Minimum) {
+	if out := t.MustAsk(raised); out.Average < t.Out.Average || out.Minimum < t.Out.Minimum {
 		return fmt.Errorf("raising %q to %v gives %+v", name, raised.Available[name], out)
 	}
-	return err
+	return nil
 }
 
 func rankSorted(t *rankTrial) error {
-	existing := map[string]int64{}
-	for _, o := range t.In.Objects {
-		existing[o.ID] = o.Existing
-	}
+	existing := lists.ToMap(t.In.Objects, func(o stormref.Object) (string, int64) { return o.ID, o.Existing })
 	order, scores := t.Out.Order, t.Out.Scores
 	if len(scores) != len(order) {
 		return fmt.Errorf("%d places have %d scores", len(order), len(scores))
 	}
-	score := map[string]float64{}
-	for i, id := range order {
-		score[id] = scores[i]
-	}
+	score := lists.ToMap(lists.Indices(len(order)), func(i int) (string, float64) { return order[i], scores[i] })
 	return cmp.Or(
 		laws.Permutation(order, len(existing), func(id string) bool { _, listed := existing[id]; return listed }),
 		laws.Sorted(order, func(a, b string) int {
@@ -159,16 +137,15 @@ func requestZeros(t *rankTrial) error {
 	return t.SameOn(fmt.Sprintf("for the request %v", request), variant)
 }
 
-func shuffleRank(s *draw.Source, in stormref.RankIn) (stormref.RankIn, bool) {
+func shuffleRank(w *family.Witness, in stormref.RankIn) stormref.RankIn {
 	total := stormref.Resources{}
 	for _, o := range in.Objects {
 		for name, amount := range o.Available {
-			if total[name] += amount; amount != math.Trunc(amount) || total[name] >= 1<<53 {
-				return in, false
-			}
+			total[name] += amount
+			w.Assume(amount == math.Trunc(amount) && total[name] < 1<<53) // or the order of the sum may matter
 		}
 	}
-	return stormref.RankIn{Request: in.Request, Objects: draw.Shuffled(s, in.Objects)}, true
+	return stormref.RankIn{Request: in.Request, Objects: draw.Shuffled(w.Draw(), in.Objects)}
 }
 
 func orderComplete(t *orderTrial) error {
@@ -193,17 +170,13 @@ func orderComplete(t *orderTrial) error {
 
 func heaviestFirst(t *orderTrial) error {
 	ordinary := slices.DeleteFunc(slices.Clone(t.In.Components), func(c stormref.Component) bool { return system(c.ID) })
-	if len(ordinary) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(ordinary) > 0)
 	weight := weights(ordinary)
 	c := slices.MinFunc(ordinary, func(a, b stormref.Component) int {
 		return cmp.Or(weight[b.ID].Cmp(weight[a.ID]), storm.CompareIDs(a.ID, b.ID))
 	})
-	switch {
-	case c.Placed == c.Executors:
-		return family.ErrSkip
-	case slices.Index(t.Out.Order, c.ID) != 0:
+	t.Assume(c.Placed != c.Executors)
+	if slices.Index(t.Out.Order, c.ID) != 0 {
 		return fmt.Errorf("%q weighs %v and is not first", c.ID, weight[c.ID])
 	}
 	return nil
@@ -226,10 +199,8 @@ func weights(components []stormref.Component) map[string]*big.Int {
 	return weight
 }
 
-func shuffleOrder(s *draw.Source, in stormref.ExecutorOrderIn) (stormref.ExecutorOrderIn, bool) {
-	in.Components = draw.Shuffled(s, in.Components)
-	for i, c := range in.Components {
-		in.Components[i].Inputs = draw.Shuffled(s, c.Inputs)
-	}
-	return in, true
+func shuffleOrder(w *family.Witness, in stormref.ExecutorOrderIn) stormref.ExecutorOrderIn {
+	s := w.Draw()
+	in.Components = lists.Edited(draw.Shuffled(s, in.Components), func(c *stormref.Component) { c.Inputs = draw.Shuffled(s, c.Inputs) })
+	return in
 }

@@ -46,10 +46,8 @@ type ledger struct {
 }
 
 func newLedger(in stormref.ScheduleIn) *ledger {
-	l := &ledger{free: map[string]stormref.Resources{}, requests: map[string]stormref.Resources{}}
-	for _, c := range in.Components {
-		l.requests[c.ID] = c.Request
-	}
+	requests := lists.ToMap(in.Components, func(c stormref.ScheduleComponent) (string, stormref.Resources) { return c.ID, c.Request })
+	l := &ledger{free: map[string]stormref.Resources{}, requests: requests}
 	for _, node := range nodesOf(in) {
 		l.nodes = append(l.nodes, node.ID)
 		l.free[node.ID] = cloneMap(node.Capacity)
@@ -131,9 +129,7 @@ func noOvercommit(t *scheduleTrial) error {
 
 func placedOrStuck(t *scheduleTrial) error {
 	h, l := newHistory(t.In, t.Out), newLedger(t.In)
-	if len(l.nodes) == 0 || l.place(slices.Concat(h.ordered, h.rest)...) != nil {
-		return family.ErrSkip
-	}
+	t.Assume(len(l.nodes) > 0 && l.place(slices.Concat(h.ordered, h.rest)...) == nil)
 	unplaced, err := unplacedComponents(t.In, t.Out)
 	switch {
 	case err != nil:
@@ -173,9 +169,7 @@ func unplacedComponents(in stormref.ScheduleIn, out stormref.ScheduleOut) (ids [
 }
 
 func preference(t *scheduleTrial) error {
-	if len(t.In.Favoured)+len(t.In.Unfavoured) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Favoured)+len(t.In.Unfavoured) > 0)
 	h, l := newHistory(t.In, t.Out), newLedger(t.In)
 	betters := newPreferences(t.In, l.nodes)
 	check := func(p placement) error {
@@ -185,17 +179,11 @@ func preference(t *scheduleTrial) error {
 		return nil
 	}
 	for _, p := range h.ordered {
-		if err := check(p); err != nil {
-			return err
-		}
-		if l.place(p) != nil {
-			return family.ErrSkip
-		}
+		t.Require(check(p))
+		t.Assume(l.place(p) == nil)
 	}
 	// Free vectors only shrink, so a node that fits at the end did so all along.
-	if l.place(h.rest...) != nil {
-		return family.ErrSkip
-	}
+	t.Assume(l.place(h.rest...) == nil)
 	return errors.Join(lists.Map(h.rest, check)...)
 }
 
@@ -217,23 +205,16 @@ func newPreferences(in stormref.ScheduleIn, nodes []string) map[string][]string 
 }
 
 func emptyRack(t *scheduleTrial) error {
-	taken := map[string]bool{}
-	for _, rack := range t.In.Racks {
-		taken[rack.ID] = true
-	}
+	taken := lists.ToMap(t.In.Racks, func(rack stormref.Rack) (string, bool) { return rack.ID, true })
 	in := t.In
 	empty := stormref.Rack{ID: t.Draw().UniqueName(taken)}
 	in.Racks = slices.Insert(slices.Clone(in.Racks), t.Draw().Index(len(in.Racks)+1), empty)
 	return t.CloseOn(fmt.Sprintf("with the empty rack %q", empty.ID), in, sameButForHashOrder)
 }
 
-func shuffleSchedule(s *draw.Source, in stormref.ScheduleIn) (stormref.ScheduleIn, bool) {
-	in.Racks = lists.Map(draw.Shuffled(s, in.Racks), func(r stormref.Rack) stormref.Rack {
-		return stormref.Rack{ID: r.ID, Nodes: draw.Shuffled(s, r.Nodes)}
-	})
-	in.Components = lists.Map(draw.Shuffled(s, in.Components), func(c stormref.ScheduleComponent) stormref.ScheduleComponent {
-		c.Inputs = draw.Shuffled(s, c.Inputs)
-		return c
-	})
-	return in, true
+func shuffleSchedule(w *family.Witness, in stormref.ScheduleIn) stormref.ScheduleIn {
+	s := w.Draw()
+	in.Racks = lists.Edited(draw.Shuffled(s, in.Racks), func(r *stormref.Rack) { r.Nodes = draw.Shuffled(s, r.Nodes) })
+	in.Components = lists.Edited(draw.Shuffled(s, in.Components), func(c *stormref.ScheduleComponent) { c.Inputs = draw.Shuffled(s, c.Inputs) })
+	return in
 }

@@ -2,7 +2,6 @@ package storm
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
@@ -29,14 +28,12 @@ func permitsSchedule(in stormref.ScheduleIn, got family.Answer[stormref.Schedule
 		status = stormref.NotEnoughResources
 	}
 	isEmpty := func(nodes []string) bool { return len(nodes) == 0 }
-	if err != nil || got.Out.Status != status || slices.ContainsFunc(slices.Collect(maps.Values(got.Out.Placements)), isEmpty) ||
+	if err != nil || got.Out.Status != status || lists.AnyValue(isEmpty, got.Out.Placements) ||
 		slices.ContainsFunc(unplaced, func(id string) bool { return !system(id) }) {
 		return false
 	}
 	s := interleaving{in: in, got: got.Out.Placements, unplaced: unplaced, done: map[string]int{}, tried: map[string]bool{}}
-	for _, c := range pendingSystem(in) {
-		s.components = append(s.components, c.ID)
-	}
+	s.components = lists.Map(pendingSystem(in), func(c stormref.Component) string { return c.ID })
 	return s.completes()
 }
 
@@ -80,10 +77,7 @@ func (s *interleaving) completes() bool {
 // that one node, or nil.
 func (s *interleaving) next(component string) []string {
 	in := cloneSchedule(s.in)
-	running := map[string]map[string]int64{}
-	for _, node := range nodesOf(in) {
-		running[node.ID] = node.Running
-	}
+	running := lists.ToMap(nodesOf(in), func(n stormref.Node) (string, map[string]int64) { return n.ID, n.Running })
 	for id, nodes := range s.got {
 		if system(id) {
 			nodes = nodes[:s.done[id]]

@@ -66,15 +66,11 @@ func bindDeserved(in deservedIn, set isa.Set) (family.Call[deservedOut], error) 
 			deserved, err = divider.AppendDeserved(deserved[:0], total)
 			return err
 		},
-		Out: func() (out deservedOut) {
-			for i := range claims {
-				vector := make(map[string]float64, len(total))
-				for r := range total {
-					vector[dense.columns.Name(r)] = deserved[i*len(total)+r]
-				}
-				out.Deserved = append(out.Deserved, vector)
-			}
-			return out
+		Out: func() deservedOut {
+			return deservedOut{Deserved: lists.Make(len(claims), func(i int) map[string]float64 {
+				row := deserved[i*len(total):]
+				return lists.ToMap(lists.Indices(len(total)), func(r int) (string, float64) { return dense.columns.Name(r), row[r] })
+			})}
 		},
 	}, err
 }

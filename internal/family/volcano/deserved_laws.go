@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/laws"
+	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
 )
 
 type deservedTrial = family.Trial[deservedIn, deservedOut]
@@ -143,24 +143,15 @@ func oneLevel(d division) error {
 }
 
 func relativeWeights(t *deservedTrial) error {
-	if len(t.In.Queues) == 0 {
-		return family.ErrSkip
-	}
-	doubled := deservedIn{Total: t.In.Total, Queues: slices.Clone(t.In.Queues)}
-	for i := range doubled.Queues {
-		doubled.Queues[i].Weight *= 2
-	}
+	t.Assume(len(t.In.Queues) > 0)
+	doubled := deservedIn{Total: t.In.Total, Queues: lists.Edited(t.In.Queues, func(q *volcanoref.Claim) { q.Weight *= 2 })}
 	return t.CloseOn("with all weights doubled", doubled, sameButForPods)
 }
 
 func anyOrder(t *deservedTrial) error {
-	if len(t.In.Queues) < 2 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Queues) >= 2)
 	out, err := reordered(t.Draw(), t.In, t.Ask)
-	if err != nil {
-		return err
-	}
+	t.Require(err)
 	if err := sameButForPods(t.In, out, t.Out); err != nil {
 		return fmt.Errorf("with the queues reordered, %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
@@ -104,10 +105,7 @@ func (s script) fast(set isa.Set) (player, error) {
 	if err != nil {
 		return player{}, err
 	}
-	amounts := make([][]int64, len(s.tasks))
-	for i, t := range s.tasks {
-		amounts[i] = tree.vector(t.amounts)
-	}
+	amounts := lists.Map(s.tasks, func(t task) []int64 { return tree.vector(t.amounts) })
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
 	var c cursor
 	step := func() error {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/volcano"
@@ -52,27 +53,22 @@ func newDenseTree(in hdrfIn) (denseTree, error) {
 	if err != nil {
 		return denseTree{}, err
 	}
-	tree := denseTree{dense, dense.vector(in.Total), make([]volcano.Queue, len(in.Queues)), make([]volcano.Job, len(in.Jobs))}
-	for i, q := range in.Queues {
-		tree.queues[i] = volcano.Queue(q)
-	}
-	for j, job := range in.Jobs {
-		tree.jobs[j] = volcano.Job{Queue: job.Queue, Allocated: dense.vector(job.Allocated), Request: dense.vector(job.Request)}
-	}
+	tree := denseTree{densifier: dense, total: dense.vector(in.Total)}
+	tree.queues = lists.Map(in.Queues, func(q volcanoref.Queue) volcano.Queue { return volcano.Queue(q) })
+	tree.jobs = lists.Map(in.Jobs, func(job volcanoref.Job) volcano.Job {
+		return volcano.Job{Queue: job.Queue, Allocated: dense.vector(job.Allocated), Request: dense.vector(job.Request)}
+	})
 	return tree, dense.err
 }
 
 // read returns the state of a hierarchy built from the tree, with the given order.
 func (tree denseTree) read(h *volcano.Hierarchy, order []int) hdrfOut {
-	out := hdrfOut{Order: order}
-	for i := range tree.queues {
-		out.Share = append(out.Share, h.QueueShare(i))
-		out.Saturated = append(out.Saturated, h.QueueSaturated(i))
+	return hdrfOut{
+		Share:        lists.Make(len(tree.queues), h.QueueShare),
+		Saturated:    lists.Make(len(tree.queues), h.QueueSaturated),
+		JobSaturated: lists.Make(len(tree.jobs), h.JobSaturated),
+		Order:        order,
 	}
-	for j := range tree.jobs {
-		out.JobSaturated = append(out.JobSaturated, h.JobSaturated(j))
-	}
-	return out
 }
 
 func bindHDRF(in hdrfIn, set isa.Set) (call family.Call[hdrfOut], err error) {
@@ -102,16 +98,12 @@ func comparePairs(order []int, h *volcano.Hierarchy, pairs [][2]int) (err error)
 // checkEvents brings in the last job by events, and takes it out and in again.
 func checkEvents(t *hdrfTrial, set isa.Set) error {
 	tree, err := newDenseTree(t.In)
-	if err != nil {
-		return err
-	}
+	t.Require(err)
 	last := len(tree.jobs) - 1
 	late := tree.jobs[last]
 	tree.jobs[last] = volcano.Job{Queue: late.Queue}
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
-	if err != nil {
-		return err
-	}
+	t.Require(err)
 	arrive := func() error { return cmp.Or(h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated)) }
 	order := make([]int, len(t.In.Pairs))
 	err = cmp.Or(arrive(), comparePairs(order, h, t.In.Pairs), h.Deallocate(last, late.Allocated), arrive())

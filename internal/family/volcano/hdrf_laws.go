@@ -1,7 +1,6 @@
 package volcano
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,7 +8,6 @@ import (
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/laws"
-	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
 )
 
@@ -33,10 +31,7 @@ func plainShare[Amount int64 | float64](total volcanoref.Resources, held map[str
 }
 
 func atMostPlainShare(t *hdrfTrial) error {
-	held := make([]map[string]float64, len(t.In.Queues))
-	for i := range held {
-		held[i] = make(map[string]float64)
-	}
+	held := lists.Make(len(t.In.Queues), func(int) map[string]float64 { return map[string]float64{} })
 	for _, job := range t.In.Jobs {
 		for r, amount := range job.Allocated {
 			held[job.Queue][r] += float64(amount)
@@ -82,64 +77,42 @@ func saturatedByJobs(t *hdrfTrial) error {
 // they are ordered by the same shares.
 func consistentOrder(t *hdrfTrial) error {
 	const few = 5
-	var queues, depths [few]int
-	for i := range queues {
-		queues[i] = drawPresent(t.Draw(), t.In)
-		depths[i] = len(pathFromRoot(t.In, queues[i]))
-	}
+	queues := lists.Make(few, func(int) int { return drawPresent(t.Draw(), t.In) })
+	depths := lists.Map(queues, func(q int) int { return len(pathFromRoot(t.In, q)) })
 	in := t.In
-	in.Pairs = nil
-	for k := range few * few {
-		in.Pairs = append(in.Pairs, [2]int{queues[k/few], queues[k%few]})
-	}
-	out, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
+	in.Pairs = lists.Make(few*few, func(k int) [2]int { return [2]int{queues[k/few], queues[k%few]} })
+	out := t.MustAsk(in)
 	if len(out.Order) != len(in.Pairs) {
 		return fmt.Errorf("of %d pairs, %d are ordered", len(in.Pairs), len(out.Order))
 	}
-	names := lists.Map(queues[:], func(q int) string { return "queue " + strconv.Itoa(q) })
+	names := lists.Map(queues, func(q int) string { return "queue " + strconv.Itoa(q) })
 	says := func(a, b int) laws.Comparison {
 		return laws.Comparison{A: names[a], B: names[b], Sign: out.Order[a*few+b]}
 	}
 	for k := range few * few * few {
 		a, b, c := k/few/few, k/few%few, k%few
 		ab, bc := says(a, b), says(b, c)
-		err = cmp.Or(err, laws.Antisymmetric(ab, says(b, a)))
+		t.Require(laws.Antisymmetric(ab, says(b, a)))
 		if level := depths[a] == depths[b] && depths[b] == depths[c]; ab.Sign == bc.Sign && (ab.Sign != 0 || level) {
-			err = cmp.Or(err, laws.Transitive(ab, bc, says(a, c)))
+			t.Require(laws.Transitive(ab, bc, says(a, c)))
 		}
 	}
-	return err
+	return nil
 }
 
 func weightsOnlyOrder(t *hdrfTrial) error {
 	in := t.In
-	in.Queues = slices.Clone(in.Queues)
-	for i := range in.Queues {
-		in.Queues[i].Weight = drawWeight(t.Draw())
-	}
+	in.Queues = lists.Edited(in.Queues, func(q *volcanoref.Queue) { q.Weight = drawWeight(t.Draw()) })
 	return t.CloseOn("with other weights", in, func(_ hdrfIn, got, want hdrfOut) error { return sameState(got, want, 2*shareTolerance) })
 }
 
 func anyUnit(t *hdrfTrial) error {
-	fits := true
 	doubled := func(v volcanoref.Resources) volcanoref.Resources {
-		twice := make(volcanoref.Resources, len(v))
-		for r, amount := range v {
-			twice[r] = 2 * amount
-			fits = fits && twice[r] <= volcano.MaxHierarchyAmount
-		}
-		return twice
+		t.Assume(!lists.AnyValue(func(amount int64) bool { return 2*amount > mostHeld }, v))
+		return lists.ToMap(lists.Keys(v), func(r string) (string, int64) { return r, 2 * v[r] })
 	}
 	in := hdrfIn{Total: doubled(t.In.Total), Queues: t.In.Queues, Pairs: t.In.Pairs}
-	for _, job := range t.In.Jobs {
-		in.Jobs = append(in.Jobs, volcanoref.Job{Queue: job.Queue, Allocated: doubled(job.Allocated), Request: doubled(job.Request)})
-	}
-	if !fits {
-		return family.ErrSkip
-	}
+	in.Jobs = lists.Edited(t.In.Jobs, func(job *volcanoref.Job) { job.Allocated, job.Request = doubled(job.Allocated), doubled(job.Request) })
 	return t.CloseOn("with every amount doubled", in, func(_ hdrfIn, got, want hdrfOut) error {
 		return sameUpToRounding(in, got, want, 2*shareTolerance)
 	})

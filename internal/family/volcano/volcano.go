@@ -3,6 +3,7 @@ package volcano
 
 import (
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -20,9 +21,5 @@ func drawTotal(s *draw.Source, most int64) (volcanoref.Resources, []string) {
 	resources := s.Names(0, kernels.MaxResources, "cpu", "memory", "pods", "gpu")
 	// A roomy cluster lets small amounts fit, where they would mostly exhaust it.
 	scale := draw.OneOf[int64](s, 1, 1, 10, 100)
-	total := make(volcanoref.Resources)
-	for _, r := range resources {
-		total[r] = min(s.Int64(0, most)*scale, most)
-	}
-	return total, resources
+	return lists.ToMap(resources, func(r string) (string, int64) { return r, min(s.Int64(0, most)*scale, most) }), resources
 }

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
 )
 
@@ -105,9 +106,6 @@ func randomScript(n, width int) script {
 		}
 		in.Jobs = append(in.Jobs, job)
 	}
-	tasks := make([]task, min(n, 1024))
-	for i := range tasks {
-		tasks[i] = task{rng.IntN(n), inGrains(width, skewed(rng))}
-	}
+	tasks := lists.Make(min(n, 1024), func(int) task { return task{rng.IntN(n), inGrains(width, skewed(rng))} })
 	return script{in: in, tasks: tasks}
 }

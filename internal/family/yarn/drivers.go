@@ -46,8 +46,7 @@ func (d *fastDriver) update() error {
 	return err
 }
 
-func (d *fastDriver) lastHead() string { return d.apps[d.head].ID }
-func (d *fastDriver) order() []string  { return idsOf(d.apps, d.queue.AppendOrder(nil)) }
+func (d *fastDriver) order() []string { return idsOf(d.apps, d.queue.AppendOrder(nil)) }
 
 type referenceDriver struct {
 	traffic
@@ -91,5 +90,4 @@ func (d *referenceDriver) takeHead() {
 	}
 }
 
-func (d *referenceDriver) lastHead() string { return d.apps[d.head].ID }
-func (d *referenceDriver) order() []string  { return slices.Collect(d.queue.Read()) }
+func (d *referenceDriver) order() []string { return slices.Collect(d.queue.Read()) }

@@ -22,17 +22,14 @@ var compareLaws = []family.Law[yarnref.CompareIn, yarnref.CompareOut]{
 // safeMemory is the bound below which rounding cannot undo a difference of 1 MB.
 const safeMemory = 1 << 40
 
-func ask(t *compareTrial, a, b yarnref.App) (int, error) {
-	out, err := t.Ask(yarnref.CompareIn{SizeBasedWeight: t.In.SizeBasedWeight, A: a, B: b})
-	return out.Order, err
+func ask(t *compareTrial, a, b yarnref.App) int {
+	return t.MustAsk(yarnref.CompareIn{SizeBasedWeight: t.In.SizeBasedWeight, A: a, B: b}).Order
 }
 
 func earlierFirst(t *compareTrial) error {
 	a, b := t.In.A, t.In.B
 	pendingCounts := t.In.SizeBasedWeight && a.Used > 0
-	if a.Used != b.Used || (pendingCounts && a.Pending != b.Pending) || a.Start == b.Start {
-		return family.ErrSkip
-	}
+	t.Assume(a.Used == b.Used && (a.Pending == b.Pending || !pendingCounts) && a.Start != b.Start)
 	if t.Out.Order != cmp.Compare(a.Start, b.Start) {
 		return fmt.Errorf("the starts are %d and %d, but the order is %d", a.Start, b.Start, t.Out.Order)
 	}
@@ -45,7 +42,7 @@ func strictOrder(t *compareTrial) error {
 		return fmt.Errorf("(%d, %d) ties with (%d, %d)", a.Cluster, a.Seq, b.Cluster, b.Seq)
 	}
 	c := blend(t.Draw(), blend(t.Draw(), a, b), drawApp(t.Draw(), math.MaxInt64))
-	return laws.WeakOrder(a, b, c, t.Out.Order, func(x, y yarnref.App) (int, error) { return ask(t, x, y) })
+	return laws.WeakOrder(a, b, c, t.Out.Order, func(x, y yarnref.App) (int, error) { return ask(t, x, y), nil })
 }
 
 func lessFirst(t *compareTrial) error {
@@ -53,24 +50,20 @@ func lessFirst(t *compareTrial) error {
 	less.Used, less.Pending = less.Used%(safeMemory-1), less.Pending%safeMemory
 	more := less
 	more.Used += t.Draw().Int64(1, safeMemory-1-less.Used)
-	order, err := ask(t, less, more)
-	if err == nil && order != -1 {
+	if order := ask(t, less, more); order != -1 {
 		return fmt.Errorf("%+v against the same holding %d gives %d", less, more.Used, order)
 	}
-	return err
+	return nil
 }
 
 func demandHelps(t *compareTrial) error {
 	modest := t.In.A
 	modest.Used, modest.Pending = modest.Used%safeMemory, modest.Pending%(safeMemory-1)
-	if !t.In.SizeBasedWeight || modest.Used == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(t.In.SizeBasedWeight && modest.Used != 0)
 	eager := modest
 	eager.Pending += t.Draw().Int64(1, safeMemory-1-modest.Pending)
-	order, err := ask(t, eager, modest)
-	if err == nil && order > 0 {
+	if ask(t, eager, modest) > 0 {
 		return fmt.Errorf("%+v moves back when it wants %d", modest, eager.Pending)
 	}
-	return err
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/kernels/yarn/yarnref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -48,10 +49,8 @@ func (q queueState) apply(event yarnref.Event) {
 
 // eachRead checks every read, the final one included, against the state at that moment.
 func eachRead(t *orderTrial, check func(q queueState, ids []string) error) error {
-	q := queueState{map[string]yarnref.App{}, map[string]bool{}, map[string]bool{}}
-	for _, app := range t.In.Apps {
-		q.live[app.ID] = app.App
-	}
+	live := lists.ToMap(t.In.Apps, func(app yarnref.NamedApp) (string, yarnref.App) { return app.ID, app.App })
+	q := queueState{live, map[string]bool{}, map[string]bool{}}
 	reads := t.Out.Reads
 	for at, event := range t.In.Events {
 		if event.Op != yarnref.Read {

@@ -63,6 +63,8 @@ func newTraffic(n int, sizeBasedWeight, atHead bool) traffic {
 	return t
 }
 
+func (t *traffic) lastHead() string { return t.apps[t.head].ID }
+
 // nextApp returns the application that the next update is for.
 func (t *traffic) nextApp() int {
 	if t.atHead {

@@ -45,11 +45,7 @@ func anyNames[Out any, In named](mapVectors func(In, func(ref.Resources) ref.Res
 			newNames[name] = "r" + strconv.Itoa(i)
 		}
 		return t.SameOn("renamed", mapVectors(t.In, func(v ref.Resources) ref.Resources {
-			renamed := ref.Resources{}
-			for name, amount := range v {
-				renamed[newNames[name]] = amount
-			}
-			return renamed
+			return lists.ToMap(lists.Keys(v), func(name string) (string, int64) { return newNames[name], v[name] })
 		}))
 	}
 	return family.Law[In, Out]{Name: "yunikorn.any_names", Says: "Renaming resources throughout changes nothing.", Check: check}
@@ -68,14 +64,7 @@ func weakOrder(t *compareTrial) error {
 }
 
 func hasNegative(in ref.CompareIn) bool {
-	for _, v := range []ref.Resources{in.Left, in.Right, in.Total} {
-		for _, amount := range v {
-			if amount < 0 {
-				return true
-			}
-		}
-	}
-	return false
+	return lists.AnyValue(func(amount int64) bool { return amount < 0 }, in.Left, in.Right, in.Total)
 }
 
 // anyResource draws one of the case's resources, or a further one.
@@ -84,9 +73,7 @@ func anyResource(t *compareTrial) string {
 }
 
 func zeroIsNothing(t *compareTrial) error {
-	if hasNegative(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(!hasNegative(t.In))
 	in, name := t.In, anyResource(t)
 	side := draw.OneOf(t.Draw(), &in.Left, &in.Right)
 	*side = lists.With(*side, name, (*side)[name])
@@ -95,13 +82,10 @@ func zeroIsNothing(t *compareTrial) error {
 
 func monotone(t *compareTrial) error {
 	in, name := t.In, anyResource(t)
-	if hasNegative(in) || in.Left[name] == math.MaxInt64 {
-		return family.ErrSkip
-	}
+	t.Assume(!hasNegative(in) && in.Left[name] != math.MaxInt64)
 	in.Left = lists.With(in.Left, name, in.Left[name]+t.Draw().Int64(1, math.MaxInt64-in.Left[name]))
-	got, err := t.Ask(in)
-	if err == nil && got.Order < t.Out.Order {
+	if got := t.MustAsk(in); got.Order < t.Out.Order {
 		return fmt.Errorf("the order falls from %d to %d when %q rises to %d", t.Out.Order, got.Order, name, in.Left[name])
 	}
-	return err
+	return nil
 }

@@ -26,6 +26,7 @@ var queuesLaws = append(sortLaws(queuesSorting), anyNames[ref.SortQueuesOut](map
 
 // A sorting is an answer of either sort, as the laws of both see it.
 type sorting struct {
+	*family.Witness
 	items         int
 	order         []int
 	priorityFirst bool
@@ -33,47 +34,44 @@ type sorting struct {
 	compareShares func(i, j int) int
 
 	// sortAgain asks for the order of the same items, listed in the given order.
-	sortAgain func(listing []int) ([]int, error)
+	sortAgain func(listing []int) []int
 }
 
-func appsSorting(t *appsTrial) (sorting, error) {
+func appsSorting(t *appsTrial) sorting {
 	apps := t.In.Apps
 	return sorting{
-		items: len(apps), order: t.Out.Order, priorityFirst: t.In.PriorityFirst,
+		Witness: t.Witness, items: len(apps), order: t.Out.Order, priorityFirst: t.In.PriorityFirst,
 		priority: func(i int) int64 { return apps[i].Priority },
 		compareShares: func(i, j int) int {
 			// The key is defined by yunikorn.compare, which accepts what the sort did.
 			out, _ := ref.Compare(ref.CompareIn{Left: apps[i].Allocated, Right: apps[j].Allocated, Total: t.In.Total})
 			return out.Order
 		},
-		sortAgain: func(listing []int) ([]int, error) {
-			out, err := t.Ask(ref.SortAppsIn{Total: t.In.Total, PriorityFirst: t.In.PriorityFirst, Apps: lists.At(apps, listing)})
-			return out.Order, err
+		sortAgain: func(listing []int) []int {
+			return t.MustAsk(ref.SortAppsIn{Total: t.In.Total, PriorityFirst: t.In.PriorityFirst, Apps: lists.At(apps, listing)}).Order
 		},
-	}, nil
+	}
 }
 
-func queuesSorting(t *queuesTrial) (sorting, error) {
+func queuesSorting(t *queuesTrial) sorting {
+	requireOneShareEach(t)
 	queues := t.In.Queues
 	return sorting{
-		items: len(queues), order: t.Out.Order, priorityFirst: t.In.PriorityFirst,
+		Witness: t.Witness, items: len(queues), order: t.Out.Order, priorityFirst: t.In.PriorityFirst,
 		priority:      func(i int) int64 { return queues[i].Priority },
 		compareShares: func(i, j int) int { return cmp.Compare(t.Out.Share[i], t.Out.Share[j]) },
-		sortAgain: func(listing []int) ([]int, error) {
-			out, err := t.Ask(ref.SortQueuesIn{PriorityFirst: t.In.PriorityFirst, Queues: lists.At(queues, listing)})
-			return out.Order, err
+		sortAgain: func(listing []int) []int {
+			return t.MustAsk(ref.SortQueuesIn{PriorityFirst: t.In.PriorityFirst, Queues: lists.At(queues, listing)}).Order
 		},
-	}, oneShareEach(t.In, t.Out)
+	}
 }
 
-func sortLaws[In, Out any](view func(*family.Trial[In, Out]) (sorting, error)) []family.Law[In, Out] {
-	law := func(name, says string, check func(sorting, *draw.Source) error) family.Law[In, Out] {
+func sortLaws[In, Out any](view func(*family.Trial[In, Out]) sorting) []family.Law[In, Out] {
+	law := func(name, says string, check func(sorting) error) family.Law[In, Out] {
 		return family.Law[In, Out]{Name: name, Says: says, Check: func(t *family.Trial[In, Out]) error {
-			s, err := view(t)
-			if err := cmp.Or(err, isPermutation(s.order, s.items)); err != nil {
-				return err
-			}
-			return check(s, t.Draw())
+			s := view(t)
+			t.Require(isPermutation(s.order, s.items))
+			return check(s)
 		}}
 	}
 	return []family.Law[In, Out]{
@@ -91,71 +89,46 @@ func (s sorting) compare(i, j int) int {
 	return cmp.Or(s.compareShares(i, j), byPriority)
 }
 
-func (s sorting) isSorted(*draw.Source) error { return laws.Sorted(s.order, s.compare) }
+func (s sorting) isSorted() error { return laws.Sorted(s.order, s.compare) }
 
-func (s sorting) isSettled(*draw.Source) error {
-	again, err := s.sortAgain(s.order)
-	if err != nil {
-		return err
-	}
-	return family.Same("sorted again, the order", again, lists.Indices(s.items))
+func (s sorting) isSettled() error {
+	return family.Same("sorted again, the order", s.sortAgain(s.order), lists.Indices(s.items))
 }
 
 // ignoresListing drops all but the first of each run of ties, and shuffles the rest.
-func (s sorting) ignoresListing(source *draw.Source) error {
+func (s sorting) ignoresListing() error {
 	untied := slices.CompactFunc(slices.Clone(s.order), func(i, j int) bool { return s.compare(i, j) == 0 })
-	if len(untied) < 2 {
-		return family.ErrSkip
-	}
-	listing := draw.Shuffled(source, untied)
-	order, err := s.sortAgain(listing)
-	if err != nil {
-		return err
-	}
-	if err := isPermutation(order, len(listing)); err != nil {
-		return err
-	}
+	s.Assume(len(untied) >= 2)
+	listing := draw.Shuffled(s.Draw(), untied)
+	order := s.sortAgain(listing)
+	s.Require(isPermutation(order, len(listing)))
 	return family.Same(fmt.Sprintf("listed as %v, the sequence", listing), lists.At(listing, order), untied)
 }
 
 func ownShare(t *queuesTrial) error {
-	if err := oneShareEach(t.In, t.Out); err != nil {
-		return err
-	}
-	if len(t.In.Queues) == 0 {
-		return family.ErrSkip
-	}
-	if err := laws.NotNegative(slices.Min(t.Out.Share)); err != nil {
-		return err
-	}
+	requireOneShareEach(t)
+	t.Assume(len(t.In.Queues) > 0)
+	t.Require(laws.NotNegative(slices.Min(t.Out.Share)))
 	i := t.Draw().Index(len(t.In.Queues))
-	alone, err := t.Ask(ref.SortQueuesIn{Queues: t.In.Queues[i : i+1]})
-	if err != nil {
-		return err
-	}
+	alone := t.MustAsk(ref.SortQueuesIn{Queues: t.In.Queues[i : i+1]})
 	return family.Same(fmt.Sprintf("with queue %d alone, share", i), alone.Share, t.Out.Share[i:i+1])
 }
 
-func oneShareEach(in ref.SortQueuesIn, out ref.SortQueuesOut) error {
-	if len(out.Share) != len(in.Queues) {
-		return fmt.Errorf("there are %d shares for %d queues", len(out.Share), len(in.Queues))
+func requireOneShareEach(t *queuesTrial) {
+	if len(t.Out.Share) != len(t.In.Queues) {
+		t.Require(fmt.Errorf("there are %d shares for %d queues", len(t.Out.Share), len(t.In.Queues)))
 	}
-	return nil
 }
 
 func mapApps(in ref.SortAppsIn, f func(ref.Resources) ref.Resources) ref.SortAppsIn {
-	in.Total, in.Apps = f(in.Total), slices.Clone(in.Apps)
-	for i, app := range in.Apps {
-		in.Apps[i].Allocated = f(app.Allocated)
-	}
+	in.Total, in.Apps = f(in.Total), lists.Edited(in.Apps, func(app *ref.App) { app.Allocated = f(app.Allocated) })
 	return in
 }
 
 func mapQueues(in ref.SortQueuesIn, f func(ref.Resources) ref.Resources) ref.SortQueuesIn {
-	in.Queues = slices.Clone(in.Queues)
-	for i, q := range in.Queues {
-		in.Queues[i] = ref.Queue{Allocated: f(q.Allocated), Guaranteed: f(q.Guaranteed), FairMax: f(q.FairMax), Pending: f(q.Pending), Priority: q.Priority}
-	}
+	in.Queues = lists.Edited(in.Queues, func(q *ref.Queue) {
+		q.Allocated, q.Guaranteed, q.FairMax, q.Pending = f(q.Allocated), f(q.Guaranteed), f(q.FairMax), f(q.Pending)
+	})
 	return in
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	ref "github.com/schedkern/schedkern/kernels/yunikorn/yunikornref"
 )
 
@@ -83,11 +84,8 @@ func (c busyCluster) holding() ref.Resources {
 }
 
 func (c busyCluster) apps(n int) ref.SortAppsIn {
-	in := ref.SortAppsIn{Total: c.total, PriorityFirst: c.priorityFirst, Apps: make([]ref.App, n)}
-	for i := range in.Apps {
-		in.Apps[i] = ref.App{Allocated: c.holding(), Priority: int64(c.Int32N(3))}
-	}
-	return in
+	apps := lists.Make(n, func(int) ref.App { return ref.App{Allocated: c.holding(), Priority: int64(c.Int32N(3))} })
+	return ref.SortAppsIn{Total: c.total, PriorityFirst: c.priorityFirst, Apps: apps}
 }
 
 func (c busyCluster) queues(n int) ref.SortQueuesIn {
