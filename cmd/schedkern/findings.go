@@ -39,6 +39,7 @@ func (h *huntFlags) hunt(cmd *cobra.Command, run func(fuzz.Options) (fuzz.Report
 		// An unset shell variable must not have our own kernels pass in the program's name.
 		return errors.New("--exec is empty")
 	}
+	collectLessOften()
 	bar := newProgressBar(cmd.ErrOrStderr(), cmd.Name())
 	h.Progress = bar.update
 	report, err := run(h.Options)
