@@ -29,3 +29,25 @@ func TestChecksRunOnEveryFastPathAndNoOther(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAssumeAndRequireEndOnlyTheirOwnCheck(t *testing.T) {
+	type trial = family.Trial[peakIn, peakOut]
+	toy := toyKernel(slices.Max)
+	toy.Checks = []family.Check[peakIn, peakOut]{
+		{Of: "skipped", Run: func(t *trial, _ isa.Set) error {
+			t.Assume(false)
+			return errors.New("it goes on without its premise")
+		}},
+		{Of: "stopped", Run: func(t *trial, _ isa.Set) error {
+			t.Assume(true)
+			t.Require(nil)
+			t.Require(errors.New("a step fails"))
+			return nil
+		}},
+	}
+	var finding *family.Finding
+	err := toy.Input(peakIn{Loads: []int64{1}}).Judge(family.Judging{Impls: family.FastImpls(false)})
+	if !errors.As(err, &finding) || finding.Detail != "stopped: a step fails" {
+		t.Errorf("got %v", err)
+	}
+}

@@ -64,13 +64,8 @@ func peakIsAttained(t *family.Trial[peakIn, peakOut]) error {
 }
 
 func peakIgnoresOrder(t *family.Trial[peakIn, peakOut]) error {
-	if len(t.In.Loads) < 2 {
-		return family.ErrSkip
-	}
-	shuffled, err := t.Ask(peakIn{draw.Shuffled(t.Draw(), t.In.Loads)})
-	if err != nil {
-		return err
-	}
+	t.Assume(len(t.In.Loads) >= 2)
+	shuffled := t.MustAsk(peakIn{draw.Shuffled(t.Draw(), t.In.Loads)})
 	return family.Same("shuffled, the answer", shuffled, t.Out)
 }
 
