@@ -27,10 +27,10 @@ type Namespace struct {
 type Ledger struct {
 	pool   *Pool
 	vector bool
-	books  *drfasm.Books // the accounts are the jobs, then the namespaces
+	tables *drfasm.Tables // the accounts are the jobs, then the namespaces
 
 	namespaceOf []int32  // by job: the account of its namespace, or its own if there are none
-	opening     snapshot // books.Held as it began
+	opening     snapshot // tables.Held as it began
 	isChanged   []bool   // by job
 	changed     []int32  // starts with the jobs that have had an event
 	changes     int      // how many those are
@@ -55,7 +55,7 @@ func NewLedger(pool *Pool, jobs []Job, namespaces []Namespace) (*Ledger, error) 
 	l := &Ledger{
 		pool:        pool,
 		vector:      pool.set >= isa.AVX2,
-		books:       drfasm.NewBooks(pool.resources, len(jobs)+len(namespaces)),
+		tables:      drfasm.NewTables(pool.resources, len(jobs)+len(namespaces)),
 		namespaceOf: make([]int32, len(jobs)),
 		isChanged:   make([]bool, len(jobs)),
 		changed:     make([]int32, len(jobs)),
@@ -64,14 +64,14 @@ func NewLedger(pool *Pool, jobs []Job, namespaces []Namespace) (*Ledger, error) 
 		if namespace.Weight < 0 {
 			return nil, fmt.Errorf("namespace %d: %w: weight %d", i, kernels.ErrOutOfRange, namespace.Weight)
 		}
-		l.books.Weights[len(jobs)+i] = divisor(namespace.Weight)
+		l.tables.Weights[len(jobs)+i] = divisor(namespace.Weight)
 	}
 	for i, job := range jobs {
 		if err := l.open(int32(i), job); err != nil {
 			return nil, fmt.Errorf("job %d: %w", i, err)
 		}
 	}
-	l.opening = snapshotOf(l.books.Held, l.books.Stride)
+	l.opening = snapshotOf(l.tables.Held, l.tables.Stride)
 	return l, nil
 }
 
@@ -79,7 +79,7 @@ func (l *Ledger) open(i int32, job Job) error {
 	if err := l.pool.check(job.Held); err != nil {
 		return err
 	}
-	l.books.Weights[i], l.namespaceOf[i] = 1, i
+	l.tables.Weights[i], l.namespaceOf[i] = 1, i
 	l.move(i, job.Held, give)
 	if l.namespaces() == 0 {
 		return nil
@@ -93,15 +93,15 @@ func (l *Ledger) open(i int32, job Job) error {
 }
 
 func (l *Ledger) jobs() int       { return len(l.namespaceOf) }
-func (l *Ledger) namespaces() int { return len(l.books.Shares) - l.jobs() }
+func (l *Ledger) namespaces() int { return len(l.tables.Shares) - l.jobs() }
 
 // row returns one account's part of a table of holdings.
 func (l *Ledger) row(table []float64, account int32) []float64 {
-	return table[int(account)*l.books.Stride:][:l.books.Stride]
+	return table[int(account)*l.tables.Stride:][:l.tables.Stride]
 }
 
 func (l *Ledger) move(account int32, request []float64, direction float64) {
-	l.books.Shares[account] = l.pool.move(l.row(l.books.Held, account), request, direction)
+	l.tables.Shares[account] = l.pool.move(l.row(l.tables.Held, account), request, direction)
 }
 
 // A Task is a checked request of one job, for the ledger that made it. Other
@@ -120,7 +120,7 @@ func (l *Ledger) NewTask(job int, request []float64) (Task, error) {
 	if err := l.pool.check(request); err != nil {
 		return Task{}, err
 	}
-	return Task{l.books.NewTask(int32(job), l.namespaceOf[job], request)}, nil
+	return Task{l.tables.NewTask(int32(job), l.namespaceOf[job], request)}, nil
 }
 
 // Allocate adds a task's request to its job and its namespace, without regard
@@ -139,7 +139,7 @@ func (l *Ledger) Allocate(task Task) {
 //
 // It refuses with [ErrInsufficient] to overdraw either by 10 MiB of memory or by
 // 10 of anything else, but always allows a request of up to 10 of a resource
-// other than cpu and memory. An overdraft that is allowed stays on the books.
+// other than cpu and memory. An overdraft that is allowed stays in the holding.
 func (l *Ledger) Deallocate(task Task) error {
 	switch t := task.task; {
 	case !l.admit(t):
@@ -155,7 +155,7 @@ func (l *Ledger) Deallocate(task Task) error {
 
 // admit reports whether a task is of this ledger, and if so notes its job for [Ledger.Reset].
 func (l *Ledger) admit(t drfasm.Task) bool {
-	if t.Books != l.books {
+	if t.Tables != l.tables {
 		return false
 	}
 	if !l.isChanged[t.Job] {
@@ -166,7 +166,7 @@ func (l *Ledger) admit(t drfasm.Task) bool {
 }
 
 func (l *Ledger) takeBoth(t drfasm.Task) error {
-	mayTake := func(account int32) bool { return l.pool.mayTake(l.row(l.books.Held, account), t.Request()) }
+	mayTake := func(account int32) bool { return l.pool.mayTake(l.row(l.tables.Held, account), t.Request()) }
 	if !mayTake(t.Job) || !mayTake(t.Namespace) {
 		return ErrInsufficient
 	}
@@ -186,9 +186,9 @@ func (l *Ledger) moveBoth(t drfasm.Task, direction float64) {
 func (l *Ledger) Reset() {
 	for _, job := range l.changed[:l.changes] {
 		for _, account := range [...]int32{job, l.namespaceOf[job]} {
-			held := l.row(l.books.Held, account)
+			held := l.row(l.tables.Held, account)
 			l.opening.restore(held, account)
-			l.books.Shares[account] = l.pool.share(held)
+			l.tables.Shares[account] = l.pool.share(held)
 		}
 		l.isChanged[job] = false
 	}

@@ -5,11 +5,11 @@ import (
 )
 
 // JobShare returns a job's share.
-func (l *Ledger) JobShare(job int) float64 { return at(l.books.Shares[:l.jobs()], job, 0) }
+func (l *Ledger) JobShare(job int) float64 { return at(l.tables.Shares[:l.jobs()], job, 0) }
 
 // NamespaceShare returns a namespace's share, before any weight.
 func (l *Ledger) NamespaceShare(namespace int) float64 {
-	return at(l.books.Shares[l.jobs():], namespace, 0)
+	return at(l.tables.Shares[l.jobs():], namespace, 0)
 }
 
 // CompareJobs orders two jobs by share: -1 if a is served first, 1 if b is, and
@@ -19,14 +19,14 @@ func (l *Ledger) CompareJobs(a, b int) int { return cmp.Compare(l.JobShare(a), l
 // CompareNamespaces orders two namespaces by share divided by weight: -1 if a is
 // served first, 1 if b is, and 0 on a tie.
 func (l *Ledger) CompareNamespaces(a, b int) int {
-	weights := l.books.Weights[l.jobs():]
+	weights := l.tables.Weights[l.jobs():]
 	return cmp.Compare(l.NamespaceShare(a)/at(weights, a, 1), l.NamespaceShare(b)/at(weights, b, 1))
 }
 
 // AppendJobOrder appends all jobs to dst, lowest share first and ties by index.
 // It takes linear time.
 func (l *Ledger) AppendJobOrder(dst []int) []int {
-	return l.sorter.AppendSorted(dst, l.books.ShareBits()[:l.jobs()])
+	return l.sorter.AppendSorted(dst, l.tables.ShareBits()[:l.jobs()])
 }
 
 func at(values []float64, i int, otherwise float64) float64 {

@@ -29,10 +29,10 @@ func (l *Ledger) AppendVictims(dst []int, preemptor Task, candidates []Task) ([]
 	if len(candidates) > kernels.MaxItems {
 		return dst, errTooManyCandidates
 	}
-	if preemptor.task.Books != l.books {
+	if preemptor.task.Tables != l.tables {
 		return dst, nil
 	}
-	l.books.Remainders = scratch.Resized(l.books.Remainders, len(l.books.Held))
+	l.tables.Remainders = scratch.Resized(l.tables.Remainders, len(l.tables.Held))
 	l.kept, l.undecided = scratch.Resized(l.kept, len(candidates)), scratch.Resized(l.undecided, len(candidates))
 	victims, undecided, ok := l.namespaceTest(dst, preemptor.task, candidates)
 	if ok {
@@ -93,9 +93,9 @@ func (l *Ledger) jobTest(victims []int, preemptor drfasm.Task, candidates []Task
 
 // claim returns the weighted share that an account would have with a request.
 func (l *Ledger) claim(account int32, request []float64) float64 {
-	held := l.row(l.books.Remainders, account)
-	copy(held, l.row(l.books.Held, account))
-	return l.pool.move(held, request, give) / l.books.Weights[account]
+	held := l.row(l.tables.Remainders, account)
+	copy(held, l.row(l.tables.Held, account))
+	return l.pool.move(held, request, give) / l.tables.Weights[account]
 }
 
 // keptShares takes each task in turn from the remainder of its job or namespace,
@@ -105,20 +105,20 @@ func (l *Ledger) keptShares(tasks []Task, level drfasm.Level, exempt int32) (kep
 	kept = l.kept[:len(tasks)]
 	l.resetRemainders(tasks, level)
 	if l.vector && len(tasks) > 0 {
-		return kept, drfasm.Lower(l.books, &tasks[0].task, kept, level, exempt)
+		return kept, drfasm.Lower(l.tables, &tasks[0].task, kept, level, exempt)
 	}
 	for i := range tasks {
 		t := tasks[i].task
 		account := t.Account(level)
-		if t.Books != l.books || account == exempt {
+		if t.Tables != l.tables || account == exempt {
 			kept[i] = math.NaN()
 			continue
 		}
-		remainder := l.row(l.books.Remainders, account)
+		remainder := l.row(l.tables.Remainders, account)
 		if !l.pool.mayTake(remainder, t.Request()) {
 			return kept, false
 		}
-		kept[i] = l.pool.move(remainder, t.Request(), take) / l.books.Weights[account]
+		kept[i] = l.pool.move(remainder, t.Request(), take) / l.tables.Weights[account]
 	}
 	return kept, true
 }
@@ -134,14 +134,14 @@ func (l *Ledger) resetRemainders(tasks []Task, level drfasm.Level) {
 	if level == drfasm.Namespace {
 		first, accounts = l.jobs(), l.namespaces()
 	}
-	books := l.books
+	tables := l.tables
 	if accounts <= bulkCopyGain*len(tasks) {
-		copy(books.Remainders[first*books.Stride:][:accounts*books.Stride], books.Held[first*books.Stride:])
+		copy(tables.Remainders[first*tables.Stride:][:accounts*tables.Stride], tables.Held[first*tables.Stride:])
 		return
 	}
 	for i := range tasks {
-		if t := tasks[i].task; t.Books == books {
-			copy(l.row(books.Remainders, t.Account(level)), l.row(books.Held, t.Account(level)))
+		if t := tasks[i].task; t.Tables == tables {
+			copy(l.row(tables.Remainders, t.Account(level)), l.row(tables.Held, t.Account(level)))
 		}
 	}
 }

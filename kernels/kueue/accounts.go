@@ -30,7 +30,7 @@ func (t *Tree) SetUsage(queue, slot int, amount int64) error {
 		a := &t.accounts[i*t.Slots()+slot]
 		before := a.drawn()
 		a.usage.add(delta)
-		t.gauge(i, slot).Usage[i%lanes] = a.usage.amount()
+		t.slotUsage(i, slot).Usage[i%lanes] = a.usage.amount()
 		delta = a.drawn() - before
 	}
 	return nil
@@ -111,9 +111,9 @@ func (t *Tree) spreadDown() {
 	}
 }
 
-// publish brings an account's K and its gauge up to date with its sums.
+// publish brings an account's K and its usage in the tables up to date with its sums.
 func (t *Tree) publish(node, slot int) {
-	a, g := &t.accounts[node*t.Slots()+slot], t.gauge(node, slot)
+	a, g := &t.accounts[node*t.Slots()+slot], t.slotUsage(node, slot)
 	limit := a.quota.amount()
 	a.kept = beyond(limit, t.grants[a.grant].lend)
 	if !a.has || t.nodes[node].parent < 0 {
@@ -122,8 +122,8 @@ func (t *Tree) publish(node, slot int) {
 	g.Usage[node%lanes], g.Limit[node%lanes] = a.usage.amount(), limit
 }
 
-func (t *Tree) gauge(node, slot int) *kueueasm.Gauge {
-	return &t.tables.Gauges[node/lanes*t.Slots()+slot]
+func (t *Tree) slotUsage(node, slot int) *kueueasm.SlotUsage {
+	return &t.tables.Usages[node/lanes*t.Slots()+slot]
 }
 
 // own replaces the node's own quota in an account.

@@ -14,8 +14,8 @@ func TestTreeTakesNoSpareMemory(t *testing.T) {
 		for node := range nodes {
 			check.Is(t, "restating a quota", tree.SetQuota(node, Quota{Slot: 1, Nominal: 5}), nil)
 		}
-		if gauges, grants := len(tree.tables.Gauges), len(tree.grants); gauges != groups*tree.Slots() || grants != 1+nodes {
-			t.Errorf("%d nodes take %d gauges and %d grants", nodes, gauges, grants)
+		if usages, grants := len(tree.tables.Usages), len(tree.grants); usages != groups*tree.Slots() || grants != 1+nodes {
+			t.Errorf("%d nodes take %d usages and %d grants", nodes, usages, grants)
 		}
 	}
 }

@@ -73,11 +73,11 @@ func (t *Tree) fullRequest(request []int64) ([]int64, bool) {
 
 func (t *Tree) score(node int, request []int64) Score {
 	group, lane := &t.tables.Groups[node/lanes], uint(node)%lanes
-	gauges := t.tables.Gauges[node/lanes*len(request):][:len(request)]
+	usages := t.tables.Usages[node/lanes*len(request):][:len(request)]
 	s := Score{Weight: group.Weight[lane], Dominant: -1}
 	resource, borrowed := -1, int64(0)
-	for k := range gauges {
-		wanted, limit := plus(gauges[k].Usage[lane], request[k]), gauges[k].Limit[lane]
+	for k := range usages {
+		wanted, limit := plus(usages[k].Usage[lane], request[k]), usages[k].Limit[lane]
 		if wanted <= limit {
 			continue
 		}

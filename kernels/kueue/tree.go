@@ -216,7 +216,7 @@ func (t *Tree) layOutNodes(nodes []Node) {
 	t.accounts = scratch.Zeroed(t.accounts, len(nodes)*t.Slots())
 	t.grants = append(t.grants[:0], noGrant)
 	t.potential = scratch.Zeroed(t.potential, len(t.cohorts)*t.Slots())
-	t.tables.Gauges = scratch.Zeroed(t.tables.Gauges, len(t.tables.Groups)*t.Slots())
+	t.tables.Usages = scratch.Zeroed(t.tables.Usages, len(t.tables.Groups)*t.Slots())
 	t.tables.Lendable = scratch.Zeroed(t.tables.Lendable, len(t.cohorts)*t.resources)
 }
 

@@ -6,15 +6,15 @@ import (
 )
 
 // A radixSorter does most of a ranking's sorting, without a comparison. It cuts
-// the range of the estimates into a million equal intervals, numbered by grade,
-// and sorts by grade with two counting passes, low digit first.
+// the range of the estimates into a million equal intervals, the buckets,
+// and sorts by bucket with two counting passes, low digit first.
 //
-// A grade is at least nearTie wide, so objects that are two or more grades
+// A bucket is at least nearTie wide, so objects that are two or more buckets
 // apart are in their final order. Those that hold executors, usually few, all
-// get grade 0.
+// get bucket 0.
 type radixSorter struct {
 	estimates []float64 // by object; the caller fills it
-	grades    []uint64  // by object, until it is overwritten with the sorted items
+	buckets   []uint64  // by object, until it is overwritten with the sorted items
 	half      []uint64  // the items, sorted by their low digits
 
 	// The low digit's counters are in the lower halves and the high digit's in
@@ -23,9 +23,9 @@ type radixSorter struct {
 }
 
 const (
-	digitBits = 10
-	digits    = 1 << digitBits
-	lastGrade = digits*digits - 1
+	digitBits  = 10
+	digits     = 1 << digitBits
+	lastBucket = digits*digits - 1
 
 	// minRadixSort objects repay the pass over the counters.
 	minRadixSort = 64
@@ -36,27 +36,27 @@ func newRadixSorter(n int) *radixSorter {
 	if n < minRadixSort {
 		return nil
 	}
-	return &radixSorter{estimates: make([]float64, n), grades: make([]uint64, n), half: make([]uint64, n)}
+	return &radixSorter{estimates: make([]float64, n), buckets: make([]uint64, n), half: make([]uint64, n)}
 }
 
-// sort returns an item for each object: by grade, best first, and within one in
+// sort returns an item for each object: by bucket, best first, and within one in
 // the order given.
 func (g *radixSorter) sort(set isa.Set, objects []int, existing []int64) []uint64 {
 	least, greatest := stormasm.Extremes(set, g.estimates)
-	perUnit := min((lastGrade-stormasm.FirstGrade)/(greatest-least), 1/nearTie)
-	stormasm.Grade(set, g.grades, g.estimates, existing, greatest, perUnit)
+	perUnit := min((lastBucket-stormasm.FirstBucket)/(greatest-least), 1/nearTie)
+	stormasm.AssignBuckets(set, g.buckets, g.estimates, existing, greatest, perUnit)
 	g.count()
 
-	grades, half := g.grades, g.half
+	buckets, half := g.buckets, g.half
 	for _, object := range objects {
-		grade := grades[object]
-		next := &g.counters[grade%digits]
-		half[uint32(*next)] = stormasm.Item(grade, object)
+		bucket := buckets[object]
+		next := &g.counters[bucket%digits]
+		half[uint32(*next)] = stormasm.Item(bucket, object)
 		*next++
 	}
-	items := grades
+	items := buckets
 	for _, item := range half {
-		next := &g.counters[stormasm.GradeOf(item)/digits%digits]
+		next := &g.counters[stormasm.BucketOf(item)/digits%digits]
 		items[*next>>32] = item
 		*next += 1 << 32
 	}
@@ -66,9 +66,9 @@ func (g *radixSorter) sort(set isa.Set, objects []int, existing []int64) []uint6
 // count sets each digit's counter to the place of its first item.
 func (g *radixSorter) count() {
 	clear(g.counters[:])
-	for _, grade := range g.grades {
-		g.counters[grade%digits]++
-		g.counters[grade/digits%digits] += 1 << 32
+	for _, bucket := range g.buckets {
+		g.counters[bucket%digits]++
+		g.counters[bucket/digits%digits] += 1 << 32
 	}
 	var sum uint64
 	for d := range digits {

@@ -125,7 +125,7 @@ func (r *Ranker) setScale(request []float64) error {
 	return nil
 }
 
-// rankByRadix sorts by grade, and then exactly within each run of near ties.
+// rankByRadix sorts by bucket, and then exactly within each run of near ties.
 func (r *Ranker) rankByRadix(ranking []int) {
 	r.available.weighInto(r.set, r.radixSorter.estimates, r.scale.weights)
 	items := r.radixSorter.sort(r.set, r.byID, r.existing)
@@ -143,7 +143,7 @@ func (r *Ranker) sortRun(ranking []int, items []uint64) (n int) {
 	for ; n == 0 || n < len(items) && stormasm.Close(items[n-1], items[n]); n++ {
 		ranking[n] = stormasm.ObjectOf(items[n])
 	}
-	if stormasm.GradeOf(items[0]) != stormasm.GradeOf(items[n-1]) {
+	if stormasm.BucketOf(items[0]) != stormasm.BucketOf(items[n-1]) {
 		r.sorter.Sort(ranking[:n], r.idRank)
 	}
 	r.sortExactly(ranking[:n])

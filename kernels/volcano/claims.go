@@ -39,7 +39,7 @@ func (d *Divider) Reset(claims []Claim) error {
 		return err
 	}
 	cells := (len(d.pools) + 3) / 4 * len(claims)
-	d.stakes, d.limits = scratch.Zeroed(d.stakes, cells), scratch.Zeroed(d.limits, cells)
+	d.entitlements, d.limits = scratch.Zeroed(d.entitlements, cells), scratch.Zeroed(d.limits, cells)
 	d.weights, d.active = scratch.Resized(d.weights, len(claims)), scratch.Resized(d.active, len(claims))[:0]
 	for i := range claims {
 		c := &claims[i]
@@ -49,8 +49,8 @@ func (d *Divider) Reset(claims []Claim) error {
 		}
 		for r, p := range d.pools {
 			cell, lane, request := r/4*len(claims)+i, r%4, amountAt(c.Request, r)
-			d.stakes[cell].Guarantee[lane] = float64(amountAt(c.Guarantee, r))
-			d.stakes[cell].Enough[lane] = enoughFor(float64(request))
+			d.entitlements[cell].Guarantee[lane] = float64(amountAt(c.Guarantee, r))
+			d.entitlements[cell].Enough[lane] = enoughFor(float64(request))
 			if r < len(c.Capability) && (c.Capability[r] > 0 || !p.zeroIsNoLimit) {
 				request = min(request, c.Capability[r])
 			}

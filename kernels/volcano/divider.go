@@ -25,8 +25,8 @@ type Divider struct {
 	active  []int32   // the queues that are not idle
 
 	// By four columns, then by queue. Lanes past the last column hold 0.
-	stakes []volcanoasm.Stake
-	limits []volcanoasm.Quad // the lesser of request and capability
+	entitlements []volcanoasm.Entitlement
+	limits       []volcanoasm.Quad // the lesser of request and capability
 
 	round volcanoasm.Round
 }
@@ -85,19 +85,19 @@ func (d *Divider) AppendDeserved(dst []float64, total []int64) ([]float64, error
 	return dst, nil
 }
 
-// stakesAt returns every queue's stake in column r, which is their lane r%4.
-func (d *Divider) stakesAt(r int) []volcanoasm.Stake {
-	return d.stakes[r/4*len(d.weights):][:len(d.weights)]
+// entitlementsAt returns every queue's entitlement in column r, which is their lane r%4.
+func (d *Divider) entitlementsAt(r int) []volcanoasm.Entitlement {
+	return d.entitlements[r/4*len(d.weights):][:len(d.weights)]
 }
 
 // begin finds the ceilings in up to four columns from first on, and hands out
 // nothing yet.
 func (d *Divider) begin(first int, total []int64) {
-	stakes := d.stakesAt(first)
-	limits := d.limits[first/4*len(stakes):][:len(stakes)]
+	entitlements := d.entitlementsAt(first)
+	limits := d.limits[first/4*len(entitlements):][:len(entitlements)]
 	var g0, g1, g2, g3 float64 // exact up to 2⁵³, which is far above any total
-	for i := range stakes {
-		g := &stakes[i].Guarantee
+	for i := range entitlements {
+		g := &entitlements[i].Guarantee
 		g0, g1, g2, g3 = g0+g[0], g1+g[1], g2+g[2], g3+g[3]
 	}
 	var unpromised volcanoasm.Quad
@@ -106,8 +106,8 @@ func (d *Divider) begin(first int, total []int64) {
 		p.total, p.guaranteed = float64(amount), volcanoasm.Quad{g0, g1, g2, g3}[lane]
 		unpromised[lane] = max(p.total-p.guaranteed, 0)
 	}
-	for i := range stakes {
-		s := &stakes[i]
+	for i := range entitlements {
+		s := &entitlements[i]
 		s.Deserved, s.Ceiling = volcanoasm.Quad{}, limits[i]
 		for lane := range s.Ceiling {
 			if room := unpromised[lane] + s.Guarantee[lane]; room < limits[i][lane] {
@@ -119,9 +119,9 @@ func (d *Divider) begin(first int, total []int64) {
 
 // copyColumn writes the entitlements in column r to the answer, and returns their sum.
 func (d *Divider) copyColumn(answer []float64, r int) (sum float64) {
-	stakes, width, lane := d.stakesAt(r), len(d.pools), r&3
-	for i := range stakes {
-		answer[r] = stakes[i].Deserved[lane]
+	entitlements, width, lane := d.entitlementsAt(r), len(d.pools), r&3
+	for i := range entitlements {
+		answer[r] = entitlements[i].Deserved[lane]
 		sum += answer[r]
 		r += width
 	}

@@ -73,7 +73,7 @@ func (d *Divider) pour(remainders *[kernels.MaxResources]float64) (done bool) {
 	var given volcanoasm.Quad
 	for r, p := range d.pools {
 		if r%4 == 0 {
-			d.round.Pour(d.set, &given, (*volcanoasm.Quad)(remainders[r:]), d.stakesAt(r))
+			d.round.Pour(d.set, &given, (*volcanoasm.Quad)(remainders[r:]), d.entitlementsAt(r))
 		}
 		remainder := volcanoasm.Clamp(remainders[r]-given[r%4], 0, remainders[r])
 		spent = spent && (remainder < negligible || p.mayRemain)

@@ -36,9 +36,9 @@ func TestEnoughIsTheLeastThatMeetsARequest(t *testing.T) {
 	}
 }
 
-func TestDividerTakesOneStakeForFourColumns(t *testing.T) {
+func TestDividerTakesOneEntitlementForFourColumns(t *testing.T) {
 	columns := check.Must(resource.NewColumns("a", "b", "c", "d", "e"))
-	if d := check.Must(NewDivider(columns, make([]Claim, 3), isa.Best)); len(d.stakes) != 2*3 {
-		t.Errorf("%d stakes", len(d.stakes))
+	if d := check.Must(NewDivider(columns, make([]Claim, 3), isa.Best)); len(d.entitlements) != 2*3 {
+		t.Errorf("%d entitlements", len(d.entitlements))
 	}
 }

@@ -10,7 +10,7 @@ import (
 // A prefix holds the keys of an application's three greatest shares above 0, with 0
 // for any that is lacking. Where two prefixes first differ, so do the whole lists,
 // and the same way; and three keys fit in registers.
-type prefix = yunikornasm.Lead
+type prefix = yunikornasm.Prefix
 
 // precedes compares two prefixes as 192-bit numbers, without a branch.
 func precedes(a, b *prefix) bool {
@@ -27,7 +27,7 @@ func precedes(a, b *prefix) bool {
 // and then that of the second. The order of the keys is nearly right.
 func (s *Sorter) putPrefixes(apps []App, total *Total) (length int) {
 	prefixes, keys := s.prefixes[:len(apps)], s.keys[:len(apps)]
-	done, length := yunikornasm.PutLeads(s.set, prefixes, keys, &apps[0].Allocated.amounts, unsafe.Sizeof(App{}), &total.divisors)
+	done, length := yunikornasm.PutPrefixes(s.set, prefixes, keys, &apps[0].Allocated.amounts, unsafe.Sizeof(App{}), &total.divisors)
 	for i := done; i < len(apps); i++ {
 		amounts := apps[i].Allocated.amounts
 		first, second, third := total.prefixOf(amounts)

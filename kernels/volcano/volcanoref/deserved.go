@@ -37,11 +37,11 @@ const negligible = 0.1
 type pool struct {
 	name                         string
 	total, guaranteed, remainder float64
-	stakes                       []stake // by queue
+	entitlements                 []entitlement // by queue
 }
 
-// A stake is one queue's part in one pool.
-type stake struct {
+// An entitlement is one queue's part in one pool.
+type entitlement struct {
 	request, guarantee, ceiling, deserved float64
 }
 
@@ -67,7 +67,7 @@ func Deserved(in DeservedIn) (DeservedOut, error) {
 	for i := range in.Queues {
 		deserved := make(map[string]float64, len(pools))
 		for _, p := range pools {
-			deserved[p.name] = p.stakes[i].deserved
+			deserved[p.name] = p.entitlements[i].deserved
 		}
 		out.Deserved = append(out.Deserved, deserved)
 	}
@@ -111,14 +111,14 @@ func (in DeservedIn) checkAnswerSize() error {
 
 func newPool(in DeservedIn, r string) *pool {
 	total := float64(in.Total[r])
-	p := &pool{name: r, total: total, remainder: total, stakes: make([]stake, len(in.Queues))}
+	p := &pool{name: r, total: total, remainder: total, entitlements: make([]entitlement, len(in.Queues))}
 	for _, q := range in.Queues {
 		p.guaranteed += float64(q.Guarantee[r])
 	}
 	for i, q := range in.Queues {
-		s := stake{request: float64(q.Request[r]), guarantee: float64(q.Guarantee[r])}
+		s := entitlement{request: float64(q.Request[r]), guarantee: float64(q.Guarantee[r])}
 		s.ceiling = min(max(total-p.guaranteed, 0)+s.guarantee, q.capability(r), s.request)
-		p.stakes[i] = s
+		p.entitlements[i] = s
 	}
 	return p
 }
@@ -165,7 +165,7 @@ func round(pools []*pool, queues []Claim, open []int, weights float64) (stillOpe
 	for _, p := range pools {
 		increases := 0.0
 		for k, i := range open {
-			s := &p.stakes[i]
+			s := &p.entitlements[i]
 			offer := float64(p.remainder * (float64(queues[i].Weight) / weights))
 			deserved := max(s.guarantee, min(s.ceiling, s.deserved+offer))
 			changed[k] = changed[k] || deserved != s.deserved
@@ -190,10 +190,10 @@ func round(pools []*pool, queues []Claim, open []int, weights float64) (stillOpe
 // rounding, although their guarantees fit.
 func (p *pool) overcommitted() bool {
 	sum := 0.0
-	for _, s := range p.stakes {
+	for _, s := range p.entitlements {
 		sum += s.deserved
 	}
-	rounding := max(negligible, float64(float64(len(p.stakes))*p.total*0x1p-50))
+	rounding := max(negligible, float64(float64(len(p.entitlements))*p.total*0x1p-50))
 	return p.guaranteed <= p.total && sum > p.total+rounding
 }
 
@@ -204,7 +204,7 @@ func (p *pool) relevel(queues []Claim) {
 	bends := []float64{0}
 	for i, q := range queues {
 		if !q.Idle && q.Weight > 0 {
-			bends = append(bends, p.stakes[i].guarantee/float64(q.Weight), p.stakes[i].ceiling/float64(q.Weight))
+			bends = append(bends, p.entitlements[i].guarantee/float64(q.Weight), p.entitlements[i].ceiling/float64(q.Weight))
 		}
 	}
 	slices.Sort(bends)
@@ -222,7 +222,7 @@ func (p *pool) relevel(queues []Claim) {
 		level = max(level, min((p.total-fixed)/slope, bends[next]))
 	}
 	for i, q := range queues {
-		if s := &p.stakes[i]; !q.Idle {
+		if s := &p.entitlements[i]; !q.Idle {
 			s.deserved = max(s.guarantee, min(s.ceiling, level*float64(q.Weight)))
 		}
 	}
@@ -232,7 +232,7 @@ func (p *pool) relevel(queues []Claim) {
 // fixed + slope × level. Both are whole numbers, so adding them up loses nothing.
 func (p *pool) lineAbove(level float64, queues []Claim) (fixed, slope float64) {
 	for i, q := range queues {
-		s, w := p.stakes[i], float64(q.Weight)
+		s, w := p.entitlements[i], float64(q.Weight)
 		switch {
 		case q.Idle:
 		case w == 0 || level < s.guarantee/w:

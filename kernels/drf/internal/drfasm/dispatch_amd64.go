@@ -24,19 +24,19 @@ func Raise(set isa.Set, shares, held []float64, total float64) (done int) {
 
 // Give adds a task's request to the holdings of its job and namespace, and sets
 // their shares. It needs AVX2.
-func Give(t Task) { giveAVX2(t.Books, t.request, int(t.Job), int(t.Namespace)) }
+func Give(t Task) { giveAVX2(t.Tables, t.request, int(t.Job), int(t.Namespace)) }
 
 // Take is the reverse of [Give]. If that would overdraw either holding by more
 // than a [Resource] allows, it changes nothing and reports false.
-func Take(t Task) (ok bool) { return takeAVX2(t.Books, t.request, int(t.Job), int(t.Namespace)) }
+func Take(t Task) (ok bool) { return takeAVX2(t.Tables, t.request, int(t.Job), int(t.Namespace)) }
 
 // Lower walks len(kept) tasks, at least one, from first on. It takes each
 // request from the remainder of the task's account, and sets kept to the weighted
-// share of what is left. It passes over tasks of other books and of the exempt
+// share of what is left. It passes over tasks of other ledgers and of the exempt
 // account, and sets NaN for them. If [Take] would refuse a request, it reports
 // false, and remainders and kept mean nothing. It needs AVX2.
-func Lower(books *Books, first *Task, kept []float64, level Level, exempt int32) (ok bool) {
-	return lowerAVX2(books, first, kept, int(level), exempt)
+func Lower(tables *Tables, first *Task, kept []float64, level Level, exempt int32) (ok bool) {
+	return lowerAVX2(tables, first, kept, int(level), exempt)
 }
 
 //go:noescape
@@ -46,10 +46,10 @@ func raiseAVX2(shares, held []float64, total float64)
 func raiseAVX512(shares, held []float64, total float64)
 
 //go:noescape
-func giveAVX2(books *Books, request *float64, a, b int)
+func giveAVX2(tables *Tables, request *float64, a, b int)
 
 //go:noescape
-func takeAVX2(books *Books, request *float64, a, b int) (ok bool)
+func takeAVX2(tables *Tables, request *float64, a, b int) (ok bool)
 
 //go:noescape
-func lowerAVX2(books *Books, first *Task, kept []float64, level int, exempt int32) (ok bool)
+func lowerAVX2(tables *Tables, first *Task, kept []float64, level int, exempt int32) (ok bool)

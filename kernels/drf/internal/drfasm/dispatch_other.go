@@ -17,4 +17,4 @@ func Give(Task) { panic(noAVX2) }
 func Take(Task) (ok bool) { panic(noAVX2) }
 
 // Lower needs AVX2.
-func Lower(*Books, *Task, []float64, Level, int32) (ok bool) { panic(noAVX2) }
+func Lower(*Tables, *Task, []float64, Level, int32) (ok bool) { panic(noAVX2) }

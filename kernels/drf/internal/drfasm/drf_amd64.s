@@ -53,16 +53,16 @@ end:
 	VZEROUPPER
 	RET
 
-// func giveAVX2(books *byte, request *float64, a int, b int)
+// func giveAVX2(tables *byte, request *float64, a int, b int)
 // Requires: AVX
 TEXT ·giveAVX2(SB), NOSPLIT, $0-32
-	MOVQ         books+0(FP), AX
+	MOVQ         tables+0(FP), AX
 	VXORPD       Y0, Y0, Y0
 	MOVQ         request+8(FP), CX
 	MOVQ         a+16(FP), DX
 	MOVQ         b+24(FP), BX
-	MOVQ         Books_Held+0(AX), SI
-	CMPQ         Books_Stride+0(AX), $0x04
+	MOVQ         Tables_Held+0(AX), SI
+	CMPQ         Tables_Stride+0(AX), $0x04
 	JNE          wide
 	IMUL3Q       $0x04, DX, DI
 	IMUL3Q       $0x04, BX, R8
@@ -74,14 +74,14 @@ TEXT ·giveAVX2(SB), NOSPLIT, $0-32
 	VMOVUPD      Y2, (SI)(DI*8)
 	VMOVUPD      Y3, (SI)(R8*8)
 	VCMPPD       $0x04, Y0, Y2, Y1
-	VANDPD       Books_ifHeld+0(AX), Y1, Y1
-	VDIVPD       Books_divisor+0(AX), Y2, Y2
+	VANDPD       Tables_ifHeld+0(AX), Y1, Y1
+	VDIVPD       Tables_divisor+0(AX), Y2, Y2
 	VMAXPD       Y1, Y2, Y2
 	VCMPPD       $0x04, Y0, Y3, Y0
-	VANDPD       Books_ifHeld+0(AX), Y0, Y0
-	VDIVPD       Books_divisor+0(AX), Y3, Y3
+	VANDPD       Tables_ifHeld+0(AX), Y0, Y0
+	VDIVPD       Tables_divisor+0(AX), Y3, Y3
 	VMAXPD       Y0, Y3, Y3
-	MOVQ         Books_Shares+0(AX), AX
+	MOVQ         Tables_Shares+0(AX), AX
 	VUNPCKLPD    Y3, Y2, Y0
 	VUNPCKHPD    Y3, Y2, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -93,7 +93,7 @@ TEXT ·giveAVX2(SB), NOSPLIT, $0-32
 	RET
 
 wide:
-	MOVQ   Books_Stride+0(AX), DI
+	MOVQ   Tables_Stride+0(AX), DI
 	MOVQ   DX, R8
 	IMULQ  DI, R8
 	LEAQ   (SI)(R8*8), R8
@@ -113,19 +113,19 @@ move:
 	VMOVUPD      Y4, (R8)(SI*8)
 	VMOVUPD      Y5, (R9)(SI*8)
 	VCMPPD       $0x04, Y0, Y4, Y3
-	VANDPD       Books_ifHeld+0(AX)(SI*8), Y3, Y3
-	VDIVPD       Books_divisor+0(AX)(SI*8), Y4, Y4
+	VANDPD       Tables_ifHeld+0(AX)(SI*8), Y3, Y3
+	VDIVPD       Tables_divisor+0(AX)(SI*8), Y4, Y4
 	VMAXPD       Y3, Y4, Y4
 	VMAXPD       Y4, Y1, Y1
 	VCMPPD       $0x04, Y0, Y5, Y3
-	VANDPD       Books_ifHeld+0(AX)(SI*8), Y3, Y3
-	VDIVPD       Books_divisor+0(AX)(SI*8), Y5, Y5
+	VANDPD       Tables_ifHeld+0(AX)(SI*8), Y3, Y3
+	VDIVPD       Tables_divisor+0(AX)(SI*8), Y5, Y5
 	VMAXPD       Y3, Y5, Y5
 	VMAXPD       Y5, Y2, Y2
 	ADDQ         $0x04, SI
 	CMPQ         SI, DI
 	JNE          move
-	MOVQ         Books_Shares+0(AX), AX
+	MOVQ         Tables_Shares+0(AX), AX
 	VUNPCKLPD    Y2, Y1, Y0
 	VUNPCKHPD    Y2, Y1, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -136,16 +136,16 @@ move:
 	VZEROUPPER
 	RET
 
-// func takeAVX2(books *byte, request *float64, a int, b int) (ok bool)
+// func takeAVX2(tables *byte, request *float64, a int, b int) (ok bool)
 // Requires: AVX
 TEXT ·takeAVX2(SB), NOSPLIT, $0-33
-	MOVQ         books+0(FP), AX
+	MOVQ         tables+0(FP), AX
 	VXORPD       Y0, Y0, Y0
 	MOVQ         request+8(FP), CX
 	MOVQ         a+16(FP), DX
 	MOVQ         b+24(FP), BX
-	MOVQ         Books_Held+0(AX), SI
-	CMPQ         Books_Stride+0(AX), $0x04
+	MOVQ         Tables_Held+0(AX), SI
+	CMPQ         Tables_Stride+0(AX), $0x04
 	JNE          wide
 	IMUL3Q       $0x04, DX, DI
 	IMUL3Q       $0x04, BX, R8
@@ -155,21 +155,21 @@ TEXT ·takeAVX2(SB), NOSPLIT, $0-33
 	VSUBPD       Y1, Y2, Y2
 	VSUBPD       Y1, Y3, Y3
 	VMINPD       Y2, Y3, Y4
-	VCMPPD       $0x1e, Books_negligible+0(AX), Y1, Y1
-	VCMPPD       $0x12, Books_refusedAt+0(AX), Y4, Y4
+	VCMPPD       $0x1e, Tables_negligible+0(AX), Y1, Y1
+	VCMPPD       $0x12, Tables_refusedAt+0(AX), Y4, Y4
 	VTESTPD      Y1, Y4
 	JNZ          refuse
 	VMOVUPD      Y2, (SI)(DI*8)
 	VMOVUPD      Y3, (SI)(R8*8)
 	VCMPPD       $0x04, Y0, Y2, Y1
-	VANDPD       Books_ifHeld+0(AX), Y1, Y1
-	VDIVPD       Books_divisor+0(AX), Y2, Y2
+	VANDPD       Tables_ifHeld+0(AX), Y1, Y1
+	VDIVPD       Tables_divisor+0(AX), Y2, Y2
 	VMAXPD       Y1, Y2, Y2
 	VCMPPD       $0x04, Y0, Y3, Y0
-	VANDPD       Books_ifHeld+0(AX), Y0, Y0
-	VDIVPD       Books_divisor+0(AX), Y3, Y3
+	VANDPD       Tables_ifHeld+0(AX), Y0, Y0
+	VDIVPD       Tables_divisor+0(AX), Y3, Y3
 	VMAXPD       Y0, Y3, Y3
-	MOVQ         Books_Shares+0(AX), AX
+	MOVQ         Tables_Shares+0(AX), AX
 	VUNPCKLPD    Y3, Y2, Y0
 	VUNPCKHPD    Y3, Y2, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -182,7 +182,7 @@ TEXT ·takeAVX2(SB), NOSPLIT, $0-33
 	RET
 
 wide:
-	MOVQ   Books_Stride+0(AX), DI
+	MOVQ   Tables_Stride+0(AX), DI
 	MOVQ   DX, R8
 	IMULQ  DI, R8
 	LEAQ   (SI)(R8*8), R8
@@ -200,8 +200,8 @@ check:
 	VSUBPD  Y3, Y4, Y4
 	VSUBPD  Y3, Y5, Y5
 	VMINPD  Y4, Y5, Y4
-	VCMPPD  $0x1e, Books_negligible+0(AX)(SI*8), Y3, Y3
-	VCMPPD  $0x12, Books_refusedAt+0(AX)(SI*8), Y4, Y4
+	VCMPPD  $0x1e, Tables_negligible+0(AX)(SI*8), Y3, Y3
+	VCMPPD  $0x12, Tables_refusedAt+0(AX)(SI*8), Y4, Y4
 	VTESTPD Y3, Y4
 	JNZ     refuse
 	ADDQ    $0x04, SI
@@ -218,19 +218,19 @@ move:
 	VMOVUPD      Y4, (R8)(SI*8)
 	VMOVUPD      Y5, (R9)(SI*8)
 	VCMPPD       $0x04, Y0, Y4, Y3
-	VANDPD       Books_ifHeld+0(AX)(SI*8), Y3, Y3
-	VDIVPD       Books_divisor+0(AX)(SI*8), Y4, Y4
+	VANDPD       Tables_ifHeld+0(AX)(SI*8), Y3, Y3
+	VDIVPD       Tables_divisor+0(AX)(SI*8), Y4, Y4
 	VMAXPD       Y3, Y4, Y4
 	VMAXPD       Y4, Y1, Y1
 	VCMPPD       $0x04, Y0, Y5, Y3
-	VANDPD       Books_ifHeld+0(AX)(SI*8), Y3, Y3
-	VDIVPD       Books_divisor+0(AX)(SI*8), Y5, Y5
+	VANDPD       Tables_ifHeld+0(AX)(SI*8), Y3, Y3
+	VDIVPD       Tables_divisor+0(AX)(SI*8), Y5, Y5
 	VMAXPD       Y3, Y5, Y5
 	VMAXPD       Y5, Y2, Y2
 	ADDQ         $0x04, SI
 	CMPQ         SI, DI
 	JNE          move
-	MOVQ         Books_Shares+0(AX), AX
+	MOVQ         Tables_Shares+0(AX), AX
 	VUNPCKLPD    Y2, Y1, Y0
 	VUNPCKHPD    Y2, Y1, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -247,24 +247,24 @@ refuse:
 	VZEROUPPER
 	RET
 
-// func lowerAVX2(books *byte, first *byte, kept []float64, level int, exempt int32) (ok bool)
+// func lowerAVX2(tables *byte, first *byte, kept []float64, level int, exempt int32) (ok bool)
 // Requires: AVX
 TEXT ·lowerAVX2(SB), NOSPLIT, $0-57
-	MOVQ    books+0(FP), AX
+	MOVQ    tables+0(FP), AX
 	VXORPD  Y0, Y0, Y0
 	MOVQ    first+8(FP), CX
 	MOVQ    kept_base+16(FP), DX
 	MOVQ    kept_len+24(FP), BX
 	MOVQ    level+40(FP), SI
 	MOVLQSX exempt+48(FP), DI
-	MOVQ    Books_Weights+0(AX), R8
-	MOVQ    Books_Remainders+0(AX), R9
-	CMPQ    Books_Stride+0(AX), $0x04
+	MOVQ    Tables_Weights+0(AX), R8
+	MOVQ    Tables_Remainders+0(AX), R9
+	CMPQ    Tables_Stride+0(AX), $0x04
 	JNE     wide
 
 narrow_task:
 	MOVLQSX      Task_Job+0(CX)(SI*4), R10
-	CMPQ         AX, Task_Books+0(CX)
+	CMPQ         AX, Task_Tables+0(CX)
 	JNE          narrow_pass
 	CMPQ         R10, DI
 	JEQ          narrow_pass
@@ -274,13 +274,13 @@ narrow_task:
 	VMOVUPD      (R9)(R12*8), Y2
 	VSUBPD       Y1, Y2, Y2
 	VMOVUPD      Y2, (R9)(R12*8)
-	VCMPPD       $0x1e, Books_negligible+0(AX), Y1, Y1
-	VCMPPD       $0x12, Books_refusedAt+0(AX), Y2, Y3
+	VCMPPD       $0x1e, Tables_negligible+0(AX), Y1, Y1
+	VCMPPD       $0x12, Tables_refusedAt+0(AX), Y2, Y3
 	VTESTPD      Y1, Y3
 	JNZ          refuse
 	VCMPPD       $0x04, Y0, Y2, Y1
-	VANDPD       Books_ifHeld+0(AX), Y1, Y1
-	VDIVPD       Books_divisor+0(AX), Y2, Y2
+	VANDPD       Tables_ifHeld+0(AX), Y1, Y1
+	VDIVPD       Tables_divisor+0(AX), Y2, Y2
 	VMAXPD       Y1, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X1
 	VMAXPD       X1, X2, X2
@@ -304,11 +304,11 @@ narrow_pass:
 	JMP  narrow_next
 
 wide:
-	MOVQ Books_Stride+0(AX), R10
+	MOVQ Tables_Stride+0(AX), R10
 
 wide_task:
 	MOVLQSX Task_Job+0(CX)(SI*4), R11
-	CMPQ    AX, Task_Books+0(CX)
+	CMPQ    AX, Task_Tables+0(CX)
 	JNE     wide_pass
 	CMPQ    R11, DI
 	JEQ     wide_pass
@@ -324,13 +324,13 @@ take:
 	VMOVUPD      (R13)(R14*8), Y3
 	VSUBPD       Y2, Y3, Y3
 	VMOVUPD      Y3, (R13)(R14*8)
-	VCMPPD       $0x1e, Books_negligible+0(AX)(R14*8), Y2, Y2
-	VCMPPD       $0x12, Books_refusedAt+0(AX)(R14*8), Y3, Y4
+	VCMPPD       $0x1e, Tables_negligible+0(AX)(R14*8), Y2, Y2
+	VCMPPD       $0x12, Tables_refusedAt+0(AX)(R14*8), Y3, Y4
 	VTESTPD      Y2, Y4
 	JNZ          refuse
 	VCMPPD       $0x04, Y0, Y3, Y2
-	VANDPD       Books_ifHeld+0(AX)(R14*8), Y2, Y2
-	VDIVPD       Books_divisor+0(AX)(R14*8), Y3, Y3
+	VANDPD       Tables_ifHeld+0(AX)(R14*8), Y2, Y2
+	VDIVPD       Tables_divisor+0(AX)(R14*8), Y3, Y3
 	VMAXPD       Y2, Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         $0x04, R14

@@ -11,12 +11,12 @@ import (
 
 //go:generate go run -C ../../../internal/asmgen ./drf -out ../../drf/internal/drfasm/drf_amd64.s
 
-// lanes is how many resources the routines on [Books] handle at a time.
+// lanes is how many resources the routines on [Tables] handle at a time.
 const lanes = 4
 
-// Books are the tables of a ledger. Each has an element or a row for every
+// Tables hold the state of a ledger. Each has an element or a row for every
 // account, which is a job or a namespace.
-type Books struct {
+type Tables struct {
 	// By column. The ratio of an amount is amount/divisor, but at least ifHeld unless
 	// the amount is 0. A request above negligible must leave more than refusedAt.
 	divisor, ifHeld, refusedAt, negligible [kernels.MaxResources]float64
@@ -26,17 +26,17 @@ type Books struct {
 	Stride           int // the resources, padded with free ones to whole vectors
 }
 
-// A Resource is what the books know of one column.
+// A Resource is what the tables know of one column.
 type Resource struct {
 	Total      float64 // not negative
 	Epsilon    float64 // an overdraft below this is allowed
 	Negligible float64 // and so is any request up to this
 }
 
-// NewBooks returns tables of zeros.
-func NewBooks(resources []Resource, accounts int) *Books {
+// NewTables returns tables of zeros.
+func NewTables(resources []Resource, accounts int) *Tables {
 	stride := max((len(resources)+lanes-1)/lanes, 1) * lanes
-	b := &Books{
+	b := &Tables{
 		Held:    make([]float64, accounts*stride),
 		Shares:  make([]float64, accounts),
 		Weights: make([]float64, accounts),
@@ -57,7 +57,7 @@ func NewBooks(resources []Resource, accounts int) *Books {
 }
 
 // ShareBits returns Shares as integers, which order as they do since none is negative.
-func (b *Books) ShareBits() []uint64 {
+func (b *Tables) ShareBits() []uint64 {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b.Shares))), len(b.Shares))
 }
 
@@ -73,8 +73,8 @@ const (
 // A Task is a request of one job. It is small enough for the compiler to keep in
 // registers, which a slice would prevent.
 type Task struct {
-	Books   *Books
-	request *float64 // the first of Books.Stride amounts
+	Tables  *Tables
+	request *float64 // the first of Tables.Stride amounts
 
 	// Job and Namespace are accounts. Without namespaces, both are the job. The
 	// assembly indexes the two by [Level].
@@ -85,7 +85,7 @@ type Task struct {
 var noRequest [kernels.MaxResources]float64
 
 // NewTask returns a task with a padded copy of request.
-func (b *Books) NewTask(job, namespace int32, request []float64) Task {
+func (b *Tables) NewTask(job, namespace int32, request []float64) Task {
 	padded := noRequest[:]
 	if len(request) > 0 {
 		padded = make([]float64, b.Stride)
@@ -95,7 +95,7 @@ func (b *Books) NewTask(job, namespace int32, request []float64) Task {
 }
 
 // Request returns the padded request.
-func (t Task) Request() []float64 { return unsafe.Slice(t.request, t.Books.Stride) }
+func (t Task) Request() []float64 { return unsafe.Slice(t.request, t.Tables.Stride) }
 
 // Account returns the task's account at a level.
 func (t Task) Account(level Level) int32 {

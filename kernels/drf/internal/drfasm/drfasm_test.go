@@ -9,12 +9,12 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
-// guardedBooks have tables that end at unreadable pages.
-func guardedBooks(t *testing.T, resources int) *Books {
+// guardedTables returns tables that end at unreadable pages.
+func guardedTables(t *testing.T, resources int) *Tables {
 	if !slices.Contains(isa.Available(), isa.AVX2) {
 		t.Skip("this processor or build has no AVX2")
 	}
-	b := NewBooks(slices.Repeat([]Resource{{Total: 8, Epsilon: 2}}, resources), 2)
+	b := NewTables(slices.Repeat([]Resource{{Total: 8, Epsilon: 2}}, resources), 2)
 	b.Remainders, b.Weights = slices.Clone(b.Held), []float64{1, 2}
 	for _, table := range []*[]float64{&b.Held, &b.Remainders, &b.Shares, &b.Weights} {
 		*table = guard.Clone(t, *table)
@@ -23,7 +23,7 @@ func guardedBooks(t *testing.T, resources int) *Books {
 }
 
 // lastResourceTask asks job 0 of namespace 1 for 2 of the last resource.
-func lastResourceTask(t *testing.T, b *Books, resources int) Task {
+func lastResourceTask(t *testing.T, b *Tables, resources int) Task {
 	task := b.NewTask(0, 1, append(make([]float64, resources-1), 2))
 	task.request = &guard.Clone(t, task.Request())[0]
 	return task
@@ -31,7 +31,7 @@ func lastResourceTask(t *testing.T, b *Books, resources int) Task {
 
 func TestGiveAndTake(t *testing.T) {
 	for _, resources := range []int{1, 4, 5, 64} {
-		b := guardedBooks(t, resources)
+		b := guardedTables(t, resources)
 		task := lastResourceTask(t, b, resources)
 		b.Held[b.Stride+resources-1] = 4
 		if Give(task); !slices.Equal(b.Shares, []float64{0.25, 0.75}) {
@@ -49,7 +49,7 @@ func TestGiveAndTake(t *testing.T) {
 
 func TestLower(t *testing.T) {
 	for _, resources := range []int{1, 4, 5, 64} {
-		b := guardedBooks(t, resources)
+		b := guardedTables(t, resources)
 		task := lastResourceTask(t, b, resources)
 		tasks, kept := []Task{task, {}, task}, guard.Clone(t, make([]float64, 3))
 		b.Remainders[b.Stride+resources-1] = 6

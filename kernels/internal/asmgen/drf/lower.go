@@ -12,19 +12,19 @@ import (
 
 // A lowering is the registers of lowerAVX2.
 type lowering struct {
-	books
+	tables
 	task, kept, left, level, exempt, weights reg.Register
 }
 
 func lower() {
-	TEXT("lowerAVX2", NOSPLIT, "func(books, first *byte, kept []float64, level int, exempt int32) (ok bool)")
+	TEXT("lowerAVX2", NOSPLIT, "func(tables, first *byte, kept []float64, level int, exempt int32) (ok bool)")
 	l := lowering{
-		books: loadBooks(), task: emit.Word("first"),
+		tables: loadTables(), task: emit.Word("first"),
 		kept: Load(Param("kept").Base(), GP64()), left: Load(Param("kept").Len(), GP64()),
 		level: emit.Word("level"), exempt: emit.Word("exempt"),
 	}
-	l.weights = field(l.base, "Books_Weights")
-	remainders := field(l.base, "Books_Remainders")
+	l.weights = field(l.base, "Tables_Weights")
+	remainders := field(l.base, "Tables_Remainders")
 	l.eachWidth(func() {
 		l.eachTask("narrow", func(account, request reg.Register) reg.VecVirtual {
 			return l.take(firstVector, request, narrowRow(remainders, account))
@@ -45,7 +45,7 @@ func (l lowering) eachTask(name string, ratiosLeft func(account, request reg.Reg
 	Label(name + "_task")
 	account := GP64()
 	MOVLQSX(emit.Field(l.task, "Task_Job").Idx(l.level, 4), account) // or Namespace, which follows
-	CMPQ(l.base, emit.Field(l.task, "Task_Books"))
+	CMPQ(l.base, emit.Field(l.task, "Task_Tables"))
 	JNE(LabelRef(name + "_pass"))
 	CMPQ(account, l.exempt)
 	JEQ(LabelRef(name + "_pass"))

@@ -9,12 +9,12 @@ import (
 )
 
 func give() {
-	TEXT("giveAVX2", NOSPLIT, "func(books *byte, request *float64, a, b int)")
+	TEXT("giveAVX2", NOSPLIT, "func(tables *byte, request *float64, a, b int)")
 	post(VADDPD, false, emit.Leave)
 }
 
 func take() {
-	TEXT("takeAVX2", NOSPLIT, "func(books *byte, request *float64, a, b int) (ok bool)")
+	TEXT("takeAVX2", NOSPLIT, "func(tables *byte, request *float64, a, b int) (ok bool)")
 	post(VSUBPD, true, func() { leaveWith(1) })
 	Label("refuse")
 	leaveWith(0)
@@ -22,7 +22,7 @@ func take() {
 
 // A posting moves the holdings of the accounts a and b, which may be one.
 type posting struct {
-	books
+	tables
 	request, a, b reg.Register
 	operation     func(...Op)
 }
@@ -31,8 +31,8 @@ type posting struct {
 type move struct{ request, a, b reg.VecVirtual }
 
 func post(operation func(...Op), mayRefuse bool, succeed func()) {
-	p := posting{loadBooks(), emit.Word("request"), emit.Word("a"), emit.Word("b"), operation}
-	held := field(p.base, "Books_Held")
+	p := posting{loadTables(), emit.Word("request"), emit.Word("a"), emit.Word("b"), operation}
+	held := field(p.base, "Tables_Held")
 	p.eachWidth(func() {
 		heldA, heldB := narrowRow(held, p.a), narrowRow(held, p.b)
 		m := p.move(firstVector, heldA, heldB)
@@ -77,7 +77,7 @@ func (m move) store(heldA, heldB Mem) {
 }
 
 func (p posting) setShares(ratiosA, ratiosB reg.VecVirtual) {
-	shares, both := field(p.base, "Books_Shares"), largestOfEach(ratiosA, ratiosB)
+	shares, both := field(p.base, "Tables_Shares"), largestOfEach(ratiosA, ratiosB)
 	VMOVLPD(both, element(shares, p.a))
 	VMOVHPD(both, element(shares, p.b))
 }

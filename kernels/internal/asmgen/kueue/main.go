@@ -22,8 +22,8 @@ type vector = reg.VecVirtual
 func main() { emit.File(score) }
 
 func score() {
-	emit.Routine("scoreAVX2", "func(scores, groups *float64, n int, gauges, slots *int64, request []int64, lendable *float64)")
-	scores, groups, n, gauges := emit.Word("scores"), emit.Word("groups"), emit.Word("n"), emit.Word("gauges")
+	emit.Routine("scoreAVX2", "func(scores, groups *float64, n int, usages, slots *int64, request []int64, lendable *float64)")
+	scores, groups, n, usages := emit.Word("scores"), emit.Word("groups"), emit.Word("n"), emit.Word("usages")
 	unlimited, thousand, toFloat := constant(math.MaxInt64), constant(math.Float64bits(1000)), converter()
 
 	Label("group")
@@ -41,8 +41,8 @@ func score() {
 
 	Label("slot")
 	wanted := broadcast(Mem{Base: request})
-	plus(wanted, emit.Field(gauges, "Gauge_Usage"), unlimited)
-	over := beyond(wanted, emit.Field(gauges, "Gauge_Limit"), unlimited)
+	plus(wanted, emit.Field(usages, "SlotUsage_Usage"), unlimited)
+	over := beyond(wanted, emit.Field(usages, "SlotUsage_Limit"), unlimited)
 	VPOR(over, borrowing, borrowing)
 	VPAND(broadcast(emit.Field(slot, "Slot_Carry")), borrowed, borrowed)
 	plus(borrowed, over, unlimited)
@@ -54,7 +54,7 @@ func score() {
 	VMAXPD(candidate, ratio, ratio)
 	VBLENDVPD(wins, broadcast(emit.Field(slot, "Slot_Resource")), dominant, dominant)
 
-	emit.Named("ADDQ", "Gauge__size", gauges)
+	emit.Named("ADDQ", "SlotUsage__size", usages)
 	emit.Named("ADDQ", "Slot__size", slot)
 	ADDQ(U8(8), request)
 	DECQ(left)

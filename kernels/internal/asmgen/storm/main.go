@@ -12,10 +12,10 @@ import (
 
 const lanes, laneSize = 4, 8
 
-// firstGrade is stormasm.FirstGrade.
-const firstGrade = 2
+// firstBucket is stormasm.FirstBucket.
+const firstBucket = 2
 
-func main() { emit.File(sum, weigh, extremes, grade, unpack) }
+func main() { emit.File(sum, weigh, extremes, bucket, unpack) }
 
 // rowSize loads the width of a row, in bytes.
 func rowSize() reg.Register {
@@ -99,10 +99,10 @@ func extremes() {
 	emit.Leave()
 }
 
-func grade() {
-	emit.Routine("gradeAVX2", "func(grades *uint64, estimates *float64, existing *int64, n int, greatest, perUnit float64)")
-	grades, estimates, existing := emit.Word("grades"), emit.Word("estimates"), emit.Word("existing")
-	greatest, perUnit, first, zero := broadcast("greatest"), broadcast("perUnit"), constant(firstGrade), constant(0)
+func bucket() {
+	emit.Routine("bucketAVX2", "func(buckets *uint64, estimates *float64, existing *int64, n int, greatest, perUnit float64)")
+	buckets, estimates, existing := emit.Word("buckets"), emit.Word("estimates"), emit.Word("existing")
+	greatest, perUnit, first, zero := broadcast("greatest"), broadcast("perUnit"), constant(firstBucket), constant(0)
 	repeat(lanes, func(i reg.Register) {
 		v, narrow, vacant := YMM(), XMM(), YMM()
 		VSUBPD(at(estimates, i), greatest, v)
@@ -112,7 +112,7 @@ func grade() {
 		VPADDQ(first, v, v)
 		VPCMPEQQ(at(existing, i), zero, vacant)
 		VPAND(vacant, v, v)
-		VMOVUPD(v, at(grades, i))
+		VMOVUPD(v, at(buckets, i))
 	})
 	emit.Leave()
 }

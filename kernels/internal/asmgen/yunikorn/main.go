@@ -15,17 +15,17 @@ import (
 const (
 	lanes      = 4
 	wordSize   = 8
-	vectorSize = lanes * wordSize // also that of a yunikornasm.Lead
+	vectorSize = lanes * wordSize // also that of a yunikornasm.Prefix
 	lenOffset  = wordSize         // in a slice header
 )
 
 type block = [lanes]reg.VecVirtual
 
-func main() { emit.File(leads) }
+func main() { emit.File(prefixes) }
 
-func leads() {
-	emit.Routine("leadsAVX2", "func(leads *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (length int)")
-	leads, keys := emit.Word("leads"), emit.Word("keys")
+func prefixes() {
+	emit.Routine("prefixesAVX2", "func(prefixes *[4]int64, keys *uint64, vectors *[]float64, stride uintptr, blocks int, divisors *[64]float64) (length int)")
+	prefixes, keys := emit.Word("prefixes"), emit.Word("keys")
 	vectors, stride := emit.Word("vectors"), emit.Word("stride")
 	blocks, divisors := emit.Word("blocks"), emit.Word("divisors")
 	length, thrice := GP64(), GP64()
@@ -58,14 +58,14 @@ func leads() {
 	CMPQ(r, width)
 	JLT(LabelRef("resources"))
 
-	for lane, lead := range transpose(block{first, second, third, emit.Zero()}) {
-		VMOVUPD(lead, Mem{Base: leads, Disp: lane * vectorSize})
+	for lane, prefix := range transpose(block{first, second, third, emit.Zero()}) {
+		VMOVUPD(prefix, Mem{Base: prefixes, Disp: lane * vectorSize})
 	}
 	VPSRLQ(U8(32), second, second)
 	VPBLENDD(U8(0b01010101), second, first, first)
 	VMOVDQU(first, Mem{Base: keys})
 
-	ADDQ(U32(lanes*vectorSize), leads)
+	ADDQ(U32(lanes*vectorSize), prefixes)
 	ADDQ(U8(vectorSize), keys)
 	LEAQ(Mem{Base: vectors, Index: stride, Scale: lanes}, vectors)
 	DECQ(blocks)

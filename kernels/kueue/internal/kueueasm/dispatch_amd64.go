@@ -15,6 +15,9 @@ func ScoreGroups[S ~Score](set isa.Set, t *Tables, scores []S, request []int64) 
 	if set < isa.AVX2 || groups == 0 || len(request) == 0 || len(t.Lendable) == 0 {
 		return 0
 	}
-	scoreAVX2((*float64)(unsafe.Pointer(&scores[0])), &t.Groups[0].Weight[0], groups, &t.Gauges[0].Usage[0], &t.Slots[0].Resource, request, &t.Lendable[0])
+	scoreAVX2((*Score)(unsafe.Pointer(&scores[0])), &t.Groups[0], groups, &t.Usages[0], &t.Slots[0], request, &t.Lendable[0])
 	return groups * Lanes
 }
+
+//go:noescape
+func scoreAVX2(scores *Score, groups *Group, n int, usages *SlotUsage, slots *Slot, request []int64, lendable *float64)

@@ -2,7 +2,7 @@
 // vector routine that scores four at a time with the bits of the plain loop.
 package kueueasm
 
-//go:generate go run -C ../../../internal/asmgen ./kueue -out ../../kueue/internal/kueueasm/score_amd64.s -stubs ../../kueue/internal/kueueasm/score_amd64.go -pkg kueueasm
+//go:generate go run -C ../../../internal/asmgen ./kueue -out ../../kueue/internal/kueueasm/score_amd64.s
 
 // Lanes is the number of nodes in a group. Node i is lane i%Lanes of group i/Lanes.
 const Lanes = 4
@@ -11,7 +11,7 @@ const Lanes = 4
 type Tables struct {
 	Slots  []Slot
 	Groups []Group
-	Gauges []Gauge // by group, then by slot
+	Usages []SlotUsage // by group, then by slot
 
 	// Lendable has a row by resource for each cohort: L of its children, with
 	// +Inf for 0, which gives the ratio 0.
@@ -33,8 +33,8 @@ type Group struct {
 	Lendable [Lanes]int // where the parent's row starts; 0 for a root
 }
 
-// A Gauge is the standing of a group's nodes in one slot.
-type Gauge struct {
+// A SlotUsage is what a group's nodes use of one slot, and their limits there.
+type SlotUsage struct {
 	Usage [Lanes]int64
 
 	// Limit is the quota, or the greatest int64 for a root and for a node that

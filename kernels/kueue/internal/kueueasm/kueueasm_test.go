@@ -24,7 +24,7 @@ func TestScoreGroupsStaysInBounds(t *testing.T) {
 	tables := Tables{
 		Slots:    guarded(t, Slot{Resource: 1, Carry: -1}, slots),
 		Groups:   guarded(t, Group{Weight: [Lanes]float64{1, 2, 3, 4}, Lendable: [Lanes]int{0, 2, 0, 2}}, groups),
-		Gauges:   guarded(t, Gauge{Usage: [Lanes]int64{5, 6, 1, 9}, Limit: [Lanes]int64{5, 5, 5, 5}}, groups*slots),
+		Usages:   guarded(t, SlotUsage{Usage: [Lanes]int64{5, 6, 1, 9}, Limit: [Lanes]int64{5, 5, 5, 5}}, groups*slots),
 		Lendable: guard.Clone(t, []float64{1, 100, 1, 200}),
 	}
 	want := slices.Repeat([]Score{{20, 1, 1, true}, {20, 2, 1, true}, {0, 3, -1, false}, {50, 4, 1, true}}, groups)

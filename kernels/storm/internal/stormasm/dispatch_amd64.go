@@ -42,9 +42,9 @@ func extremesOfVectors(set isa.Set, xs []float64) (least, greatest float64, done
 	return slices.Min(lows[:]), slices.Max(highs[:]), done
 }
 
-func gradeVectors(set isa.Set, grades []uint64, estimates []float64, existing []int64, greatest, perUnit float64) (done int) {
-	if done = whole(set, len(grades)); done > 0 {
-		gradeAVX2(&grades[0], &estimates[0], &existing[0], done, greatest, perUnit)
+func bucketVectors(set isa.Set, buckets []uint64, estimates []float64, existing []int64, greatest, perUnit float64) (done int) {
+	if done = whole(set, len(buckets)); done > 0 {
+		bucketAVX2(&buckets[0], &estimates[0], &existing[0], done, greatest, perUnit)
 	}
 	return done
 }
@@ -56,3 +56,18 @@ func unpackVectors(set isa.Set, objects []int, items []uint64) (done int) {
 	}
 	return 0
 }
+
+//go:noescape
+func sumAVX2(total *Quad, cells *float64, width int, n int)
+
+//go:noescape
+func weighAVX2(sums *float64, cells *float64, width int, n int, weights *Quad)
+
+//go:noescape
+func extremesAVX2(least *Quad, greatest *Quad, xs *float64, n int)
+
+//go:noescape
+func bucketAVX2(buckets *uint64, estimates *float64, existing *int64, n int, greatest float64, perUnit float64)
+
+//go:noescape
+func unpackAVX2(objects *int, items *uint64, n int) (done int)

@@ -5,7 +5,7 @@ package stormasm
 
 import "github.com/schedkern/schedkern/kernels/isa"
 
-//go:generate go run -C ../../../internal/asmgen ./storm -out ../../storm/internal/stormasm/storm_amd64.s -stubs ../../storm/internal/stormasm/storm_amd64.go -pkg stormasm
+//go:generate go run -C ../../../internal/asmgen ./storm -out ../../storm/internal/stormasm/storm_amd64.s
 
 // Lanes is how many columns, or elements, the routines take at a time.
 const Lanes = 4
@@ -50,35 +50,35 @@ func Extremes(set isa.Set, xs []float64) (least, greatest float64) {
 	return least, greatest
 }
 
-// FirstGrade is that of the greatest estimate. It is not [Close] to 0.
-const FirstGrade = 2
+// FirstBucket is that of the greatest estimate. It is not [Close] to 0.
+const FirstBucket = 2
 
-// Grade gives 0 to each object that holds executors, and to the others a grade
-// that rises as the estimate falls. No grade may reach 2³¹.
-func Grade(set isa.Set, grades []uint64, estimates []float64, existing []int64, greatest, perUnit float64) {
-	estimates, existing = estimates[:len(grades)], existing[:len(grades)]
-	for i := gradeVectors(set, grades, estimates, existing, greatest, perUnit); i < len(grades); i++ {
-		grade := uint64(FirstGrade + int64((greatest-estimates[i])*perUnit))
+// AssignBuckets gives 0 to each object that holds executors, and to the others a bucket
+// that rises as the estimate falls. No bucket may reach 2³¹.
+func AssignBuckets(set isa.Set, buckets []uint64, estimates []float64, existing []int64, greatest, perUnit float64) {
+	estimates, existing = estimates[:len(buckets)], existing[:len(buckets)]
+	for i := bucketVectors(set, buckets, estimates, existing, greatest, perUnit); i < len(buckets); i++ {
+		bucket := uint64(FirstBucket + int64((greatest-estimates[i])*perUnit))
 		if existing[i] != 0 {
-			grade = 0
+			bucket = 0
 		}
-		grades[i] = grade
+		buckets[i] = bucket
 	}
 }
 
-// Item returns an object's index, below 2³¹, with its grade in the upper half.
-func Item(grade uint64, object int) uint64 { return grade<<32 | uint64(object) }
+// Item returns an object's index, below 2³¹, with its bucket in the upper half.
+func Item(bucket uint64, object int) uint64 { return bucket<<32 | uint64(object) }
 
-// GradeOf returns the grade of an item.
-func GradeOf(item uint64) uint64 { return item >> 32 }
+// BucketOf returns the bucket of an item.
+func BucketOf(item uint64) uint64 { return item >> 32 }
 
 // ObjectOf returns the index of an item's object.
 func ObjectOf(item uint64) int { return int(uint32(item)) }
 
-// Close reports whether an item is at most one grade before the next.
-func Close(item, next uint64) bool { return GradeOf(next)-GradeOf(item) <= 1 }
+// Close reports whether an item is at most one bucket before the next.
+func Close(item, next uint64) bool { return BucketOf(next)-BucketOf(item) <= 1 }
 
-// Unpack sets the objects of items that are sorted by grade, as far as the first
+// Unpack sets the objects of items that are sorted by bucket, as far as the first
 // that is close to the next. It returns how many came before that one, or
 // len(items). It may set some more.
 func Unpack(set isa.Set, objects []int, items []uint64) (done int) {

@@ -52,19 +52,19 @@ func TestSumAndWeigh(t *testing.T) {
 	})
 }
 
-func TestExtremesAndGrades(t *testing.T) {
+func TestExtremesAndBuckets(t *testing.T) {
 	eachSize(t, func(t *testing.T, set isa.Set, n int, r *rand.Rand) {
 		for range 8 {
-			estimates, grades := guarded(t, n, r.Float64), guarded(t, n, r.Uint64)
+			estimates, buckets := guarded(t, n, r.Float64), guarded(t, n, r.Uint64)
 			existing := guarded(t, n, func() int64 { return r.Int64N(2) << 40 })
 			least, greatest := Extremes(set, estimates)
 			if least != slices.Min(estimates) || greatest != slices.Max(estimates) {
 				t.Errorf("the extremes of %v are %v and %v", estimates, least, greatest)
 			}
-			Grade(set, grades, estimates, existing, greatest, 1000)
-			for i, grade := range grades {
-				if want := (2 + uint64((greatest-estimates[i])*1000)) * uint64(1-existing[i]>>40); grade != want {
-					t.Errorf("object %d of %d has grade %d, want %d", i, n, grade, want)
+			AssignBuckets(set, buckets, estimates, existing, greatest, 1000)
+			for i, bucket := range buckets {
+				if want := (2 + uint64((greatest-estimates[i])*1000)) * uint64(1-existing[i]>>40); bucket != want {
+					t.Errorf("object %d of %d has bucket %d, want %d", i, n, bucket, want)
 				}
 			}
 		}
@@ -78,12 +78,12 @@ func TestUnpackStopsAtACloseItem(t *testing.T) {
 				continue // the last item has no next
 			}
 			objects, items, order := guarded(t, n, r.Int), guarded(t, n, r.Uint64), r.Perm(n)
-			grade := uint64(0)
+			bucket := uint64(0)
 			for i, object := range order {
-				if items[i] = Item(grade, object); i == want {
-					grade += r.Uint64N(2)
+				if items[i] = Item(bucket, object); i == want {
+					bucket += r.Uint64N(2)
 				} else {
-					grade += 2
+					bucket += 2
 				}
 			}
 			if done := Unpack(set, objects, items); done != want || !slices.Equal(objects[:done], order[:done]) {

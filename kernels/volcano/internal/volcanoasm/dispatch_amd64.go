@@ -6,12 +6,12 @@ import "github.com/schedkern/schedkern/kernels/isa"
 
 // Pour offers each open queue its part of the remainder, and sets given to the
 // sum of the increases, added in order.
-func (round *Round) Pour(set isa.Set, given, remainder *Quad, stakes []Stake) {
+func (round *Round) Pour(set isa.Set, given, remainder *Quad, entitlements []Entitlement) {
 	if set < isa.AVX2 {
-		round.pourPortable(given, remainder, stakes)
+		round.pourPortable(given, remainder, entitlements)
 		return
 	}
-	pourAVX2(given, remainder, &stakes[0].Deserved[0], round.Open, &round.Parts[0], &round.Moved[0], &round.Wanting[0])
+	pourAVX2(given, remainder, &entitlements[0], round.Open, &round.Parts[0], &round.Moved[0], &round.Wanting[0])
 }
 
 // Climb recomputes a present queue from its children, then its parent, and so on.
@@ -21,5 +21,11 @@ func (t *Tree) Climb(set isa.Set, from, until int32) {
 		t.climbPortable(from, until)
 		return
 	}
-	climbAVX2(&t.Branches[0].Weight, &t.Nodes[0].Share, len(t.Nodes), &t.Vectors[0][0], t.Divisors, from, until)
+	climbAVX2(&t.Branches[0], &t.Nodes[0], len(t.Nodes), &t.Vectors[0], t.Divisors, from, until)
 }
+
+//go:noescape
+func pourAVX2(given *Quad, remainder *Quad, entitlements *Entitlement, open []int32, parts *float64, moved *byte, wanting *byte)
+
+//go:noescape
+func climbAVX2(branches *Branch, nodes *Node, count int, vectors *Quad, divisors []Quad, from int32, until int32)

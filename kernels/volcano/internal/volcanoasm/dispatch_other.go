@@ -6,8 +6,8 @@ import "github.com/schedkern/schedkern/kernels/isa"
 
 // Pour offers each open queue its part of the remainder, and sets given to the
 // sum of the increases, added in order.
-func (round *Round) Pour(_ isa.Set, given, remainder *Quad, stakes []Stake) {
-	round.pourPortable(given, remainder, stakes)
+func (round *Round) Pour(_ isa.Set, given, remainder *Quad, entitlements []Entitlement) {
+	round.pourPortable(given, remainder, entitlements)
 }
 
 // Climb recomputes a present queue from its children, then its parent, and so on.

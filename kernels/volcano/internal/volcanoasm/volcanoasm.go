@@ -6,10 +6,10 @@ package volcanoasm
 
 import "unsafe"
 
-//go:generate go run -C ../../../internal/asmgen ./volcano -out ../../volcano/internal/volcanoasm/volcano_amd64.s -stubs ../../volcano/internal/volcanoasm/volcano_amd64.go -pkg volcanoasm
+//go:generate go run -C ../../../internal/asmgen ./volcano -out ../../volcano/internal/volcanoasm/volcano_amd64.s
 
 // The assembly multiplies by these sizes with shifts.
 var (
 	_ [1 << 4]byte = [unsafe.Sizeof(Node{})]byte{}
-	_ [1 << 7]byte = [unsafe.Sizeof(Stake{})]byte{}
+	_ [1 << 7]byte = [unsafe.Sizeof(Entitlement{})]byte{}
 )

@@ -21,7 +21,7 @@ func guarded[T any](t *testing.T, records ...T) []T {
 // poured is everything that Pour reads or writes.
 type poured struct {
 	Round
-	Stakes           []Stake
+	Entitlements     []Entitlement
 	Given, Remainder []float64
 }
 
@@ -30,12 +30,12 @@ func pourRandom(t *testing.T, set isa.Set, n int) poured {
 	rng := rand.New(rand.NewPCG(uint64(n), 0))
 	amount := func() float64 { return float64(rng.IntN(6)) / 10 }
 	p := poured{
-		Stakes:    guarded(t, make([]Stake, n)...),
-		Given:     guard.Clone(t, []float64{1, 1, 1, 1}),
-		Remainder: guard.Clone(t, []float64{amount(), amount(), amount(), amount()}),
+		Entitlements: guarded(t, make([]Entitlement, n)...),
+		Given:        guard.Clone(t, []float64{1, 1, 1, 1}),
+		Remainder:    guard.Clone(t, []float64{amount(), amount(), amount(), amount()}),
 	}
-	for i := range p.Stakes {
-		s := &p.Stakes[i]
+	for i := range p.Entitlements {
+		s := &p.Entitlements[i]
 		for r := range s.Deserved {
 			s.Guarantee[r], s.Enough[r] = amount()*float64(rng.IntN(2)), amount()
 			s.Ceiling[r] = amount()
@@ -47,7 +47,7 @@ func pourRandom(t *testing.T, set isa.Set, n int) poured {
 	flags := make([]byte, len(p.Open))
 	p.Round = Round{guard.Clone(t, p.Open), guard.Clone(t, p.Parts), guard.Clone(t, flags), guard.Clone(t, flags)}
 	for range 2 {
-		p.Pour(set, (*[4]float64)(p.Given), (*[4]float64)(p.Remainder), p.Stakes)
+		p.Pour(set, (*[4]float64)(p.Given), (*[4]float64)(p.Remainder), p.Entitlements)
 	}
 	return p
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
-// PutLeads leaves all the work to the caller: this build has no vector routine.
-func PutLeads(isa.Set, []Lead, []uint64, *[]float64, uintptr, *[kernels.MaxResources]float64) (done, length int) {
+// PutPrefixes leaves all the work to the caller: this build has no vector routine.
+func PutPrefixes(isa.Set, []Prefix, []uint64, *[]float64, uintptr, *[kernels.MaxResources]float64) (done, length int) {
 	return 0, 0
 }

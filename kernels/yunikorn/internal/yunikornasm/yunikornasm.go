@@ -1,9 +1,9 @@
 // Package yunikornasm holds the vector routine of package yunikorn.
 package yunikornasm
 
-//go:generate go run -C ../../../internal/asmgen ./yunikorn -out ../../yunikorn/internal/yunikornasm/yunikorn_amd64.s -stubs ../../yunikorn/internal/yunikornasm/yunikorn_amd64.go -pkg yunikornasm
+//go:generate go run -C ../../../internal/asmgen ./yunikorn -out ../../yunikorn/internal/yunikornasm/yunikorn_amd64.s
 
-// A Lead holds the bits of the three greatest of an application's shares that are
+// A Prefix holds the bits of the three greatest of an application's shares that are
 // above 0, greatest first, with 0 for any that is lacking. A fourth 0 fills the
 // vector.
-type Lead = [4]int64
+type Prefix = [4]int64

@@ -17,40 +17,40 @@ const (
 	greater     = U8(0x1e)
 )
 
-// books are the registers through which a routine reads a drfasm.Books. The
-// signatures say *byte for *Books and *Task, which this module cannot name.
-type books struct {
+// tables are the registers through which a routine reads a drfasm.Tables. The
+// signatures say *byte for *Tables and *Task, which this module cannot name.
+type tables struct {
 	base reg.Register
 	zero reg.VecVirtual
 }
 
-func loadBooks() books { return books{emit.Word("books"), emit.Zero()} }
+func loadTables() tables { return tables{emit.Word("tables"), emit.Zero()} }
 
 // eachWidth emits a routine's body twice: without loops for rows of one vector,
 // which are the rule, and then for any. Each must end in a return.
-func (b books) eachWidth(narrow func(), wide func(stride reg.Register)) {
-	CMPQ(emit.Field(b.base, "Books_Stride"), U8(lanes))
+func (t tables) eachWidth(narrow func(), wide func(stride reg.Register)) {
+	CMPQ(emit.Field(t.base, "Tables_Stride"), U8(lanes))
 	JNE(LabelRef("wide"))
 	narrow()
 	Label("wide")
-	wide(field(b.base, "Books_Stride"))
+	wide(field(t.base, "Tables_Stride"))
 }
 
 // ratios turns amounts into their ratios, none of which is below +0 or NaN.
-func (b books) ratios(at cursor, amounts reg.VecVirtual) reg.VecVirtual {
+func (t tables) ratios(at cursor, amounts reg.VecVirtual) reg.VecVirtual {
 	least := YMM()
-	VCMPPD(notEqual, b.zero, amounts, least)
-	VANDPD(emit.FieldAt(at(b.base), "Books_ifHeld"), least, least)
-	VDIVPD(emit.FieldAt(at(b.base), "Books_divisor"), amounts, amounts)
+	VCMPPD(notEqual, t.zero, amounts, least)
+	VANDPD(emit.FieldAt(at(t.base), "Tables_ifHeld"), least, least)
+	VDIVPD(emit.FieldAt(at(t.base), "Tables_divisor"), amounts, amounts)
 	VMAXPD(least, amounts, amounts)
 	return amounts
 }
 
-// refuseOverdraft jumps to the label "refuse" if a request may not emit.Leave so little.
-func (b books) refuseOverdraft(at cursor, request, left reg.VecVirtual) {
+// refuseOverdraft jumps to the label "refuse" if a request may not leave so little.
+func (t tables) refuseOverdraft(at cursor, request, left reg.VecVirtual) {
 	matters, overdrawn := YMM(), YMM()
-	VCMPPD(greater, emit.FieldAt(at(b.base), "Books_negligible"), request, matters)
-	VCMPPD(lessOrEqual, emit.FieldAt(at(b.base), "Books_refusedAt"), left, overdrawn)
+	VCMPPD(greater, emit.FieldAt(at(t.base), "Tables_negligible"), request, matters)
+	VCMPPD(lessOrEqual, emit.FieldAt(at(t.base), "Tables_refusedAt"), left, overdrawn)
 	VTESTPD(matters, overdrawn)
 	JNZ(LabelRef("refuse"))
 }
