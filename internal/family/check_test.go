@@ -30,7 +30,7 @@ func TestChecksRunOnEveryFastPathAndNoOther(t *testing.T) {
 	}
 }
 
-func TestAssumeAndRequireEndOnlyTheirOwnCheck(t *testing.T) {
+func TestAssumeAndAssertEndOnlyTheirOwnCheck(t *testing.T) {
 	type trial = family.Trial[peakIn, peakOut]
 	toy := toyKernel(slices.Max)
 	toy.Checks = []family.Check[peakIn, peakOut]{
@@ -41,13 +41,14 @@ func TestAssumeAndRequireEndOnlyTheirOwnCheck(t *testing.T) {
 		{Of: "stopped", Run: func(t *trial, _ isa.Set) error {
 			t.Assume(true)
 			t.Require(nil)
-			t.Require(errors.New("a step fails"))
+			t.Assert(true, "this holds")
+			t.Assert(false, "step %d fails", 4)
 			return nil
 		}},
 	}
 	var finding *family.Finding
 	err := toy.Input(peakIn{Loads: []int64{1}}).Judge(family.Judging{Impls: family.FastImpls(false)})
-	if !errors.As(err, &finding) || finding.Detail != "stopped: a step fails" {
+	if !errors.As(err, &finding) || finding.Detail != "stopped: step 4 fails" {
 		t.Errorf("got %v", err)
 	}
 }

@@ -74,6 +74,13 @@ func (w *Witness) Require(err error) {
 	}
 }
 
+// Assert ends the law with the formatted message unless its claim holds.
+func (w *Witness) Assert(claim bool, format string, args ...any) {
+	if !claim {
+		w.Require(fmt.Errorf(format, args...))
+	}
+}
+
 // Assume ends the law with [ErrSkip] unless its premise holds.
 func (w *Witness) Assume(premise bool) {
 	if !premise {

@@ -170,14 +170,10 @@ func shufflePeers(s *draw.Source, m apexref.Model) apexref.Model {
 // timeout picks a tick, and asks for the pending list just before and after it.
 func timeout(t *reissueTrial) error {
 	ticks := slices.DeleteFunc(lists.Indices(len(t.In.Steps)), func(i int) bool { return !isTick(t.In.Steps[i]) })
-	switch {
-	case slices.ContainsFunc(t.Out.Pending, func(p apexref.Pending) bool { return p.Kind == apexref.Unplaceable }):
-		return fmt.Errorf("a pending request is %s", apexref.Unplaceable)
-	case len(ticks) != len(t.Out.Ticks):
-		return fmt.Errorf("%d ticks have %d answers", len(ticks), len(t.Out.Ticks))
-	case len(ticks) == 0:
-		return family.ErrSkip
-	}
+	unplaceable := func(p apexref.Pending) bool { return p.Kind == apexref.Unplaceable }
+	t.Assert(!slices.ContainsFunc(t.Out.Pending, unplaceable), "a pending request is %s", apexref.Unplaceable)
+	t.Assert(len(ticks) == len(t.Out.Ticks), "%d ticks have %d answers", len(ticks), len(t.Out.Ticks))
+	t.Assume(len(ticks) > 0)
 	n := t.Draw().Index(len(ticks))
 	before := t.MustAsk(apexref.ReissueIn{Model: t.In.Model, Steps: t.In.Steps[:ticks[n]]})
 	after := t.MustAsk(apexref.ReissueIn{Model: t.In.Model, Steps: t.In.Steps[:ticks[n]+1]})
@@ -216,9 +212,7 @@ func except(t *exceptTrial) error {
 		delete(listable, name)
 	}
 	for _, host := range t.Out.Hosts {
-		if !listable[host] {
-			return fmt.Errorf("%q is excepted, or is the base of no name", host)
-		}
+		t.Assert(listable[host], "%q is excepted, or is the base of no name", host)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package drf
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -19,9 +18,7 @@ func checkBatch(t *shareTrial, set isa.Set) error {
 	b := newBuilder(set, t.In.Total, t.In.Allocated)
 	shares, err := b.pool.AppendShares(nil, b.byColumn(slices.Repeat([]resources{t.In.Allocated}, jobs)))
 	for job, got := range shares {
-		if math.Float64bits(got) != math.Float64bits(t.Out.Share) {
-			return fmt.Errorf("as job %d of a batch the share is %v", job, got)
-		}
+		t.Assert(math.Float64bits(got) == math.Float64bits(t.Out.Share), "as job %d of a batch the share is %v", job, got)
 	}
 	return cmp.Or(b.err, err)
 }

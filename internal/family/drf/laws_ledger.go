@@ -43,16 +43,13 @@ type tally struct {
 	jobs, namespaces map[string]resources
 }
 
-func newTally() tally {
-	return tally{map[string]string{}, map[string]resources{}, map[string]resources{}}
-}
-
-func (t tally) addJob(id, namespace string, held resources) {
-	t.namespaceOf[id], t.jobs[id] = namespace, resources{}
-	if t.namespaces[namespace] == nil {
-		t.namespaces[namespace] = resources{}
+func newTally(jobs []drfref.Job) tally {
+	t := tally{map[string]string{}, map[string]resources{}, map[string]resources{}}
+	for _, job := range jobs {
+		t.namespaceOf[job.ID], t.jobs[job.ID] = job.Namespace, sum(job.Allocated)
+		t.namespaces[job.Namespace] = sum(t.namespaces[job.Namespace], job.Allocated)
 	}
-	t.move(id, held, 1)
+	return t
 }
 
 // move adds a multiple of request to a job, and reports whether the job is known.
@@ -66,11 +63,9 @@ func (t tally) move(job string, request resources, times float64) bool {
 }
 
 func openingTally(in drfref.LedgerIn) tally {
-	t := newTally()
-	for _, job := range in.Jobs {
-		t.addJob(job.ID, job.Namespace, openingHolding(job))
-	}
-	return t
+	return newTally(lists.Map(in.Jobs, func(job drfref.LedgerJob) drfref.Job {
+		return drfref.Job{ID: job.ID, Namespace: job.Namespace, Allocated: openingHolding(job)}
+	}))
 }
 
 // conserved returns the shares of the plain sums. It reports false if a sum
@@ -106,9 +101,7 @@ func sharesOf(total resources, holdings map[string]resources) map[string]float64
 func ledgerConserves(t *ledgerTrial) error {
 	want, ok := conserved(t.In)
 	t.Assume(ok)
-	if t.Refusal != "" {
-		return fmt.Errorf("no holding goes below zero, but it is refused as %w", t.Refusal)
-	}
+	t.Assert(t.Refusal == "", "no holding goes below zero, but it is refused as %w", t.Refusal)
 	return family.Same("out", t.Out, want)
 }
 
@@ -131,14 +124,10 @@ func namespacesCoverJobs(t *ledgerTrial) error {
 	_, ok := conserved(t.In)
 	t.Assume(ok && t.In.NamespaceOrder)
 	for i := range min(len(t.Out.JobSteps), len(t.Out.NamespaceSteps)) {
-		if t.Out.NamespaceSteps[i] < t.Out.JobSteps[i] {
-			return fmt.Errorf("at step %d the job has more than its namespace", i)
-		}
+		t.Assert(t.Out.NamespaceSteps[i] >= t.Out.JobSteps[i], "at step %d the job has more than its namespace", i)
 	}
 	for _, job := range t.In.Jobs {
-		if t.Out.Namespaces[job.Namespace] < t.Out.Jobs[job.ID] {
-			return fmt.Errorf("job %q has more than its namespace", job.ID)
-		}
+		t.Assert(t.Out.Namespaces[job.Namespace] >= t.Out.Jobs[job.ID], "job %q has more than its namespace", job.ID)
 	}
 	return nil
 }

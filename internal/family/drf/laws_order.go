@@ -1,12 +1,13 @@
 package drf
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/internal/laws"
+	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/props/draw"
 )
@@ -69,18 +70,14 @@ func (s sides[In]) isWeak(t *family.Trial[In, drfref.OrderOut]) error {
 }
 
 var weightLaw = family.Law[drfref.NamespaceOrderIn, drfref.OrderOut]{
-	Name: "drf.weight_monotone",
-	Says: "Raising a weight never moves a namespace later.",
-	Check: func(t *family.Trial[drfref.NamespaceOrderIn, drfref.OrderOut]) error {
-		in, weight := t.In, int64(1)
-		if in.Left.Weight != nil {
-			weight = *in.Left.Weight
-		}
-		weight = t.Draw().Int64(weight, math.MaxInt64)
-		in.Left.Weight = &weight
-		if raised := t.MustAsk(in); raised.Order > t.Out.Order {
-			return fmt.Errorf("with a left weight of %d, the order is %d", weight, raised.Order)
-		}
-		return nil
-	},
+	Name: "drf.weight_monotone", Says: "Raising a weight never moves a namespace later.", Check: weightIsMonotone,
+}
+
+func weightIsMonotone(t *family.Trial[drfref.NamespaceOrderIn, drfref.OrderOut]) error {
+	in := t.In
+	weight := t.Draw().Int64(*cmp.Or(in.Left.Weight, ptr.To[int64](1)), math.MaxInt64)
+	in.Left.Weight = &weight
+	raised := t.MustAsk(in)
+	t.Assert(raised.Order <= t.Out.Order, "with a left weight of %d, the order is %d", weight, raised.Order)
+	return nil
 }

@@ -25,9 +25,7 @@ var shareLaws = []family.Law[drfref.ShareIn, drfref.ShareOut]{
 func shareHasSign(t *shareTrial) error {
 	_, nameless := t.In.Total[""]
 	t.Assume(!nameless)
-	if math.Signbit(t.Out.Share) || (t.Out.Share == 0) != (t.Out.Dominant == "") {
-		return fmt.Errorf("the share is %v, with %q dominant", t.Out.Share, t.Out.Dominant)
-	}
+	t.Assert(!math.Signbit(t.Out.Share) && (t.Out.Share == 0) == (t.Out.Dominant == ""), "the share is %v, with %q dominant", t.Out.Share, t.Out.Dominant)
 	return nil
 }
 
@@ -35,9 +33,7 @@ func shareIsBounded(t *shareTrial) error {
 	for name, amount := range t.In.Allocated {
 		t.Assume(t.In.Total[name] == 0 || amount <= t.In.Total[name])
 	}
-	if t.Out.Share > 1 {
-		return fmt.Errorf("the share is %v", t.Out.Share)
-	}
+	t.Assert(t.Out.Share <= 1, "the share is %v", t.Out.Share)
 	return nil
 }
 

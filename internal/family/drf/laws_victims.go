@@ -37,17 +37,9 @@ func padVictims(in drfref.VictimsIn, pad func(resources) resources) drfref.Victi
 	return in
 }
 
-func victimsTally(in drfref.VictimsIn) tally {
-	t := newTally()
-	for _, job := range in.Jobs {
-		t.addJob(job.ID, job.Namespace, job.Allocated)
-	}
-	return t
-}
-
 // covered reports whether no sum rounds and every job holds all its candidates.
 func covered(in drfref.VictimsIn) bool {
-	held := victimsTally(in)
+	held := newTally(in.Jobs)
 	for _, c := range in.Candidates {
 		if held.move(c.Job, c.Request, -1) && inDebt(held.jobs[c.Job]) {
 			return false
@@ -57,20 +49,16 @@ func covered(in drfref.VictimsIn) bool {
 }
 
 func victimsAreDistinct(t *victimsTrial) error {
-	known := victimsTally(t.In).jobs
+	known := newTally(t.In.Jobs).jobs
 	for _, i := range t.Out.Victims {
-		if i < 0 || i >= len(t.In.Candidates) || known[t.In.Candidates[i].Job] == nil {
-			return fmt.Errorf("%d is no candidate of a known job", i)
-		}
+		t.Assert(i >= 0 && i < len(t.In.Candidates) && known[t.In.Candidates[i].Job] != nil, "%d is no candidate of a known job", i)
 	}
 	return laws.Distinct(t.Out.Victims)
 }
 
 func victimsAreAnswered(t *victimsTrial) error {
 	t.Assume(covered(t.In))
-	if t.Refusal != "" {
-		return fmt.Errorf("no remainder goes below zero, but it is refused as %w", t.Refusal)
-	}
+	t.Assert(t.Refusal == "", "no remainder goes below zero, but it is refused as %w", t.Refusal)
 	return nil
 }
 
@@ -89,16 +77,14 @@ func victimsArePrefixes(t *victimsTrial) error {
 		evicted[i] = true
 	}
 	for i, c := range t.In.Candidates {
-		if evicted[i] && spared[c.Job] {
-			return fmt.Errorf("candidate %d is a victim, but an earlier one of job %q is not", i, c.Job)
-		}
+		t.Assert(!evicted[i] || !spared[c.Job], "candidate %d is a victim, but an earlier one of job %q is not", i, c.Job)
 		spared[c.Job] = !evicted[i]
 	}
 	return nil
 }
 
 func ownNamespaceIsPlain(t *victimsTrial) error {
-	in, namespaceOf := t.In, victimsTally(t.In).namespaceOf
+	in, namespaceOf := t.In, newTally(t.In.Jobs).namespaceOf
 	own := namespaceOf[in.Preemptor.Job]
 	t.Assume(!in.NamespaceOrder || !slices.ContainsFunc(in.Candidates, func(c drfref.Claim) bool { return namespaceOf[c.Job] != own }))
 	in.Jobs = lists.Edited(in.Jobs, func(job *drfref.Job) { job.Namespace = own })
@@ -107,7 +93,7 @@ func ownNamespaceIsPlain(t *victimsTrial) error {
 }
 
 func victimsDoNotOvershoot(t *victimsTrial) error {
-	in, held := t.In, victimsTally(t.In)
+	in, held := t.In, newTally(t.In.Jobs)
 	t.Assume(len(t.Out.Victims) > 0 && covered(in) && held.jobs[in.Preemptor.Job] != nil)
 	key := func(job string, extra resources) float64 {
 		if !in.NamespaceOrder {
@@ -123,16 +109,15 @@ func victimsDoNotOvershoot(t *victimsTrial) error {
 	for _, i := range t.Out.Victims {
 		job := in.Candidates[i].Job
 		own := in.NamespaceOrder && held.namespaceOf[job] == held.namespaceOf[in.Preemptor.Job]
-		if kept := key(job, nil); !own && claim-kept > delta {
-			return fmt.Errorf("the side of victim %d is left with %v, against the preemptor's %v", i, kept, claim)
-		}
+		kept := key(job, nil)
+		t.Assert(own || claim-kept <= delta, "the side of victim %d is left with %v, against the preemptor's %v", i, kept, claim)
 	}
 	return nil
 }
 
 func victimsIgnoreUnknownJobs(t *victimsTrial) error {
 	t.Assume(victimsSumsAreFixed(t.In))
-	in, known := t.In, victimsTally(t.In).jobs
+	in, known := t.In, newTally(t.In.Jobs).jobs
 	unknown := drfref.Claim{Job: unknownID(known), Request: resources{cpu: 1000}}
 	in.Candidates = append(lists.Map(in.Candidates, func(c drfref.Claim) drfref.Claim {
 		if known[c.Job] == nil {

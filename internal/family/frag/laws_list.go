@@ -34,9 +34,7 @@ func typicalIsDistribution(t *typicalTrial) error {
 	t.Assume(len(list) > 0)
 	total := 0.0
 	for i, e := range list {
-		if i > 0 && e.Freq > list[i-1].Freq {
-			return fmt.Errorf("entry %d is more frequent than the one before it", i)
-		}
+		t.Assert(i == 0 || e.Freq <= list[i-1].Freq, "entry %d is more frequent than the one before it", i)
 		total += float64(e.Freq)
 	}
 	roundings := len(list)
@@ -57,9 +55,7 @@ func thresholdOnlyAppends(t *typicalTrial) error {
 	higher.Threshold = t.Draw().Int(t.In.Threshold, max(t.In.Threshold, 101))
 	got := t.MustAsk(higher)
 	for i, e := range t.Out.Typical {
-		if i >= len(got.Typical) || got.Typical[i].Pod != e.Pod {
-			return fmt.Errorf("at a threshold of %d, entry %d is gone or different", higher.Threshold, i)
-		}
+		t.Assert(i < len(got.Typical) && got.Typical[i].Pod == e.Pod, "at a threshold of %d, entry %d is gone or different", higher.Threshold, i)
 	}
 	return nil
 }
@@ -134,9 +130,7 @@ func addShows(t *accumulateTrial) error {
 		}
 	case fragref.AddAmount, fragref.AddRatio:
 		i := slices.Index(fragref.Classes(), *t.In.Class)
-		if i < 0 {
-			return fmt.Errorf("it accepts an add to %q, which is no class", *t.In.Class)
-		}
+		t.Assert(i >= 0, "it accepts an add to %q, which is no class", *t.In.Class)
 		added[i] = float64(*t.In.Value)
 	default:
 		return family.ErrSkip

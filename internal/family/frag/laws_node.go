@@ -87,9 +87,7 @@ func moreGPUStaysUsable(t *amountTrial) error {
 	freer.Node.GPUs = slices.Clone(t.In.Node.GPUs)
 	freer.Node.GPUs[j] = t.Draw().Int(freer.Node.GPUs[j], frag.Whole)
 	got := t.MustAsk(freer)
-	if len(got.Amount) != frag.NumClasses {
-		return fmt.Errorf("with more GPU there are %d amounts", len(got.Amount))
-	}
+	t.Assert(len(got.Amount) == frag.NumClasses, "with more GPU there are %d amounts", len(got.Amount))
 	what := fmt.Sprintf("the satisfied amount against that with %d free on GPU %d", freer.Node.GPUs[j], j)
 	return atMost(what, t.Out.Amount[frag.Satisfied], got.Amount[frag.Satisfied], pairSlack(freer))
 }

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
@@ -23,9 +22,7 @@ func pickHasFewestViolations(t *pickTrial) error {
 	if len(candidates) == 0 {
 		return family.Same("node", node, -1)
 	}
-	if node < 0 || node >= len(candidates) {
-		return fmt.Errorf("there is no candidate %d", node)
-	}
+	t.Assert(node >= 0 && node < len(candidates), "there is no candidate %d", node)
 	fewest := slices.MinFunc(candidates, func(a, b kuberef.Candidate) int { return cmp.Compare(a.Violations, b.Violations) })
 	return family.Same("the node's violations", candidates[node].Violations, fewest.Violations)
 }
@@ -46,12 +43,9 @@ func pickIgnoresOrder(t *pickTrial) error {
 // answer may be another, but only one that ties with it on every key.
 func picksAsWell(t *pickTrial, among []int) error {
 	out := t.MustAsk(kuberef.PickNodeIn{Candidates: lists.At(t.In.Candidates, among)})
-	if out.Node < 0 || out.Node >= len(among) {
-		return fmt.Errorf("among candidates %v, the node is %d", among, out.Node)
-	}
-	if other := among[out.Node]; keysOf(t.In.Candidates[other]) != keysOf(t.In.Candidates[t.Out.Node]) {
-		return fmt.Errorf("among candidates %v, it picks %d", among, other)
-	}
+	t.Assert(out.Node >= 0 && out.Node < len(among), "among candidates %v, the node is %d", among, out.Node)
+	other := among[out.Node]
+	t.Assert(keysOf(t.In.Candidates[other]) == keysOf(t.In.Candidates[t.Out.Node]), "among candidates %v, it picks %d", among, other)
 	return nil
 }
 

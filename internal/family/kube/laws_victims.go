@@ -2,7 +2,6 @@ package kube
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -40,9 +39,7 @@ func compareImportance(a, b kuberef.Pod) int {
 func victimsAreRanked(t *victimsTrial) error {
 	pods, victims := t.In.Pods, t.Out.Victims
 	for _, pod := range victims {
-		if pod < 0 || pod >= len(pods) || pods[pod].Priority >= t.In.Preemptor.Priority {
-			return fmt.Errorf("%d is no pod of a lower priority", pod)
-		}
+		t.Assert(pod >= 0 && pod < len(pods) && pods[pod].Priority < t.In.Preemptor.Priority, "%d is no pod of a lower priority", pod)
 	}
 	return cmp.Or(laws.Distinct(victims), laws.Sorted(victims, func(a, b int) int { return compareImportance(pods[a], pods[b]) }))
 }
@@ -133,9 +130,7 @@ func violationsAreBounded(t *victimsTrial) error {
 	for _, pod := range t.Out.Victims {
 		drawing += min(len(drawsOf(t.In.Pods[pod])), 1)
 	}
-	if t.Out.Violations < 0 || t.Out.Violations > drawing {
-		return fmt.Errorf("there are %d violations, and %d such victims", t.Out.Violations, drawing)
-	}
+	t.Assert(t.Out.Violations >= 0 && t.Out.Violations <= drawing, "there are %d violations, and %d such victims", t.Out.Violations, drawing)
 	return nil
 }
 
@@ -157,9 +152,7 @@ func budgetsAreKept(t *victimsTrial) error {
 		}
 		overdrawing += overdraws
 	}
-	if overdrawing > t.Out.Violations {
-		return fmt.Errorf("%d victims overdraw a budget, but there are %d violations", overdrawing, t.Out.Violations)
-	}
+	t.Assert(overdrawing <= t.Out.Violations, "%d victims overdraw a budget, but there are %d violations", overdrawing, t.Out.Violations)
 	return nil
 }
 
@@ -169,9 +162,7 @@ func ampleBudgetsAreNone(t *victimsTrial) error {
 	ample.Budgets = slices.Repeat([]int64{int64(len(t.In.Pods))}, len(t.In.Budgets))
 	none.Budgets, none.Pods = nil, withBudgets(t.In.Pods, func([]int) []int { return nil })
 	got, want := t.MustAsk(ample), t.MustAsk(none)
-	if got.Status != t.Out.Status {
-		return errors.New("ample budgets change the status")
-	}
+	t.Assert(got.Status == t.Out.Status, "ample budgets change the status")
 	return family.Same("with ample budgets, the answer", got, want)
 }
 
@@ -201,9 +192,8 @@ func podOrderIsFree(t *victimsTrial) error {
 	in, order := t.In, permutation(t.Draw(), len(t.In.Pods))
 	in.Pods = lists.At(in.Pods, order)
 	out := t.MustAsk(in)
-	if slices.ContainsFunc(out.Victims, func(pod int) bool { return pod < 0 || pod >= len(order) }) {
-		return fmt.Errorf("with the pods in the order %v, the victims are %v", order, out.Victims)
-	}
+	unknown := func(pod int) bool { return pod < 0 || pod >= len(order) }
+	t.Assert(!slices.ContainsFunc(out.Victims, unknown), "with the pods in the order %v, the victims are %v", order, out.Victims)
 	out.Victims = lists.At(order, out.Victims)
 	return family.Same(fmt.Sprintf("with the pods in the order %v, the answer in the old numbers", order), out, t.Out)
 }

@@ -48,9 +48,8 @@ func withinNominal(t *trial) error {
 			t.Assume(used <= n.Quota[slot].Nominal && used != kueueref.Unlimited)
 		}
 	}
-	if i := slices.IndexFunc(t.Out.Nodes, func(s kueueref.Score) bool { return s.Borrowing }); i >= 0 {
-		return fmt.Errorf("node %d borrows", i)
-	}
+	i := slices.IndexFunc(t.Out.Nodes, func(s kueueref.Score) bool { return s.Borrowing })
+	t.Assert(i < 0, "node %d borrows", i)
 	return nil
 }
 
@@ -58,9 +57,7 @@ func withinNominal(t *trial) error {
 // node has a score.
 func askScores(t *trial, in shareIn) []kueueref.Score {
 	out := t.MustAsk(in)
-	if len(out.Nodes) != len(in.Nodes) {
-		t.Require(fmt.Errorf("%d nodes get %d scores", len(in.Nodes), len(out.Nodes)))
-	}
+	t.Assert(len(out.Nodes) == len(in.Nodes), "%d nodes get %d scores", len(in.Nodes), len(out.Nodes))
 	return out.Nodes
 }
 
@@ -112,13 +109,11 @@ func roundedFollowsOrder(t *trial) error {
 	weightless := -1
 	for _, i := range t.Out.Order {
 		s := t.Out.Nodes[i]
-		switch {
-		case s.Rounded < floor:
-			return fmt.Errorf("node %d has the rounded share %d, where at least %d is due", i, s.Rounded, floor)
-		case t.In.Nodes[i].Weight == 0 && s.Ratio > 0:
+		t.Assert(s.Rounded >= floor, "node %d has the rounded share %d, where at least %d is due", i, s.Rounded, floor)
+		if t.In.Nodes[i].Weight == 0 && s.Ratio > 0 {
 			weightless = i
-		case weightless >= 0:
-			return fmt.Errorf("node %d borrows with weight 0, yet comes before node %d", weightless, i)
+		} else {
+			t.Assert(weightless < 0, "node %d borrows with weight 0, yet comes before node %d", weightless, i)
 		}
 		floor = s.Rounded
 	}

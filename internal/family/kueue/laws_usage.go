@@ -1,7 +1,6 @@
 package kueue
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
@@ -26,9 +25,7 @@ func piecewiseUsage(t *trial) error {
 		}
 	}
 	for i, s := range t.Out.Nodes {
-		if s.Borrowing != borrowing[i] {
-			return fmt.Errorf("node %d has borrowing %t, want %t", i, s.Borrowing, borrowing[i])
-		}
+		t.Assert(s.Borrowing == borrowing[i], "node %d has borrowing %t, want %t", i, s.Borrowing, borrowing[i])
 	}
 	return nil
 }

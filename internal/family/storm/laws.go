@@ -2,7 +2,6 @@ package storm
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -74,9 +73,7 @@ func availabilityBounds(t *availabilityTrial) error {
 	average, minimum := t.Out.Average, t.Out.Minimum
 	// Rounding allows 1e-12 within ±100, and as much in proportion below -100.
 	slack := 1e-12 * max(1, -minimum/100)
-	if min(average, minimum) < least || max(average, minimum) > 100 || minimum > average+slack {
-		return fmt.Errorf("the average is %v and the minimum %v", average, minimum)
-	}
+	t.Assert(min(average, minimum) >= least && max(average, minimum) <= 100 && minimum <= average+slack, "the average is %v and the minimum %v", average, minimum)
 	return nil
 }
 
@@ -90,22 +87,17 @@ func availabilityMonotone(t *availabilityTrial) error {
 	t.Assume(len(names) > 0)
 	raised, name := cloneAvailability(t.In), draw.OneOf(t.Draw(), names...)
 	amount, total := t.In.Available[name], t.In.Total[name]
-	if amount > total {
-		return fmt.Errorf("more %q than the total was not refused", name)
-	}
+	t.Assert(amount <= total, "more %q than the total was not refused", name)
 	raised.Available[name] = draw.OneOf(t.Draw(), total, math.Nextafter(amount, total), max(amount, total/2))
-	if out := t.MustAsk(raised); out.Average < t.Out.Average || out.Minimum < t.Out.Minimum {
-		return fmt.Errorf("raising %q to %v gives %+v", name, raised.Available[name], out)
-	}
+	out := t.MustAsk(raised)
+	t.Assert(out.Average >= t.Out.Average && out.Minimum >= t.Out.Minimum, "raising %q to %v gives %+v", name, raised.Available[name], out)
 	return nil
 }
 
 func rankSorted(t *rankTrial) error {
 	existing := lists.ToMap(t.In.Objects, func(o stormref.Object) (string, int64) { return o.ID, o.Existing })
 	order, scores := t.Out.Order, t.Out.Scores
-	if len(scores) != len(order) {
-		return fmt.Errorf("%d places have %d scores", len(order), len(scores))
-	}
+	t.Assert(len(scores) == len(order), "%d places have %d scores", len(order), len(scores))
 	score := lists.ToMap(lists.Indices(len(order)), func(i int) (string, float64) { return order[i], scores[i] })
 	return cmp.Or(
 		laws.Permutation(order, len(existing), func(id string) bool { _, listed := existing[id]; return listed }),
@@ -117,9 +109,7 @@ func rankSorted(t *rankTrial) error {
 
 func scoreBounds(t *rankTrial) error {
 	for _, score := range t.Out.Scores {
-		if math.Abs(score) > 100 {
-			return fmt.Errorf("a score is %v", score)
-		}
+		t.Assert(math.Abs(score) <= 100, "a score is %v", score)
 	}
 	return nil
 }
@@ -157,14 +147,11 @@ func orderComplete(t *orderTrial) error {
 		if system(c.ID) {
 			continue
 		}
-		if pending := c.Executors - c.Placed; extra[c.ID] != pending {
-			return fmt.Errorf("%q appears %d times, with %d pending", c.ID, extra[c.ID], pending)
-		}
+		pending := c.Executors - c.Placed
+		t.Assert(extra[c.ID] == pending, "%q appears %d times, with %d pending", c.ID, extra[c.ID], pending)
 		delete(extra, c.ID)
 	}
-	if len(extra) > 0 {
-		return errors.New("an unknown or system component appears")
-	}
+	t.Assert(len(extra) == 0, "an unknown or system component appears")
 	return nil
 }
 
@@ -176,9 +163,7 @@ func heaviestFirst(t *orderTrial) error {
 		return cmp.Or(weight[b.ID].Cmp(weight[a.ID]), storm.CompareIDs(a.ID, b.ID))
 	})
 	t.Assume(c.Placed != c.Executors)
-	if slices.Index(t.Out.Order, c.ID) != 0 {
-		return fmt.Errorf("%q weighs %v and is not first", c.ID, weight[c.ID])
-	}
+	t.Assert(slices.Index(t.Out.Order, c.ID) == 0, "%q weighs %v and is not first", c.ID, weight[c.ID])
 	return nil
 }
 

@@ -131,11 +131,9 @@ func placedOrStuck(t *scheduleTrial) error {
 	h, l := newHistory(t.In, t.Out), newLedger(t.In)
 	t.Assume(len(l.nodes) > 0 && l.place(slices.Concat(h.ordered, h.rest)...) == nil)
 	unplaced, err := unplacedComponents(t.In, t.Out)
+	t.Require(err)
+	t.Assert((t.Out.Status == stormref.Success) == (len(unplaced) == 0), "the status is %q with executors of %q unplaced", t.Out.Status, unplaced)
 	switch {
-	case err != nil:
-		return err
-	case (t.Out.Status == stormref.Success) != (len(unplaced) == 0):
-		return fmt.Errorf("the status is %q with executors of %q unplaced", t.Out.Status, unplaced)
 	case len(unplaced) == 0:
 		return nil
 	case h.next != nil && h.rest != nil:

@@ -62,9 +62,8 @@ func saturatedByJobs(t *hdrfTrial) error {
 		}
 	}
 	for i, q := range slices.Backward(t.In.Queues) {
-		if t.Out.Saturated[i] != (jobs[i] > 0 && saturated[i] == jobs[i]) {
-			return fmt.Errorf("queue %d (saturated: %t) has %d jobs, of which %d are saturated", i, t.Out.Saturated[i], jobs[i], saturated[i])
-		}
+		want := jobs[i] > 0 && saturated[i] == jobs[i]
+		t.Assert(t.Out.Saturated[i] == want, "queue %d (saturated: %t) has %d jobs, of which %d are saturated", i, t.Out.Saturated[i], jobs[i], saturated[i])
 		if i > 0 {
 			jobs[q.Parent] += jobs[i]
 			saturated[q.Parent] += saturated[i]
@@ -82,9 +81,7 @@ func consistentOrder(t *hdrfTrial) error {
 	in := t.In
 	in.Pairs = lists.Make(few*few, func(k int) [2]int { return [2]int{queues[k/few], queues[k%few]} })
 	out := t.MustAsk(in)
-	if len(out.Order) != len(in.Pairs) {
-		return fmt.Errorf("of %d pairs, %d are ordered", len(in.Pairs), len(out.Order))
-	}
+	t.Assert(len(out.Order) == len(in.Pairs), "of %d pairs, %d are ordered", len(in.Pairs), len(out.Order))
 	names := lists.Map(queues, func(q int) string { return "queue " + strconv.Itoa(q) })
 	says := func(a, b int) laws.Comparison {
 		return laws.Comparison{A: names[a], B: names[b], Sign: out.Order[a*few+b]}

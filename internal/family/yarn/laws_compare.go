@@ -2,7 +2,6 @@ package yarn
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/schedkern/schedkern/internal/family"
@@ -30,17 +29,13 @@ func earlierFirst(t *compareTrial) error {
 	a, b := t.In.A, t.In.B
 	pendingCounts := t.In.SizeBasedWeight && a.Used > 0
 	t.Assume(a.Used == b.Used && (a.Pending == b.Pending || !pendingCounts) && a.Start != b.Start)
-	if t.Out.Order != cmp.Compare(a.Start, b.Start) {
-		return fmt.Errorf("the starts are %d and %d, but the order is %d", a.Start, b.Start, t.Out.Order)
-	}
+	t.Assert(t.Out.Order == cmp.Compare(a.Start, b.Start), "the starts are %d and %d, but the order is %d", a.Start, b.Start, t.Out.Order)
 	return nil
 }
 
 func strictOrder(t *compareTrial) error {
 	a, b := t.In.A, t.In.B
-	if t.Out.Order == 0 && (a.Cluster != b.Cluster || a.Seq != b.Seq) {
-		return fmt.Errorf("(%d, %d) ties with (%d, %d)", a.Cluster, a.Seq, b.Cluster, b.Seq)
-	}
+	t.Assert(t.Out.Order != 0 || (a.Cluster == b.Cluster && a.Seq == b.Seq), "(%d, %d) ties with (%d, %d)", a.Cluster, a.Seq, b.Cluster, b.Seq)
 	c := blend(t.Draw(), blend(t.Draw(), a, b), drawApp(t.Draw(), math.MaxInt64))
 	return laws.WeakOrder(a, b, c, t.Out.Order, func(x, y yarnref.App) (int, error) { return ask(t, x, y), nil })
 }
@@ -50,9 +45,8 @@ func lessFirst(t *compareTrial) error {
 	less.Used, less.Pending = less.Used%(safeMemory-1), less.Pending%safeMemory
 	more := less
 	more.Used += t.Draw().Int64(1, safeMemory-1-less.Used)
-	if order := ask(t, less, more); order != -1 {
-		return fmt.Errorf("%+v against the same holding %d gives %d", less, more.Used, order)
-	}
+	order := ask(t, less, more)
+	t.Assert(order == -1, "%+v against the same holding %d gives %d", less, more.Used, order)
 	return nil
 }
 
@@ -62,8 +56,6 @@ func demandHelps(t *compareTrial) error {
 	t.Assume(t.In.SizeBasedWeight && modest.Used != 0)
 	eager := modest
 	eager.Pending += t.Draw().Int64(1, safeMemory-1-modest.Pending)
-	if ask(t, eager, modest) > 0 {
-		return fmt.Errorf("%+v moves back when it wants %d", modest, eager.Pending)
-	}
+	t.Assert(ask(t, eager, modest) <= 0, "%+v moves back when it wants %d", modest, eager.Pending)
 	return nil
 }

@@ -57,17 +57,13 @@ func eachRead(t *orderTrial, check func(q queueState, ids []string) error) error
 			q.apply(event)
 			continue
 		}
-		if len(reads) == 0 {
-			return fmt.Errorf("the read at event %d has no list", at)
-		}
+		t.Assert(len(reads) > 0, "the read at event %d has no list", at)
 		if err := check(q, reads[0]); err != nil {
 			return fmt.Errorf("the read at event %d: %w", at, err)
 		}
 		reads = reads[1:]
 	}
-	if len(reads) > 0 {
-		return fmt.Errorf("%d lists belong to no read", len(reads))
-	}
+	t.Assert(len(reads) == 0, "%d lists belong to no read", len(reads))
 	if err := check(q, t.Out.Assignment); err != nil {
 		return fmt.Errorf("assignment: %w", err)
 	}

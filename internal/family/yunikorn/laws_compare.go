@@ -84,8 +84,7 @@ func monotone(t *compareTrial) error {
 	in, name := t.In, anyResource(t)
 	t.Assume(!hasNegative(in) && in.Left[name] != math.MaxInt64)
 	in.Left = lists.With(in.Left, name, in.Left[name]+t.Draw().Int64(1, math.MaxInt64-in.Left[name]))
-	if got := t.MustAsk(in); got.Order < t.Out.Order {
-		return fmt.Errorf("the order falls from %d to %d when %q rises to %d", t.Out.Order, got.Order, name, in.Left[name])
-	}
+	got := t.MustAsk(in)
+	t.Assert(got.Order >= t.Out.Order, "the order falls from %d to %d when %q rises to %d", t.Out.Order, got.Order, name, in.Left[name])
 	return nil
 }

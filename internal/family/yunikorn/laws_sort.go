@@ -115,9 +115,7 @@ func ownShare(t *queuesTrial) error {
 }
 
 func requireOneShareEach(t *queuesTrial) {
-	if len(t.Out.Share) != len(t.In.Queues) {
-		t.Require(fmt.Errorf("there are %d shares for %d queues", len(t.Out.Share), len(t.In.Queues)))
-	}
+	t.Assert(len(t.Out.Share) == len(t.In.Queues), "there are %d shares for %d queues", len(t.Out.Share), len(t.In.Queues))
 }
 
 func mapApps(in ref.SortAppsIn, f func(ref.Resources) ref.Resources) ref.SortAppsIn {
