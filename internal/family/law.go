@@ -9,6 +9,7 @@ import (
 	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -151,3 +152,60 @@ func outside(r kernels.Refusal) bool { return r == kernels.ErrOutOfRange || r ==
 // Same returns nil if two values are the same in a case, bit for bit, and
 // otherwise says where they first differ, calling them what.
 func Same[T any](what string, got, want T) error { return differ(what, encode(got), encode(want)) }
+
+// SameOn asks about a variant of the trial's input, which how describes, and
+// holds the answer to the trial's. If that is a refusal, so must the variant's be.
+func (t *Trial[In, Out]) SameOn(how string, variant In) error {
+	if t.Refusal == "" {
+		return t.Expect(how, variant, t.Out)
+	}
+	_, err := t.Ask(variant)
+	switch {
+	case err == nil:
+		return fmt.Errorf("%s, it is no longer refused", how)
+	case errors.Is(err, t.Refusal):
+		return nil
+	}
+	return err
+}
+
+// Expect is [Trial.SameOn] for a variant whose answer must be want.
+func (t *Trial[In, Out]) Expect(how string, variant In, want Out) error {
+	return t.CloseOn(how, variant, func(in In, got, _ Out) error { return Identical(in, got, want) })
+}
+
+// CloseOn is [Trial.SameOn] for answers that may differ as far as near allows.
+// Like [Def.Close], near is given the trial's input and the two answers.
+func (t *Trial[In, Out]) CloseOn(how string, variant In, near func(in In, got, want Out) error) error {
+	if err := near(t.In, t.MustAsk(variant), t.Out); err != nil {
+		return fmt.Errorf("%s, %w", how, err)
+	}
+	return nil
+}
+
+// Identical is the comparison for [Trial.CloseOn] that allows no difference.
+func Identical[In, Out any](_ In, got, want Out) error { return Same("the answer", got, want) }
+
+// A Check covers calls of the fast version that have no cases of their own, such
+// as a batch form of the kernel. Unlike a [Law], it says nothing of other programs.
+type Check[In, Out any] struct {
+	Of string // the calls
+
+	// Run says what is wrong with them on one path, or returns [ErrSkip]. The
+	// trial's answer, which may be a refusal, is known to be right.
+	Run func(*Trial[In, Out], isa.Set) error
+}
+
+// check returns the first fault that the kernel's checks find in impl, if that
+// is a path of the fast version.
+func (d *Def[In, Out]) check(t *Trial[In, Out], impl Impl) error {
+	if impl.IsForeign() || impl.reference || outside(t.Refusal) {
+		return nil
+	}
+	for _, c := range d.Checks {
+		if err := t.run(func() error { return c.Run(t, impl.set) }); engine.Broken(err) {
+			return fmt.Errorf("%s: %w", c.Of, err)
+		}
+	}
+	return nil
+}

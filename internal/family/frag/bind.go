@@ -1,7 +1,11 @@
 package frag
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -176,4 +180,111 @@ func bindText(in fragref.AccumulateIn) family.Call[fragref.AccumulateOut] {
 		},
 		Out: func() fragref.AccumulateOut { return fragref.AccumulateOut{Text: string(text)} },
 	}
+}
+
+var errCaseSteps = fmt.Errorf("%w: the searches need more than MaxBellmanCaseSteps, %d", kernels.ErrTooLarge, fragref.MaxBellmanCaseSteps)
+
+func bindBellman(in fragref.BellmanIn, _ isa.Set) (family.Call[fragref.BellmanOut], error) {
+	var b builder
+	nodes, table := b.nodes(in.Nodes), b.table(in.Typical)
+	if b.err != nil {
+		return family.Call[fragref.BellmanOut]{}, b.err
+	}
+	search, values := frag.NewBellman(table), make([]float64, len(nodes))
+	originals, setUpSteps := firstEquals(nodes), 0
+	for _, e := range in.Typical {
+		setUpSteps += 1 + len(e.Model)
+	}
+	return family.Call[fragref.BellmanOut]{
+		Run: func() (err error) {
+			steps := 0
+			for i, original := range originals {
+				if original != i {
+					values[i] = values[original]
+					continue
+				}
+				if values[i], err = search.Value(&nodes[i]); err != nil {
+					return fmt.Errorf("node %d: %w", i, err)
+				}
+				if steps += setUpSteps + search.Steps(); steps > fragref.MaxBellmanCaseSteps {
+					return errCaseSteps
+				}
+			}
+			return nil
+		},
+		Out: func() fragref.BellmanOut { return fragref.BellmanOut{Values: values} },
+	}, nil
+}
+
+// firstEquals returns, for each node, the index of the first that equals it.
+func firstEquals(nodes []frag.Node) []int {
+	first, seen := make([]int, len(nodes)), make(map[frag.Node]int)
+	for i, n := range nodes {
+		if _, known := seen[n]; !known {
+			seen[n] = i
+		}
+		first[i] = seen[n]
+	}
+	return first
+}
+
+var (
+	classifyChecks = []family.Check[fragref.ClassifyIn, fragref.ClassifyOut]{{Of: "Node.Model", Run: checkModel}}
+	amountChecks   = []family.Check[fragref.MeasureIn, fragref.AmountOut]{{Of: "Table.Fragmentation", Run: checkFragmentation}}
+	scoreChecks    = []family.Check[fragref.ScoreIn, fragref.ScoreOut]{{Of: "scoring and placing", Run: checkPlacing}}
+)
+
+func agree[T comparable](what string, got, want T) error {
+	if got != want {
+		return fmt.Errorf("%s gives %+v, want %+v", what, got, want)
+	}
+	return nil
+}
+
+func checkModel(t *family.Trial[fragref.ClassifyIn, fragref.ClassifyOut], _ isa.Set) error {
+	return agree("it", new(builder).node(t.In.Node).Model(), t.In.Node.Model)
+}
+
+func checkFragmentation(t *amountTrial, _ isa.Set) error {
+	var b builder
+	return agree("it", b.table(t.In.Typical).Fragmentation(b.node(t.In.Node)), t.Out.Score)
+}
+
+// checkPlacing holds the other ways to a score to the binding's, and places the pod.
+func checkPlacing(t *scoreTrial, set isa.Set) error {
+	var b builder
+	node, pod, table := b.node(t.In.Node), b.pod(t.In.Pod), b.table(t.In.Typical)
+	cluster := b.cluster(table, []frag.Node{*node}, set)
+	t.Require(b.err)
+	want := cluster.AppendScores(nil, pod)[0]
+	if want.Err() != nil {
+		return checkRefused(cluster, table.Score(node, pod), node, pod)
+	}
+	_, best := cluster.Best(pod)
+	err := cmp.Or(
+		agree("Cluster.Best", best, want),
+		agree("Table.Score", table.Score(node, pod), want),
+		agree("Table.AppendScores", table.AppendScores(nil, node, []frag.Pod{*pod, *pod})[1], want),
+		cluster.Place(0, pod, want.GPU()),
+	)
+	taken := *node
+	taken.SetCPU(node.CPU() - pod.CPU())
+	for _, gpu := range t.Out.GPUs {
+		err = cmp.Or(err, taken.SetFree(gpu, node.Free(gpu)-pod.Milli()))
+	}
+	placed, _ := cluster.Node(cluster.Len() - 1)
+	return cmp.Or(err, agree("Cluster.Place", placed, taken), cluster.Set(0, node))
+}
+
+// checkRefused takes a cluster of one node, which refuses the pod a score. It must
+// refuse it a place too, and stay as it was.
+func checkRefused(cluster *frag.Cluster, score frag.Placement, node *frag.Node, pod *frag.Pod) error {
+	err := cluster.Place(0, pod, 0)
+	after, _ := cluster.Node(0)
+	return cmp.Or(
+		agree("Cluster.Place", err, score.Err()),
+		agree("the length of Node.AppendGPUs", len(node.AppendGPUs(nil, pod, 0)), 0),
+		agree("Placement.GPU", score.GPU(), -1),
+		agree("a refused Place", after, *node),
+	)
 }

@@ -1,6 +1,7 @@
 package drf
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,6 +13,49 @@ import (
 	"github.com/schedkern/schedkern/kernels/drf/drfref"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
+
+func bindShare(in drfref.ShareIn, set isa.Set) (call family.Call[drfref.ShareOut], err error) {
+	b := newBuilder(set, in.Total, in.Allocated)
+	pool, held := b.pool, b.vector(in.Allocated)
+	if b.err != nil {
+		return call, b.err
+	}
+	share, dominant := pool.Share(held)
+	if math.IsInf(share, 0) {
+		return call, errOverflow
+	}
+	call.Run = func() error {
+		share, dominant = pool.Share(held)
+		return nil
+	}
+	call.Out = func() drfref.ShareOut { return drfref.ShareOut{Share: share, Dominant: pool.Name(dominant)} }
+	return call, nil
+}
+
+func bindJobOrder(in drfref.JobOrderIn, set isa.Set) (call family.Call[drfref.OrderOut], err error) {
+	b := newBuilder(set, in.Total, in.Left, in.Right)
+	pool, left, right := b.pool, b.short(in.Left), b.short(in.Right)
+	var out drfref.OrderOut
+	call.Run = func() error {
+		out.Order = pool.Compare(left, right)
+		return nil
+	}
+	call.Out = func() drfref.OrderOut { return out }
+	return call, b.err
+}
+
+func bindNamespaceOrder(in drfref.NamespaceOrderIn, set isa.Set) (call family.Call[drfref.OrderOut], err error) {
+	b := newBuilder(set, in.Total, in.Left.Allocated, in.Right.Allocated)
+	pool, left, right := b.pool, b.short(in.Left.Allocated), b.short(in.Right.Allocated)
+	leftWeight, rightWeight := b.weight(in.Left.Weight), b.weight(in.Right.Weight)
+	var out drfref.OrderOut
+	call.Run = func() error {
+		out.Order = pool.CompareWeighted(left, leftWeight, right, rightWeight)
+		return nil
+	}
+	call.Out = func() drfref.OrderOut { return out }
+	return call, b.err
+}
 
 // A cycle is a ledger with its events, and the shares that they last gave.
 type cycle struct {
@@ -150,4 +194,55 @@ func bindVictims(in drfref.VictimsIn, set isa.Set) (call family.Call[drfref.Vict
 	}
 	call.Out = func() drfref.VictimsOut { return drfref.VictimsOut{Victims: slices.Clone(victims)} }
 	return call, b.err
+}
+
+// checkBatch computes the share in every lane of the widest vector and in a tail.
+func checkBatch(t *shareTrial, set isa.Set) error {
+	const jobs = 8 + 1
+	b := newBuilder(set, t.In.Total, t.In.Allocated)
+	shares, err := b.pool.AppendShares(nil, b.byColumn(slices.Repeat([]resources{t.In.Allocated}, jobs)))
+	for job, got := range shares {
+		t.Assert(math.Float64bits(got) == math.Float64bits(t.Out.Share), "as job %d of a batch the share is %v", job, got)
+	}
+	return cmp.Or(b.err, err)
+}
+
+func checkJobsInLedger(t *jobOrderTrial, set isa.Set) error {
+	pair := openPair(t.Witness, jobSides.split(t.In), set)
+	sorted := drfref.JobsByShare(drfref.Shares(t.In.Total, []resources{t.In.Left, t.In.Right}))
+	return cmp.Or(family.Same("CompareJobs", pair.CompareJobs(0, 1), t.Out.Order), family.Same("AppendJobOrder", pair.AppendJobOrder(nil), sorted))
+}
+
+func checkNamespacesInLedger(t *family.Trial[drfref.NamespaceOrderIn, drfref.OrderOut], set isa.Set) error {
+	return family.Same("the order", openPair(t.Witness, t.In, set).CompareNamespaces(0, 1), t.Out.Order)
+}
+
+// openPair opens a ledger of two namespaces with one job each.
+func openPair(w *family.Witness, in drfref.NamespaceOrderIn, set isa.Set) *drf.Ledger {
+	b := newBuilder(set, in.Total, in.Left.Allocated, in.Right.Allocated)
+	b.addJob("left", "left", in.Left.Allocated)
+	b.addJob("right", "right", in.Right.Allocated)
+	w.Require(b.open(true, map[string]int64{"left": b.weight(in.Left.Weight), "right": b.weight(in.Right.Weight)}))
+	return b.ledger
+}
+
+// checkFiller holds a Filler to the laws of progressive filling, on larger pools
+// than those that a job order is asked to fill.
+func checkFiller(t *jobOrderTrial, _ isa.Set) error {
+	t.Assume(t.Draw().Index(fillEvery) == 0)
+	return checkFilling(&filling{source: t.Draw(), tasks: 1000, fill: fillFast}, func(f *filling) error {
+		return cmp.Or(f.paretoEfficient(), f.envyFree(), f.rewardsSharing(), f.strategyProof())
+	})
+}
+
+func fillFast(in drfref.FillIn) (out drfref.FillOut, err error) {
+	b := newBuilder(isa.Best, in.Total, in.Demands...)
+	filler, err := drf.NewFiller(b.pool, lists.Map(in.Demands, b.vector))
+	if err == nil {
+		out.AtFirstRetirement, err = filler.AppendCounts(nil, drf.WhenOneRetires)
+	}
+	if err == nil {
+		out.AtEnd, err = filler.AppendCounts(nil, drf.WhenAllRetire)
+	}
+	return out, cmp.Or(b.err, err)
 }
