@@ -41,21 +41,12 @@ func Transitive(ab, bc, ac Comparison) error {
 }
 
 // WeakOrder holds compare to the three laws above on a, b and c, given that it
-// answered sign for a and b. An error from compare is returned as it is.
-func WeakOrder[T any](a, b, c T, sign int, compare func(x, y T) (int, error)) (err error) {
+// answered sign for a and b.
+func WeakOrder[T any](a, b, c T, sign int, compare func(x, y T) int) error {
 	items, names := [...]T{a, b, c}, [...]string{"a", "b", "c"}
-	ask := func(i, j int) Comparison {
-		answer := Comparison{A: names[i], B: names[j]}
-		if err == nil {
-			answer.Sign, err = compare(items[i], items[j])
-		}
-		return answer
-	}
+	ask := func(i, j int) Comparison { return Comparison{names[i], names[j], compare(items[i], items[j])} }
 	ab, aa, ba, bc, ac := Comparison{"a", "b", sign}, ask(0, 0), ask(1, 0), ask(1, 2), ask(0, 2)
-	switch {
-	case err != nil:
-		return err
-	case sign < -1 || sign > 1:
+	if sign < -1 || sign > 1 {
 		return fmt.Errorf("the order is %d, not -1, 0 or 1", sign)
 	}
 	if err := Transitive(ab, bc, ac); err != nil {

@@ -23,7 +23,7 @@ func TestWeakOrder(t *testing.T) {
 		lawful := true
 		for n := range 27 {
 			x, y, z := n%3, n/3%3, n/9
-			err := laws.WeakOrder(x, y, z, c.compare(x, y), func(x, y int) (int, error) { return c.compare(x, y), nil })
+			err := laws.WeakOrder(x, y, z, c.compare(x, y), c.compare)
 			lawful = lawful && err == nil
 		}
 		if lawful != c.lawful {

@@ -92,15 +92,9 @@ func (r *replay) fits(container, host string) bool {
 }
 
 // suitable lists the allowed hosts that fit a container's cohort, by name.
-func (r *replay) suitable(container string) (hosts []string) {
+func (r *replay) suitable(container string) []string {
 	banned := r.locations(container, r.strict)
-	for host := range r.nodes {
-		if r.runs(host) && !banned[host] && r.fits(container, host) {
-			hosts = append(hosts, host)
-		}
-	}
-	slices.Sort(hosts)
-	return hosts
+	return slices.DeleteFunc(lists.Keys(r.nodes), func(host string) bool { return !r.runs(host) || banned[host] || !r.fits(container, host) })
 }
 
 // A requestCheck judges one placement by the state just before it.

@@ -162,9 +162,8 @@ func (s sides[In]) isWeak(t *family.Trial[In, drfref.OrderOut]) error {
 			third.Allocated[name] = min(max(right+(right-left), 0), math.MaxFloat64)
 		}
 	}
-	return laws.WeakOrder(pair.Left, pair.Right, third, t.Out.Order, func(left, right drfref.Namespace) (int, error) {
-		out, err := t.Ask(s.join(drfref.NamespaceOrderIn{Total: pair.Total, Left: left, Right: right}))
-		return out.Order, err
+	return laws.WeakOrder(pair.Left, pair.Right, third, t.Out.Order, func(left, right drfref.Namespace) int {
+		return t.MustAsk(s.join(drfref.NamespaceOrderIn{Total: pair.Total, Left: left, Right: right})).Order
 	})
 }
 

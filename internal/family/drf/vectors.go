@@ -56,15 +56,10 @@ func shareOf(total, held resources) (s float64) {
 	return s
 }
 
-func holds(task drfref.Task) bool {
-	return task.Status == drfref.Running || task.Status == drfref.Bound ||
-		task.Status == drfref.Binding || task.Status == drfref.Allocated
-}
-
 func openingHolding(job drfref.LedgerJob) resources {
 	held := resources{}
 	for _, task := range job.Tasks {
-		if holds(task) {
+		if slices.Contains([]drfref.Status{drfref.Running, drfref.Bound, drfref.Binding, drfref.Allocated}, task.Status) {
 			add(held, task.Request, 1)
 		}
 	}

@@ -228,12 +228,6 @@ func firstEquals(nodes []frag.Node) []int {
 	return first
 }
 
-var (
-	classifyChecks = []family.Check[fragref.ClassifyIn, fragref.ClassifyOut]{{Of: "Node.Model", Run: checkModel}}
-	amountChecks   = []family.Check[fragref.MeasureIn, fragref.AmountOut]{{Of: "Table.Fragmentation", Run: checkFragmentation}}
-	scoreChecks    = []family.Check[fragref.ScoreIn, fragref.ScoreOut]{{Of: "scoring and placing", Run: checkPlacing}}
-)
-
 func agree[T comparable](what string, got, want T) error {
 	if got != want {
 		return fmt.Errorf("%s gives %+v, want %+v", what, got, want)

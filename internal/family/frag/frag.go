@@ -19,7 +19,7 @@ var classify = &family.Def[fragref.ClassifyIn, fragref.ClassifyOut]{
 	Bind:      bindClassify,
 	Generate:  drawClassify,
 	Laws:      classifyLaws,
-	Checks:    classifyChecks,
+	Checks:    []family.Check[fragref.ClassifyIn, fragref.ClassifyOut]{{Of: "Node.Model", Run: checkModel}},
 }
 
 var ratio = &family.Def[fragref.MeasureIn, fragref.RatioOut]{
@@ -40,7 +40,7 @@ var amount = &family.Def[fragref.MeasureIn, fragref.AmountOut]{
 	Vector:    true,
 	Generate:  drawMeasure,
 	Laws:      amountLaws,
-	Checks:    amountChecks,
+	Checks:    []family.Check[fragref.MeasureIn, fragref.AmountOut]{{Of: "Table.Fragmentation", Run: checkFragmentation}},
 	Close:     amountsWithin(1),
 }
 
@@ -53,7 +53,7 @@ var score = &family.Def[fragref.ScoreIn, fragref.ScoreOut]{
 	Refusals:  []kernels.Refusal{fragref.ErrBadPod, fragref.ErrNoAccess, fragref.ErrNoFit},
 	Generate:  drawScore,
 	Laws:      scoreLaws,
-	Checks:    scoreChecks,
+	Checks:    []family.Check[fragref.ScoreIn, fragref.ScoreOut]{{Of: "scoring and placing", Run: checkPlacing}},
 }
 
 var typical = &family.Def[fragref.TypicalIn, fragref.TypicalOut]{

@@ -131,14 +131,20 @@ func (d drawer) typical(most int) []fragref.Entry {
 		}
 		return e
 	})
-	if sum := fragref.Number(weight(list)); d.Chance(0.6) && sum > 0 {
-		for i, e := range list {
-			if counts(e) {
-				list[i].Freq /= sum
-			}
-		}
+	if d.Chance(0.6) && weight(list) > 0 {
+		normalize(list)
 	}
 	return list
+}
+
+// normalize makes the frequencies that count sum to 1.
+func normalize(list []fragref.Entry) {
+	sum := fragref.Number(weight(list))
+	for i, e := range list {
+		if counts(e) {
+			list[i].Freq /= sum
+		}
+	}
 }
 
 func badFrequency(s *draw.Source) fragref.Number {
@@ -289,12 +295,8 @@ func drawBellman(s *draw.Source) fragref.BellmanIn {
 		Typical: d.typical(70),
 	}
 	// Above a weight of 1, values grow with depth, and the tolerance does not.
-	if sum := fragref.Number(weight(in.Typical)); sum > 1.5 {
-		for i, e := range in.Typical {
-			if counts(e) {
-				in.Typical[i].Freq /= sum
-			}
-		}
+	if weight(in.Typical) > 1.5 {
+		normalize(in.Typical)
 	}
 	// A node one pod further on would find its state in a table wrongly shared.
 	if len(in.Nodes) > 0 && len(in.Typical) > 0 && s.Chance(0.3) {

@@ -77,10 +77,7 @@ type forest struct {
 
 func newForest(in shareIn) (*forest, error) {
 	f := new(forest)
-	if err := f.number(slotsOf(in)); err != nil {
-		return nil, err
-	}
-	if err := f.checkSize(len(in.Nodes)); err != nil {
+	if err := cmp.Or(f.number(slotsOf(in)), f.checkSize(len(in.Nodes))); err != nil {
 		return nil, err
 	}
 	f.request, f.nodes = f.dense(in.Request), make([]kueue.Node, len(in.Nodes))

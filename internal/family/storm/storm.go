@@ -4,7 +4,9 @@ package storm
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/lists"
@@ -67,7 +69,8 @@ func columnsOf(vectors []stormref.Resources) (storm.Columns, error) {
 	return storm.NewColumns(lists.Keys(vectors...)...)
 }
 
-// dense converts one of the vectors that r was made from, which cannot fail.
+// dense converts one of the vectors that r was made from. That fails only if
+// making r did, and the caller reports that error.
 func dense(r storm.Columns, v stormref.Resources) []float64 {
 	row, _ := resource.Append(nil, r.Columns, v)
 	return row
@@ -84,9 +87,6 @@ func denseRow(r storm.Columns, v stormref.Resources, rows int) []float64 {
 
 func bindAvailability(in stormref.AvailabilityIn, _ isa.Set) (call family.Call[stormref.AvailabilityOut], err error) {
 	r, err := columnsOf(availabilityVectors(in))
-	if err != nil {
-		return call, err
-	}
 	total, available := dense(r, in.Total), dense(r, in.Available)
 	var out stormref.AvailabilityOut
 	call.Run = func() (err error) {
@@ -94,7 +94,7 @@ func bindAvailability(in stormref.AvailabilityIn, _ isa.Set) (call family.Call[s
 		return err
 	}
 	call.Out = func() stormref.AvailabilityOut { return out }
-	return call, nil
+	return call, err
 }
 
 // A ranking is the fast version bound to one input of storm.rank.
@@ -106,16 +106,12 @@ type ranking struct {
 }
 
 func newRanking(in stormref.RankIn, set isa.Set) (*ranking, error) {
-	r, err := columnsOf(rankVectors(in))
-	if err != nil {
-		return nil, err
-	}
-	objects := make([]storm.Object, len(in.Objects))
-	for i, o := range in.Objects {
-		objects[i] = storm.Object{ID: o.ID, Existing: o.Existing, Available: denseRow(r, o.Available, len(objects))}
-	}
+	r, columnsErr := columnsOf(rankVectors(in))
+	objects := lists.Map(in.Objects, func(o stormref.Object) storm.Object {
+		return storm.Object{ID: o.ID, Existing: o.Existing, Available: denseRow(r, o.Available, len(in.Objects))}
+	})
 	ranker, err := storm.NewRanker(r, objects, set)
-	return &ranking{ranker: ranker, request: dense(r, in.Request)}, err
+	return &ranking{ranker: ranker, request: dense(r, in.Request)}, cmp.Or(columnsErr, err)
 }
 
 func (r *ranking) sort() (err error) {
@@ -221,14 +217,8 @@ func newSituation(in stormref.ScheduleIn, components index) (s storm.Situation) 
 }
 
 func bindSchedule(in stormref.ScheduleIn, set isa.Set) (call family.Call[stormref.ScheduleOut], err error) {
-	r, err := columnsOf(scheduleVectors(in))
-	if err != nil {
-		return call, err
-	}
-	cluster, err := newCluster(r, in, set)
-	if err != nil {
-		return call, err
-	}
+	r, columnsErr := columnsOf(scheduleVectors(in))
+	cluster, clusterErr := newCluster(r, in, set)
 	topology, components, err := newTopology(r, in.Components)
 	situation := newSituation(in, components)
 	var placements []storm.Placement
@@ -238,7 +228,7 @@ func bindSchedule(in stormref.ScheduleIn, set isa.Set) (call family.Call[stormre
 		return err
 	}
 	call.Out = func() stormref.ScheduleOut { return scheduleOut(in, placements, complete) }
-	return call, err
+	return call, cmp.Or(columnsErr, clusterErr, err)
 }
 
 func scheduleOut(in stormref.ScheduleIn, placements []storm.Placement, complete bool) stormref.ScheduleOut {
@@ -252,4 +242,75 @@ func scheduleOut(in stormref.ScheduleIn, placements []storm.Placement, complete 
 		out.Placements[id] = append(out.Placements[id], nodes[p.Node].ID)
 	}
 	return out
+}
+
+func generic(resource string) bool { return resource != "cpu" && resource != "memory" }
+
+func system(component string) bool { return strings.HasPrefix(component, "__") }
+
+func nodesOf(in stormref.ScheduleIn) []stormref.Node {
+	return slices.Concat(lists.Map(in.Racks, func(r stormref.Rack) []stormref.Node { return r.Nodes })...)
+}
+
+// The vectors of an input are its own maps, not copies.
+
+func availabilityVectors(in stormref.AvailabilityIn) []stormref.Resources {
+	return []stormref.Resources{in.Total, in.Available}
+}
+
+func rankVectors(in stormref.RankIn) []stormref.Resources {
+	return append(lists.Map(in.Objects, func(o stormref.Object) stormref.Resources { return o.Available }), in.Request)
+}
+
+func scheduleVectors(in stormref.ScheduleIn) []stormref.Resources {
+	return slices.Concat(
+		lists.Map(nodesOf(in), func(n stormref.Node) stormref.Resources { return n.Capacity }),
+		lists.Map(in.Components, func(c stormref.ScheduleComponent) stormref.Resources { return c.Request }),
+	)
+}
+
+// The clone of an input has its own vectors, and a schedule's its own counts.
+
+func cloneAvailability(in stormref.AvailabilityIn) stormref.AvailabilityIn {
+	return stormref.AvailabilityIn{Total: cloneMap(in.Total), Available: cloneMap(in.Available)}
+}
+
+func cloneRank(in stormref.RankIn) stormref.RankIn {
+	in.Request = cloneMap(in.Request)
+	in.Objects = lists.Edited(in.Objects, func(o *stormref.Object) { o.Available = cloneMap(o.Available) })
+	return in
+}
+
+func cloneSchedule(in stormref.ScheduleIn) stormref.ScheduleIn {
+	in.Racks = lists.Edited(in.Racks, func(r *stormref.Rack) {
+		r.Nodes = lists.Edited(r.Nodes, func(n *stormref.Node) { n.Capacity, n.Running = cloneMap(n.Capacity), cloneMap(n.Running) })
+	})
+	in.Components = lists.Edited(in.Components, func(c *stormref.ScheduleComponent) { c.Request = cloneMap(c.Request) })
+	return in
+}
+
+// cloneMap never returns nil.
+func cloneMap[V any](m map[string]V) map[string]V { return maps.Collect(maps.All(m)) }
+
+// componentsOf returns a schedule's components as storm.executor_order takes them.
+func componentsOf(in stormref.ScheduleIn) []stormref.Component {
+	placed := map[string]int64{}
+	for _, node := range nodesOf(in) {
+		for id, n := range node.Running {
+			placed[id] += n
+		}
+	}
+	return lists.Map(in.Components, func(c stormref.ScheduleComponent) stormref.Component { return withPlaced(c, placed[c.ID]) })
+}
+
+func withPlaced(c stormref.ScheduleComponent, placed int64) stormref.Component {
+	return stormref.Component{ID: c.ID, Kind: c.Kind, Executors: c.Executors, Placed: placed, Inputs: c.Inputs}
+}
+
+// pendingSystem returns the system components that have executors pending. If
+// there are several, upstream takes their executors in hash order.
+func pendingSystem(in stormref.ScheduleIn) []stormref.Component {
+	return slices.DeleteFunc(componentsOf(in), func(c stormref.Component) bool {
+		return !system(c.ID) || c.Placed == c.Executors
+	})
 }

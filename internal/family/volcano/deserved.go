@@ -42,10 +42,8 @@ var Deserved = &family.Def[deservedIn, deservedOut]{
 const tolerance = 0.1
 
 func bindDeserved(in deservedIn, set isa.Set) (family.Call[deservedOut], error) {
-	dense, err := newDensifier(in.Total, len(in.Queues))
-	if err := cmp.Or(checkAnswerSize(in), err); err != nil {
-		return family.Call[deservedOut]{}, err
-	}
+	dense := newDensifier(in.Total, len(in.Queues))
+	dense.err = cmp.Or(checkAnswerSize(in), dense.err)
 	total, claims := dense.vector(in.Total), make([]volcano.Claim, len(in.Queues))
 	for i, q := range in.Queues {
 		claims[i] = volcano.Claim{

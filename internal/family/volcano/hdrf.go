@@ -50,17 +50,14 @@ type denseTree struct {
 	jobs   []volcano.Job
 }
 
-func newDenseTree(in hdrfIn) (denseTree, error) {
-	dense, err := newDensifier(in.Total, len(in.Queues)+len(in.Jobs))
-	if err != nil {
-		return denseTree{}, err
-	}
+func newDenseTree(in hdrfIn) denseTree {
+	dense := newDensifier(in.Total, len(in.Queues)+len(in.Jobs))
 	tree := denseTree{densifier: dense, total: dense.vector(in.Total)}
 	tree.queues = lists.Map(in.Queues, func(q volcanoref.Queue) volcano.Queue { return volcano.Queue(q) })
 	tree.jobs = lists.Map(in.Jobs, func(job volcanoref.Job) volcano.Job {
 		return volcano.Job{Queue: job.Queue, Allocated: dense.vector(job.Allocated), Request: dense.vector(job.Request)}
 	})
-	return tree, dense.err
+	return tree
 }
 
 // read returns the state of a hierarchy built from the tree, with the given order.
@@ -74,12 +71,9 @@ func (tree denseTree) read(h *volcano.Hierarchy, order []int) hdrfOut {
 }
 
 func bindHDRF(in hdrfIn, set isa.Set) (call family.Call[hdrfOut], err error) {
-	tree, err := newDenseTree(in)
-	if err != nil {
-		return call, err
-	}
+	tree := newDenseTree(in)
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
-	if err != nil {
+	if err := cmp.Or(tree.err, err); err != nil {
 		return call, err
 	}
 	order := make([]int, len(in.Pairs))
@@ -99,13 +93,12 @@ func comparePairs(order []int, h *volcano.Hierarchy, pairs [][2]int) (err error)
 
 // checkEvents brings in the last job by events, and takes it out and in again.
 func checkEvents(t *hdrfTrial, set isa.Set) error {
-	tree, err := newDenseTree(t.In)
-	t.Require(err)
+	tree := newDenseTree(t.In)
 	last := len(tree.jobs) - 1
 	late := tree.jobs[last]
 	tree.jobs[last] = volcano.Job{Queue: late.Queue}
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
-	t.Require(err)
+	t.Require(cmp.Or(tree.err, err))
 	arrive := func() error { return cmp.Or(h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated)) }
 	order := make([]int, len(t.In.Pairs))
 	err = cmp.Or(arrive(), comparePairs(order, h, t.In.Pairs), h.Deallocate(last, late.Allocated), arrive())

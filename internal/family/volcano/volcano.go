@@ -40,12 +40,12 @@ type densifier struct {
 }
 
 // newDensifier makes the columns for so many queues and jobs, if they are few enough.
-func newDensifier(total volcanoref.Resources, holders int) (*densifier, error) {
+func newDensifier(total volcanoref.Resources, holders int) *densifier {
 	columns, err := resource.NewColumns(lists.Keys(total)...)
 	if err == nil && holders*len(total) > volcano.MaxCells {
 		err = pastLimit("queues and jobs times resources", "MaxCells", volcano.MaxCells)
 	}
-	return &densifier{columns: columns, byHash: make(map[uint64][]int64)}, err
+	return &densifier{columns: columns, byHash: make(map[uint64][]int64), err: err}
 }
 
 func pastLimit(what, name string, limit int) error {

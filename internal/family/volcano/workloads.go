@@ -204,10 +204,7 @@ func (s script) plain() player {
 }
 
 func (s script) fast(set isa.Set) (player, error) {
-	tree, err := newDenseTree(s.in)
-	if err != nil {
-		return player{}, err
-	}
+	tree := newDenseTree(s.in)
 	amounts := lists.Map(s.tasks, func(t task) []int64 { return tree.vector(t.amounts) })
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
 	var c cursor

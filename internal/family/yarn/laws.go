@@ -41,7 +41,7 @@ func strictOrder(t *compareTrial) error {
 	a, b := t.In.A, t.In.B
 	t.Assert(t.Out.Order != 0 || (a.Cluster == b.Cluster && a.Seq == b.Seq), "(%d, %d) ties with (%d, %d)", a.Cluster, a.Seq, b.Cluster, b.Seq)
 	c := blend(t.Draw(), blend(t.Draw(), a, b), drawApp(t.Draw(), math.MaxInt64))
-	return laws.WeakOrder(a, b, c, t.Out.Order, func(x, y yarnref.App) (int, error) { return ask(t, x, y), nil })
+	return laws.WeakOrder(a, b, c, t.Out.Order, func(x, y yarnref.App) int { return ask(t, x, y) })
 }
 
 func lessFirst(t *compareTrial) error {

@@ -58,9 +58,8 @@ func weakOrder(t *compareTrial) error {
 		c.resources = []string{"vcore"}
 	}
 	third := c.relative(draw.OneOf(t.Draw(), t.In.Left, t.In.Right))
-	return laws.WeakOrder(t.In.Left, t.In.Right, third, t.Out.Order, func(x, y ref.Resources) (int, error) {
-		out, err := t.Ask(ref.CompareIn{Left: x, Right: y, Total: t.In.Total})
-		return out.Order, err
+	return laws.WeakOrder(t.In.Left, t.In.Right, third, t.Out.Order, func(x, y ref.Resources) int {
+		return t.MustAsk(ref.CompareIn{Left: x, Right: y, Total: t.In.Total}).Order
 	})
 }
 

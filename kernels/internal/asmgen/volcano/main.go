@@ -20,9 +20,8 @@ func pour() {
 	entitlements, parts, moved, wanting := emit.Word("entitlements"), emit.Word("parts"), emit.Word("moved"), emit.Word("wanting")
 	open, n := emit.Slice("open")
 
-	given, remainder, j := YMM(), YMM(), GP64()
-	VXORPD(given, given, given)
-	VMOVUPD(Mem{Base: emit.Word("remainder")}, remainder)
+	given := emit.Zero()
+	remainder, j := emit.Vector(Mem{Base: emit.Word("remainder")}), GP64()
 	XORQ(j, j)
 
 	Label("queue")
@@ -31,8 +30,7 @@ func pour() {
 	SHLQ(U8(entitlementSizeLog2), entitlement)
 	ADDQ(entitlements, entitlement)
 
-	before, after, scratch := YMM(), YMM(), YMM()
-	VMOVUPD(emit.Field(entitlement, "Entitlement_Deserved"), before)
+	before, after, scratch := emit.Vector(emit.Field(entitlement, "Entitlement_Deserved")), YMM(), YMM()
 	VBROADCASTSD(Mem{Base: parts, Index: j, Scale: 8}, after)
 	VMULPD(remainder, after, after)
 	VADDPD(before, after, after)
@@ -112,10 +110,9 @@ func climb() {
 	})
 
 	vectors, divisors, quads := emit.Word("vectors"), Load(Param("divisors").Base(), GP64()), Load(Param("divisors").Len(), GP64())
-	shares, sum := YMM(), YMM()
-	VXORPD(shares, shares, shares)
+	shares := emit.Zero()
 	Label("quad")
-	VXORPD(sum, sum, sum)
+	sum := emit.Zero()
 	eachChild("sum", func(child reg.Register) {
 		scale, term := XMM(), YMM()
 		VDIVSD(rankOf(child), least, scale)
