@@ -17,7 +17,7 @@ type Bias struct {
 	magnitude magnitude
 	edges     float64 // chance that a number is an edge of its range or of a machine type
 	relatives float64 // chance that a number is made from earlier ones
-	twins     float64 // chance that a list item imitates an earlier one
+	imitation float64 // chance that a list item imitates an earlier one
 	usualLen  int     // a list of ordinary size has up to this many optional items
 	stretched bool    // whether any list may be long
 	crowd     *crowd
@@ -48,7 +48,7 @@ func newBias(r *rand.Rand) *Bias {
 		magnitude: oneOf(r, tiny, tiny, small, small, small, round, round, anyLength, uniform, nearTop),
 		edges:     oneOf(r, 0, 0.05, 0.15, 0.4),
 		relatives: oneOf(r, 0, 0.1, 0.25, 0.5),
-		twins:     oneOf(r, 0, 0, 0.15, 0.5),
+		imitation: oneOf(r, 0, 0, 0.15, 0.5),
 		usualLen:  oneOf(r, 2, 3, 4, 6, 10),
 		stretched: r.IntN(4) == 0,
 	}
@@ -208,7 +208,7 @@ func (b *Bias) longLength(lo, hi int) int {
 // items, with a few left free. It returns the function that ends the imitation.
 func (b *Bias) Imitate(choices []uint64, earlier []Item) (stop func()) {
 	const longest = 100
-	if len(earlier) > 0 && len(b.echo) == 0 && b.Chance(b.twins) {
+	if len(earlier) > 0 && len(b.echo) == 0 && b.Chance(b.imitation) {
 		if item := oneOf(b.Rand, earlier...); item.End-item.Start <= longest {
 			b.echo = choices[item.Start:item.End]
 			return func() { b.echo = nil }

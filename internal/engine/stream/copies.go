@@ -45,7 +45,7 @@ const fewestCopies = 3
 // between [Bias.StartCopy] and [Bias.EndCopy]. If only items with distinct IDs
 // count, their names mostly vary too.
 func (b *Bias) NearCopies(distinctIDs bool) {
-	b.twins = 0
+	b.imitation = 0
 	b.copies = &copies{original: map[Place]*copied{}, renamed: distinctIDs && b.Chance(0.75)}
 }
 

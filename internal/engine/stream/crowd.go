@@ -19,7 +19,7 @@ const crowdSteps = 7
 // Crowd makes the coming list several items long, and its numbers lie close together.
 func (b *Bias) Crowd() {
 	epsilon := oneOf(b.Rand, 1e-12, 1e-10, 1e-9, 1e-9, 1e-8, 1e-7, 1e-6, 1e-6, 1e-5, 1e-4, 1e-3, 1e-3, 0.01, 0.1, 1, 10)
-	b.twins = 0
+	b.imitation = 0
 	b.crowd = &crowd{
 		floatBase: oneOf(b.Rand, 0, 0.5, 1), floatStep: 0.3 * epsilon,
 		intBase: oneOf[int64](b.Rand, 0, 100, 1000, 1e4, 1e6, 1e6, 1e9, 1e9, 1e12),

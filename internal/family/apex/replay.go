@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
 )
 
@@ -22,7 +23,7 @@ type replay struct {
 
 func newReplay(m apexref.Model) *replay {
 	r := &replay{
-		nodes:   map[string]apexref.Node{},
+		nodes:   lists.ToMap(m.Nodes, func(n apexref.Node) (string, apexref.Node) { return n.Host, n }),
 		cohort:  cohortsOf(m.Containers),
 		grouped: map[string]bool{},
 		given:   map[string]string{},
@@ -31,9 +32,6 @@ func newReplay(m apexref.Model) *replay {
 		settled: map[string]bool{},
 	}
 	r.strict, r.preferred = newPeerLists(m.Strict, r.cohort), newPeerLists(m.Preferred, r.cohort)
-	for _, n := range m.Nodes {
-		r.nodes[n.Host] = n
-	}
 	named := map[string]int{}
 	for _, c := range m.Containers {
 		k := r.cohort[c.ID]
@@ -94,15 +92,9 @@ func (r *replay) fits(container, host string) bool {
 }
 
 // suitable lists the allowed hosts that fit a container's cohort, by name.
-func (r *replay) suitable(container string) (hosts []string) {
+func (r *replay) suitable(container string) []string {
 	banned := r.locations(container, r.strict)
-	for host := range r.nodes {
-		if r.runs(host) && !banned[host] && r.fits(container, host) {
-			hosts = append(hosts, host)
-		}
-	}
-	slices.Sort(hosts)
-	return hosts
+	return slices.DeleteFunc(lists.Keys(r.nodes), func(host string) bool { return !r.runs(host) || banned[host] || !r.fits(container, host) })
 }
 
 // A requestCheck judges one placement by the state just before it.
@@ -139,4 +131,29 @@ func followSteps(m apexref.Model, steps []apexref.ReissueStep, asks func(apexref
 		}
 	}
 	return nil
+}
+
+// cohortsOf maps each container's id to the id that stands for its cohort.
+func cohortsOf(containers []apexref.Container) map[string]string {
+	leader := lists.ToMap(containers, func(c apexref.Container) (string, string) { return c.ID, c.ID })
+	var top func(id string) string
+	top = func(id string) string {
+		if leader[id] != id {
+			leader[id] = top(leader[id])
+		}
+		return leader[id]
+	}
+	founder := map[string]string{} // by group
+	for _, c := range containers {
+		for _, group := range c.Groups {
+			if _, named := founder[group]; !named {
+				founder[group] = c.ID
+			}
+			leader[top(c.ID)] = top(founder[group])
+		}
+	}
+	for id := range leader {
+		top(id)
+	}
+	return leader
 }

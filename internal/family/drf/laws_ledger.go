@@ -26,17 +26,13 @@ func ledgerNames(in drfref.LedgerIn) []string {
 }
 
 func padLedger(in drfref.LedgerIn, pad func(resources) resources) drfref.LedgerIn {
-	in.Jobs = lists.Map(in.Jobs, func(job drfref.LedgerJob) drfref.LedgerJob {
-		job.Tasks = lists.Map(job.Tasks, func(task drfref.Task) drfref.Task {
-			return drfref.Task{Status: task.Status, Request: pad(task.Request)}
-		})
-		return job
+	in.Jobs = lists.Edited(in.Jobs, func(job *drfref.LedgerJob) {
+		job.Tasks = lists.Edited(job.Tasks, func(task *drfref.Task) { task.Request = pad(task.Request) })
 	})
-	in.Events = lists.Map(in.Events, func(event drfref.Event) drfref.Event {
+	in.Events = lists.Edited(in.Events, func(event *drfref.Event) {
 		if event.Op != drfref.Reopen {
 			event.Request = pad(event.Request)
 		}
-		return event
 	})
 	return in
 }
@@ -47,16 +43,13 @@ type tally struct {
 	jobs, namespaces map[string]resources
 }
 
-func newTally() tally {
-	return tally{map[string]string{}, map[string]resources{}, map[string]resources{}}
-}
-
-func (t tally) addJob(id, namespace string, held resources) {
-	t.namespaceOf[id], t.jobs[id] = namespace, resources{}
-	if t.namespaces[namespace] == nil {
-		t.namespaces[namespace] = resources{}
+func newTally(jobs []drfref.Job) tally {
+	t := tally{map[string]string{}, map[string]resources{}, map[string]resources{}}
+	for _, job := range jobs {
+		t.namespaceOf[job.ID], t.jobs[job.ID] = job.Namespace, sum(job.Allocated)
+		t.namespaces[job.Namespace] = sum(t.namespaces[job.Namespace], job.Allocated)
 	}
-	t.move(id, held, 1)
+	return t
 }
 
 // move adds a multiple of request to a job, and reports whether the job is known.
@@ -70,11 +63,9 @@ func (t tally) move(job string, request resources, times float64) bool {
 }
 
 func openingTally(in drfref.LedgerIn) tally {
-	t := newTally()
-	for _, job := range in.Jobs {
-		t.addJob(job.ID, job.Namespace, openingHolding(job))
-	}
-	return t
+	return newTally(lists.Map(in.Jobs, func(job drfref.LedgerJob) drfref.Job {
+		return drfref.Job{ID: job.ID, Namespace: job.Namespace, Allocated: openingHolding(job)}
+	}))
 }
 
 // conserved returns the shares of the plain sums. It reports false if a sum
@@ -104,66 +95,45 @@ func conserved(in drfref.LedgerIn) (out drfref.LedgerOut, ok bool) {
 }
 
 func sharesOf(total resources, holdings map[string]resources) map[string]float64 {
-	shares := map[string]float64{}
-	for id, held := range holdings {
-		shares[id] = shareOf(total, held)
-	}
-	return shares
+	return lists.ToMap(lists.Keys(holdings), func(id string) (string, float64) { return id, shareOf(total, holdings[id]) })
 }
 
 func ledgerConserves(t *ledgerTrial) error {
 	want, ok := conserved(t.In)
-	if !ok {
-		return family.ErrSkip
-	}
-	if t.Refusal != "" {
-		return fmt.Errorf("no holding goes below zero, but it is refused as %w", t.Refusal)
-	}
+	t.Assume(ok)
+	t.Assert(t.Refusal == "", "no holding goes below zero, but it is refused as %w", t.Refusal)
 	return family.Same("out", t.Out, want)
 }
 
 func ledgerUndoes(t *ledgerTrial) error {
-	if len(t.In.Jobs) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Jobs) > 0)
 	s, in := t.Draw(), t.In
 	job := draw.OneOf(s, in.Jobs...).ID
 	request := draw.Map(s, ledgerNames(in), func(string) float64 { return float64(s.Int64(0, 1<<40)) })
 	in.Events = append(slices.Clip(in.Events),
 		drfref.Event{Op: drfref.Allocate, Job: &job, Request: request},
 		drfref.Event{Op: drfref.Deallocate, Job: &job, Request: request})
-	if _, ok := conserved(in); !ok {
-		return family.ErrSkip
-	}
-	undone, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
+	_, ok := conserved(in)
+	t.Assume(ok)
+	undone := t.MustAsk(in)
 	undone.JobSteps, undone.NamespaceSteps = t.Out.JobSteps, t.Out.NamespaceSteps
 	return family.Same(fmt.Sprintf("once job %q has had %v and given it back, out", job, request), undone, t.Out)
 }
 
 func namespacesCoverJobs(t *ledgerTrial) error {
-	if _, ok := conserved(t.In); !ok || !t.In.NamespaceOrder {
-		return family.ErrSkip
-	}
+	_, ok := conserved(t.In)
+	t.Assume(ok && t.In.NamespaceOrder)
 	for i := range min(len(t.Out.JobSteps), len(t.Out.NamespaceSteps)) {
-		if t.Out.NamespaceSteps[i] < t.Out.JobSteps[i] {
-			return fmt.Errorf("at step %d the job has more than its namespace", i)
-		}
+		t.Assert(t.Out.NamespaceSteps[i] >= t.Out.JobSteps[i], "at step %d the job has more than its namespace", i)
 	}
 	for _, job := range t.In.Jobs {
-		if t.Out.Namespaces[job.Namespace] < t.Out.Jobs[job.ID] {
-			return fmt.Errorf("job %q has more than its namespace", job.ID)
-		}
+		t.Assert(t.Out.Namespaces[job.Namespace] >= t.Out.Jobs[job.ID], "job %q has more than its namespace", job.ID)
 	}
 	return nil
 }
 
 func ledgerStartsFresh(t *ledgerTrial) error {
-	if !ledgerSumsAreFixed(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(ledgerSumsAreFixed(t.In))
 	in, want := t.In, t.Out
 	in.Events = slices.Concat(in.Events, []drfref.Event{{Op: drfref.Reopen}}, in.Events)
 	want.JobSteps, want.NamespaceSteps = slices.Repeat(want.JobSteps, 2), slices.Repeat(want.NamespaceSteps, 2)
@@ -171,9 +141,7 @@ func ledgerStartsFresh(t *ledgerTrial) error {
 }
 
 func ledgerIgnoresUnknownJobs(t *ledgerTrial) error {
-	if !ledgerSumsAreFixed(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(ledgerSumsAreFixed(t.In))
 	s, in, known := t.Draw(), t.In, openingTally(t.In).jobs
 	in.Events = slices.DeleteFunc(slices.Clone(in.Events), func(e drfref.Event) bool {
 		return e.Op != drfref.Reopen && known[*e.Job] == nil

@@ -33,24 +33,13 @@ func victimsNames(in drfref.VictimsIn) []string {
 func padVictims(in drfref.VictimsIn, pad func(resources) resources) drfref.VictimsIn {
 	padClaim := func(c drfref.Claim) drfref.Claim { return drfref.Claim{Job: c.Job, Request: pad(c.Request)} }
 	in.Preemptor, in.Candidates = padClaim(in.Preemptor), lists.Map(in.Candidates, padClaim)
-	in.Jobs = lists.Map(in.Jobs, func(job drfref.Job) drfref.Job {
-		job.Allocated = pad(job.Allocated)
-		return job
-	})
+	in.Jobs = lists.Edited(in.Jobs, func(job *drfref.Job) { job.Allocated = pad(job.Allocated) })
 	return in
-}
-
-func victimsTally(in drfref.VictimsIn) tally {
-	t := newTally()
-	for _, job := range in.Jobs {
-		t.addJob(job.ID, job.Namespace, job.Allocated)
-	}
-	return t
 }
 
 // covered reports whether no sum rounds and every job holds all its candidates.
 func covered(in drfref.VictimsIn) bool {
-	held := victimsTally(in)
+	held := newTally(in.Jobs)
 	for _, c := range in.Candidates {
 		if held.move(c.Job, c.Request, -1) && inDebt(held.jobs[c.Job]) {
 			return false
@@ -60,29 +49,21 @@ func covered(in drfref.VictimsIn) bool {
 }
 
 func victimsAreDistinct(t *victimsTrial) error {
-	known := victimsTally(t.In).jobs
+	known := newTally(t.In.Jobs).jobs
 	for _, i := range t.Out.Victims {
-		if i < 0 || i >= len(t.In.Candidates) || known[t.In.Candidates[i].Job] == nil {
-			return fmt.Errorf("%d is no candidate of a known job", i)
-		}
+		t.Assert(i >= 0 && i < len(t.In.Candidates) && known[t.In.Candidates[i].Job] != nil, "%d is no candidate of a known job", i)
 	}
 	return laws.Distinct(t.Out.Victims)
 }
 
 func victimsAreAnswered(t *victimsTrial) error {
-	if !covered(t.In) {
-		return family.ErrSkip
-	}
-	if t.Refusal != "" {
-		return fmt.Errorf("no remainder goes below zero, but it is refused as %w", t.Refusal)
-	}
+	t.Assume(covered(t.In))
+	t.Assert(t.Refusal == "", "no remainder goes below zero, but it is refused as %w", t.Refusal)
 	return nil
 }
 
 func verdictsStand(t *victimsTrial) error {
-	if len(t.In.Candidates) == 0 || !victimsSumsAreFixed(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Candidates) > 0 && victimsSumsAreFixed(t.In))
 	in, n := t.In, t.Draw().Index(len(t.In.Candidates))
 	in.Candidates = in.Candidates[:n]
 	want := slices.DeleteFunc(slices.Clone(t.Out.Victims), func(i int) bool { return i >= n })
@@ -90,42 +71,30 @@ func verdictsStand(t *victimsTrial) error {
 }
 
 func victimsArePrefixes(t *victimsTrial) error {
-	if t.In.NamespaceOrder || !covered(t.In) {
-		return family.ErrSkip
-	}
+	t.Assume(!t.In.NamespaceOrder && covered(t.In))
 	evicted, spared := make([]bool, len(t.In.Candidates)), map[string]bool{}
 	for _, i := range t.Out.Victims {
 		evicted[i] = true
 	}
 	for i, c := range t.In.Candidates {
-		if evicted[i] && spared[c.Job] {
-			return fmt.Errorf("candidate %d is a victim, but an earlier one of job %q is not", i, c.Job)
-		}
+		t.Assert(!evicted[i] || !spared[c.Job], "candidate %d is a victim, but an earlier one of job %q is not", i, c.Job)
 		spared[c.Job] = !evicted[i]
 	}
 	return nil
 }
 
 func ownNamespaceIsPlain(t *victimsTrial) error {
-	in, namespaceOf := t.In, victimsTally(t.In).namespaceOf
-	in.Jobs = lists.Map(in.Jobs, func(job drfref.Job) drfref.Job {
-		job.Namespace = namespaceOf[in.Preemptor.Job]
-		return job
-	})
-	if in.NamespaceOrder && slices.ContainsFunc(t.In.Candidates, func(c drfref.Claim) bool {
-		return namespaceOf[c.Job] != namespaceOf[in.Preemptor.Job]
-	}) {
-		return family.ErrSkip
-	}
+	in, namespaceOf := t.In, newTally(t.In.Jobs).namespaceOf
+	own := namespaceOf[in.Preemptor.Job]
+	t.Assume(!in.NamespaceOrder || !slices.ContainsFunc(in.Candidates, func(c drfref.Claim) bool { return namespaceOf[c.Job] != own }))
+	in.Jobs = lists.Edited(in.Jobs, func(job *drfref.Job) { job.Namespace = own })
 	in.NamespaceOrder = !in.NamespaceOrder
 	return t.SameOn(fmt.Sprintf("in one namespace, with namespace_order %t", in.NamespaceOrder), in)
 }
 
 func victimsDoNotOvershoot(t *victimsTrial) error {
-	in, held := t.In, victimsTally(t.In)
-	if len(t.Out.Victims) == 0 || !covered(in) || held.jobs[in.Preemptor.Job] == nil {
-		return family.ErrSkip
-	}
+	in, held := t.In, newTally(t.In.Jobs)
+	t.Assume(len(t.Out.Victims) > 0 && covered(in) && held.jobs[in.Preemptor.Job] != nil)
 	key := func(job string, extra resources) float64 {
 		if !in.NamespaceOrder {
 			return shareOf(in.Total, sum(held.jobs[job], extra))
@@ -140,18 +109,15 @@ func victimsDoNotOvershoot(t *victimsTrial) error {
 	for _, i := range t.Out.Victims {
 		job := in.Candidates[i].Job
 		own := in.NamespaceOrder && held.namespaceOf[job] == held.namespaceOf[in.Preemptor.Job]
-		if kept := key(job, nil); !own && claim-kept > delta {
-			return fmt.Errorf("the side of victim %d is left with %v, against the preemptor's %v", i, kept, claim)
-		}
+		kept := key(job, nil)
+		t.Assert(own || claim-kept <= delta, "the side of victim %d is left with %v, against the preemptor's %v", i, kept, claim)
 	}
 	return nil
 }
 
 func victimsIgnoreUnknownJobs(t *victimsTrial) error {
-	if !victimsSumsAreFixed(t.In) {
-		return family.ErrSkip
-	}
-	in, known := t.In, victimsTally(t.In).jobs
+	t.Assume(victimsSumsAreFixed(t.In))
+	in, known := t.In, newTally(t.In.Jobs).jobs
 	unknown := drfref.Claim{Job: unknownID(known), Request: resources{cpu: 1000}}
 	in.Candidates = append(lists.Map(in.Candidates, func(c drfref.Claim) drfref.Claim {
 		if known[c.Job] == nil {

@@ -42,30 +42,23 @@ func coherentScore(t *trial) error {
 }
 
 func withinNominal(t *trial) error {
-	if len(t.In.Request) > 0 || len(t.In.Nodes) < 2 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Request) == 0 && len(t.In.Nodes) >= 2)
 	for _, n := range t.In.Nodes {
 		for slot, used := range n.Usage {
-			if used > n.Quota[slot].Nominal || used == kueueref.Unlimited {
-				return family.ErrSkip
-			}
+			t.Assume(used <= n.Quota[slot].Nominal && used != kueueref.Unlimited)
 		}
 	}
-	if i := slices.IndexFunc(t.Out.Nodes, func(s kueueref.Score) bool { return s.Borrowing }); i >= 0 {
-		return fmt.Errorf("node %d borrows", i)
-	}
+	i := slices.IndexFunc(t.Out.Nodes, func(s kueueref.Score) bool { return s.Borrowing })
+	t.Assert(i < 0, "node %d borrows", i)
 	return nil
 }
 
 // askScores asks about a variant of the trial's input, and checks that every
 // node has a score.
-func askScores(t *trial, in shareIn) ([]kueueref.Score, error) {
-	out, err := t.Ask(in)
-	if err == nil && len(out.Nodes) != len(in.Nodes) {
-		err = fmt.Errorf("%d nodes get %d scores", len(in.Nodes), len(out.Nodes))
-	}
-	return out.Nodes, err
+func askScores(t *trial, in shareIn) []kueueref.Score {
+	out := t.MustAsk(in)
+	t.Assert(len(out.Nodes) == len(in.Nodes), "%d nodes get %d scores", len(in.Nodes), len(out.Nodes))
+	return out.Nodes
 }
 
 // variant returns the input with a list of nodes of its own.
@@ -73,9 +66,7 @@ func variant(in shareIn) shareIn { return shareIn{Nodes: slices.Clone(in.Nodes),
 
 func monotone(t *trial) error {
 	slots := slotsOf(t.In)
-	if len(slots) == 0 || len(t.In.Nodes) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(slots) > 0 && len(t.In.Nodes) > 0)
 	s, in := t.Draw(), variant(t.In)
 	node, slot, more := s.Index(len(in.Nodes)), draw.OneOf(s, slots...), s.Int64(1, kueueref.Unlimited)
 	amounts, what := &in.Nodes[node].Usage, fmt.Sprintf("the usage of node %d", node)
@@ -86,10 +77,7 @@ func monotone(t *trial) error {
 	more = raised(less, more)
 	*amounts = lists.With(*amounts, slot, more)
 
-	scores, err := askScores(t, in)
-	if err != nil {
-		return err
-	}
+	scores := askScores(t, in)
 	for i, before := range t.Out.Nodes {
 		if err := laws.Monotone(laws.Share[int64]{Using: less, Share: before.Ratio}, laws.Share[int64]{Using: more, Share: scores[i].Ratio}, cmp.Less); err != nil {
 			return fmt.Errorf("with %s of %q raised, at node %d: %w", what, slot, i, err)
@@ -99,9 +87,7 @@ func monotone(t *trial) error {
 }
 
 func weightDivides(t *trial) error {
-	if len(t.In.Nodes) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Nodes) > 0)
 	// The node with the greatest ratio is the likeliest to have a share to halve.
 	in, want := variant(t.In), slices.Clone(t.Out.Nodes)
 	node := 0
@@ -112,13 +98,8 @@ func weightDivides(t *trial) error {
 	}
 	in.Nodes[node].Weight *= 2
 	want[node].Share /= 2
-	if math.IsInf(in.Nodes[node].Weight, 0) || want[node].Ratio > 0 && want[node].Share <= leastNormal {
-		return family.ErrSkip
-	}
-	scores, err := askScores(t, in)
-	if err != nil {
-		return err
-	}
+	t.Assume(!math.IsInf(in.Nodes[node].Weight, 0) && (want[node].Ratio <= 0 || want[node].Share > leastNormal))
+	scores := askScores(t, in)
 	want[node].Rounded = scores[node].Rounded
 	return family.Same(fmt.Sprintf("with the weight of node %d doubled, nodes", node), scores, want)
 }
@@ -128,13 +109,11 @@ func roundedFollowsOrder(t *trial) error {
 	weightless := -1
 	for _, i := range t.Out.Order {
 		s := t.Out.Nodes[i]
-		switch {
-		case s.Rounded < floor:
-			return fmt.Errorf("node %d has the rounded share %d, where at least %d is due", i, s.Rounded, floor)
-		case t.In.Nodes[i].Weight == 0 && s.Ratio > 0:
+		t.Assert(s.Rounded >= floor, "node %d has the rounded share %d, where at least %d is due", i, s.Rounded, floor)
+		if t.In.Nodes[i].Weight == 0 && s.Ratio > 0 {
 			weightless = i
-		case weightless >= 0:
-			return fmt.Errorf("node %d borrows with weight 0, yet comes before node %d", weightless, i)
+		} else {
+			t.Assert(weightless < 0, "node %d borrows with weight 0, yet comes before node %d", weightless, i)
 		}
 		floor = s.Rounded
 	}
@@ -157,8 +136,74 @@ func ownBorrowLimit(t *trial) error {
 			in.Nodes[i].Quota[slot] = q
 		}
 	}
-	if !changed {
-		return family.ErrSkip
-	}
+	t.Assume(changed)
 	return t.SameOn("with other borrowing limits on the queues", in)
+}
+
+// piecewiseUsage counts usage as Kueue's cache does, a workload at a time,
+// and compares the one thing that an answer shows of U directly: who borrows.
+func piecewiseUsage(t *trial) error {
+	const mostNodes = 1000 // each piece may climb past them all
+	t.Assume(len(t.In.Nodes) <= mostNodes)
+	borrowing := make([]bool, len(t.In.Nodes))
+	for _, slot := range slotsOf(t.In) {
+		t.Assume(!reachesUnlimited(t.In, slot))
+		accounts := newAccounts(t.In.Nodes, slot)
+		for i, n := range t.In.Nodes {
+			half := n.Usage[slot] / 2
+			accounts.add(i, half)
+			accounts.add(i, n.Usage[slot]-half)
+		}
+		for i, b := range accounts {
+			borrowing[i] = borrowing[i] || b.parent >= 0 && b.has && t.In.Request[slot]+b.usage > b.quota
+		}
+	}
+	for i, s := range t.Out.Nodes {
+		t.Assert(s.Borrowing == borrowing[i], "node %d has borrowing %t, want %t", i, s.Borrowing, borrowing[i])
+	}
+	return nil
+}
+
+// reachesUnlimited reports whether a sum in the slot might stop at Unlimited.
+func reachesUnlimited(in shareIn, slot string) bool {
+	quota, usage := int64(0), in.Request[slot]
+	for _, n := range in.Nodes {
+		quota, usage = raised(quota, n.Quota[slot].Nominal), raised(usage, n.Usage[slot])
+	}
+	return max(quota, usage) == kueueref.Unlimited
+}
+
+// accounts are those of every node in one slot.
+type accounts []struct {
+	parent             int
+	has                bool
+	quota, kept, usage int64
+}
+
+// newAccounts sums the quotas, with nothing used yet.
+func newAccounts(nodes []kueueref.Node, slot string) accounts {
+	b := make(accounts, len(nodes))
+	for i, n := range slices.Backward(nodes) {
+		own, listed := n.Quota[slot]
+		b[i].parent, b[i].has = n.Parent, b[i].has || listed
+		b[i].quota += own.Nominal
+		lent := b[i].quota
+		if own.Lend != nil {
+			lent = min(lent, *own.Lend)
+		}
+		b[i].kept = b[i].quota - lent
+		if n.Parent >= 0 {
+			b[n.Parent].quota += lent
+			b[n.Parent].has = b[n.Parent].has || b[i].has
+		}
+	}
+	return b
+}
+
+func (b accounts) add(node int, piece int64) {
+	for ; node >= 0 && piece > 0; node = b[node].parent {
+		unused := max(0, b[node].kept-b[node].usage)
+		b[node].usage += piece
+		piece -= unused
+	}
 }

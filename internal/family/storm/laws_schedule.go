@@ -46,10 +46,8 @@ type ledger struct {
 }
 
 func newLedger(in stormref.ScheduleIn) *ledger {
-	l := &ledger{free: map[string]stormref.Resources{}, requests: map[string]stormref.Resources{}}
-	for _, c := range in.Components {
-		l.requests[c.ID] = c.Request
-	}
+	requests := lists.ToMap(in.Components, func(c stormref.ScheduleComponent) (string, stormref.Resources) { return c.ID, c.Request })
+	l := &ledger{free: map[string]stormref.Resources{}, requests: requests}
 	for _, node := range nodesOf(in) {
 		l.nodes = append(l.nodes, node.ID)
 		l.free[node.ID] = cloneMap(node.Capacity)
@@ -131,15 +129,11 @@ func noOvercommit(t *scheduleTrial) error {
 
 func placedOrStuck(t *scheduleTrial) error {
 	h, l := newHistory(t.In, t.Out), newLedger(t.In)
-	if len(l.nodes) == 0 || l.place(slices.Concat(h.ordered, h.rest)...) != nil {
-		return family.ErrSkip
-	}
+	t.Assume(len(l.nodes) > 0 && l.place(slices.Concat(h.ordered, h.rest)...) == nil)
 	unplaced, err := unplacedComponents(t.In, t.Out)
+	t.Require(err)
+	t.Assert((t.Out.Status == stormref.Success) == (len(unplaced) == 0), "the status is %q with executors of %q unplaced", t.Out.Status, unplaced)
 	switch {
-	case err != nil:
-		return err
-	case (t.Out.Status == stormref.Success) != (len(unplaced) == 0):
-		return fmt.Errorf("the status is %q with executors of %q unplaced", t.Out.Status, unplaced)
 	case len(unplaced) == 0:
 		return nil
 	case h.next != nil && h.rest != nil:
@@ -173,9 +167,7 @@ func unplacedComponents(in stormref.ScheduleIn, out stormref.ScheduleOut) (ids [
 }
 
 func preference(t *scheduleTrial) error {
-	if len(t.In.Favoured)+len(t.In.Unfavoured) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Favoured)+len(t.In.Unfavoured) > 0)
 	h, l := newHistory(t.In, t.Out), newLedger(t.In)
 	betters := newPreferences(t.In, l.nodes)
 	check := func(p placement) error {
@@ -185,17 +177,11 @@ func preference(t *scheduleTrial) error {
 		return nil
 	}
 	for _, p := range h.ordered {
-		if err := check(p); err != nil {
-			return err
-		}
-		if l.place(p) != nil {
-			return family.ErrSkip
-		}
+		t.Require(check(p))
+		t.Assume(l.place(p) == nil)
 	}
 	// Free vectors only shrink, so a node that fits at the end did so all along.
-	if l.place(h.rest...) != nil {
-		return family.ErrSkip
-	}
+	t.Assume(l.place(h.rest...) == nil)
 	return errors.Join(lists.Map(h.rest, check)...)
 }
 
@@ -217,23 +203,102 @@ func newPreferences(in stormref.ScheduleIn, nodes []string) map[string][]string 
 }
 
 func emptyRack(t *scheduleTrial) error {
-	taken := map[string]bool{}
-	for _, rack := range t.In.Racks {
-		taken[rack.ID] = true
-	}
+	taken := lists.ToMap(t.In.Racks, func(rack stormref.Rack) (string, bool) { return rack.ID, true })
 	in := t.In
 	empty := stormref.Rack{ID: t.Draw().UniqueName(taken)}
 	in.Racks = slices.Insert(slices.Clone(in.Racks), t.Draw().Index(len(in.Racks)+1), empty)
 	return t.CloseOn(fmt.Sprintf("with the empty rack %q", empty.ID), in, sameButForHashOrder)
 }
 
-func shuffleSchedule(s *draw.Source, in stormref.ScheduleIn) (stormref.ScheduleIn, bool) {
-	in.Racks = lists.Map(draw.Shuffled(s, in.Racks), func(r stormref.Rack) stormref.Rack {
-		return stormref.Rack{ID: r.ID, Nodes: draw.Shuffled(s, r.Nodes)}
-	})
-	in.Components = lists.Map(draw.Shuffled(s, in.Components), func(c stormref.ScheduleComponent) stormref.ScheduleComponent {
-		c.Inputs = draw.Shuffled(s, c.Inputs)
-		return c
-	})
-	return in, true
+func shuffleSchedule(w *family.Witness, in stormref.ScheduleIn) stormref.ScheduleIn {
+	s := w.Draw()
+	in.Racks = lists.Edited(draw.Shuffled(s, in.Racks), func(r *stormref.Rack) { r.Nodes = draw.Shuffled(s, r.Nodes) })
+	in.Components = lists.Edited(draw.Shuffled(s, in.Components), func(c *stormref.ScheduleComponent) { c.Inputs = draw.Shuffled(s, c.Inputs) })
+	return in
+}
+
+// maxInterleavings bounds the states that permitsSchedule visits. Past it the
+// answer gets the benefit of the doubt, and only the laws judge its system
+// executors. Generated inputs have at most 125 states.
+const maxInterleavings = 2000
+
+// permitsSchedule reports whether some order of the pending system executors
+// leads to the answer.
+func permitsSchedule(in stormref.ScheduleIn, got family.Answer[stormref.ScheduleOut]) bool {
+	want, err := stormref.Schedule(in)
+	if err != nil || got.Refusal != "" || len(pendingSystem(in)) < 2 || len(nodesOf(in)) == 0 ||
+		sameButForHashOrder(in, got.Out, want) != nil {
+		return false
+	}
+	unplaced, err := unplacedComponents(in, got.Out)
+	status := stormref.Success
+	if len(unplaced) > 0 {
+		status = stormref.NotEnoughResources
+	}
+	isEmpty := func(nodes []string) bool { return len(nodes) == 0 }
+	if err != nil || got.Out.Status != status || lists.AnyValue(isEmpty, got.Out.Placements) ||
+		slices.ContainsFunc(unplaced, func(id string) bool { return !system(id) }) {
+		return false
+	}
+	s := interleaving{in: in, got: got.Out.Placements, unplaced: unplaced, done: map[string]int{}, tried: map[string]bool{}}
+	s.components = lists.Map(pendingSystem(in), func(c stormref.Component) string { return c.ID })
+	return s.completes()
+}
+
+// An interleaving is a search for the order in which an answer's system
+// executors were placed. The answer names their nodes, so how many of each
+// component are done is the whole state.
+type interleaving struct {
+	in         stormref.ScheduleIn
+	got        map[string][]string
+	components []string // the system ones with executors pending
+	unplaced   []string // those of them that the answer does not finish
+	done       map[string]int
+	tried      map[string]bool
+}
+
+func (s *interleaving) completes() bool {
+	state := fmt.Sprint(lists.Map(s.components, func(id string) int { return s.done[id] }))
+	if s.tried[state] {
+		return false
+	}
+	if s.tried[state] = true; len(s.tried) > maxInterleavings {
+		return true
+	}
+	finished := true
+	for _, id := range s.components {
+		if n := s.done[id]; n < len(s.got[id]) {
+			finished = false
+			if slices.Equal(s.next(id), s.got[id][n:n+1]) {
+				if s.done[id]++; s.completes() {
+					return true
+				}
+				s.done[id]--
+			}
+		}
+	}
+	stuck := func(id string) bool { return s.next(id) == nil }
+	return finished && (s.unplaced == nil || slices.ContainsFunc(s.unplaced, stuck))
+}
+
+// next asks the reference where a component's next executor goes. It returns
+// that one node, or nil.
+func (s *interleaving) next(component string) []string {
+	in := cloneSchedule(s.in)
+	running := lists.ToMap(nodesOf(in), func(n stormref.Node) (string, map[string]int64) { return n.ID, n.Running })
+	for id, nodes := range s.got {
+		if system(id) {
+			nodes = nodes[:s.done[id]]
+		}
+		for _, node := range nodes {
+			running[node][id]++
+		}
+	}
+	for i, c := range componentsOf(in) {
+		if in.Components[i].Executors = c.Placed; c.ID == component {
+			in.Components[i].Executors++
+		}
+	}
+	out, _ := stormref.Schedule(in) // a valid input stays valid
+	return out.Placements[component]
 }

@@ -42,10 +42,8 @@ var Deserved = &family.Def[deservedIn, deservedOut]{
 const tolerance = 0.1
 
 func bindDeserved(in deservedIn, set isa.Set) (family.Call[deservedOut], error) {
-	dense, err := newDensifier(in.Total, len(in.Queues))
-	if err := cmp.Or(checkAnswerSize(in), err); err != nil {
-		return family.Call[deservedOut]{}, err
-	}
+	dense := newDensifier(in.Total, len(in.Queues))
+	dense.err = cmp.Or(checkAnswerSize(in), dense.err)
 	total, claims := dense.vector(in.Total), make([]volcano.Claim, len(in.Queues))
 	for i, q := range in.Queues {
 		claims[i] = volcano.Claim{
@@ -66,15 +64,11 @@ func bindDeserved(in deservedIn, set isa.Set) (family.Call[deservedOut], error) 
 			deserved, err = divider.AppendDeserved(deserved[:0], total)
 			return err
 		},
-		Out: func() (out deservedOut) {
-			for i := range claims {
-				vector := make(map[string]float64, len(total))
-				for r := range total {
-					vector[dense.columns.Name(r)] = deserved[i*len(total)+r]
-				}
-				out.Deserved = append(out.Deserved, vector)
-			}
-			return out
+		Out: func() deservedOut {
+			return deservedOut{Deserved: lists.Make(len(claims), func(i int) map[string]float64 {
+				row := deserved[i*len(total):]
+				return lists.ToMap(lists.Indices(len(total)), func(r int) (string, float64) { return dense.columns.Name(r), row[r] })
+			})}
 		},
 	}, err
 }

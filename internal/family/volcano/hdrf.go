@@ -3,13 +3,16 @@ package volcano
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
+	"github.com/schedkern/schedkern/props/draw"
 )
 
 type (
@@ -47,41 +50,30 @@ type denseTree struct {
 	jobs   []volcano.Job
 }
 
-func newDenseTree(in hdrfIn) (denseTree, error) {
-	dense, err := newDensifier(in.Total, len(in.Queues)+len(in.Jobs))
-	if err != nil {
-		return denseTree{}, err
-	}
-	tree := denseTree{dense, dense.vector(in.Total), make([]volcano.Queue, len(in.Queues)), make([]volcano.Job, len(in.Jobs))}
-	for i, q := range in.Queues {
-		tree.queues[i] = volcano.Queue(q)
-	}
-	for j, job := range in.Jobs {
-		tree.jobs[j] = volcano.Job{Queue: job.Queue, Allocated: dense.vector(job.Allocated), Request: dense.vector(job.Request)}
-	}
-	return tree, dense.err
+func newDenseTree(in hdrfIn) denseTree {
+	dense := newDensifier(in.Total, len(in.Queues)+len(in.Jobs))
+	tree := denseTree{densifier: dense, total: dense.vector(in.Total)}
+	tree.queues = lists.Map(in.Queues, func(q volcanoref.Queue) volcano.Queue { return volcano.Queue(q) })
+	tree.jobs = lists.Map(in.Jobs, func(job volcanoref.Job) volcano.Job {
+		return volcano.Job{Queue: job.Queue, Allocated: dense.vector(job.Allocated), Request: dense.vector(job.Request)}
+	})
+	return tree
 }
 
 // read returns the state of a hierarchy built from the tree, with the given order.
 func (tree denseTree) read(h *volcano.Hierarchy, order []int) hdrfOut {
-	out := hdrfOut{Order: order}
-	for i := range tree.queues {
-		out.Share = append(out.Share, h.QueueShare(i))
-		out.Saturated = append(out.Saturated, h.QueueSaturated(i))
+	return hdrfOut{
+		Share:        lists.Make(len(tree.queues), h.QueueShare),
+		Saturated:    lists.Make(len(tree.queues), h.QueueSaturated),
+		JobSaturated: lists.Make(len(tree.jobs), h.JobSaturated),
+		Order:        order,
 	}
-	for j := range tree.jobs {
-		out.JobSaturated = append(out.JobSaturated, h.JobSaturated(j))
-	}
-	return out
 }
 
 func bindHDRF(in hdrfIn, set isa.Set) (call family.Call[hdrfOut], err error) {
-	tree, err := newDenseTree(in)
-	if err != nil {
-		return call, err
-	}
+	tree := newDenseTree(in)
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
-	if err != nil {
+	if err := cmp.Or(tree.err, err); err != nil {
 		return call, err
 	}
 	order := make([]int, len(in.Pairs))
@@ -101,17 +93,12 @@ func comparePairs(order []int, h *volcano.Hierarchy, pairs [][2]int) (err error)
 
 // checkEvents brings in the last job by events, and takes it out and in again.
 func checkEvents(t *hdrfTrial, set isa.Set) error {
-	tree, err := newDenseTree(t.In)
-	if err != nil {
-		return err
-	}
+	tree := newDenseTree(t.In)
 	last := len(tree.jobs) - 1
 	late := tree.jobs[last]
 	tree.jobs[last] = volcano.Job{Queue: late.Queue}
 	h, err := volcano.NewHierarchy(tree.total, tree.queues, tree.jobs, set)
-	if err != nil {
-		return err
-	}
+	t.Require(cmp.Or(tree.err, err))
 	arrive := func() error { return cmp.Or(h.SetRequest(last, late.Request), h.Allocate(last, late.Allocated)) }
 	order := make([]int, len(t.In.Pairs))
 	err = cmp.Or(arrive(), comparePairs(order, h, t.In.Pairs), h.Deallocate(last, late.Allocated), arrive())
@@ -153,4 +140,95 @@ func sameState(got, want hdrfOut, tolerance float64) error {
 		}
 	}
 	return cmp.Or(family.Same("saturated", got.Saturated, want.Saturated), family.Same("job_saturated", got.JobSaturated, want.JobSaturated))
+}
+
+const mostHeld = volcano.MaxHierarchyAmount
+
+func drawHDRF(s *draw.Source) hdrfIn {
+	total, resources := drawTotal(s, mostHeld)
+	// In an even case the queues hold much the same, so that weights decide.
+	even := s.Chance(0.3)
+	in := hdrfIn{Total: total, Queues: drawQueues(s, even)}
+	var first volcanoref.Resources
+	in.Jobs = draw.List(s, 1, longest(resources), func(j int) volcanoref.Job {
+		job := volcanoref.Job{Queue: s.Index(len(in.Queues))}
+		job.Allocated = draw.Map(s, resources, func(string) int64 { return s.Int64(0, mostHeld) })
+		if j == 0 {
+			first = job.Allocated
+		}
+		if s.Chance(0.9) && even {
+			job.Queue, job.Allocated = len(in.Queues)-1-j%len(in.Queues), maps.Clone(first)
+		}
+		job.Request = drawRequest(s, resources, job.Allocated)
+		return job
+	})
+	if s.Chance(0.6) {
+		makeRoom(s, in, resources)
+	}
+	in.Pairs = draw.List(s, 0, 300, func(int) [2]int { return [2]int{drawPresent(s, in), drawPresent(s, in)} })
+	return in
+}
+
+func drawQueues(s *draw.Source, even bool) []volcanoref.Queue {
+	const anywhere, flat, deep = 0, 1, 2
+	shape, step := draw.OneOf(s, anywhere, flat, anywhere, deep), draw.OneOf(s, 1, 0.25, 0x1p-30, 0x1p-52)
+	weight := func() float64 {
+		if even {
+			return 1 + float64(float64(s.Index(4))*step)
+		}
+		return drawWeight(s)
+	}
+	below := draw.List(s, 0, 300, func(i int) volcanoref.Queue {
+		parent := s.Index(i + 1)
+		if s.Chance(0.8) {
+			parent = [...]int{anywhere: parent, flat: 0, deep: i}[shape]
+		}
+		return volcanoref.Queue{Parent: parent, Weight: weight()}
+	})
+	return append([]volcanoref.Queue{{Parent: -1, Weight: weight()}}, below...)
+}
+
+func drawWeight(s *draw.Source) float64 {
+	return s.Float(0, draw.OneOf(s, 1, 4, 4, 100, math.MaxFloat64))
+}
+
+// drawRequest mostly asks for more than the job holds, in every resource but one
+// at most. Independent amounts would saturate nearly every job that has several.
+func drawRequest(s *draw.Source, resources []string, held volcanoref.Resources) volcanoref.Resources {
+	independent, met := s.Chance(0.15), s.Index(3*len(resources)+1)
+	return draw.Map(s, resources, func(r string) int64 {
+		amount := s.Int64(0, mostHeld)
+		switch {
+		case independent:
+			return amount
+		case met < len(resources) && r == resources[met]:
+			return held[r]
+		}
+		return min(held[r]+1+amount, mostHeld)
+	})
+}
+
+// makeRoom raises the totals above what the jobs hold, except that it may leave
+// one resource used up exactly.
+func makeRoom(s *draw.Source, in hdrfIn, resources []string) {
+	usedUp := s.Index(3*len(resources) + 1)
+	for i, r := range resources {
+		total := in.Total[r] + 1
+		if i == usedUp {
+			total = 0
+		}
+		for _, job := range in.Jobs {
+			total = min(total+job.Allocated[r], mostHeld)
+		}
+		in.Total[r] = total
+	}
+}
+
+// drawPresent draws the queue of a job, or one above it.
+func drawPresent(s *draw.Source, in hdrfIn) int {
+	q := in.Jobs[s.Index(len(in.Jobs))].Queue
+	for up := draw.OneOf(s, 0, 0, 0, 1, 2); up > 0 && in.Queues[q].Parent > 0; up-- {
+		q = in.Queues[q].Parent
+	}
+	return q
 }

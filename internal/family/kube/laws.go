@@ -2,7 +2,6 @@ package kube
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -40,9 +39,7 @@ func compareImportance(a, b kuberef.Pod) int {
 func victimsAreRanked(t *victimsTrial) error {
 	pods, victims := t.In.Pods, t.Out.Victims
 	for _, pod := range victims {
-		if pod < 0 || pod >= len(pods) || pods[pod].Priority >= t.In.Preemptor.Priority {
-			return fmt.Errorf("%d is no pod of a lower priority", pod)
-		}
+		t.Assert(pod >= 0 && pod < len(pods) && pods[pod].Priority < t.In.Preemptor.Priority, "%d is no pod of a lower priority", pod)
 	}
 	return cmp.Or(laws.Distinct(victims), laws.Sorted(victims, func(a, b int) int { return compareImportance(pods[a], pods[b]) }))
 }
@@ -98,12 +95,7 @@ func (r room) Shortage() error {
 func (r room) String() string { return fmt.Sprintf("%v and room for %d pods", r.free, r.slots) }
 
 func statusIsRight(t *victimsTrial) error {
-	var candidates []int
-	for i, pod := range t.In.Pods {
-		if pod.Priority < t.In.Preemptor.Priority {
-			candidates = append(candidates, i)
-		}
-	}
+	candidates := slices.DeleteFunc(lists.Indices(len(t.In.Pods)), func(i int) bool { return t.In.Pods[i].Priority >= t.In.Preemptor.Priority })
 	want := kuberef.VictimsOut{Status: kuberef.DoesNotFit}
 	switch {
 	case len(candidates) == 0:
@@ -115,16 +107,12 @@ func statusIsRight(t *victimsTrial) error {
 }
 
 func preemptorFits(t *victimsTrial) error {
-	if t.Out.Status != kuberef.OK {
-		return family.ErrSkip
-	}
+	t.Assume(t.Out.Status == kuberef.OK)
 	return laws.Sufficient(roomWithout(t.In, t.Out.Victims))
 }
 
 func victimsAreMinimal(t *victimsTrial) error {
-	if len(t.Out.Victims) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.Out.Victims) > 0)
 	r := roomWithout(t.In, t.Out.Victims)
 	return laws.Minimal(t.Out.Victims, func(pod int) laws.Room { return r.less(t.In.Pods[pod]) })
 }
@@ -142,9 +130,7 @@ func violationsAreBounded(t *victimsTrial) error {
 	for _, pod := range t.Out.Victims {
 		drawing += min(len(drawsOf(t.In.Pods[pod])), 1)
 	}
-	if t.Out.Violations < 0 || t.Out.Violations > drawing {
-		return fmt.Errorf("there are %d violations, and %d such victims", t.Out.Violations, drawing)
-	}
+	t.Assert(t.Out.Violations >= 0 && t.Out.Violations <= drawing, "there are %d violations, and %d such victims", t.Out.Violations, drawing)
 	return nil
 }
 
@@ -152,9 +138,7 @@ func violationsAreBounded(t *victimsTrial) error {
 // are counted against it. Each of them is protected, since protection counts all
 // candidates. So without violations, no budget is overdrawn.
 func budgetsAreKept(t *victimsTrial) error {
-	if len(t.Out.Victims) == 0 || len(t.In.Budgets) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.Out.Victims) > 0 && len(t.In.Budgets) > 0)
 	ranked := slices.SortedFunc(slices.Values(t.Out.Victims), func(a, b int) int {
 		return cmp.Or(compareImportance(t.In.Pods[a], t.In.Pods[b]), cmp.Compare(a, b))
 	})
@@ -168,46 +152,30 @@ func budgetsAreKept(t *victimsTrial) error {
 		}
 		overdrawing += overdraws
 	}
-	if overdrawing > t.Out.Violations {
-		return fmt.Errorf("%d victims overdraw a budget, but there are %d violations", overdrawing, t.Out.Violations)
-	}
+	t.Assert(overdrawing <= t.Out.Violations, "%d victims overdraw a budget, but there are %d violations", overdrawing, t.Out.Violations)
 	return nil
 }
 
 func ampleBudgetsAreNone(t *victimsTrial) error {
-	if len(t.In.Budgets) == 0 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Budgets) > 0)
 	ample, none := t.In, t.In
 	ample.Budgets = slices.Repeat([]int64{int64(len(t.In.Pods))}, len(t.In.Budgets))
 	none.Budgets, none.Pods = nil, withBudgets(t.In.Pods, func([]int) []int { return nil })
-	got, errAmple := t.Ask(ample)
-	want, errNone := t.Ask(none)
-	if err := cmp.Or(errAmple, errNone); err != nil {
-		return err
-	}
-	if got.Status != t.Out.Status {
-		return errors.New("ample budgets change the status")
-	}
+	got, want := t.MustAsk(ample), t.MustAsk(none)
+	t.Assert(got.Status == t.Out.Status, "ample budgets change the status")
 	return family.Same("with ample budgets, the answer", got, want)
 }
 
 // withBudgets returns a copy of pods with each list of budgets rewritten.
 func withBudgets(pods []kuberef.Pod, rewrite func([]int) []int) []kuberef.Pod {
-	pods = slices.Clone(pods)
-	for i, pod := range pods {
-		pods[i].Budgets, pods[i].Disrupted = rewrite(pod.Budgets), rewrite(pod.Disrupted)
-	}
-	return pods
+	return lists.Edited(pods, func(pod *kuberef.Pod) { pod.Budgets, pod.Disrupted = rewrite(pod.Budgets), rewrite(pod.Disrupted) })
 }
 
 // permutation draws an order of the indices below n.
 func permutation(s *draw.Source, n int) []int { return draw.Shuffled(s, lists.Indices(n)) }
 
 func budgetOrderIsFree(t *victimsTrial) error {
-	if len(t.In.Budgets) < 2 {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Budgets) >= 2)
 	in, number := t.In, permutation(t.Draw(), len(t.In.Budgets))
 	in.Budgets = make([]int64, len(number))
 	for old, allowed := range t.In.Budgets {
@@ -220,18 +188,70 @@ func budgetOrderIsFree(t *victimsTrial) error {
 func podOrderIsFree(t *victimsTrial) error {
 	ranked := slices.SortedFunc(slices.Values(t.In.Pods), compareImportance)
 	distinct := slices.CompactFunc(ranked, func(a, b kuberef.Pod) bool { return compareImportance(a, b) == 0 })
-	if len(t.In.Pods) < 2 || len(distinct) < len(t.In.Pods) {
-		return family.ErrSkip
-	}
+	t.Assume(len(t.In.Pods) >= 2 && len(distinct) == len(t.In.Pods))
 	in, order := t.In, permutation(t.Draw(), len(t.In.Pods))
 	in.Pods = lists.At(in.Pods, order)
-	out, err := t.Ask(in)
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(out.Victims, func(pod int) bool { return pod < 0 || pod >= len(order) }) {
-		return fmt.Errorf("with the pods in the order %v, the victims are %v", order, out.Victims)
-	}
+	out := t.MustAsk(in)
+	unknown := func(pod int) bool { return pod < 0 || pod >= len(order) }
+	t.Assert(!slices.ContainsFunc(out.Victims, unknown), "with the pods in the order %v, the victims are %v", order, out.Victims)
 	out.Victims = lists.At(order, out.Victims)
 	return family.Same(fmt.Sprintf("with the pods in the order %v, the answer in the old numbers", order), out, t.Out)
+}
+
+type pickTrial = family.Trial[kuberef.PickNodeIn, kuberef.PickNodeOut]
+
+var pickLaws = []family.Law[kuberef.PickNodeIn, kuberef.PickNodeOut]{
+	{Name: "kube.pick_fewest_violations", Says: "The node is a candidate with the fewest violations, or -1 if there is none.", Check: pickHasFewestViolations},
+	{Name: "kube.pick_independent", Says: "Removing a candidate that was not picked leaves the best unchanged.", Check: pickIgnoresLosers},
+	{Name: "kube.pick_any_order", Says: "Reordering the candidates only renumbers the best.", Check: pickIgnoresOrder},
+}
+
+func pickHasFewestViolations(t *pickTrial) error {
+	candidates, node := t.In.Candidates, t.Out.Node
+	if len(candidates) == 0 {
+		return family.Same("node", node, -1)
+	}
+	t.Assert(node >= 0 && node < len(candidates), "there is no candidate %d", node)
+	fewest := slices.MinFunc(candidates, func(a, b kuberef.Candidate) int { return cmp.Compare(a.Violations, b.Violations) })
+	return family.Same("the node's violations", candidates[node].Violations, fewest.Violations)
+}
+
+func pickIgnoresLosers(t *pickTrial) error {
+	t.Assume(len(t.In.Candidates) >= 2)
+	n := len(t.In.Candidates)
+	loser := (t.Out.Node + 1 + t.Draw().Index(n-1)) % n
+	return picksAsWell(t, slices.DeleteFunc(lists.Indices(n), func(i int) bool { return i == loser }))
+}
+
+func pickIgnoresOrder(t *pickTrial) error {
+	t.Assume(len(t.In.Candidates) >= 2)
+	return picksAsWell(t, permutation(t.Draw(), len(t.In.Candidates)))
+}
+
+// picksAsWell asks again among some candidates, which include the one picked. The
+// answer may be another, but only one that ties with it on every key.
+func picksAsWell(t *pickTrial, among []int) error {
+	out := t.MustAsk(kuberef.PickNodeIn{Candidates: lists.At(t.In.Candidates, among)})
+	t.Assert(out.Node >= 0 && out.Node < len(among), "among candidates %v, the node is %d", among, out.Node)
+	other := among[out.Node]
+	t.Assert(keysOf(t.In.Candidates[other]) == keysOf(t.In.Candidates[t.Out.Node]), "among candidates %v, it picks %d", among, other)
+	return nil
+}
+
+// keys is all that may tell two candidates apart.
+type keys struct {
+	violations, priority, sum, victims int64
+	started                            bool
+	start                              int64
+}
+
+func keysOf(c kuberef.Candidate) keys {
+	k := keys{violations: c.Violations, priority: c.Victims[0].Priority}
+	for _, v := range c.Victims {
+		k.sum, k.victims = k.sum+v.Priority, k.victims+1
+		if v.Priority == k.priority && v.Start != nil && (!k.started || *v.Start < k.start) {
+			k.started, k.start = true, *v.Start
+		}
+	}
+	return k
 }
