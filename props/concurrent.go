@@ -23,19 +23,27 @@ type repeater interface {
 // concurrently judges [CallConcurrent]. The two cases have different inputs, so
 // that state which the function shares between calls shows in its answers.
 func concurrently(a, b repeater, trials [2]*trial) error {
-	verdict := inTwoGoroutines(a, b, trials)
+	verdict := judgeBursts(a, b, func(runs [2]func()) { together(runs, trials) })
 	if engine.Broken(verdict) || trials[0].repeats == searchRepeats {
 		return verdict
 	}
 	// A failure that is tried again must not be missed because the machine is too
 	// busy to run both at once. On one processor, they take turns wherever they yield.
-	defer onOneProcessor()()
-	return inTwoGoroutines(a, b, trials)
+	return judgeBursts(a, b, func(runs [2]func()) {
+		defer onOneProcessor()()
+		together(runs, trials)
+	})
 }
 
-func inTwoGoroutines(a, b repeater, trials [2]*trial) error {
+func judgeBursts(a, b repeater, run func([2]func())) error {
 	runA, checkA := a.burst()
 	runB, checkB := b.burst()
+	run([2]func(){runA, runB})
+	return judgeAll([]func() error{checkA, checkB}, func(check func() error) error { return check() })
+}
+
+// together runs two functions at once, each for its trial.
+func together(runs [2]func(), trials [2]*trial) {
 	for _, t := range trials {
 		// The race detector takes beats on one counter for synchronization.
 		defer func(watched *engine.Trial) { t.Trial = watched }(t.Trial)
@@ -43,7 +51,7 @@ func inTwoGoroutines(a, b repeater, trials [2]*trial) error {
 	}
 	var ready atomic.Int32
 	var both sync.WaitGroup
-	for _, run := range []func(){runA, runB} {
+	for _, run := range runs {
 		both.Go(func() {
 			// A burst can be over in less time than it takes to wake a goroutine.
 			for ready.Add(1); ready.Load() < 2; {
@@ -53,7 +61,6 @@ func inTwoGoroutines(a, b repeater, trials [2]*trial) error {
 		})
 	}
 	both.Wait()
-	return judgeAll([]func() error{checkA, checkB}, func(check func() error) error { return check() })
 }
 
 func (p *probe[In, Out]) burst() (run func(), check func() error) {
@@ -76,8 +83,13 @@ func (p *probe[In, Out]) burst() (run func(), check func() error) {
 		ins[i] = p.pristine()
 	}
 	run = func() {
+		// There are no beats meanwhile, so a burst that is held up must not go on for long.
+		began := time.Now()
 		for i, in := range ins {
-			outs[i], errs[i] = p.ask(in)
+			if outs[i], errs[i] = p.ask(in); i > 0 && time.Since(began) > 20*burstTime {
+				outs = outs[:i+1]
+				return
+			}
 		}
 	}
 	return run, func() error {

@@ -78,16 +78,16 @@ func newPlan[In, Out any, C testCase](name string, gen func(*trial) C, rules ...
 	}
 	p.draw = func(t *trial) drawnCase {
 		c := gen(t)
-		var together func() error
+		var bothAtOnce func() error
 		if concurrent && t.asksFor(CallConcurrent) {
 			other := t.second()
 			second := gen(other)
 			t.adopt(other)
-			together = func() error { return concurrently(any(c).(repeater), any(second).(repeater), [2]*trial{t, other}) }
+			bothAtOnce = func() error { return concurrently(any(c).(repeater), any(second).(repeater), [2]*trial{t, other}) }
 		}
 		return drawnCase{c, func(law Law) error {
 			if law == CallConcurrent {
-				return together()
+				return bothAtOnce()
 			}
 			return checks[law](c)
 		}}
