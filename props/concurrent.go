@@ -93,6 +93,10 @@ func (p *probe[In, Out]) burst() (run func(), check func() error) {
 		}
 	}
 	return run, func() error {
+		retries := 1000
+		if p.Shrinking != nil {
+			retries = 20 // the law is known to be broken
+		}
 		for i := range outs {
 			got := outcomeOf(outs[i], errs[i], view)
 			d := alone.diff(p.likeness(), got)
@@ -100,7 +104,7 @@ func (p *probe[In, Out]) burst() (run func(), check func() error) {
 				continue
 			}
 			// An answer that varies anyway says nothing about goroutines.
-			for range 1000 {
+			for range retries {
 				if alone.diff(p.likeness(), askAlone()) != nil {
 					return ErrNotExercised
 				}

@@ -11,8 +11,13 @@ import (
 	"github.com/schedkern/schedkern/internal/engine"
 )
 
-// mostKinds bounds the failures that one law reports, waived ones aside.
-const mostKinds = 3
+// mostKinds bounds the failures that a law reports, waived ones aside.
+func mostKinds(law Law) int {
+	if law == CallConcurrent {
+		return 1 // a race shows in many ways, and each is costly to confirm
+	}
+	return 3
+}
 
 // A kind is what failures that probably have one cause share.
 type kind struct {
@@ -54,7 +59,7 @@ func (r *run) isSettled(law Law) bool {
 	unwaived := r.unwaivedKinds(law)
 	waivers := slices.DeleteFunc(slices.Clone(r.waivers), func(w *waiver) bool { return w.law != law })
 	allWaiversUsed := len(r.kinds[law])-unwaived == len(waivers)
-	return allWaiversUsed && (unwaived >= mostKinds || slices.ContainsFunc(waivers, func(w *waiver) bool { return w.covers == nil }))
+	return allWaiversUsed && (unwaived >= mostKinds(law) || slices.ContainsFunc(waivers, func(w *waiver) bool { return w.covers == nil }))
 }
 
 // news returns a law's verdict as the engine is to hear it: a failure of a kind
@@ -72,7 +77,7 @@ func (r *run) news(t *engine.Trial, law Law, verdict error) (news, misuse error)
 	case err != nil:
 		return nil, err
 	case slices.ContainsFunc(r.kinds[law], func(known kind) bool { return known.explains(k) }),
-		k.waiver == nil && r.unwaivedKinds(law) >= mostKinds,
+		k.waiver == nil && r.unwaivedKinds(law) >= mostKinds(law),
 		t.Shrinking != nil && waiverOf(*t.Shrinking) != k.waiver:
 		return nil, nil
 	}
