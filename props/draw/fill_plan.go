@@ -113,6 +113,8 @@ func (p *plan) recipeByKind(t reflect.Type, path string) *recipe {
 		return leaf((*filler).fillDuration)
 	case isResourceName(t):
 		return leaf(func(f *filler, v reflect.Value) { v.SetString(f.resourceName(0)) })
+	case t.Kind() == reflect.String:
+		return leaf((*filler).fillString)
 	case isScalar(t):
 		return leaf((*filler).fillScalar)
 	}

@@ -39,6 +39,19 @@ func (f *filler) fillScalar(v reflect.Value) {
 	}
 }
 
+// fillString makes the strings of a large type shrink to "", which a report leaves
+// out. It would otherwise list dozens of fields that are "a" and do not matter.
+func (f *filler) fillString(v reflect.Value) {
+	const large = 100 // choices
+	name := f.Name()
+	if f.root.full > large && name == names[0] {
+		name = ""
+	} else if f.root.full > large && name == "" {
+		name = names[0]
+	}
+	v.SetString(name)
+}
+
 // intIn draws from the part of a type's range that is nearest to the filler's.
 func (f *filler) intIn(lo, hi int64) int64 {
 	return f.Int64(min(max(f.lo, lo), hi), max(min(f.hi, hi), lo))

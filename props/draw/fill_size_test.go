@@ -71,6 +71,7 @@ type (
 	largePod struct {
 		Volumes, More    []volume
 		Init, Containers []container
+		Phase            string
 		Priority         *int32
 		Status           struct{ Conditions []string }
 	}
@@ -101,7 +102,7 @@ func TestLargeValueShrinksToTheFieldAtFault(t *testing.T) {
 	got := smallest(t, draw.Fill[largePod](), func(p largePod) (string, bool) {
 		return fmt.Sprint(p), len(p.Containers) > 0 && p.Containers[0].Resources.Requests["memory"].Thousandths().Sign() > 0
 	})
-	if want := "{[] [] [] [{<nil> <nil> <nil> {map[] map[memory:{1000  DecimalSI}]}}] <nil> {[]}}"; got != want {
+	if want := "{[] [] [] [{<nil> <nil> <nil> {map[] map[memory:{1000  DecimalSI}]}}]  <nil> {[]}}"; got != want {
 		t.Errorf("shrank to %s, want %s", got, want)
 	}
 }
