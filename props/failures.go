@@ -64,7 +64,7 @@ func (r *run) isSettled(law Law) bool {
 
 // news returns a law's verdict as the engine is to hear it: a failure of a kind
 // that is known already counts as a case that exercised the law, and no more.
-func (r *run) news(t *engine.Trial, law Law, verdict error) (news, misuse error) {
+func (r *run) news(t *trial, law Law, verdict error) (news, misuse error) {
 	if !engine.Broken(verdict) {
 		return verdict, nil
 	}
@@ -72,7 +72,7 @@ func (r *run) news(t *engine.Trial, law Law, verdict error) (news, misuse error)
 		whole, _ := r.waiverFor(law, nil)
 		return breach{verdict, whole}, nil
 	}
-	k, err := r.kindOf(t.Case, law, verdict)
+	k, err := r.kindOf(t, law, verdict)
 	switch {
 	case err != nil:
 		return nil, err
@@ -86,26 +86,31 @@ func (r *run) news(t *engine.Trial, law Law, verdict error) (news, misuse error)
 
 func (r *run) remember(_, shrunk engine.Failure) error {
 	law := Law(shrunk.Law)
-	k, err := r.kindOf(shrunk.Case, law, shrunk.Err.(breach).error) //nolint:errorlint // no fault is wrapped
+	t, err := r.drawOnly(shrunk.Again())
+	if err != nil {
+		return err
+	}
+	k, err := r.kindOf(t, law, shrunk.Err.(breach).error) //nolint:errorlint // no fault is wrapped
 	r.kinds[law] = append(r.kinds[law], k)
 	return err
 }
 
-// kindOf draws the case afresh, since running it may have changed it.
-func (r *run) kindOf(c engine.Case, law Law, cause error) (k kind, err error) {
-	t, err := r.drawOnly(c.Again())
-	if err != nil {
-		return k, err
+func (r *run) kindOf(t *trial, law Law, cause error) (k kind, err error) {
+	if t.called && !t.keptInput {
+		if t, err = r.drawOnly(t.Again()); err != nil {
+			return k, err
+		}
 	}
 	if k.waiver, err = r.waiverFor(law, t.subjects); k.waiver != nil || err != nil {
 		return k, err
 	}
 	var names []string
-	for _, subject := range t.subjects {
-		names = append(names, take(t, subject).Strings()...)
-	}
 	for _, input := range t.inputs {
-		k.traits = append(k.traits, input.take().Traits()...)
+		value := input.take()
+		k.traits, names = append(k.traits, value.Traits()...), append(names, value.Strings()...)
+	}
+	if !slices.ContainsFunc(t.inputs, func(input shownInput) bool { return input.drawn != nil }) {
+		names = append(names, take(t, t.subjects).Strings()...) // messages speak of the model
 	}
 	k.words = wordsOf(cause, names)
 	return k, nil

@@ -108,6 +108,22 @@ func TestFieldsThatNeverVaryAreNamed(t *testing.T) {
 	mustPass(t, props.Comparator[string]{Compare: strings.Compare})
 }
 
+func TestManyDeepConstantFieldsAreCounted(t *testing.T) {
+	type hooks struct {
+		Order               int
+		A, B, C, D, E, F, G func()
+	}
+	type job struct {
+		Spec   struct{ Start, Stop hooks }
+		OnDone func()
+	}
+	result := props.Run(t.Context(), props.Copy[job]{Clone: func(j job) job { return j }}, props.Cases(50))
+	want := "not tested: job.OnDone, 7 fields below job.Spec.Start, 7 fields below job.Spec.Stop\n"
+	if len(result.NeverVaried) != 15 || !strings.Contains(result.String(), want) {
+		t.Errorf("want %q, got %d fields and:\n%v", want, len(result.NeverVaried), result)
+	}
+}
+
 func TestLargeSharedFieldIsNotEntered(t *testing.T) {
 	type buffer struct{ Slots []int }
 	type job struct {

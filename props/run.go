@@ -102,7 +102,7 @@ func (r *run) judge(et *engine.Trial) error {
 		return r.adapterError(et, err)
 	}
 	for _, law := range reported {
-		news, err := r.news(et, law, verdicts[law])
+		news, err := r.news(t, law, verdicts[law])
 		if err != nil {
 			return err
 		}
@@ -127,6 +127,8 @@ func (r *run) check(t *trial, laws []Law, verdicts map[Law]error) error {
 			verdicts[law] = c.check(law)
 		}
 	}
+	keeps, checked := verdicts[CallKeepsInput]
+	t.keptInput = checked && keeps == nil
 	verdicts[CallNoPanic], verdicts[CallEnds] = t.guard(CallNoPanic), t.guard(CallEnds)
 	r.locked(func() { r.presumedTie = r.presumedTie || t.presumedTie })
 	return nil

@@ -24,6 +24,7 @@ type trial struct {
 	steps       int  // of the latest call that counts them
 	isSequence  bool // the case varies in the order of its calls too
 	presumedTie bool
+	keptInput   bool // so it need not be drawn again to be looked at
 	called      bool
 	panicked    error
 	overran     error

@@ -2,6 +2,7 @@ package props
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -65,6 +66,28 @@ func ownerName(typ reflect.Type) string {
 }
 
 func neverVariedNote(fields []string) string {
-	return "never varied, so not tested: " + strings.Join(fields, ", ") +
+	return "never varied, so not tested: " + strings.Join(folded(fields), ", ") +
 		"\n    If the function reads such a field, draw it: Gen: draw.Fill[T](draw.Field(name, gen)). If not, name it in props.Ignore."
+}
+
+// folded shortens a long list of sorted paths, by counting those that lie deep below one field.
+func folded(paths []string) (short []string) {
+	const fewPaths, keptSteps = 12, 3
+	if len(paths) <= fewPaths {
+		return paths
+	}
+	for len(paths) > 0 {
+		steps := strings.SplitAfterN(paths[0], ".", keptSteps+1)
+		stem, n := strings.Join(steps[:min(len(steps), keptSteps)], ""), 1
+		for len(steps) > keptSteps && n < len(paths) && strings.HasPrefix(paths[n], stem) {
+			n++
+		}
+		if n == 1 {
+			short = append(short, paths[0])
+		} else {
+			short = append(short, fmt.Sprintf("%d fields below %s", n, strings.TrimSuffix(stem, ".")))
+		}
+		paths = paths[n:]
+	}
+	return short
 }
