@@ -22,13 +22,20 @@ const (
 // Laws of a [Placement] and a [Cycle].
 const (
 	PlacementProgress     props.Law = "placement.progress"      // if every waiting job fits, one starts
-	PlacementSelects      props.Law = "placement.selects"       // a pod goes to a node that its job selects
+	PlacementSelects      props.Law = "placement.selects"       // a pod goes to a schedulable node that its job selects
 	PlacementPriority     props.Law = "placement.priority"      // claim: no job loses its room to a lower one of its queue
 	PlacementExhaustive   props.Law = "placement.exhaustive"    // claim: a job is left out only if no way of packing it works
 	DevicesGranted        props.Law = "devices.granted"         // each container gets as many real devices as it needs
 	DevicesWithinCapacity props.Law = "devices.within-capacity" // no device is over its memory, cores or slots
 	SpreadWithinSkew      props.Law = "spread.within-skew"      // the skew holds
 	GangLeavesNothing     props.Law = "gang.leaves-nothing"     // claim: a refused gang keeps no other job out
+)
+
+// Laws of a [Placement] that has a policy for devices. For nodes, claim
+// [props.ScorePacks] or [props.ScoreSpreads].
+const (
+	DevicesPack   props.Law = "devices.pack"   // claim: no device is chosen over a clearly fuller one
+	DevicesSpread props.Law = "devices.spread" // claim: no device is chosen over a clearly emptier one
 )
 
 // Laws of a [Preemption].

@@ -22,6 +22,8 @@ type Node struct {
 	Labels   map[string]string
 	Capacity props.Resources
 	Devices  []Device
+
+	Unschedulable bool // it is cordoned or not ready: its pods stay, and it takes no more
 }
 
 // A Device is a GPU or a NUMA cell. It is counted apart from the resources of
@@ -120,11 +122,13 @@ func (c Cluster) Pending() Job {
 	return Job{}
 }
 
-// Total returns the capacity of all nodes together.
+// Total returns the capacity of all nodes together, less the unschedulable ones.
 func (c Cluster) Total() props.Resources {
 	total := props.Resources{}
 	for _, node := range c.Nodes {
-		add(total, node.Capacity, 1)
+		if !node.Unschedulable {
+			add(total, node.Capacity, 1)
+		}
 	}
 	return total
 }
@@ -170,7 +174,7 @@ func (j Job) selects(n Node) bool {
 			return false
 		}
 	}
-	return true
+	return !n.Unschedulable
 }
 
 func (n Node) name() string   { return n.Name }

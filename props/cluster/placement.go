@@ -14,7 +14,9 @@ import (
 // [PlacementProgress], [PlacementSelects], [QueueWithinLimits], [GangMinimum],
 // [DevicesGranted], [DevicesWithinCapacity] and [SpreadWithinSkew]. You may claim
 // [props.PlacementComplete], [PlacementExhaustive], [PlacementPriority],
-// [GangIgnoresGated] and [GangLeavesNothing]. To a [props.Rule], the answer is a [Decision].
+// [GangIgnoresGated], [GangLeavesNothing], and a policy: [props.ScorePacks] or
+// [props.ScoreSpreads] for nodes, [DevicesPack] or [DevicesSpread] for shared
+// devices. To a [props.Rule], the answer is a [Decision].
 type Placement[In any] struct {
 	// Place returns the bindings, in any order. An error counts as none.
 	Place func(In) ([]Binding, error)
@@ -32,8 +34,8 @@ var bindingLaws = []law[turn]{{
 }, {
 	name: props.PlacementWithinCapacity, check: ifValid(turn.withinCapacity),
 }, {
-	name: PlacementSelects, about: Selectors, check: ifValid(turn.selects),
-	says: "A pod goes only to a node with the labels that its job selects.", needs: "a pod with a selector that is placed",
+	name: PlacementSelects, about: Selectors | Cordons, check: ifValid(turn.selects),
+	says: "A pod goes only to a schedulable node with the labels that its job selects.", needs: "a pod that is placed, and a node that it may not go to",
 }, {
 	name: QueueWithinLimits, about: Limits | Borrowing, check: ifValid(turn.withinLimits),
 	says: "No pod takes its queue or an ancestor over a limit.", needs: "a pod that is placed",
@@ -87,7 +89,7 @@ func (p Placement[In]) Plan() (*props.Plan, error) {
 	judge := func(t placement, check func(turn) error) error { return check(newTurn(t.In, t.Out)) }
 	return plan(in, props.Model[Cluster, In, Decision]{
 		Name: "cluster-placement", Ties: alike,
-		Rules: slices.Concat(rules(in.features(), placementLaws, judge), rules(in.features(), bystanderLaws, onTrial)),
+		Rules: slices.Concat(rules(in.features(), placementLaws, judge), rules(in.features(), slices.Concat(bystanderLaws, policyLaws), onTrial)),
 		Call: func(_ Cluster, in In, _ func()) (Decision, error) {
 			bindings, err := p.Place(in)
 			if err != nil {

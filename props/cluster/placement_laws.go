@@ -61,10 +61,13 @@ func (t turn) withinCapacity() error {
 func (t turn) selects() error {
 	return each(t.Bind, func(b Binding) error {
 		job, _ := t.after.pod(b.Pod)
-		if !job.selects(t.after.node(b.Node)) {
+		switch node := t.after.node(b.Node); {
+		case node.Unschedulable:
+			return fmt.Errorf("%s goes to %s, which is unschedulable", b.Pod, b.Node)
+		case !job.selects(node):
 			return fmt.Errorf("%s goes to %s, which its job does not select", b.Pod, b.Node)
 		}
-		return exercisedIf(len(job.NodeSelector) > 0)
+		return exercisedIf(len(job.NodeSelector) > 0 || slices.ContainsFunc(t.after.Nodes, func(n Node) bool { return n.Unschedulable }))
 	})
 }
 

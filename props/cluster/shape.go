@@ -29,6 +29,7 @@ const (
 	WholeDevices                      // Devices, which a container may have to itself; it comes with them, unless turned off
 	AllDevices                        // Devices, of which a container may ask for [All]
 	Overfull                          // a node or queue may use more than it has, guarantees may exceed the cluster, and devices get lost
+	Cordons                           // some nodes are unschedulable
 )
 
 // buildsOn lists each feature before those that it builds on.
@@ -182,18 +183,28 @@ type leaning struct {
 	roomy   bool     // nodes have room for all, so that something else decides
 	oneNode bool     // pods compete for the same devices
 	earnest bool     // every pod requests something
+	scarce  bool     // two queues compete, with many small pods, for less than they want
 	zones   []string // those in use
 }
 
 func (g *generator) lean() {
-	mutable := g.on & (Gates | Terminating | Selectors | Spread | Devices | Overfull)
+	mutable := g.on & (Gates | Terminating | Selectors | Spread | Devices | Overfull | Cordons)
 	for f := Feature(1); f <= mutable; f <<= 1 {
 		if mutable.has(f) && mutable != f && g.Chance(0.3) {
 			g.muted |= f
 		}
 	}
+	// Schedulers differ on whether a cordoned node makes its zone a domain.
+	if g.scenario == admitting || (g.on &^ g.muted).has(Spread) {
+		g.muted |= Cordons
+	}
 	g.bushy, g.oneNode, g.earnest = g.sometimes(Queues, 0.5), g.sometimes(Devices, 0.5), g.Chance(0.5)
 	g.roomy = g.on&(Selectors|Spread|Devices|Limits) != 0 && g.scenario != dividing && g.Chance(0.5)
+	if g.scenario == preempting || g.scenario == cycling {
+		if g.scarce = g.sometimes(Guarantees, 0.4); g.scarce {
+			g.max, g.bushy, g.earnest, g.roomy = min(g.max, 4), true, true, false
+		}
+	}
 	g.zones = []string{"a", "b", "c", ""}
 	if g.on&(Selectors|Spread) != 0 {
 		g.zones = draw.OneOf(g.Source, g.zones, []string{"a", "b"}, []string{"a", ""})

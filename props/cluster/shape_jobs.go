@@ -26,9 +26,12 @@ func (g *generator) drawJobs() {
 	}
 	g.addJob(false, true)
 	if jobs := g.cluster.Jobs; g.scenario == preempting && g.Chance(0.6) {
-		pending := &jobs[len(jobs)-1]
+		// It outranks all other jobs, or just those of its own queue.
+		pending, ownQueue := &jobs[len(jobs)-1], g.scarce && g.Bool()
 		for _, other := range jobs[:len(jobs)-1] {
-			pending.Priority = max(pending.Priority, min(other.Priority+1, maxPriority))
+			if !ownQueue || other.Queue == pending.Queue {
+				pending.Priority = max(pending.Priority, min(other.Priority+1, maxPriority))
+			}
 		}
 	}
 }
@@ -44,7 +47,9 @@ func (g *generator) addJob(allRun, allWait bool) {
 	})
 	job := &g.cluster.Jobs[number]
 	if g.scenario == cycling {
-		job.Duration = draw.OneOf[int64](g.Source, 0, 1, 1, 1, 2, 3)
+		if duration := draw.OneOf[int64](g.Source, 0, 1, 1, 1, 2, 3); !g.scarce || duration > 1 {
+			job.Duration = duration
+		}
 	}
 	if g.on.has(Selectors) {
 		if selector := g.labels(0.3); !g.muted.has(Selectors) {
@@ -143,6 +148,11 @@ func (g *generator) containers() []Container {
 
 // run puts a pod on a node, less the containers that find no devices there.
 func (g *generator) run(pod Pod, node Node) Pod {
+	// Schedulers differ on whether to divide what is in use on a cordoned node.
+	if g.scenario == dividing && node.Unschedulable {
+		pod.Terminating = false
+		return pod
+	}
 	wanted := pod.Containers
 	pod.Node, pod.Containers = node.Name, nil
 	if !g.on.has(Devices) {

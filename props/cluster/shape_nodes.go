@@ -17,7 +17,7 @@ func (g *generator) drawNodes() (capacities []map[string]level) {
 	}
 	g.cluster.Nodes = draw.List(g.Source, 1, most, func(i int) Node {
 		capacities = append(capacities, g.levels())
-		return Node{Name: "n" + strconv.Itoa(i), Labels: g.labels(0.85), Devices: g.devices()}
+		return Node{Name: "n" + strconv.Itoa(i), Labels: g.labels(0.85), Devices: g.devices(), Unschedulable: g.sometimes(Cordons, 0.3)}
 	})
 	return capacities
 }
@@ -70,6 +70,8 @@ func (g *generator) setCapacities(capacities []map[string]level) {
 			amount, set := drawn[resource]
 			roomy := used[resource] + demand[resource] - usage[resource]
 			switch {
+			case g.scarce:
+				amount = max(used[resource], (roomy-used[resource])/2)
 			case g.scenario == admitting, g.roomy, !set && (g.scenario == placing || g.scenario == cycling):
 				amount = roomy
 			case !set, !g.on.has(Overfull) && amount < used[resource]:

@@ -68,7 +68,11 @@ func (g *generator) leaf() string {
 	if !g.on.has(Queues) {
 		return ""
 	}
-	leaf := draw.OneOf(g.Source, g.cluster.Queues...).Name
+	queues := g.cluster.Queues
+	if g.scarce {
+		queues = queues[max(len(queues)-2, 0):]
+	}
+	leaf := draw.OneOf(g.Source, queues...).Name
 	for _, q := range g.cluster.Queues {
 		if q.Parent == leaf {
 			leaf = q.Name
@@ -86,6 +90,12 @@ func (g *generator) setQuotas(quotas []quota) {
 		q.Guarantee, q.Limit = g.levelsAt(drawn.guarantee, used), g.levelsAt(drawn.limit, used)
 		if demand := c.Demand(q.Name); drawn.exact && len(demand) > 0 {
 			q.Guarantee = demand
+		}
+		if g.scarce && g.Chance(0.6) { // it borrows a little
+			q.Guarantee = props.Resources{}
+			for _, resource := range needed(used) {
+				q.Guarantee[resource] = used[resource] - 1
+			}
 		}
 		q.BorrowLimit, q.LendLimit = g.levelsAt(drawn.borrow, nil), g.levelsAt(drawn.lend, nil)
 		if g.on.has(Borrowing) && q.Parent == "" {

@@ -7,7 +7,7 @@ import (
 	"github.com/schedkern/schedkern/props/draw"
 )
 
-const allFeatures = Overfull<<1 - 1
+const allFeatures = Cordons<<1 - 1
 
 func TestFeaturesBuildOnOneAnother(t *testing.T) {
 	for _, c := range []struct {

@@ -14,7 +14,7 @@ import (
 const (
 	tree       = cluster.Borrowing | cluster.Limits
 	gpus       = cluster.SharedDevices | cluster.AllDevices
-	everything = tree | gpus | cluster.Weights | cluster.Gangs | cluster.Gates | cluster.Terminating | cluster.Selectors | cluster.Spread | cluster.Overfull
+	everything = tree | gpus | cluster.Weights | cluster.Gangs | cluster.Gates | cluster.Terminating | cluster.Selectors | cluster.Spread | cluster.Overfull | cluster.Cordons
 )
 
 func (y toy) admission(with cluster.Feature) props.Suite {
@@ -111,6 +111,7 @@ func TestEachLawCanFail(t *testing.T) {
 		{cluster.PlacementProgress, cluster.Placement[cluster.Cluster]{Place: idle}, "nothing is placed"},
 		{cluster.PlacementPriority, toy("no priorities").placement(0), "lower priority"},
 		{cluster.PlacementSelects, toy("absent is empty").placement(cluster.Selectors), "does not select"},
+		{cluster.PlacementSelects, toy("ignores cordons").placement(cluster.Cordons), "is unschedulable"},
 		{cluster.QueueWithinLimits, toy("zero is unset").placement(cluster.Limits), "may use 0"},
 		{cluster.GangMinimum, toy("part of a gang").placement(cluster.Gangs), "needs 2 pods, and starts with 1"},
 		{cluster.GangLeavesNothing, toy("no rollback").placement(cluster.Gangs), "which is refused"},
@@ -121,6 +122,10 @@ func TestEachLawCanFail(t *testing.T) {
 		{cluster.DevicesWithinCapacity, toy("no slots").placement(gpus), "has 1 slots"},
 		{cluster.DevicesWithinCapacity, toy("shares whole").placement(cluster.Devices), "one needs all of it"},
 		{cluster.DevicesWithinCapacity, toy("containers apart").placement(gpus), "gpu0 of n0"},
+		{props.ScorePacks, toy("spreads").placement(0), "is fuller and has room"},
+		{props.ScoreSpreads, toy("packs").placement(0), "is emptier and has room"},
+		{cluster.DevicesPack, toy("spreads").placement(gpus), "is fuller and has room"},
+		{cluster.DevicesSpread, toy("packs").placement(gpus), "is emptier and has room"},
 
 		{props.VictimsDistinct, tampered(func(_ cluster.Cluster, d *cluster.Decision) { d.Evict = append(d.Evict, d.Evict...) }), "listed twice"},
 		{props.VictimsEligible, tampered(func(c cluster.Cluster, d *cluster.Decision) { d.Evict = []string{c.Jobs[0].Pods[0].Name} }), "no pod that runs"},
@@ -170,7 +175,18 @@ func TestEachLawCanFail(t *testing.T) {
 	}
 }
 
-// TestCorrectSchedulersPass makes every claim but those listed, which the toy breaks on purpose.
+var (
+	packs   = []props.Law{props.ScorePacks, cluster.DevicesPack}
+	spreads = []props.Law{props.ScoreSpreads, cluster.DevicesSpread}
+)
+
+func TestPoliciesPass(t *testing.T) {
+	for y, claims := range map[toy][]props.Law{"packs": packs, "spreads": spreads} {
+		props.Test(t, y.placement(gpus|cluster.Cordons), props.Only(claims...), props.SaveIn(""))
+	}
+}
+
+// TestCorrectSchedulersPass makes every claim but a policy and those listed, which the toy breaks on purpose.
 func TestCorrectSchedulersPass(t *testing.T) {
 	greedy := []props.Law{cluster.PlacementExhaustive}
 	peaceful := append([]props.Law{cluster.CycleEvictsForUse, cluster.GangSurvives}, greedy...)
@@ -182,7 +198,7 @@ func TestCorrectSchedulersPass(t *testing.T) {
 		{toy("").admission(everything), nil},
 		{toy("lends nothing").admission(cluster.Guarantees), []props.Law{cluster.AdmissionLends}},
 		{toy("").division(0), nil},
-		{toy("").division(cluster.Overfull | cluster.Gates), nil},
+		{toy("").division(cluster.Overfull | cluster.Gates | cluster.Cordons), nil},
 		{toy("").placement(0), nil},
 		{toy("").placement(cluster.Gangs | cluster.Gates), greedy},
 		{toy("").placement(gpus | cluster.Overfull), greedy},
@@ -190,7 +206,7 @@ func TestCorrectSchedulersPass(t *testing.T) {
 		{toy("no empty zone").placement(cluster.Spread), nil},
 		{toy("").placement(everything), greedy},
 		{toy("").preemption(0), nil},
-		{toy("").preemption(cluster.Gangs | cluster.Terminating | cluster.Devices), nil},
+		{toy("").preemption(cluster.Gangs | cluster.Terminating | cluster.Devices | cluster.Cordons), nil},
 		{toy("").preemption(cluster.Guarantees | cluster.Nesting | cluster.Limits | cluster.Overfull), nil},
 		{toy("").cycle(everything), peaceful},
 		{stateful(cluster.Gangs|cluster.Terminating|gpus, false), peaceful},
@@ -198,7 +214,9 @@ func TestCorrectSchedulersPass(t *testing.T) {
 		{toy("gives up").fairness(), []props.Law{cluster.FairnessPareto}},
 	} {
 		first := props.Run(t.Context(), c.suite, props.Cases(1))
-		claims := slices.DeleteFunc(first.Unclaimed, func(law props.Law) bool { return law == props.CallConcurrent || slices.Contains(c.except, law) })
+		claims := slices.DeleteFunc(first.Unclaimed, func(law props.Law) bool {
+			return law == props.CallConcurrent || slices.Contains(slices.Concat(c.except, packs, spreads), law)
+		})
 		t.Run(fmt.Sprint(first.Suite, i), func(t *testing.T) {
 			props.Test(t, c.suite, props.Claim(claims...), props.Cases(200), props.SaveIn(""))
 		})

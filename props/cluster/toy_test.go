@@ -25,6 +25,21 @@ func shuffled[T any](y toy, items []T) []T {
 	return items
 }
 
+// byPolicy sorts by what is free, for the two correct toys that have a policy.
+func byPolicy[T any](y toy, items []T, free func(T) int64) []T {
+	if sign := map[toy]int{"packs": 1, "spreads": -1}[y]; sign != 0 {
+		slices.SortStableFunc(items, func(a, b T) int { return sign * cmp.Compare(free(a), free(b)) })
+	}
+	return items
+}
+
+func total(amounts props.Resources) (sum int64) {
+	for _, amount := range amounts {
+		sum += amount
+	}
+	return sum
+}
+
 func fits(request, free props.Resources) bool {
 	for name, amount := range request {
 		if amount > 0 && amount > free[name] {
@@ -157,6 +172,15 @@ func (y toy) devices(c cluster.Cluster, pod cluster.Pod, node cluster.Node) (gra
 		}
 	}
 	healthy := slices.DeleteFunc(shuffled(y, node.Devices), func(d cluster.Device) bool { return d.Lost && y != "uses lost" })
+	healthy = byPolicy(y, healthy, func(d cluster.Device) int64 {
+		free := total(d.Capacity)
+		for _, other := range held {
+			if slices.Contains(other.Devices, d.Name) {
+				free -= total(other.Share)
+			}
+		}
+		return free
+	})
 	for _, want := range pod.Containers {
 		if want.Count == cluster.All && y == "all is one" {
 			want.Count = 1
@@ -179,10 +203,13 @@ func (y toy) devices(c cluster.Cluster, pod cluster.Pod, node cluster.Node) (gra
 }
 
 func (y toy) bind(c cluster.Cluster, job cluster.Job, pod cluster.Pod) (cluster.Binding, bool) {
-	for _, node := range shuffled(y, c.Nodes) {
+	for _, node := range byPolicy(y, shuffled(y, c.Nodes), func(n cluster.Node) int64 { return total(c.Free(n.Name)) }) {
 		free := c.Free(node.Name)
 		if y == "empty nodes" {
 			free = node.Capacity
+		}
+		if node.Unschedulable && y != "ignores cordons" {
+			continue
 		}
 		if !fits(pod.Request, free) || !y.selects(job, node) || !y.keepsSkew(c, job, node) || !y.hasQuota(c, job.Queue, pod.Request) {
 			continue
