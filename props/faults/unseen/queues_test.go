@@ -107,10 +107,10 @@ func (s session) divide(offers func(sessionNode) int64, asks func(gpuRequest) fl
 
 func sessionSuite(offers func(sessionNode) int64, asks func(gpuRequest) float64) props.Suite {
 	return cluster.Division[session, float64]{
-		Shape: cluster.Shape{Without: cluster.Nesting | cluster.Guarantees | cluster.Limits, Resources: []string{"gpu"}},
+		Shape: cluster.Shape{With: cluster.Cordons, Without: cluster.Nesting | cluster.Guarantees | cluster.Limits, Resources: []string{"gpu"}},
 		Build: func(c cluster.Cluster) (s session) {
 			for _, n := range c.Nodes {
-				s.Nodes = append(s.Nodes, sessionNode{GPUs: n.Capacity["gpu"]})
+				s.Nodes = append(s.Nodes, sessionNode{n.Capacity["gpu"], n.Unschedulable})
 			}
 			for _, q := range c.Queues {
 				queue := sessionQueue{Name: q.Name, Weight: q.Weight}

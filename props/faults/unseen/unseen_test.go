@@ -4,14 +4,20 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/props"
+	"github.com/schedkern/schedkern/props/cluster"
+	"github.com/schedkern/schedkern/props/events"
+	"github.com/schedkern/schedkern/props/ranking"
 )
 
 // A bug is the test of one function, in its faulty or its mended version.
 type bug struct {
-	name   string
-	suite  func(faulty bool) props.Suite
-	claims []props.Law // what the function promises
+	name     string
+	suite    func(faulty bool) props.Suite
+	claims   []props.Law // what the function promises
+	caughtBy props.Law
 }
+
+const missed props.Law = ""
 
 func laws(l ...props.Law) []props.Law { return l }
 
@@ -21,43 +27,52 @@ var (
 )
 
 var bugs = []bug{
-	{"met-in-one-resource", metInOneResource, fairDivision},
-	{"cordoned-in-total", cordonedInTotal, fairDivision},
-	{"used-not-reset", usedNotReset, nil},
-	{"priority-beats-share", priorityBeatsShare, nil},
-	{"borrowing-turned-off", borrowingTurnedOff, fewVictims},
-	{"victim-requeued-first", victimRequeuedFirst, nil},
-	{"unset-limit-is-zero", unsetLimitIsZero, fewVictims},
-	{"stripped-node", strippedNode, nil},
-	{"one-slot-per-pod", oneSlotPerPod, laws(props.PlacementComplete)},
-	{"policy-reversed", policyReversed, laws(props.PlacementComplete)},
-	{"percent-truncated", percentTruncated, laws(props.ScorePacks)},
-	{"stale-runtime-quota", staleRuntimeQuota, nil},
-	{"gpu-memory-is-free", gpuMemoryIsFree, fairDivision},
-	{"unweighted-budget", unweightedBudget, laws(props.ComparatorTotal)},
-	{"stale-device-allocator", staleDeviceAllocator, laws(props.VictimsSufficient, props.VictimsComplete)},
-	{"emptied-spread-value", emptiedSpreadValue, nil},
-	{"reserved-twice", reservedTwice, laws(props.ScorePacks)},
-	{"shared-conditions", sharedConditions, nil},
-	{"zero-percent-target", zeroPercentTarget, laws(props.ScoreSpreads)},
-	{"spread-prefers-shared", spreadPrefersShared, laws(props.ScoreSpreads)},
+	{"met-in-one-resource", metInOneResource, fairDivision, props.DivisionNoWaste},
+	{"cordoned-in-total", cordonedInTotal, fairDivision, props.DivisionWithinCapacity},
+	{"used-not-reset", usedNotReset, nil, events.CacheRebuilt},
+	{"priority-beats-share", priorityBeatsShare, nil, cluster.CycleRests},
+	{"borrowing-turned-off", borrowingTurnedOff, fewVictims, props.VictimsMinimal},
+	{"victim-requeued-first", victimRequeuedFirst, nil, cluster.CycleRests},
+	{"unset-limit-is-zero", unsetLimitIsZero, fewVictims, props.VictimsMinimal},
+	{"stripped-node", strippedNode, nil, props.CallNoPanic},
+	{"one-slot-per-pod", oneSlotPerPod, laws(props.PlacementComplete), cluster.DevicesWithinCapacity},
+	{"policy-reversed", policyReversed, laws(props.PlacementComplete, cluster.DevicesPack), cluster.DevicesPack},
+	{"percent-truncated", percentTruncated, laws(props.ScorePacks), missed},
+	{"stale-runtime-quota", staleRuntimeQuota, nil, cluster.AdmissionAdmits},
+	{"gpu-memory-is-free", gpuMemoryIsFree, fairDivision, missed},
+	{"unweighted-budget", unweightedBudget, laws(props.ComparatorTotal), props.ComparatorFollowsKeys},
+	{"stale-device-allocator", staleDeviceAllocator, laws(props.VictimsSufficient, props.VictimsComplete), props.VictimsComplete},
+	{"emptied-spread-value", emptiedSpreadValue, nil, props.ScoreInRange},
+	{"reserved-twice", reservedTwice, laws(props.ScorePacks), ranking.ScoresUsableRoom},
+	{"shared-conditions", sharedConditions, nil, missed},
+	{"zero-percent-target", zeroPercentTarget, laws(props.ScoreSpreads), props.ScoreInRange},
+	{"spread-prefers-shared", spreadPrefersShared, laws(props.ScoreSpreads), props.ScoreSpreads},
 }
 
-func TestUnseen(t *testing.T) {
+func TestBugsAreCaught(t *testing.T) {
 	for _, b := range bugs {
+		if b.caughtBy == missed {
+			continue
+		}
 		t.Run(b.name, func(t *testing.T) {
-			faulty := props.Run(t.Context(), b.suite(true), props.Claim(b.claims...))
-			mended := props.Run(t.Context(), b.suite(false), props.Claim(b.claims...))
-			var broken []props.Law
-			for _, v := range faulty.Verdicts {
-				if v.Status == props.Broken {
-					broken = append(broken, v.Law)
+			// A longer run begins with the cases of a shorter one, and few bugs need it.
+			var result props.Result
+			for _, cases := range []int{100, 500, 2000} {
+				result = props.Run(t.Context(), b.suite(true), props.Only(b.caughtBy), props.Cases(cases))
+				if failure := result.Failure(b.caughtBy); failure != nil {
+					t.Logf("%s, by case %d", b.caughtBy, failure.Case)
+					return
 				}
 			}
-			t.Logf("the faulty version breaks %v; error: %v", broken, faulty.Err)
-			if !mended.OK() {
-				t.Errorf("the mended version fails:\n%v", mended)
-			}
+			t.Errorf("want %s broken, got:\n%v", b.caughtBy, result)
+		})
+	}
+}
+
+func TestMendedVersionsPass(t *testing.T) {
+	for _, b := range bugs {
+		t.Run(b.name, func(t *testing.T) {
+			props.Test(t, b.suite(false), props.Claim(b.claims...), props.Cases(400), props.SaveIn(""))
 		})
 	}
 }
