@@ -12,6 +12,7 @@ import (
 	"github.com/schedkern/schedkern/corpora"
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/catalog"
+	"github.com/schedkern/schedkern/internal/files/strictjson"
 )
 
 // Cases returns the suite that times one call on each of the given cases, as
@@ -20,6 +21,10 @@ import (
 //
 // A case's id becomes its workload's name. A case that its kernel refuses is
 // not timed, but listed in the result.
+//
+// The cases of one file that have the same "workload" key carry a cluster, as
+// kubectl schedkern export writes it. They are timed together, under that name, as
+// one whole-cluster operation.
 func Cases(lines iter.Seq2[corpora.Line, error], pattern string) (*Suite, error) {
 	wanted, err := catalog.ParsePattern(pattern)
 	if err != nil {
@@ -27,6 +32,7 @@ func Cases(lines iter.Seq2[corpora.Line, error], pattern string) (*Suite, error)
 	}
 	s := new(Suite)
 	taken := make(map[string]int)
+	clusters := make(map[clusterKey]*[]corpora.Line)
 	for line, err := range lines {
 		if err != nil {
 			return nil, err
@@ -37,9 +43,18 @@ func Cases(lines iter.Seq2[corpora.Line, error], pattern string) (*Suite, error)
 		if err != nil {
 			return nil, err
 		}
-		name := uniqueName(cmp.Or(line.ID, line.Kernel), taken)
-		if wanted.Match(line.ID, "") || wanted.Match(line.Kernel, "") {
-			s.jobs = append(s.jobs, job{len(implsOf(kernel.Info().Vector)), func(r *runner) error { return r.timeCase(name, line) }})
+		key, ofCluster := clusterOf(line, kernel)
+		if group := clusters[key]; group != nil {
+			*group = append(*group, line)
+			continue
+		}
+		id, vector, group := line.ID, kernel.Info().Vector, []corpora.Line{line}
+		if ofCluster {
+			id, vector, clusters[key] = key.workload, kernel.Info().ClusterVector, &group
+		}
+		w := family.Workload{Name: uniqueName(cmp.Or(id, line.Kernel), taken), Vector: vector}
+		if wanted.Match(id, "") || wanted.Match(line.Kernel, "") {
+			s.jobs = append(s.jobs, job{len(implsOf(vector)), func(r *runner) error { return r.timeCases(w, group, ofCluster) }})
 		}
 	}
 	switch {
@@ -49,6 +64,14 @@ func Cases(lines iter.Seq2[corpora.Line, error], pattern string) (*Suite, error)
 		return nil, fmt.Errorf("no case's id or kernel matches %q", pattern)
 	}
 	return s, nil
+}
+
+// A clusterKey is what the cases that carry one cluster have in common.
+type clusterKey struct{ file, kernel, workload string }
+
+func clusterOf(line corpora.Line, kernel family.Kernel) (clusterKey, bool) {
+	workload, _ := strictjson.Unmarshal[string]("workload", line.Extra["workload"])
+	return clusterKey{line.File, line.Kernel, workload}, workload != "" && kernel.Info().CarriesCluster
 }
 
 // uniqueName turns an id into one part of a benchmark's name. What would end the
@@ -73,21 +96,32 @@ func uniqueName(id string, taken map[string]int) string {
 	return name
 }
 
-func (r *runner) timeCase(name string, line corpora.Line) error {
-	kernel, in, err := catalog.Parse(line)
-	if err != nil {
-		return err
+// timeCases judges the cases, then times the cluster that they carry or the one case.
+func (r *runner) timeCases(w family.Workload, lines []corpora.Line, ofCluster bool) error {
+	var kernel family.Kernel
+	inputs := make([]family.Input, len(lines))
+	for i, line := range lines {
+		var err error
+		if kernel, inputs[i], err = catalog.Parse(line); err != nil {
+			return err
+		}
+		err = inputs[i].Judge(family.Judging{Impls: family.FastImpls(kernel.Info().Vector), Recorded: line.Answers(), NoLaws: true})
+		if errors.As(err, new(*family.Finding)) {
+			return line.Wrap(fmt.Errorf("%w: %w", ErrWrong, err))
+		} else if err != nil {
+			return line.Wrap(err)
+		}
+		if _, refusal := inputs[i].Eval(family.Fast); refusal != nil {
+			r.result.Refused = append(r.result.Refused, line.Wrap(refusal).Error())
+			return nil
+		}
 	}
-	vector := kernel.Info().Vector
-	err = in.Judge(family.Judging{Impls: family.FastImpls(vector), Recorded: line.Answers(), NoLaws: true})
-	if errors.As(err, new(*family.Finding)) {
-		return line.Wrap(fmt.Errorf("%w: %w", ErrWrong, err))
-	} else if err != nil {
-		return line.Wrap(err)
+	w.Setup = inputs[0].Op
+	if ofCluster {
+		var err error
+		if w.Setup, err = kernel.ClusterSetup(inputs); err != nil {
+			return lines[0].Wrap(fmt.Errorf("workload %s: %w", w.Name, err))
+		}
 	}
-	if _, refusal := in.Eval(family.Fast); refusal != nil {
-		r.result.Refused = append(r.result.Refused, line.Wrap(refusal).Error())
-		return nil
-	}
-	return r.timeWorkload(family.Workload{Name: name, Vector: vector, Setup: in.Op}, nil)
+	return r.timeWorkload(w, nil)
 }

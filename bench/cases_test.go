@@ -86,3 +86,39 @@ func TestBadCases(t *testing.T) {
 		}
 	}
 }
+
+// clusterCases carry a cluster of two nodes, of which only the second has GPUs.
+const clusterCases = `{"kernel":"frag.skyline","id":"a","workload":"score","in":{"nodes":[{"cpu":8000,"gpus":[1000,300]}],"pods":[{"cpu":1000,"milli":500,"count":1,"repeat":3}]}}
+{"kernel":"kube.victims","id":"b","workload":"plan","in":{"allocatable":{"cpu":4},"max_pods":9,"preemptor":{"priority":9,"request":{"cpu":2}},"pods":[{"priority":2,"request":{"cpu":3}}]}}
+{"kernel":"drf.ledger","id":"c","workload":"sort","in":{"nodes":[{"cpu":4}],"jobs":[{"id":"x","tasks":[{"status":"running","request":{"cpu":3,"unlisted":1}}]},{"id":"y"}]}}
+{"kernel":"kube.victims","id":"d","workload":"plan","in":{"allocatable":{"cpu":4,"gpu":1},"max_pods":9,"preemptor":{"priority":9,"request":{"cpu":2}},"pods":[{"priority":1,"request":{"cpu":3,"gpu":1}}]}}
+`
+
+func TestCasesOfOneClusterAreOneWorkload(t *testing.T) {
+	// A kernel that carries no cluster may have such a key for purposes of the user's.
+	text := clusterCases + shareCase("e", "2", `,"workload":"mine"`) + shareCase("f", "2", `,"workload":"mine"`)
+	for pattern, want := range map[string][]string{"": {"score", "plan", "sort", "e", "f"}, "pl*": {"plan"}} {
+		result, err := runCases(t, text, pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, w := range figures.Of(result.File).Workloads {
+			got = append(got, w.Name)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q: timed %q, want %q", pattern, got, want)
+		}
+	}
+}
+
+func TestCasesThatAreNoCluster(t *testing.T) {
+	for text, want := range map[string]string{
+		clusterCases + clusterCases:                                      "mine.jsonl:1: workload score: want one case",
+		strings.Replace(clusterCases, `"priority":9`, `"priority":8`, 1): "mine.jsonl:2: workload plan: case 2 has another preemptor",
+	} {
+		if _, err := runCases(t, text, ""); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}

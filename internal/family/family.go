@@ -67,6 +67,12 @@ type Def[In, Out any] struct {
 	// upstream could have given got. It is asked only about other programs, and
 	// only when they differ from the reference.
 	Permits func(in In, got Answer[Out]) bool
+
+	// OnCluster, where inputs of the kernel can carry a user's cluster, sets up
+	// the family's whole-cluster operation on it. The kernel refuses none of them.
+	// ClusterVector says that the instruction set matters to that operation.
+	OnCluster     func([]In) (Setup, error)
+	ClusterVector bool
 }
 
 // A Call is the fast version bound to one input.
@@ -96,6 +102,9 @@ type Kernel interface {
 
 	// Draw generates an input on which the kernel is defined.
 	Draw(*draw.Source) Input
+
+	// ClusterSetup is [Def.OnCluster] for inputs that Parse returned.
+	ClusterSetup([]Input) (Setup, error)
 }
 
 // Info describes a kernel.
@@ -103,6 +112,8 @@ type Info struct {
 	Name, Summary string
 	Vector        bool
 	Laws          []LawInfo // its own, without the [CommonLaws]
+
+	CarriesCluster, ClusterVector bool // see [Def.OnCluster]
 }
 
 // Family returns the part of the name before the dot.
@@ -113,7 +124,7 @@ func (i Info) Family() string {
 
 // Info implements [Kernel].
 func (d *Def[In, Out]) Info() Info {
-	info := Info{Name: d.Name, Summary: d.Summary, Vector: d.Vector}
+	info := Info{Name: d.Name, Summary: d.Summary, Vector: d.Vector, CarriesCluster: d.OnCluster != nil, ClusterVector: d.ClusterVector}
 	for _, law := range d.Laws {
 		info.Laws = append(info.Laws, LawInfo{Name: law.Name, Says: law.Says})
 	}
@@ -137,3 +148,12 @@ func (d *Def[In, Out]) Parse(in []byte) (Input, error) {
 
 // Draw implements [Kernel].
 func (d *Def[In, Out]) Draw(s *draw.Source) Input { return d.Input(d.Generate(s)) }
+
+// ClusterSetup implements [Kernel].
+func (d *Def[In, Out]) ClusterSetup(inputs []Input) (Setup, error) {
+	values := make([]In, len(inputs))
+	for i, in := range inputs {
+		values[i] = in.(*input[In, Out]).value
+	}
+	return d.OnCluster(values)
+}

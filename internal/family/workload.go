@@ -67,6 +67,9 @@ func Generated[In any](count int, generate func(i int) In) Inputs[In] {
 	return func() ([]In, error) { return lists.Make(count, generate), nil }
 }
 
+// Given returns the one input.
+func Given[In any](in In) Inputs[In] { return Generated(1, func(int) In { return in }) }
+
 // An Op is an operation that is ready to be timed.
 type Op struct {
 	// Run is the timed call. It fails only if the kernel refuses.

@@ -58,6 +58,7 @@ var ledger = &family.Def[drfref.LedgerIn, drfref.LedgerOut]{
 	Generate:  drawLedger,
 	Laws:      ledgerLaws,
 	Permits:   permitsLedger,
+	OnCluster: sortCluster,
 }
 
 var victims = &family.Def[drfref.VictimsIn, drfref.VictimsOut]{

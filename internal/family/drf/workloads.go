@@ -108,7 +108,7 @@ var sortOp = family.Operation[jobs]{
 		return sortedOp(in, func([]int) []int { return drfref.JobsByShare(in.shares) }), nil
 	},
 	Fast: func(in jobs, set isa.Set) (family.Op, error) {
-		b := newBuilder(set, in.total)
+		b := newBuilder(set, in.total, in.held...)
 		for i, held := range in.held {
 			b.addJob(jobID(i), "", held)
 		}

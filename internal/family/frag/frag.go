@@ -72,6 +72,9 @@ var skyline = &family.Def[fragref.SkylineIn, fragref.SkylineOut]{
 	Bind:      bindSkyline,
 	Generate:  drawSkyline,
 	Laws:      skylineLaws,
+
+	OnCluster:     scoreCluster,
+	ClusterVector: true,
 }
 
 var bellman = &family.Def[fragref.BellmanIn, fragref.BellmanOut]{

@@ -29,6 +29,7 @@ var victims = &family.Def[kuberef.VictimsIn, kuberef.VictimsOut]{
 	Generate:  drawVictims,
 	Laws:      victimLaws,
 	Checks:    []family.Check[kuberef.VictimsIn, kuberef.VictimsOut]{{Of: "Preemptor.AppendPlan", Run: checkPlan}},
+	OnCluster: planCluster,
 }
 
 var pickNode = &family.Def[kuberef.PickNodeIn, kuberef.PickNodeOut]{

@@ -38,12 +38,12 @@ var workloads = []family.Workload{
 	},
 	{
 		Name: "kube-plan-500", Summary: "victims and the choice of node over 500 distinct nodes of 30 pods",
-		Elements: 500, Setup: planOp.On(cluster{500, 30}.inputs),
+		Elements: 500, Setup: planOp.On(randomCluster(500, 30)),
 	},
 }
 
 var curves = []family.Curve{
-	{Name: "kube-plan", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return planOp.On(cluster{n, 10}.inputs) }},
+	{Name: "kube-plan", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return planOp.On(randomCluster(n, 10)) }},
 	{Name: "kube-victims", Unit: "pods", Growth: "n", At: func(n int) family.Setup {
 		return victims.On(victims.Generated(1, func(int) kuberef.VictimsIn { return randomNode(0, n, 5) }))
 	}},
@@ -96,13 +96,18 @@ func randomCandidates(i, n int) kuberef.PickNodeIn {
 	return in
 }
 
-// A cluster is distinct nodes of 3 resources, with 5 budgets. They are made one
-// at a time, since a large cluster of maps would fill memory.
-type cluster struct{ nodes, pods int }
+// A cluster makes its nodes one at a time, since a large cluster of maps would
+// fill memory. All have one preemptor and one list of budgets, and the first
+// names every resource.
+type cluster struct {
+	nodes int
+	node  func(i int) kuberef.VictimsIn
+}
 
-func (c cluster) inputs() ([]cluster, error) { return []cluster{c}, nil }
-
-func (c cluster) node(i int) kuberef.VictimsIn { return randomNode(4*i+1, c.pods, 5) }
+// randomCluster has distinct nodes of 3 resources, with 5 budgets.
+func randomCluster(nodes, pods int) family.Inputs[cluster] {
+	return family.Given(cluster{nodes, func(i int) kuberef.VictimsIn { return randomNode(4*i+1, pods, 5) }})
+}
 
 // planOp is preemption over a whole cluster.
 var planOp = family.Operation[cluster]{Reference: referencePlan, Fast: fastPlan}
