@@ -75,7 +75,7 @@ type objects struct {
 	claims          map[string]*resourcev1.ResourceClaim
 
 	namespace string         // of a pod that names none
-	known     map[*Kind]bool // seen in a file, or asked of a server
+	known     map[*Kind]bool // seen in a file, or served
 	forbidden []*Kind
 	repeated  []string
 }

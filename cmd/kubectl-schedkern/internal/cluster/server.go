@@ -25,14 +25,14 @@ func ReadServer(ctx context.Context, config *rest.Config) (*Cluster, error) {
 	}
 	o := newObjects()
 	for _, kind := range kinds {
-		o.known[kind] = true
 		for _, version := range kind.versions {
 			if err = o.list(ctx, client, kind, version); !apierrors.IsNotFound(err) {
 				break
 			}
 		}
+		o.known[kind] = !apierrors.IsNotFound(err)
 		switch {
-		case err == nil, apierrors.IsNotFound(err) && kind.group != "": // the server has no such API
+		case err == nil, !o.known[kind] && kind.group != "": // an older server has no such API
 		case apierrors.IsForbidden(err) && kind != Nodes:
 			o.forbidden = append(o.forbidden, kind)
 		default:
@@ -57,13 +57,16 @@ func (o *objects) list(ctx context.Context, client rest.Interface, kind *Kind, v
 			return nil, err
 		}
 		body, _ := reply.Raw()
-		page := new(metav1.List)
-		return page, json.Unmarshal(body, page, decoding)
+		p := new(page)
+		return p, json.Unmarshal(body, p, decoding)
 	})
 	return pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
-		if unknown, ok := item.(*runtime.Unknown); ok {
-			return o.add(kind, unknown.Raw)
-		}
-		return errNoKind
+		return o.add(kind, item.(*runtime.Unknown).Raw)
 	})
+}
+
+// A page is a part of a list whose items are still JSON.
+type page struct {
+	metav1.List
+	Items []runtime.Unknown `json:"items"`
 }

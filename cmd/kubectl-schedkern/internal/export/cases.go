@@ -20,24 +20,24 @@ import (
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
 )
 
-// writeCases writes a batch for each whole-cluster operation that has input.
+// writeCases writes the cases of each whole-cluster operation that has input.
 func (e *exporter) writeCases(f *File) error {
 	scores, err := e.scoreCases()
 	if err != nil {
 		return err
 	}
 	orders, jobs := e.orderCases()
-	var batches []string
+	var workloads []string
 	err = cmp.Or(
-		writeBatch(f, &batches, "frag.skyline", fmt.Sprintf("frag-score-%d-cluster", len(e.gpus.Nodes)), scores),
-		writeBatch(f, &batches, "drf.ledger", fmt.Sprintf("drf-sort-%d-cluster", jobs), orders),
-		writeBatch(f, &batches, "kube.victims", fmt.Sprintf("kube-plan-%d-cluster", len(e.Nodes)), e.planCases()),
+		writeWorkload(f, &workloads, "frag.skyline", fmt.Sprintf("frag-score-%d-cluster", len(e.gpus.Nodes)), scores),
+		writeWorkload(f, &workloads, "drf.ledger", fmt.Sprintf("drf-sort-%d-cluster", jobs), orders),
+		writeWorkload(f, &workloads, "kube.victims", fmt.Sprintf("kube-plan-%d-cluster", len(e.Nodes)), e.planCases()),
 	)
-	f.Holds = strings.Join(batches, ", ")
+	f.Holds = strings.Join(workloads, ", ")
 	return err
 }
 
-func writeBatch[In any](f *File, written *[]string, kernel, batch string, inputs []In) error {
+func writeWorkload[In any](f *File, written *[]string, kernel, workload string, inputs []In) error {
 	for i, input := range inputs {
 		in, err := jsonv2.Marshal(input, jsonv2.Deterministic(true))
 		if err != nil {
@@ -46,13 +46,13 @@ func writeBatch[In any](f *File, written *[]string, kernel, batch string, inputs
 		if len(in) >= corpora.MaxLine {
 			return fmt.Errorf("the cluster is too large for a case of %s: more than MaxLine (%d MiB)", kernel, corpora.MaxLine>>20)
 		}
-		c := corpora.Case{Kernel: kernel, ID: fmt.Sprintf("%s-%d", batch, i+1), In: in, Extra: map[string]json.RawMessage{"batch": []byte(strconv.Quote(batch))}}
+		c := corpora.Case{Kernel: kernel, ID: fmt.Sprintf("%s-%d", workload, i+1), In: in, Extra: map[string]json.RawMessage{"workload": []byte(strconv.Quote(workload))}}
 		if err := corpora.Write(&f.Data, c); err != nil {
 			return err
 		}
 	}
 	if len(inputs) > 0 {
-		*written = append(*written, batch)
+		*written = append(*written, workload)
 	}
 	return nil
 }
