@@ -66,7 +66,7 @@ func (o *objects) readPath(name string, recursive bool, stdin io.Reader) error {
 }
 
 func (o *objects) readFile(name string, r io.Reader) error {
-	switch err := o.readDocuments(textfile.NewReader(r)); {
+	switch err := o.readDocuments(textfile.NewReader(bufio.NewReaderSize(r, streamFrom))); {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%s: the file is cut off: %w", name, err)
 	case errors.As(err, new(yaml.YAMLSyntaxError)):

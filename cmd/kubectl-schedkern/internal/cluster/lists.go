@@ -76,11 +76,11 @@ func (o *objects) readObject(d *jsontext.Decoder) error {
 	case t.Kind == "" || itemKind == "" && len(kindless) > 0:
 		return errNoKind
 	case !isList:
-		return o.add(kindOf(t), object)
+		return o.add(kindOf(t), decoderOf(object))
 	}
 	t.Kind = itemKind
 	for _, item := range kindless {
-		if err := o.add(kindOf(t), item); err != nil {
+		if err := o.add(kindOf(t), decoderOf(item)); err != nil {
 			return err
 		}
 	}
@@ -97,53 +97,65 @@ func (o *objects) readItems(d *jsontext.Decoder, kindless func(jsontext.Value) e
 	if _, err := d.ReadToken(); err != nil {
 		return err
 	}
-	for i := 0; d.PeekKind() != ']'; i++ {
-		item, err := d.ReadValue()
-		if err != nil {
+	for d.PeekKind() != ']' {
+		if err := o.readItem(d, kindless); err != nil {
 			return err
-		}
-		switch t := typeOf(item); {
-		case t.Kind == "":
-			err = kindless(item)
-		case strings.HasSuffix(t.Kind, "List"):
-			err = o.readJSON(bytes.NewReader(item))
-		default:
-			err = o.add(kindOf(t), item)
-		}
-		if err != nil {
-			return fmt.Errorf("item %d: %w", i, err)
 		}
 	}
 	_, err := d.ReadToken()
 	return err
 }
 
-// typeOf reads no more of a valid value than it must. The type usually comes first.
-func typeOf(object jsontext.Value) (t metav1.TypeMeta) {
-	d := jsontext.NewDecoder(bytes.NewBuffer(object), decoding)
-	if start, _ := d.ReadToken(); start.Kind() != '{' {
+func (o *objects) readItem(d *jsontext.Decoder, kindless func(jsontext.Value) error) error {
+	// The type usually comes first, which saves a pass over the item.
+	if t := typeOf(bytes.TrimLeft(d.UnreadBuffer(), ", \t\r\n")); t.APIVersion != "" && kindOf(t) != nil {
+		return o.add(kindOf(t), d)
+	}
+	item, err := d.ReadValue()
+	switch t := typeOf(item); {
+	case err != nil:
+		return err
+	case t.Kind == "":
+		return kindless(item)
+	case strings.HasSuffix(t.Kind, "List"):
+		return o.readJSON(bytes.NewReader(item))
+	default:
+		return o.add(kindOf(t), decoderOf(item))
+	}
+}
+
+func decoderOf(data []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), decoding)
+}
+
+// typeOf returns as much of an object's type as the start of its JSON tells.
+func typeOf(start []byte) (t metav1.TypeMeta) {
+	d := decoderOf(start)
+	token, err := d.ReadToken()
+	if err != nil || token.Kind() != '{' {
 		return t
 	}
-	for (t.Kind == "" || t.APIVersion == "") && d.PeekKind() == '"' {
-		switch key, _ := d.ReadToken(); key.String() {
-		case "kind":
-			_ = json.UnmarshalDecode(d, &t.Kind)
-		case "apiVersion":
-			_ = json.UnmarshalDecode(d, &t.APIVersion)
+	for err == nil && (t.Kind == "" || t.APIVersion == "") && d.PeekKind() == '"' {
+		switch token, err = d.ReadToken(); {
+		case err != nil:
+		case token.String() == "kind":
+			err = json.UnmarshalDecode(d, &t.Kind)
+		case token.String() == "apiVersion":
+			err = json.UnmarshalDecode(d, &t.APIVersion)
 		default:
-			_ = d.SkipValue()
+			err = d.SkipValue()
 		}
 	}
 	return t
 }
 
-// add passes over an object whose kind is nil.
-func (o *objects) add(kind *Kind, object []byte) error {
+// add reads the next object of d, or passes over it if its kind is nil.
+func (o *objects) add(kind *Kind, d *jsontext.Decoder) error {
 	if kind == nil {
-		return nil
+		return d.SkipValue()
 	}
 	o.known[kind] = true
-	if err := kind.add(o, object); err != nil {
+	if err := kind.add(o, d); err != nil {
 		return fmt.Errorf("%s %w", kind.name, err)
 	}
 	return nil

@@ -3,9 +3,7 @@ package cluster
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
@@ -20,7 +18,7 @@ type Kind struct {
 	group, name, resource string
 	versions              []string // to ask a server for, the best first
 	without               string   // what its absence does to an answer
-	add                   func(*objects, []byte) error
+	add                   func(*objects, *jsontext.Decoder) error
 }
 
 // The kinds.
@@ -82,34 +80,6 @@ type objects struct {
 
 func newObjects() *objects { return &objects{known: map[*Kind]bool{}} }
 
-var decoding = json.JoinOptions(
-	jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), // as kubectl does
-	json.WithUnmarshalers(json.UnmarshalFunc(parseQuantity)),
-)
-
-// decoded turns a function of an object into a function of its JSON.
-func decoded[T any, Object interface {
-	*T
-	metav1.Object
-}](add func(*objects, Object) error) func(*objects, []byte) error {
-	return func(o *objects, data []byte) error {
-		object := Object(new(T))
-		err := json.Unmarshal(data, object, decoding)
-		if wrong := new(json.SemanticError); errors.As(err, &wrong) {
-			err = fmt.Errorf("%s: %w", wrong.JSONPointer, cmp.Or(wrong.Err, fmt.Errorf("want a %s", wrong.GoType)))
-		}
-		if err == nil && object.GetName() == "" && object.GetGenerateName() == "" {
-			return errors.New("without a name")
-		} else if err == nil {
-			err = add(o, object)
-		}
-		if err != nil {
-			return fmt.Errorf("%q: %w", object.GetName(), err)
-		}
-		return nil
-	}
-}
-
 // put keeps the last object of each name, so that overlapping files count nothing twice.
 func put[T any](o *objects, all *map[string]T, name string, object T) error {
 	if *all == nil {
@@ -129,7 +99,6 @@ func (o *objects) addNode(node *corev1.Node) error {
 	if node.Status.Allocatable == nil {
 		node.Status.Allocatable = node.Status.Capacity // the API server's default
 	}
-	node.ManagedFields, node.Status.Images = nil, nil
 	return put(o, &o.nodes, node.Name, &Node{Node: node, Allocatable: resourcesOf(node.Status.Allocatable), Requested: Resources{}})
 }
 

@@ -85,8 +85,8 @@ func newPod(pod *corev1.Pod) (*Pod, error) {
 		}
 	}
 	for _, container := range containersOf(spec) {
-		for name := range container.Resources.Requests {
-			if strings.Contains(string(name), "/") {
+		for name, quantity := range container.Resources.Requests {
+			if strings.Contains(string(name), "/") && !quantity.IsZero() {
 				p.DeviceRequests = append(p.DeviceRequests, resourcesOf(container.Resources.Requests))
 				break
 			}

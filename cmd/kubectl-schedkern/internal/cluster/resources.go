@@ -1,16 +1,13 @@
 package cluster
 
 import (
-	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // Resources are amounts in kube-scheduler's units: thousandths of a core for the
@@ -71,24 +68,4 @@ func Format(name corev1.ResourceName, amount float64) string {
 
 func decimal(x float64, places int) string {
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', places, 64), "0"), ".")
-}
-
-// maxQuantity keeps the thousandths of any quantity within an int64.
-const maxQuantity = 1 << 53
-
-var longExponent = regexp.MustCompile(`[eE][-+]?\d{3}`)
-
-// parseQuantity refuses what no API server would have stored. A long exponent is
-// refused unread, since Kubernetes' parser can take hours over it.
-func parseQuantity(text []byte, q *resource.Quantity) error {
-	if longExponent.Match(text) {
-		return errors.New("the exponent is too long")
-	}
-	if err := q.UnmarshalJSON(text); err != nil {
-		return fmt.Errorf("%s is no quantity, such as 500m or 2Gi", text)
-	}
-	if q.Sign() < 0 || q.AsApproximateFloat64() > maxQuantity {
-		return fmt.Errorf("%s is not between 0 and 8Pi", text)
-	}
-	return nil
 }

@@ -61,7 +61,7 @@ func (o *objects) list(ctx context.Context, client rest.Interface, kind *Kind, v
 		return p, json.Unmarshal(body, p, decoding)
 	})
 	return pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
-		return o.add(kind, item.(*runtime.Unknown).Raw)
+		return o.add(kind, decoderOf(item.(*runtime.Unknown).Raw))
 	})
 }
 

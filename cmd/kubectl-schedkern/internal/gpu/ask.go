@@ -67,10 +67,7 @@ func IsPortion(name corev1.ResourceName) bool {
 // asks returns a pod's requests for GPUs. Where its containers ask for different
 // portions, the largest stands for all.
 func (inv *Inventory) asks(pod *cluster.Pod) (asks []Ask) {
-	if len(pod.DeviceRequests) == 0 && len(inv.claimed) == 0 {
-		return nil
-	}
-	if claimed := inv.claimed[pod.ID()]; claimed != nil {
+	if claimed := inv.claimed[pod]; claimed != nil || len(pod.DeviceRequests) == 0 {
 		return claimed
 	}
 	for _, name := range pod.Request.Names() {

@@ -119,7 +119,7 @@ func (inv *Inventory) chargeClaim(claim *resourcev1.ResourceClaim, devices map[d
 				inv.hold(pod, d.pool.Resource, part*d.pool.Size/float64(len(pods)))
 			}
 			if len(pods) > 0 {
-				inv.addClaimed(pods[0].ID(), d.pool.Resource, part)
+				inv.addClaimed(pods[0], d.pool.Resource, part)
 			}
 		case accelerator.MatchString(result.Driver):
 			inv.doubts.Add("holds a device of "+result.Driver+" that is not among the counted GPUs", "claim", claim.Namespace+"/"+claim.Name)
@@ -137,7 +137,7 @@ func (d published) consumed(result resourcev1.DeviceRequestAllocationResult) (pa
 	return cmp.Or(min(part, 1), 1)
 }
 
-func (inv *Inventory) addClaimed(pod string, resource corev1.ResourceName, part float64) {
+func (inv *Inventory) addClaimed(pod *cluster.Pod, resource corev1.ResourceName, part float64) {
 	asks := inv.claimed[pod]
 	i := slices.IndexFunc(asks, func(a Ask) bool { return a.Resource == resource })
 	if i < 0 {

@@ -21,7 +21,7 @@ type Inventory struct {
 
 	cluster *cluster.Cluster
 	held    map[*cluster.Pod]map[corev1.ResourceName]float64
-	claimed map[string][]Ask              // what DRA gave to each pod, by its ID
+	claimed map[*cluster.Pod][]Ask        // what DRA gave to each pod
 	sample  map[corev1.ResourceName]*Pool // the first pool of each resource
 	doubts  cluster.Tally
 }
@@ -105,7 +105,7 @@ func (n *Node) Pool(resource corev1.ResourceName) *Pool {
 func Find(c *cluster.Cluster) *Inventory {
 	inv := &Inventory{
 		cluster: c, held: map[*cluster.Pod]map[corev1.ResourceName]float64{},
-		claimed: map[string][]Ask{}, sample: map[corev1.ResourceName]*Pool{},
+		claimed: map[*cluster.Pod][]Ask{}, sample: map[corev1.ResourceName]*Pool{},
 	}
 	nodes := map[string]*Node{}
 	for _, machine := range c.Nodes {
@@ -171,7 +171,7 @@ func (inv *Inventory) hold(pod *cluster.Pod, resource corev1.ResourceName, gpus 
 func (inv *Inventory) chargePods(n *Node) {
 	var unnamed []*cluster.Pod
 	for _, pod := range n.Machine.Pods {
-		if inv.claimed[pod.ID()] == nil && !inv.chargeAssigned(n, pod) {
+		if inv.claimed[pod] == nil && !inv.chargeAssigned(n, pod) {
 			unnamed = append(unnamed, pod)
 		}
 	}
@@ -208,7 +208,7 @@ var accelerator = regexp.MustCompile(`(?i)gpu|vcuda|^nvidia\.com/mig|^amd\.com/|
 
 func (inv *Inventory) doubtPod(pod *cluster.Pod) {
 	for _, name := range pod.Request.Names() {
-		if !IsResource(name) && accelerator.MatchString(string(name)) {
+		if len(pod.DeviceRequests) > 0 && !IsResource(name) && accelerator.MatchString(string(name)) {
 			inv.doubts.Add("asks for "+string(name)+notUnderstood, "pod", pod.ID())
 		}
 	}
