@@ -6,35 +6,43 @@ FUZZTIME  ?= 30s
 BASE      ?= main
 WORKLOAD  ?= .
 PACKAGES  ?= ./kernels/resource
+CLUSTERS  ?= 500
 MACHINE   ?= current
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 OUT        = results/$(MACHINE)
+PLUGIN     = cmd/kubectl-schedkern
 STAMP      = -ldflags '-X main.version=$(VERSION)'
 
 # NVML's header marks many of its own functions as deprecated.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: help bench test install lint fuzz mutate gate results generate fresh cross apidiff dist bin/schedkern
+.PHONY: help bench test control-plane install lint fuzz mutate gate results generate fresh cross apidiff dist bin/schedkern
 
 bench: bin/schedkern ## describe the machine, check the kernels and time them
 	@bin/schedkern bench
 
 test: ## run the tests
 	$(GO) test ./...
+	$(GO) -C $(PLUGIN) test ./...
+
+control-plane: ## hold the plugin to a real kube-scheduler on CLUSTERS generated clusters (needs etcd and Kubernetes)
+	SCHEDKERN_NO_SKIP=1 $(GO) -C $(PLUGIN) test -v -count 1 -timeout 0 -run TestControlPlane . -clusters $(CLUSTERS)
 
 help: ## list the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
 
-install: ## install the command where go install puts it
+install: ## install the command and the kubectl plugin where go install puts them
 	$(GO) install $(STAMP) ./cmd/schedkern
+	$(GO) -C $(PLUGIN) install $(STAMP) .
 
 bin/schedkern:
 	@$(GO) build $(STAMP) -o $@ ./cmd/schedkern
 
-lint: ## run go vet and golangci-lint, on the assembly generator too
+lint: ## run go vet and golangci-lint, on the plugin and the assembly generator too
 	$(GO) vet ./...
 	golangci-lint run ./...
+	cd $(PLUGIN) && $(GO) vet ./... && golangci-lint run ./...
 	cd kernels/internal/asmgen && $(GO) vet ./... && golangci-lint run ./...
 
 fuzz: ## run each native fuzz target that matches FUZZ, for FUZZTIME
@@ -63,5 +71,5 @@ cross: ## show that other processors and builds give the same bits (needs qemu-u
 apidiff: ## fail if the Go API of the revision BASE is broken
 	@GO='$(GO)' scripts/apidiff.sh '$(BASE)'
 
-dist: ## pack the program for each of PLATFORMS into dist/
+dist: ## pack the command and the plugin for each of PLATFORMS into dist/
 	@GO='$(GO)' scripts/dist.sh '$(VERSION)' $(PLATFORMS)

@@ -99,11 +99,11 @@ func (a *gpusAnswer) Summary() string {
 	if len(a.Nodes) == 0 {
 		return "No node offers a GPU."
 	}
-	counts := fmt.Sprintf("GPUs: %s on %s, of which %s idle.", number(a.Total), cluster.Count(len(a.Nodes), "node"), number(a.Idle))
+	counts := fmt.Sprintf("%s of %s GPUs on %s are idle.", number(a.Idle), number(a.Total), cluster.Count(len(a.Nodes), "node"))
 	if len(a.Usual) == 0 {
 		return counts + " No pod asks for a GPU, so none counts as fragmented."
 	}
-	return fmt.Sprintf("%s Fragmented: %s, the idle GPUs that a usual pod cannot use, on average.", counts, number(a.Fragmented))
+	return fmt.Sprintf("%s %s of those are fragmented: on average, a usual pod cannot use them.", counts, number(a.Fragmented))
 }
 
 // Why lists the reasons, the largest first.

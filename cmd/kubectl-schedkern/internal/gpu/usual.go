@@ -19,7 +19,7 @@ type Shape struct {
 	Pods    int
 	Weight  float64           // its part of the usual pods
 	Ask     Ask               // the first of its requests for GPUs
-	GPUs    float64           // what that comes to
+	GPUs    float64           // what the example holds or asks for
 	Others  cluster.Resources // all else that it asks for
 }
 
@@ -40,7 +40,7 @@ func (inv *Inventory) Usual() ([]*Shape, error) {
 		if len(asks) == 0 {
 			continue
 		}
-		s := &Shape{Example: pod, Ask: asks[0], GPUs: inv.size(asks[0]), Others: maps.Clone(pod.Request)}
+		s := &Shape{Example: pod, Ask: asks[0], GPUs: inv.Demand(pod), Others: maps.Clone(pod.Request)}
 		maps.DeleteFunc(s.Others, func(name corev1.ResourceName, amount int64) bool {
 			return amount == 0 || name == s.Ask.Resource || IsPortion(name) || name == "nvidia.com/priority"
 		})

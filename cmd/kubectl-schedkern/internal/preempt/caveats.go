@@ -24,6 +24,7 @@ func (s *search) caveats(a *Answer) (caveats []string) {
 		note(true, "not modelled: the pod's %s", constraint)
 	}
 	note(len(s.columns) < len(pod.Request.Names()), "not modelled: the pod's request for a part of a GPU, which HAMi or Volcano places")
+	note(a.Status != Fits && len(pod.DeviceRequests) > 0 && len(s.cluster.Slices) > 0, "not modelled: the cluster has DRA devices, which may serve the pod's extended resources")
 	note(pod.NominatedNode != "", "not modelled: the pod is nominated to %s, and kube-scheduler may be waiting for its victims there", pod.NominatedNode)
 	note(pod.Scheduler != corev1.DefaultSchedulerName, "the pod is for the scheduler %s, whose rules may differ", pod.Scheduler)
 	note(s.pinned(), "the pod's nodeName takes it past kube-scheduler, so it preempts nothing, and only the kubelet checks it")

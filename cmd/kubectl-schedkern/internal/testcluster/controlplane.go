@@ -1,6 +1,7 @@
 package testcluster
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
@@ -103,7 +104,7 @@ func (p *ControlPlane) write(name string, data []byte) string {
 func (p *ControlPlane) run(program string, args ...string) {
 	log, err := os.Create(filepath.Join(p.dir, filepath.Base(program)+".log"))
 	p.check(err)
-	cmd := exec.CommandContext(p.t.Context(), program, args...)
+	cmd := exec.CommandContext(p.lifetime(), program, args...)
 	cmd.Env = []string{"KUBECONFIG=" + p.Kubeconfig} // and no ETCD_ variable of the user's
 	cmd.Stdout, cmd.Stderr = log, log
 	p.check(cmd.Start())
@@ -113,6 +114,17 @@ func (p *ControlPlane) run(program string, args ...string) {
 			p.t.Logf("%s ended with:\n%s", program, text[max(len(text)-1000, 0):])
 		}
 	})
+}
+
+// lifetime ends with the test, or just before it times out, when no clean-up would run.
+func (p *ControlPlane) lifetime() context.Context {
+	deadline, ok := p.t.Deadline()
+	if !ok {
+		return p.t.Context()
+	}
+	ctx, cancel := context.WithDeadline(p.t.Context(), deadline.Add(-5*time.Second))
+	p.t.Cleanup(cancel)
+	return ctx
 }
 
 func (p *ControlPlane) await(what string, done func() bool) {
