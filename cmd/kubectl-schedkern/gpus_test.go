@@ -48,7 +48,7 @@ func TestGPUs(t *testing.T) {
 		"no CPU":       {eight("", "") + takes("nvidia.com/gpu: 1, cpu: 33"), 8, 7, 7, 0, "too little free cpu"},
 		"no memory":    {eight("", "") + takes("nvidia.com/gpu: 1, memory: 200Gi"), 8, 7, 7, 0, "too little free memory"},
 		"CPU for two":  {eight("", "") + takes("nvidia.com/gpu: 1, cpu: 20"), 8, 7, 0, 2, ""},
-		"pod count":    {eight("pods: 1", "") + takes("nvidia.com/gpu: 1"), 8, 7, 7, 0, "its most pods"},
+		"pod count":    {eight("pods: 1", "") + takes("nvidia.com/gpu: 1"), 8, 7, 7, 0, "as many pods as it may"},
 		"cordon":       {eight("", "unschedulable: true") + takes("nvidia.com/gpu: 1"), 8, 7, 7, 0, "cordoned"},
 		"waiting pod":  {eight("", "") + takes("nvidia.com/gpu: 1") + pod("a/q", "", "nvidia.com/gpu: 8", "", ""), 8, 7, 3.5, 0, ""},
 		"finished pod": {eight("", "") + strings.Replace(takes("nvidia.com/gpu: 8"), "Running", "Succeeded", 1), 8, 8, 0, 0, ""},

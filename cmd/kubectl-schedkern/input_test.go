@@ -22,8 +22,8 @@ func toYAML(t *testing.T, json string) string {
 	return string(text)
 }
 
-// streamed pads JSON to the size from which it is decoded as it is read.
-func streamed(json string) string { return "{" + strings.Repeat(" ", 1<<20) + json[1:] }
+// padded makes JSON longer than what is read at once.
+func padded(json string) string { return "{" + strings.Repeat(" ", 1<<20) + json[1:] }
 
 func TestFormsOfOneClusterGiveOneAnswer(t *testing.T) {
 	c := testcluster.Generate(3)
@@ -47,8 +47,8 @@ func TestFormsOfOneClusterGiveOneAnswer(t *testing.T) {
 	}
 	const foreign = "---\n{apiVersion: longhorn.io/v1beta2, kind: Node, metadata: {name: x}, status: {allocatable: {cpu: 999}}}\n---\n"
 	for name, text := range map[string]string{
-		"JSON": whole, "long JSON": streamed(whole), "JSON documents": jsonDocuments, "array": toJSON(t, objects),
-		"YAML": toYAML(t, whole), "YAML documents": yamlDocuments + foreign,
+		"JSON": whole, "long JSON": padded(whole), "JSON documents": jsonDocuments, "array": toJSON(t, objects),
+		"JSON in YAML": strings.ReplaceAll(jsonDocuments, "\n}\n", "\n}\n---\n"), "YAML": toYAML(t, whole), "YAML documents": yamlDocuments + foreign,
 	} {
 		windows := strings.ReplaceAll(text, "\n", "\r\n")
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
@@ -60,6 +60,17 @@ func TestFormsOfOneClusterGiveOneAnswer(t *testing.T) {
 	}
 	if got := answers(whole, "-f", file(t, list(t, objects[:9])), "-f", "-"); got != want {
 		t.Errorf("overlapping files: got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestEveryCutIsRefused(t *testing.T) {
+	whole := list(t, testcluster.Generate(1).Objects[:8])
+	for _, text := range []string{whole, strings.TrimSuffix(toYAML(t, whole), "t\n")} {
+		for end := len(text) - 1; end > 0; end -= 23 {
+			if r := plugin(text[:end], "gpus", "-f", "-"); r.status != 2 {
+				t.Fatalf("status %d for a file that ends in %q", r.status, text[max(end-80, 0):end])
+			}
+		}
 	}
 }
 
@@ -75,9 +86,10 @@ func TestBadInput(t *testing.T) {
 	good, closed := node("n", "", "", ""), "https://127.0.0.1:"+testcluster.FreePort(t)
 	for _, c := range []struct{ input, args, want string }{
 		{whole[:len(whole)/2], "gpus -f -", "standard input: the file is cut off"},
-		{streamed(whole[:len(whole)/2]), "gpus -f -", "cut off"},
-		{streamed(whole[:len(whole)-1]), "gpus -f -", "cut off"},
+		{padded(whole[:len(whole)/2]), "gpus -f -", "cut off"},
+		{padded(whole[:len(whole)-1]), "gpus -f -", "cut off"},
 		{strings.TrimSuffix(toYAML(t, whole), "kind: List\n"), "gpus -f -", "cut off"},
+		{toYAML(t, whole) + toYAML(t, whole), "gpus -f -", `key "apiVersion" already set`},
 		{good + "---\nkind: Pod\nmetadata: {name: p}\n", "gpus -f -", `Pod "p": it has no containers`},
 		{`{"kind": "NodeList", "metadata": {"continue": "x"}, "items": []}`, "gpus -f -", "one page of a longer list"},
 		{"NAME   STATUS   ROLES    AGE   VERSION\nn      Ready    <none>   1d    v1.34.3\n", "gpus -f -", "table output"},

@@ -8,9 +8,9 @@ import (
 	"io"
 	"os"
 
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/yaml"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/cli-runtime/pkg/resource"
+	"sigs.k8s.io/yaml"
 
 	"github.com/schedkern/schedkern/internal/files/textfile"
 )
@@ -65,41 +65,49 @@ func (o *objects) readPath(name string, recursive bool, stdin io.Reader) error {
 	return nil
 }
 
+// bufferSize is also how much of a file is looked at to tell JSON from YAML.
+const bufferSize = 1 << 20
+
 func (o *objects) readFile(name string, r io.Reader) error {
-	switch err := o.readDocuments(textfile.NewReader(bufio.NewReaderSize(r, streamFrom))); {
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	text := bufio.NewReaderSize(textfile.NewReader(bufio.NewReaderSize(r, bufferSize)), bufferSize)
+	head, err := text.Peek(bufferSize)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+	case len(bytes.TrimSpace(head)) == 0:
+		err = errors.New("the file is empty")
+	case utilyaml.IsJSONBuffer(head) && !bytes.Contains(head, []byte("\n---")):
+		err = o.readJSON(text)
+	default:
+		err = o.readYAML(text)
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("%s: the file is cut off: %w", name, err)
-	case errors.As(err, new(yaml.YAMLSyntaxError)):
-		return fmt.Errorf("%s: %w; %s", name, err, wantObjects)
-	case err != nil:
+	} else if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
 }
 
-// streamFrom is the size from which JSON is decoded as it is read.
-const streamFrom = 1 << 20
-
-func (o *objects) readDocuments(r io.Reader) error {
-	text := bufio.NewReaderSize(r, streamFrom)
-	head, err := text.Peek(streamFrom)
-	switch {
-	case err == nil && yaml.IsJSONBuffer(head):
-		return o.readJSON(text)
-	case err != nil && !errors.Is(err, io.EOF):
-		return err
-	case len(bytes.TrimSpace(head)) == 0:
-		return errors.New("the file is empty")
-	}
-	for documents := yaml.NewYAMLOrJSONDecoder(text, streamFrom); ; {
-		var document runtime.RawExtension
-		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
+// readYAML refuses a repeated key. Otherwise, of two dumps with no "---" between
+// them, the first would be lost.
+func (o *objects) readYAML(text *bufio.Reader) error {
+	documents := utilyaml.NewYAMLReader(text)
+	for number := 1; ; number++ {
+		document, err := documents.Read()
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if err := o.readJSON(bytes.NewReader(document.Raw)); err != nil {
-			return err
+		data, err := yaml.YAMLToJSONStrict(document)
+		if err != nil {
+			return fmt.Errorf("document %d: %.200s; %s, with --- between YAML documents", number, err, wantObjects)
+		}
+		if string(data) == "null" { // only comments
+			continue
+		}
+		if err := o.readJSON(bytes.NewReader(data)); err != nil {
+			return fmt.Errorf("document %d: %w", number, err)
 		}
 	}
 }

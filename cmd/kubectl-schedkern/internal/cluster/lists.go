@@ -73,7 +73,8 @@ func (o *objects) readObject(d *jsontext.Decoder) error {
 	t := typeOf(object)
 	itemKind, isList := strings.CutSuffix(t.Kind, "List")
 	switch {
-	case t.Kind == "" || itemKind == "" && len(kindless) > 0:
+	case !isList && strings.HasPrefix("List", t.Kind), // none, or cut short
+		t.Kind == "List" && len(kindless) > 0:
 		return errNoKind
 	case !isList:
 		return o.add(kindOf(t), decoderOf(object))

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
@@ -40,7 +41,7 @@ var (
 // kindOf returns nil for a kind that is not read, such as Longhorn's "Node".
 func kindOf(t metav1.TypeMeta) *Kind {
 	for _, kind := range kinds {
-		if kind.name == t.Kind && (t.APIVersion == "" || kind.group == t.GroupVersionKind().Group) {
+		if strings.EqualFold(kind.name, strings.TrimSpace(t.Kind)) && (t.APIVersion == "" || kind.group == t.GroupVersionKind().Group) {
 			return kind
 		}
 	}

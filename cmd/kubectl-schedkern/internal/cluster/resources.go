@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +27,14 @@ func resourcesOf(list corev1.ResourceList) Resources {
 
 // Names returns the resources of which there is more than 0, in order.
 func (r Resources) Names() []corev1.ResourceName {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r)), func(name corev1.ResourceName) bool { return r[name] == 0 })
+	names := make([]corev1.ResourceName, 0, len(r))
+	for name, amount := range r {
+		if amount > 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func (r Resources) add(more Resources) error {

@@ -64,12 +64,9 @@ func IsPortion(name corev1.ResourceName) bool {
 	return false
 }
 
-// asks returns a pod's requests for GPUs. Where its containers ask for different
+// asksOf returns a pod's requests for GPUs. Where its containers ask for different
 // portions, the largest stands for all.
-func (inv *Inventory) asks(pod *cluster.Pod) (asks []Ask) {
-	if claimed := inv.claimed[pod]; claimed != nil || len(pod.DeviceRequests) == 0 {
-		return claimed
-	}
+func asksOf(pod *cluster.Pod) (asks []Ask) {
 	for _, name := range pod.Request.Names() {
 		if counts(name) && sharerOf(name) == nil {
 			asks = append(asks, Ask{Resource: name, Count: pod.Request[name]})

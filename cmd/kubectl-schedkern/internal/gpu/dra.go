@@ -138,7 +138,7 @@ func (d published) consumed(result resourcev1.DeviceRequestAllocationResult) (pa
 }
 
 func (inv *Inventory) addClaimed(pod *cluster.Pod, resource corev1.ResourceName, part float64) {
-	asks := inv.claimed[pod]
+	asks := inv.asks[pod]
 	i := slices.IndexFunc(asks, func(a Ask) bool { return a.Resource == resource })
 	if i < 0 {
 		i, asks = len(asks), append(asks, Ask{Resource: resource})
@@ -146,5 +146,5 @@ func (inv *Inventory) addClaimed(pod *cluster.Pod, resource corev1.ResourceName,
 	if asks[i].Count++; part < 1 {
 		asks[i].memoryPercent = max(asks[i].memoryPercent, 100*part)
 	}
-	inv.claimed[pod] = asks
+	inv.asks[pod] = asks
 }

@@ -6,9 +6,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/frag"
 )
 
 // A Report says how much of the idle GPUs the usual pods cannot use.
@@ -97,104 +94,4 @@ func (inv *Inventory) Measure() (*Report, error) {
 		return cmp.Or(cmp.Compare(b.Fragmented, a.Fragmented), cmp.Compare(b.Idle, a.Idle))
 	})
 	return r, nil
-}
-
-// A candidate is a shape that is ready to be held against many nodes.
-type candidate struct {
-	*Shape
-	filter func(*corev1.Node) string
-	others []corev1.ResourceName // those of Shape.Others, and the pod count
-}
-
-// A fit is what pods of one shape could do with a pool.
-type fit struct {
-	copies   int64   // how many more would fit
-	unusable float64 // the part of its idle GPUs that one of them could not use
-	reason   string
-}
-
-func unusable(reason string) (fit, error) { return fit{unusable: 1, reason: reason}, nil }
-
-// fit leaves the GPUs and the CPU to the frag kernel, which knows no other resource.
-func (c *candidate) fit(n *Node, pool *Pool) (fit, error) {
-	cpu := c.Others[corev1.ResourceCPU]
-	freeCPU := cpu
-	if n.Machine != nil {
-		if reason := c.filter(n.Machine.Node); reason != "" {
-			return unusable(reason)
-		}
-		freeCPU = max(n.Machine.Free(corev1.ResourceCPU), 0)
-	}
-	if pool.Resource != c.Ask.Resource || c.Ask.partial() && !pool.divisible {
-		return unusable("the pods ask for another kind of GPU")
-	}
-	milli := c.Ask.milliOf(pool.Devices[0])
-	if milli > frag.Whole {
-		return unusable("the GPUs have too little memory")
-	}
-	free := pool.freest()
-	node, err := frag.NewNode(freeCPU, free[:min(len(free), kernels.MaxGPUs)], "")
-	if err != nil {
-		return fit{}, err
-	}
-	// Of more devices than the kernel takes, all are replicas: free or taken.
-	count := c.Ask.Count
-	if count <= int64(len(free)) {
-		count = min(count, kernels.MaxGPUs)
-	}
-	pod, err := frag.NewPod(cpu, milli, int(min(count, maxDevices)), "")
-	if err != nil {
-		return fit{}, err
-	}
-	switch class := frag.Classify(&node, &pod); {
-	case class == frag.LackCPU:
-		return unusable("too little free cpu")
-	case class != frag.Satisfied && node.Stranded(milli) == node.Total():
-		return unusable(leftovers)
-	case class != frag.Satisfied:
-		return unusable("too few idle GPUs on one node")
-	}
-	f := fit{copiesOn(free, milli, c.Ask.Count), float64(node.Stranded(milli)) / float64(node.Total()), leftovers}
-	for _, name := range c.others {
-		if n.Machine == nil {
-			break
-		}
-		if f.copies = min(f.copies, n.Machine.Free(name)/max(c.Others[name], 1)); f.copies > 0 {
-			continue
-		} else if name == corev1.ResourcePods {
-			return unusable("the node has its most pods")
-		}
-		return unusable("too little free " + string(name))
-	}
-	return f, nil
-}
-
-const leftovers = "too little left of each shared GPU"
-
-// freest returns the free thousandths of each device that has any, the most first.
-func (p *Pool) freest() []int {
-	free := make([]int, 0, len(p.Devices))
-	for _, d := range p.Devices {
-		if milli := d.freeMilli(); milli > 0 {
-			free = append(free, milli)
-		}
-	}
-	slices.SortFunc(free, func(a, b int) int { return b - a })
-	return free
-}
-
-// copiesOn returns how many pods fit that each take milli of count different
-// devices. A device can serve each pod once, so one with room for more than all
-// the copies is set aside, and the rest must supply one device fewer.
-func copiesOn(freest []int, milli int, count int64) int64 {
-	var slots int64
-	for _, free := range freest {
-		slots += int64(free / milli)
-	}
-	for _, free := range freest {
-		if room := int64(free / milli); count > 1 && room > slots/count {
-			slots, count = slots-room, count-1
-		}
-	}
-	return slots / count
 }

@@ -4,7 +4,6 @@ package gpu
 
 import (
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/schedkern/schedkern/cmd/kubectl-schedkern/internal/cluster"
-	"github.com/schedkern/schedkern/kernels/frag"
 )
 
 // An Inventory is a cluster's GPUs, and who holds them.
@@ -21,83 +19,9 @@ type Inventory struct {
 
 	cluster *cluster.Cluster
 	held    map[*cluster.Pod]map[corev1.ResourceName]float64
-	claimed map[*cluster.Pod][]Ask        // what DRA gave to each pod
+	asks    map[*cluster.Pod][]Ask        // from its DRA claims, or else from its requests
 	sample  map[corev1.ResourceName]*Pool // the first pool of each resource
 	doubts  cluster.Tally
-}
-
-// A Node is a machine with GPUs.
-type Node struct {
-	Name    string
-	Machine *cluster.Node // nil if only its ResourceSlices are in the input
-	Pools   []*Pool
-}
-
-// A Pool is the devices of one node that pods ask for by one resource name.
-type Pool struct {
-	Resource corev1.ResourceName
-	Model    string
-	Size     float64 // of each device, in GPUs: below 1 for a replica or a MIG instance
-	Devices  []*Device
-
-	divisible bool // whether a pod may ask for a part of a device
-}
-
-// A Device is what a pod gets for asking for one of a pool's resource.
-type Device struct {
-	name string
-
-	// Of a device that HAMi or Volcano divides: its memory and its percentage of
-	// the cores, in the units that pods ask for, and how many pods may share it.
-	memory, cores, slots float64
-
-	used    portion
-	tenants float64
-}
-
-// A portion is a part of a device, from 0 to 1 in each respect.
-type portion struct{ memory, cores float64 }
-
-var whole = portion{1, 1}
-
-func (p portion) size() float64 { return min(max(p.memory, p.cores), 1) }
-
-// Free returns the part of d that no pod holds, from 0 to 1.
-func (d *Device) Free() float64 {
-	if d.slots > 0 && d.tenants >= d.slots {
-		return 0
-	}
-	return 1 - d.used.size()
-}
-
-// freeMilli is Free in the kernels' unit.
-func (d *Device) freeMilli() int { return int(math.Round(d.Free() * frag.Whole)) }
-
-func (d *Device) take(p portion) {
-	d.used = portion{d.used.memory + p.memory, d.used.cores + p.cores}
-	d.tenants++
-}
-
-// Total returns the pool's size in GPUs.
-func (p *Pool) Total() float64 { return float64(len(p.Devices)) * p.Size }
-
-// Idle returns how many of the pool's GPUs no pod holds.
-func (p *Pool) Idle() float64 {
-	var free float64
-	for _, d := range p.Devices {
-		free += d.Free()
-	}
-	return free * p.Size
-}
-
-// Pool returns nil if n does not offer the resource.
-func (n *Node) Pool(resource corev1.ResourceName) *Pool {
-	for _, p := range n.Pools {
-		if p.Resource == resource {
-			return p
-		}
-	}
-	return nil
 }
 
 // Find takes the inventory of c, and adds to its warnings each form of GPU that it
@@ -105,13 +29,16 @@ func (n *Node) Pool(resource corev1.ResourceName) *Pool {
 func Find(c *cluster.Cluster) *Inventory {
 	inv := &Inventory{
 		cluster: c, held: map[*cluster.Pod]map[corev1.ResourceName]float64{},
-		claimed: map[*cluster.Pod][]Ask{}, sample: map[corev1.ResourceName]*Pool{},
+		asks: map[*cluster.Pod][]Ask{}, sample: map[corev1.ResourceName]*Pool{},
 	}
 	nodes := map[string]*Node{}
 	for _, machine := range c.Nodes {
 		nodes[machine.Name] = &Node{Name: machine.Name, Machine: machine}
 	}
 	inv.addDRA(nodes)
+	for _, pod := range c.Pods {
+		inv.addRequests(pod)
+	}
 	for _, name := range slices.Sorted(maps.Keys(nodes)) {
 		n := nodes[name]
 		if n.Machine != nil {
@@ -129,9 +56,6 @@ func Find(c *cluster.Cluster) *Inventory {
 			}
 		}
 	}
-	for _, pod := range c.Pods {
-		inv.doubtPod(pod)
-	}
 	c.Warnings = append(c.Warnings, inv.doubts.Lines()...)
 	return inv
 }
@@ -141,7 +65,7 @@ func (inv *Inventory) Held(pod *cluster.Pod) map[corev1.ResourceName]float64 { r
 
 // Demand returns the GPUs that a pod holds or, if it holds none, asks for.
 func (inv *Inventory) Demand(pod *cluster.Pod) (gpus float64) {
-	for _, ask := range inv.asks(pod) {
+	for _, ask := range inv.asks[pod] {
 		if held, ok := inv.held[pod][ask.Resource]; ok {
 			gpus += held
 		} else {
@@ -167,16 +91,17 @@ func (inv *Inventory) hold(pod *cluster.Pod, resource corev1.ResourceName, gpus 
 }
 
 // chargePods takes from n's devices what its pods hold. Pods whose devices are
-// named go first. The others take the first devices that have room.
+// named go first, and those of DRA have gone already.
+// The others take the first devices that have room.
 func (inv *Inventory) chargePods(n *Node) {
 	var unnamed []*cluster.Pod
 	for _, pod := range n.Machine.Pods {
-		if inv.claimed[pod] == nil && !inv.chargeAssigned(n, pod) {
+		if inv.held[pod] == nil && !inv.chargeAssigned(n, pod) {
 			unnamed = append(unnamed, pod)
 		}
 	}
 	for _, pod := range unnamed {
-		for _, ask := range inv.asks(pod) {
+		for _, ask := range inv.asks[pod] {
 			pool, left := n.Pool(ask.Resource), ask.Count
 			if pool != nil {
 				if pool.divisible {
@@ -192,24 +117,17 @@ func (inv *Inventory) chargePods(n *Node) {
 	}
 }
 
-// takeFirst returns how many devices had room.
-func (p *Pool) takeFirst(ask Ask) (taken int64) {
-	for _, d := range p.Devices {
-		if taken < ask.Count && d.freeMilli() >= ask.milliOf(d) {
-			d.take(ask.portionOf(d))
-			taken++
-		}
-	}
-	return taken
-}
-
 // accelerator matches the name of a resource or a DRA driver that probably is one.
 var accelerator = regexp.MustCompile(`(?i)gpu|vcuda|^nvidia\.com/mig|^amd\.com/|gaudi|neuron|/tpu|ascend|/v?mlu|/dcu`)
 
-func (inv *Inventory) doubtPod(pod *cluster.Pod) {
-	for _, name := range pod.Request.Names() {
-		if len(pod.DeviceRequests) > 0 && !IsResource(name) && accelerator.MatchString(string(name)) {
-			inv.doubts.Add("asks for "+string(name)+notUnderstood, "pod", pod.ID())
+// addRequests notes what a pod asks for in its requests and annotations.
+func (inv *Inventory) addRequests(pod *cluster.Pod) {
+	if len(pod.DeviceRequests) > 0 && inv.asks[pod] == nil {
+		inv.asks[pod] = asksOf(pod)
+		for _, name := range pod.Request.Names() {
+			if !IsResource(name) && accelerator.MatchString(string(name)) {
+				inv.doubts.Add("asks for "+string(name)+notUnderstood, "pod", pod.ID())
+			}
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(pod.GPUAnnotations)) {

@@ -36,7 +36,7 @@ func (inv *Inventory) Usual() ([]*Shape, error) {
 	}
 	shapes := map[string]*Shape{}
 	for _, pod := range inv.cluster.Pods {
-		asks := inv.asks(pod)
+		asks := inv.asks[pod]
 		if len(asks) == 0 {
 			continue
 		}

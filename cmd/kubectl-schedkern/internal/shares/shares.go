@@ -52,7 +52,9 @@ func Of(c *cluster.Cluster, label string) ([]Share, error) {
 	inventory, total := gpu.Find(c), amounts{}
 	for _, node := range inventory.Nodes {
 		for _, pool := range node.Pools {
-			total[string(pool.Resource)] += pool.Total()
+			if node.Machine != nil { // no pod counts on any other
+				total[string(pool.Resource)] += pool.Total()
+			}
 		}
 	}
 	held, pods := map[string]amounts{}, map[string]int{}
