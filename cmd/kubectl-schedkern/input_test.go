@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func padded(json string) string { return "{" + strings.Repeat(" ", 1<<20) + json
 
 func TestFormsOfOneClusterGiveOneAnswer(t *testing.T) {
 	c := testcluster.Generate(3)
-	objects, manifest := append(c.Objects, testcluster.Classes()...), file(t, toJSON(t, c.Pod))
+	objects, manifest := slices.Concat(c.Objects, testcluster.Classes()), file(t, toJSON(t, c.Pod))
 	answers := func(stdin string, files ...string) (all string) {
 		for _, command := range [][]string{{"gpus"}, {"shares"}, {"preempt", "--pod", manifest}} {
 			r := plugin(stdin, append(command, files...)...)

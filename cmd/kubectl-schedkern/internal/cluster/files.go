@@ -101,7 +101,7 @@ func (o *objects) readYAML(text *bufio.Reader) error {
 		}
 		data, err := yaml.YAMLToJSONStrict(document)
 		if err != nil {
-			return fmt.Errorf("document %d: %.200s; %s, with --- between YAML documents", number, err, wantObjects)
+			return fmt.Errorf("document %d: %.200s; %s, with --- between YAML documents", number, err.Error(), wantObjects)
 		}
 		if string(data) == "null" { // only comments
 			continue

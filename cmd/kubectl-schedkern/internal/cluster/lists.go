@@ -43,6 +43,7 @@ var errNoKind = errors.New("an object has no kind, so the file is cut off or of 
 func (o *objects) readObject(d *jsontext.Decoder) error {
 	fields := map[string]jsontext.Value{} // all but the items
 	var kindless []jsontext.Value         // a server's PodList leaves out its items' kind
+	hasItems := false
 	_, err := d.ReadToken()
 	for err == nil && d.PeekKind() != '}' {
 		var key jsontext.Token
@@ -50,6 +51,7 @@ func (o *objects) readObject(d *jsontext.Decoder) error {
 			break
 		}
 		if name := key.String(); name == "items" && d.PeekKind() == '[' {
+			hasItems = true
 			err = o.readItems(d, func(item jsontext.Value) error {
 				kindless = append(kindless, item.Clone())
 				return nil
@@ -73,8 +75,7 @@ func (o *objects) readObject(d *jsontext.Decoder) error {
 	t := typeOf(object)
 	itemKind, isList := strings.CutSuffix(t.Kind, "List")
 	switch {
-	case !isList && strings.HasPrefix("List", t.Kind), // none, or cut short
-		t.Kind == "List" && len(kindless) > 0:
+	case t.Kind == "", hasItems && !isList, t.Kind == "List" && len(kindless) > 0:
 		return errNoKind
 	case !isList:
 		return o.add(kindOf(t), decoderOf(object))
