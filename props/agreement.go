@@ -47,7 +47,7 @@ func (a Agreement[In, Out]) Plan() (*Plan, error) {
 		newRule(CallKeepsInput, (*agreeing[In, Out]).keepsInput),
 		newRule(CallRepeatable, (*agreeing[In, Out]).repeatable),
 		newRule(CallExpectedErrors, (*agreeing[In, Out]).expectedErrors),
-	), nil
+	).timing(calling(a.Gen, a.Candidate)), nil
 }
 
 func (c *agreeing[In, Out]) run() {

@@ -36,7 +36,11 @@ func (n NoAlloc[In]) Plan() (*Plan, error) {
 		showDrawn(t, "input", in)
 		return &measuring[In]{trial: t, counter: counter, call: n.Call, in: in}
 	}
-	return newPlan[In, struct{}]("no-alloc", gen, newRule(AllocNone, func(m *measuring[In]) error { return m.verdict })), nil
+	p := newPlan[In, struct{}]("no-alloc", gen, newRule(AllocNone, func(m *measuring[In]) error { return m.verdict }))
+	return p.timing(func(s *draw.Source) readyCall {
+		in := n.Gen(s)
+		return readyCall{input: in, call: func() error { n.Call(in); return nil }}
+	}), nil
 }
 
 func (m *measuring[In]) trials() []any { return inputOnly(m.trial, m.in) }

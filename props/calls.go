@@ -3,6 +3,8 @@ package props
 import (
 	"errors"
 	"fmt"
+
+	"github.com/schedkern/schedkern/props/draw"
 )
 
 // A function is a function under test whose laws are stated over a model. Every
@@ -12,6 +14,9 @@ type function[M, In, Out any] struct {
 	name    string
 	invoke  func(*trial, M, In) (Out, error)
 	mutates bool
+
+	// timed returns the bare call, with nothing of what invoke does for the laws.
+	timed func(M, In) func() error
 
 	// margin, if set, is the trial's margin for answers to a model.
 	margin func(m M, tolerance float64) float64
@@ -110,7 +115,12 @@ func (f *function[M, In, Out]) plan(laws ...lawOf[M, Out]) (*Plan, error) {
 	}
 	p := newPlan[M, Out](f.name, f.newCase, rules...)
 	p.trialTypes = append(p.trialTypes, (*Trial[In, Out])(nil))
-	return p, nil
+	return p.timing(f.ready), nil
+}
+
+func (f *function[M, In, Out]) ready(s *draw.Source) readyCall {
+	m, in := f.drawOne(s)
+	return readyCall{f.timed(m, in), in, f.mutates}
 }
 
 func (f *function[M, In, Out]) newCase(t *trial) *functionCase[M, In, Out] {
@@ -209,4 +219,14 @@ func (c *functionCase[M, In, Out]) anyOrder() error {
 // plain adapts a function that needs neither the trial nor the model.
 func plain[M, In, Out any](f func(In) (Out, error)) func(*trial, M, In) (Out, error) {
 	return func(_ *trial, _ M, in In) (Out, error) { return f(in) }
+}
+
+// bare is the timed of a function that needs no more than its input.
+func bare[M, In, Out any](f func(In) (Out, error)) func(M, In) func() error {
+	return func(_ M, in In) func() error { return func() error { return errorOf(f(in)) } }
+}
+
+// stepless is bare for a function that reports its steps.
+func stepless[M, In, Out any](f func(In, func()) (Out, error)) func(M, In) func() error {
+	return func(_ M, in In) func() error { return func() error { return errorOf(f(in, func() {})) } }
 }

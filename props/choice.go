@@ -54,7 +54,7 @@ func (c Choice[T]) Plan() (*Plan, error) {
 		newRule(CallAnyOrder, (*choosing[T]).anyOrder),
 		newRule(ChoiceValid, (*choosing[T]).valid),
 		newRule(ChoiceBest, (*choosing[T]).best).needing(len(c.Keys) > 0, "Keys"),
-	), nil
+	).timing(calling(items, c.Choose)), nil
 }
 
 // equallyGood holds of two choices that no key tells apart.

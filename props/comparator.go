@@ -9,6 +9,7 @@ import (
 	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // A Comparator is the suite for an order of jobs, queues, nodes or victims.
@@ -66,12 +67,20 @@ func (c Comparator[T]) Plan() (*Plan, error) {
 		newRule(ComparatorTiesTransitive, func(o *ordering[T]) error { return o.transitive(0) }),
 		newRule(ComparatorFollowsKeys, (*ordering[T]).followsKeys).needing(len(c.Keys) > 0, "Keys"),
 		newRule(ComparatorTotal, (*ordering[T]).total),
-	), nil
+	).timing(c.ready), nil
+}
+
+func (c Comparator[T]) ready(s *draw.Source) readyCall {
+	pair := typicalItems(s, generatorOf(c.Gen), c.ID, 2)
+	if c.Compare != nil {
+		return readyCall{input: pair, call: func() error { c.Compare(pair[0], pair[1]); return nil }}
+	}
+	return readyCall{input: pair, call: func() error { c.Less(pair[0], pair[1]); return nil }}
 }
 
 // Items returns the generator of the lists that a [Comparator] is tried on, for a
 // suite of your own: from one to most items, often nearly equal. gen and id are as
-// its Gen and ID, and may be nil.
+// its Gen and ID, and may be nil. For a [Benchmark], the list has its size.
 func Items[T any](gen func(*draw.Source) T, id func(T) string, most int) func(*draw.Source) []T {
 	gen = generatorOf(gen)
 	switch any(*new(T)).(type) {
@@ -81,6 +90,9 @@ func Items[T any](gen func(*draw.Source) T, id func(T) string, most int) func(*d
 		}
 	}
 	return func(s *draw.Source) []T {
+		if typical.Wanted(s) {
+			return typicalItems(s, gen, id, typical.Size(s))
+		}
 		// An order with an epsilon goes wrong only among near neighbours.
 		bias := (*stream.Stream)(s).Bias()
 		if bias != nil && bias.Chance(0.25) {

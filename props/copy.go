@@ -50,7 +50,7 @@ func (c Copy[T]) Plan() (*Plan, error) {
 		newRule(CallKeepsInput, (*copying[T]).keepsInput),
 		newRule(CopyEqual, (*copying[T]).equal),
 		newRule(CopyIndependent, (*copying[T]).independent),
-	), nil
+	).timing(calling(c.Gen, unrefusing(c.Clone))), nil
 }
 
 func (c *copying[T]) run() {

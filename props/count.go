@@ -35,7 +35,7 @@ func (c Count[In]) Plan() (*Plan, error) {
 	}
 	f := function[Offer, In, int64]{
 		source: inputs[Offer, In]{c.Shape, c.Adjust, c.Build, c.Gen, c.Describe}.from(Shape.Offer, nil),
-		name:   "count", invoke: plain[Offer](c.Count),
+		name:   "count", invoke: plain[Offer](c.Count), timed: bare[Offer](c.Count),
 	}
 	return f.plan(onAnswers(CountFits, countFits), onAnswers(CountMaximal, c.maximal))
 }

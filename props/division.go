@@ -82,7 +82,7 @@ func (d Division[In, N]) Plan() (*Plan, error) {
 	}
 	f := function[Pool, In, []N]{
 		source: inputs[Pool, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe}.from(Shape.Pool, nil),
-		name:   "division", positional: true,
+		name:   "division", positional: true, timed: stepless[Pool](d.Divide),
 		invoke: func(t *trial, p Pool, in In) ([]N, error) {
 			parts, err := d.Divide(in, t.stepper(cmp.Or(d.MaxSteps, p.stepBudget())))
 			return slices.Clone(parts), err
@@ -102,7 +102,7 @@ func (d MultiDivision[In, N]) Plan() (*Plan, error) {
 	}
 	f := function[Pools, In, map[string][]N]{
 		source: inputs[Pools, In]{d.Shape, d.Adjust, d.Build, d.Gen, d.Describe}.from(Shape.Pools, nil),
-		name:   "multi-division", positional: true, invoke: d.call,
+		name:   "multi-division", positional: true, invoke: d.call, timed: stepless[Pools](d.Divide),
 		margin: func(pools Pools, tolerance float64) (margin float64) {
 			for _, pool := range pools {
 				margin = max(margin, d.Slack+tolerance*pool.scale())

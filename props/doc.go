@@ -11,7 +11,7 @@
 // # Suites
 //
 // Pick the suite by what the function does, fill in its fields, and hand it to
-// [Test], [Fuzz] or [Run].
+// [Test], [Fuzz] or [Run]. [Benchmark] times the function of the same suite.
 //
 //   - [Comparator]: orders two jobs, queues or nodes.
 //   - [Choice]: picks the best of a list.

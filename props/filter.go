@@ -29,7 +29,7 @@ func (fi Filter[In]) Plan() (*Plan, error) {
 	}
 	f := function[Offer, In, bool]{
 		source: inputs[Offer, In]{fi.Shape, fi.Adjust, fi.Build, fi.Gen, fi.Describe}.from(Shape.Offer, nil),
-		name:   "filter", invoke: plain[Offer](fi.Fits),
+		name:   "filter", invoke: plain[Offer](fi.Fits), timed: bare[Offer](fi.Fits),
 	}
 	return f.plan(onAnswers(FilterSound, filterSound), onAnswers(FilterComplete, filterComplete))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/schedkern/schedkern/internal/engine/stream"
 	"github.com/schedkern/schedkern/props/draw"
 )
 
@@ -30,7 +31,8 @@ func (f Function[In, Out]) Plan() (*Plan, error) {
 	}
 	return Model[In, In, Out]{
 		Name: "function", Gen: generatorOf(f.Gen), Reorder: f.Reorder, Rules: f.Rules, drawsInputs: true,
-		Call: func(_, in In, _ func()) (Out, error) { return f.Call(in) },
+		Call:  func(_, in In, _ func()) (Out, error) { return f.Call(in) },
+		Timed: func(in In) func() error { return func() error { return errorOf(f.Call(in)) } },
 	}.Plan()
 }
 
@@ -44,7 +46,7 @@ type Model[M, In, Out any] struct {
 	Rules []Rule[M, Out]
 
 	// Gen draws a model, and Build turns it into an input. Build is not needed
-	// if In is M.
+	// if In is M. For a [Benchmark] to have sizes, Gen reads [draw.Source.Size].
 	Gen   func(*draw.Source) M
 	Build func(M) In
 
@@ -71,6 +73,11 @@ type Model[M, In, Out any] struct {
 	// still be equal, also around zero, where a relative tolerance is no help.
 	Margin func(m M, tolerance float64) float64
 
+	// Timed, if set, returns what a [Benchmark] times in place of Call: the code
+	// under test, without the work of putting its answer in the terms of the model.
+	// The call returns [ErrNotExercised] if that code found nothing to do.
+	Timed func(In) (call func() error)
+
 	drawsInputs bool // Gen is the user's, so fields that never vary are reported
 }
 
@@ -95,7 +102,7 @@ func (m Model[M, In, Out]) Plan() (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return extended(*p, m.Rules)
+	return extended(*p.timing(m.ready), m.Rules)
 }
 
 func (m Model[M, In, Out]) draw(t *trial) []input[M, In] {
@@ -110,4 +117,15 @@ func (m Model[M, In, Out]) invoke(t *trial, model M, in In) (Out, error) {
 		budget = m.MaxSteps(model)
 	}
 	return m.Call(model, in, t.stepper(budget))
+}
+
+func (m Model[M, In, Out]) ready(s *draw.Source) readyCall {
+	if m.Timed != nil {
+		in := m.Build(m.Gen(s))
+		return readyCall{m.Timed(in), in, m.Mutates}
+	}
+	// The input may share memory with the model that it is built from.
+	first, second := (*stream.Stream)(s).Bias().Copies()
+	model, in := m.Gen((*draw.Source)(first)), m.Build(m.Gen((*draw.Source)(second)))
+	return readyCall{func() error { return errorOf(m.Call(model, in, func() {})) }, in, m.Mutates}
 }

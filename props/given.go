@@ -39,6 +39,18 @@ func Given[X any](gen func(*draw.Source) X, suite func(X) Suite) Suite {
 				return c.check(law)
 			}}
 		}
+		if p.ready != nil {
+			p.ready = func(s *draw.Source) readyCall {
+				x := gen(s)
+				inner, err := planOf(suite(x))
+				if err != nil {
+					panic(err)
+				}
+				c := inner.ready(s)
+				c.input = []any{x, c.input}
+				return c
+			}
+		}
 		return &p, nil
 	})
 }

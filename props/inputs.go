@@ -16,6 +16,9 @@ type source[M, In any] struct {
 	build func(M) In // may be nil
 	built bool       // inputs are made from models, and not drawn themselves
 
+	// drawOne is for a benchmark, which saves and replays nothing.
+	drawOne func(*draw.Source) (M, In)
+
 	orders     []reordering[M]
 	lacksOrder string // the field without which there are no orders
 }
@@ -72,6 +75,14 @@ func (in inputs[M, In]) from(generate func(Shape, *draw.Source) M, vary func(Sha
 			given = add(given, m, src.build(m), func() In { return src.build(m) })
 		}
 		return given
+	}
+	src.drawOne = func(s *draw.Source) (M, In) {
+		if in.gen != nil {
+			v := in.gen(s)
+			return in.describe(v), v
+		}
+		m := in.adjusted(generate(in.shape, s))
+		return m, src.build(m)
 	}
 	return src
 }

@@ -2,10 +2,13 @@ package props
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 
+	"github.com/schedkern/schedkern/internal/engine"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/inspect"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // A Ledger is the suite for bookkeeping: a node's, a device's or a queue's record
@@ -92,7 +95,7 @@ func (l Ledger[S, R]) Plan() (*Plan, error) {
 		law(LedgerTryAgrees).needing(l.Try != nil && l.Allocate != nil, "Try and Allocate"),
 		law(LedgerInvariant).needing(l.Invariant != nil, "Invariant"),
 		law(LedgerWithinCapacity).needing(l.Gen == nil && tasks, "Build, and requests of type Task"),
-	), nil
+	).timing(func(s *draw.Source) readyCall { return l.ready(s, first) }), nil
 }
 
 // A sequence is one case of a [Ledger].
@@ -115,4 +118,38 @@ func (l Ledger[S, R]) draw(s *draw.Source, first inputs[Node, S]) (seq sequence[
 		return operation[R]{name, request(s, name), draw.OneOf(s, 0, 0, 0, 1, 1, 2, 3, 4)}
 	})
 	return seq
+}
+
+// ready times one allocation and its release, which leave the state as it was. A
+// state from Build is first given as many requests to hold as the size says.
+func (l Ledger[S, R]) ready(s *draw.Source, first inputs[Node, S]) readyCall {
+	const room = 2 * typical.LargestRequest // for each request, which may be the user's
+	held := 0
+	if l.Gen == nil {
+		held = typical.Size(s)
+	}
+	scale := l.Shape.scale((held + 1) * room)
+	state := first.state(first.drawStart(s, func(*draw.Source) Node {
+		return Node{"n0", scale.Times(int64(held+1) * room), scale.Times(0)}
+	}))
+	request := func(i int) R {
+		name := "r" + strconv.Itoa(i)
+		if l.Request != nil {
+			return l.Request(s, name)
+		}
+		return any(typicalTask(s, scale, name, i)).(R)
+	}
+	for i := range held {
+		if !l.allocate(state, request(i)) {
+			engine.Abort(fmt.Errorf("the state is to hold %d requests, but Allocate refused number %d; give the node more room with the suite's Adjust", held, i+1))
+		}
+	}
+	last := request(held)
+	return readyCall{call: func() error {
+		if !l.allocate(state, last) {
+			return ErrNotExercised
+		}
+		l.Release(state, last)
+		return nil
+	}}
 }

@@ -52,10 +52,12 @@ func validateList[T interface {
 	named
 	validate() error
 }](items []T) error {
-	for i, item := range items {
-		if indexOf(items, item.name()) != i {
+	taken := map[string]bool{}
+	for _, item := range items {
+		if taken[item.name()] {
 			return fmt.Errorf("the name %q is used twice", item.name())
 		}
+		taken[item.name()] = true
 		if err := item.validate(); err != nil {
 			return err
 		}

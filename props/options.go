@@ -23,6 +23,7 @@ type settings struct {
 	timeout   time.Duration
 	dir       string
 	ignored   []string
+	sizes     []int
 
 	claimed, only, skipped []Law
 	waivers                []*waiver

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,6 +45,17 @@ func (p Placement[In]) Plan() (*Plan, error) {
 				maps.DeleteFunc(placed, func(_, node string) bool { return node == "" })
 			}
 			return placed, err
+		},
+		timed: func(_ Batch, in In) func() error {
+			return func() error {
+				placed, err := p.Place(in)
+				for _, node := range placed {
+					if node != "" {
+						return err
+					}
+				}
+				return cmp.Or(err, ErrNotExercised)
+			}
 		},
 		ties:   func(Batch, nodeOfPod, nodeOfPod) bool { return true },
 		byName: func(t *trial, _ Batch, placed nodeOfPod) *snapshot { return take(t, placed) },

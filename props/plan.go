@@ -31,6 +31,14 @@ type Plan struct {
 
 	// draw makes a case without calling the function under test.
 	draw func(*trial) drawnCase
+
+	// ready makes a call for a [Benchmark]. It is nil if there is no function to time.
+	ready generator[readyCall]
+}
+
+func (p *Plan) timing(ready generator[readyCall]) *Plan {
+	p.ready = ready
+	return p
 }
 
 // A drawnCase is a testCase with its type erased, and with its laws.

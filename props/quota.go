@@ -32,7 +32,7 @@ func (q Quota[In]) Plan() (*Plan, error) {
 	}
 	f := function[Admission, In, bool]{
 		source: inputs[Admission, In]{q.Shape, q.Adjust, q.Build, q.Gen, q.Describe}.from(Shape.Admission, nil),
-		name:   "quota", invoke: plain[Admission](q.Admit),
+		name:   "quota", invoke: plain[Admission](q.Admit), timed: bare[Admission](q.Admit),
 	}
 	return f.plan(
 		onAnswers(QuotaWithinLimit, ordinarily(quotaWithinLimit)),

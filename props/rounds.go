@@ -53,7 +53,11 @@ func (ro Rounds[S]) Plan() (*Plan, error) {
 		first.show(t, r.state)
 		return r
 	}
-	return newPlan[S, S]("rounds", gen, newRule(RoundsSettle, func(r *settling[S]) error { return r.verdict })), nil
+	p := newPlan[S, S]("rounds", gen, newRule(RoundsSettle, func(r *settling[S]) error { return r.verdict }))
+	return p.timing(func(s *draw.Source) readyCall {
+		state := first.state(first.drawStart(s, ro.Shape.BusyPool))
+		return readyCall{mutates: true, call: func() error { ro.Round(state); return nil }}
+	}), nil
 }
 
 func (r *settling[S]) run() { r.verdict = r.settle() }

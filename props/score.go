@@ -39,7 +39,7 @@ func (sc Score[In]) Plan() (*Plan, error) {
 	}
 	f := function[Offer, In, float64]{
 		source: inputs[Offer, In]{sc.Shape, sc.Adjust, sc.Build, sc.Gen, sc.Describe}.from(Shape.Offer, fuller),
-		name:   "score", invoke: sc.call,
+		name:   "score", invoke: sc.call, timed: sc.timed,
 		margin: func(_ Offer, tolerance float64) float64 { return tolerance },
 	}
 	return f.plan(
@@ -56,6 +56,13 @@ func (sc Score[In]) call(_ *trial, o Offer, in In) (float64, error) {
 		return 0, errFilteredOut
 	}
 	return sc.Score(in)
+}
+
+func (sc Score[In]) timed(o Offer, in In) func() error {
+	if sc.Filtered && !o.surelyFits() {
+		return func() error { return errFilteredOut }
+	}
+	return bare[Offer](sc.Score)(o, in)
 }
 
 func (sc Score[In]) inRange(t *trial, o Offer, score float64) error {

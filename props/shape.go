@@ -14,6 +14,9 @@ import (
 // methods are generators. They lean toward ties, exact fits and near misses,
 // and toward empty, full, over-full and zero-sized nodes.
 //
+// For a [Benchmark] they draw healthy clusters, with lists of its size and not of
+// MaxItems.
+//
 // The laws judge a function on all that is generated, so turn off what the
 // function does not know about.
 type Shape struct {

@@ -5,12 +5,18 @@ import (
 	"strconv"
 
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // This file draws nodes, and the tasks that run on them or want to.
 
 // Node draws a node. Names may repeat.
-func (sh Shape) Node(s *draw.Source) Node { return sh.node(s, sh.inPlay(s), s.Index(100)) }
+func (sh Shape) Node(s *draw.Source) Node {
+	if typical.Wanted(s) {
+		return sh.typicalNode(s, s.Index(math.MaxInt32))
+	}
+	return sh.node(s, sh.inPlay(s), s.Index(100))
+}
 
 func (sh Shape) node(s *draw.Source, resources []string, number int) Node {
 	n := Node{Name: "n" + strconv.Itoa(number), Capacity: sh.amounts(s, resources)}
@@ -20,6 +26,9 @@ func (sh Shape) node(s *draw.Source, resources []string, number int) Node {
 
 // Offer draws an offer.
 func (sh Shape) Offer(s *draw.Source) Offer {
+	if typical.Wanted(s) {
+		return sh.typicalOffer(s)
+	}
 	sh = sh.narrowed(s)
 	resources := sh.inPlay(s)
 	node := sh.node(s, resources, 0)
@@ -28,6 +37,9 @@ func (sh Shape) Offer(s *draw.Source) Offer {
 
 // Task draws a task. Names may repeat.
 func (sh Shape) Task(s *draw.Source) Task {
+	if typical.Wanted(s) {
+		return typicalTask(s, sh.scale(typical.NodeCapacity), s.PodName(), s.Index(1000))
+	}
 	return task(s, "t"+strconv.Itoa(s.Index(100)), sh.amounts(s, sh.inPlay(s)))
 }
 
@@ -46,6 +58,10 @@ func task(s *draw.Source, name string, request Resources) Task {
 
 // Tasks draws one or more tasks with distinct names: what runs on a node, or a set of victims.
 func (sh Shape) Tasks(s *draw.Source) []Task {
+	if typical.Wanted(s) {
+		n := typical.Size(s)
+		return typicalTasks(s, sh.scale(n*typical.LargestRequest), "t", n)
+	}
 	tasks, _ := sh.running(s, sh.inPlay(s), 1)
 	return tasks
 }
@@ -64,6 +80,9 @@ func (sh Shape) running(s *draw.Source, resources []string, least int) (tasks []
 // Preemption draws a preemption. The node is often exactly full, and the
 // preemptor often outranks every task.
 func (sh Shape) Preemption(s *draw.Source) Preemption {
+	if typical.Wanted(s) {
+		return sh.typicalPreemption(s)
+	}
 	sh = sh.narrowed(s)
 	resources := sh.inPlay(s)
 	tasks, used := sh.running(s, resources, 0)
@@ -89,6 +108,9 @@ func (sh Shape) Preemption(s *draw.Source) Preemption {
 
 // Batch draws a batch.
 func (sh Shape) Batch(s *draw.Source) Batch {
+	if typical.Wanted(s) {
+		return sh.typicalBatch(s)
+	}
 	sh = sh.narrowed(s)
 	resources := sh.inPlay(s)
 	b := Batch{Nodes: draw.List(s, 0, sh.items(), func(i int) Node { return sh.node(s, resources, i) })}

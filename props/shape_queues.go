@@ -5,12 +5,16 @@ import (
 	"strconv"
 
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // This file draws the queues of a cluster.
 
 // Usage draws a usage.
 func (sh Shape) Usage(s *draw.Source) Usage {
+	if typical.Wanted(s) {
+		return sh.typicalUsage(s)
+	}
 	sh = sh.widened(s)
 	resources := sh.inPlay(s)
 	u := Usage{Total: sh.amounts(s, resources), Weight: 1}
@@ -32,6 +36,9 @@ func weight(s *draw.Source) int64 {
 
 // Admission draws an admission.
 func (sh Shape) Admission(s *draw.Source) Admission {
+	if typical.Wanted(s) {
+		return sh.typicalAdmission(s)
+	}
 	sh = sh.widened(s)
 	a := Admission{Held: draw.List(s, 0, sh.items(), func(int) int64 { return s.Int64(0, sh.top()) })}
 	a.Asked = s.Int64(0, sh.top())
@@ -45,6 +52,9 @@ func (sh Shape) Admission(s *draw.Source) Admission {
 
 // Pool draws a pool.
 func (sh Shape) Pool(s *draw.Source) Pool {
+	if typical.Wanted(s) {
+		return sh.typicalPool(s)
+	}
 	sh = sh.narrowed(s)
 	p, queue := sh.emptyPool(s)
 	p.Queues = draw.List(s, 0, sh.items(), func(i int) Queue { return queue(i, weight(s)) })
@@ -53,6 +63,9 @@ func (sh Shape) Pool(s *draw.Source) Pool {
 
 // Pools draws a pool for each of some resources.
 func (sh Shape) Pools(s *draw.Source) Pools {
+	if typical.Wanted(s) {
+		return sh.typicalPools(s)
+	}
 	sh = sh.narrowed(s)
 	resources := sh.inPlay(s)
 	pools, queues := Pools{}, map[string]func(int, int64) Queue{}
@@ -99,6 +112,9 @@ func (sh Shape) emptyPool(s *draw.Source) (Pool, func(number int, weight int64) 
 // BusyPool draws a pool whose queues hold some or all of it. Max and MaxItems
 // default to 30 and 8, so that moving one unit a round comes to rest soon.
 func (sh Shape) BusyPool(s *draw.Source) Pool {
+	if typical.Wanted(s) {
+		return sh.typicalBusyPool(s)
+	}
 	sh.Max, sh.MaxItems = cmp.Or(sh.Max, 30), cmp.Or(sh.MaxItems, 8)
 	p, queue := sh.emptyPool(s)
 	idle, weightless := p.Capacity, s.Chance(0.1)

@@ -55,7 +55,7 @@ func (sh Share[In]) Plan() (*Plan, error) {
 	}
 	f := function[Usage, In, float64]{
 		source: inputs[Usage, In]{sh.Shape, sh.Adjust, sh.Build, sh.Gen, sh.Describe}.from(Shape.Usage, usingMore),
-		name:   "share", invoke: plain[Usage](sh.Share),
+		name:   "share", invoke: plain[Usage](sh.Share), timed: bare[Usage](sh.Share),
 	}
 	return f.plan(
 		onAnswers(ShareValid, sh.valid),

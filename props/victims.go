@@ -8,6 +8,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/laws"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // Victims is the suite for a function that picks the tasks to evict from one
@@ -48,6 +49,12 @@ func (v Victims[In]) Plan() (*Plan, error) {
 		invoke: func(_ *trial, _ Preemption, in In) ([]string, error) {
 			victims, err := v.Select(in)
 			return slices.Sorted(slices.Values(victims)), err
+		},
+		timed: func(_ Preemption, in In) func() error {
+			return func() error {
+				victims, err := v.Select(in)
+				return typical.Busy(len(victims), err)
+			}
 		},
 		ties:   func(_ Preemption, a, b []string) bool { return (len(a) == 0) == (len(b) == 0) },
 		byName: func(t *trial, _ Preemption, victims []string) *snapshot { return take(t, victims) },

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // This file reads and draws amounts in Kubernetes' notation.
@@ -43,6 +44,9 @@ func parseQuantity(text string) *big.Rat {
 }
 
 func drawQuantity(s *draw.Source) string {
+	if typical.Wanted(s) {
+		return strconv.Itoa(s.Int(1, 1000)) + draw.OneOf(s, "", "m", "Mi", "Gi")
+	}
 	whole := s.Int64(0, draw.OneOf[int64](s, 2000, 2000, math.MaxInt64))
 	fraction := draw.OneOf(s, "", "", "", "", "", ".5", ".0", ".1", ".25", ".001", ".0005", ".999")
 	suffix := draw.OneOf(s, suffixes...).text

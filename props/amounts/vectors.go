@@ -9,6 +9,7 @@ import (
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/bounds"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // Laws of [Vectors]. Each operation has its own, and is held to exact arithmetic
@@ -121,6 +122,7 @@ func (v Vectors[V]) Plan() (_ *props.Plan, err error) {
 	}
 	return props.Model[operands, Operands[V], answers]{
 		Name: "vectors", Gen: v.draw, Build: v.build, Rules: v.rules(operations), Mutates: true,
+		Timed: typical.Never[Operands[V]]("it has several operations. Time one of them as a props.Function"),
 		Call: func(m operands, _ Operands[V], _ func()) (answers, error) {
 			all := answers{}
 			for _, op := range operations {

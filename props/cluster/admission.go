@@ -52,6 +52,15 @@ func (a Admission[In]) Plan() (*props.Plan, error) {
 	return plan(in, props.Model[Cluster, In, bool]{
 		Name: "admission", Rules: rules(in.features(), admissionLaws, onTrial), Reorder: Cluster.reversed,
 		Call: func(_ Cluster, in In, _ func()) (bool, error) { return a.Admit(in) },
+		Timed: func(in In) func() error {
+			return func() error {
+				admitted, err := a.Admit(in)
+				if err == nil && !admitted {
+					return props.ErrNotExercised
+				}
+				return err
+			}
+		},
 	})
 }
 

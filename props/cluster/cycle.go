@@ -78,7 +78,8 @@ func (cy Cycle[In]) plan(name string, sc scenario, laws []law[history]) (*props.
 	}
 	return plan(in, props.Model[Cluster, Cluster, []Decision]{
 		Name: name, Rules: rules(in.features(), laws, judge), Call: cy.run,
-		Ties: func(c Cluster, a, b []Decision) bool { return alike(c, merged(a), merged(b)) },
+		Ties:  func(c Cluster, a, b []Decision) bool { return alike(c, merged(a), merged(b)) },
+		Timed: func(c Cluster) func() error { return deciding(cy.Schedule)(cy.Build(c)) },
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/props"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // A Division is the suite for a function that divides [Cluster.Total] down a
@@ -68,6 +69,12 @@ func (d Division[In, N]) Plan() (*props.Plan, error) {
 				kept[queue] = maps.Clone(parts[queue])
 			}
 			return kept, err
+		},
+		Timed: func(in In) func() error {
+			return func() error {
+				parts, err := d.Divide(in, func() {})
+				return typical.Busy(len(parts), err)
+			}
 		},
 	})
 }

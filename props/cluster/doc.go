@@ -20,6 +20,10 @@
 // [Shape.Cluster] and [Shape.Tree] are the same generators for use elsewhere,
 // such as the context of a comparator in [props.Given].
 //
+// [props.Benchmark] times a suite on healthy clusters of n nodes; for an [Admission]
+// or a [Division], of n queues; and for a [Fairness], of n jobs. Of a [Cycle] or a
+// Fairness, it times one call of Schedule.
+//
 // # What fits
 //
 // Correct schedulers disagree at the edges: on a node that is over-full in a

@@ -97,5 +97,9 @@ func (p Placement[In]) Plan() (*props.Plan, error) {
 			}
 			return Decision{Bind: bindings}.clone(), nil
 		},
+		Timed: deciding(func(in In) (Decision, error) {
+			bindings, err := p.Place(in)
+			return Decision{Bind: bindings}, err
+		}),
 	})
 }

@@ -84,7 +84,7 @@ func (p Preemption[In]) Plan() (*props.Plan, error) {
 		return check(e)
 	}
 	return plan(in, props.Model[Cluster, In, Decision]{
-		Name: "preemption", Rules: rules(in.features(), preemptionLaws, judge), Ties: alike,
+		Name: "preemption", Rules: rules(in.features(), preemptionLaws, judge), Ties: alike, Timed: deciding(p.Preempt),
 		Call: func(_ Cluster, in In, _ func()) (Decision, error) {
 			d, err := p.Preempt(in)
 			if err != nil {

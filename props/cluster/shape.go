@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // A Feature is something that a scheduler may know about. Join several with |.
@@ -147,6 +148,9 @@ type generator struct {
 func (sh Shape) draw(s *draw.Source, sc scenario) Cluster {
 	if err := sh.validate(); err != nil {
 		panic(err)
+	}
+	if typical.Wanted(s) {
+		return sh.typical(s, sc)
 	}
 	g := generator{Source: s, shape: sh, scenario: sc, on: sh.features(sc), max: cmp.Or(sh.Max, 1<<36)}
 	g.drawResources()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // This file holds what the suites have in common.
@@ -35,6 +36,9 @@ func (in inputs[In]) draw(s *draw.Source) Cluster {
 		return c
 	}
 	in.adjust(&c)
+	if typical.Wanted(s) {
+		return c // to validate it would take n² steps
+	}
 	err := c.validate()
 	if n := count(c.Jobs, Job.waits); err == nil && in.scenario.onePending() && n != 1 {
 		err = fmt.Errorf("%d jobs have pods that wait; want 1", n)
@@ -98,4 +102,14 @@ func exercisedIf(exercised bool) error {
 		return nil
 	}
 	return props.ErrNotExercised
+}
+
+// deciding is the Timed of a function that returns a decision.
+func deciding[In any](decide func(In) (Decision, error)) func(In) func() error {
+	return func(in In) func() error {
+		return func() error {
+			d, err := decide(in)
+			return typical.Busy(len(d.Evict)+len(d.Bind), err)
+		}
+	}
 }

@@ -73,7 +73,7 @@ func Map[K comparable, V any](s *Source, keys []K, value func(key K) V) map[K]V 
 	if s.bias() != nil {
 		presence := [...]float64{1, 1, 1, 0.8, 0.8, 0.5, 0.2}[s.bias().IntN(7)]
 		for i := range keys {
-			if s.bias().Chance(presence) {
+			if s.bias().Chance(presence) || s.bias().Typical() {
 				planned = append(planned, i)
 			}
 		}
@@ -120,6 +120,9 @@ var numerals = []string{"9", "10", "1a", "a-2", "a-10", "a-1a"}
 // Name draws a short name from a small stock, so that names often repeat. The
 // stock has the empty name, prefixes, both cases, numerals and non-ASCII text.
 func (s *Source) Name() string {
+	if s.bias().Typical() {
+		return s.typicalName()
+	}
 	s.bias().Drawing(stream.Name)
 	defer s.bias().Drawing(stream.Other)
 	return names[s.choose(uint64(len(names)-1), func(b *stream.Bias) uint64 {

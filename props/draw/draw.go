@@ -29,6 +29,17 @@ type Source stream.Stream
 // NewSource returns a random source, for trying out a generator.
 func NewSource(seed uint64) *Source { return (*Source)(stream.Random(seed, "", 0)) }
 
+// Size returns the size of input that a benchmark asks for, and 0 in a test. A
+// generator that calls it is timed at each of the benchmark's sizes. This list
+// has up to 24 items in a test, and as many as are asked for in a benchmark:
+//
+//	draw.List(s, s.Size(), cmp.Or(s.Size(), 24), item)
+//
+// A benchmark's draws do not lean toward edges. A number from a wide range is
+// among its first 1,000 above 0, a list has 1 to 4 items unless it must have
+// more, and names seldom repeat.
+func (s *Source) Size() int { return s.bias().Size() }
+
 func (s *Source) stream() *stream.Stream { return (*stream.Stream)(s) }
 
 // bias is nil unless the source is random.
@@ -106,7 +117,7 @@ func (s *Source) Float(lo, hi float64) float64 {
 	if !(lo <= hi) || math.IsInf(lo, 0) || math.IsInf(hi, 0) {
 		panic(fmt.Sprintf("draw: bad range %v to %v", lo, hi))
 	}
-	if lo < 0 && (hi <= 0 || s.Chance(0.3)) {
+	if lo < 0 && (hi <= 0 || (!s.bias().Typical() && s.Chance(0.3))) {
 		return 0 - s.nonNegative(max(0, -hi), -lo)
 	}
 	return s.nonNegative(max(0, lo), hi)

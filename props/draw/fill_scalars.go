@@ -26,7 +26,7 @@ func (f *filler) fillScalar(v reflect.Value) {
 	case v.CanUint():
 		top := uint64(math.MaxUint64) >> (64 - v.Type().Bits())
 		n := uint64(f.intIn(0, int64(min(top, math.MaxInt64))))
-		if top > math.MaxInt64 && f.hi == math.MaxInt64 && f.Chance(0.1) {
+		if top > math.MaxInt64 && f.hi == math.MaxInt64 && !f.bias().Typical() && f.Chance(0.1) {
 			n = top - n
 		}
 		v.SetUint(n)

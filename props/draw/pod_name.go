@@ -2,6 +2,7 @@ package draw
 
 import (
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/schedkern/schedkern/internal/engine/stream"
@@ -17,9 +18,18 @@ var podNames = []string{
 // job-worker-0 does, or in five random characters, which may all be digits. The
 // stock is small, so names often repeat.
 func (s *Source) PodName() string {
+	if s.bias().Typical() {
+		return s.typicalName()
+	}
 	s.bias().Drawing(stream.Name)
 	defer s.bias().Drawing(stream.Other)
 	return OneOf(s, podNames...)
+}
+
+// typicalName comes from a stock that is large enough for a benchmark's lists.
+func (s *Source) typicalName() string {
+	const jobs, workers = 1 << 24, 8
+	return "job" + strconv.Itoa(s.Index(jobs)) + "-worker-" + strconv.Itoa(s.Index(workers))
 }
 
 // namesPod reports whether a field is a plain string that may hold a pod's name.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/internal/bounds"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // Laws of a [Cache].
@@ -114,7 +115,10 @@ func (c Cache[S]) Plan() (*props.Plan, error) {
 	for i := range rules {
 		rules[i].Terse = true
 	}
-	return props.Model[History, History, Outcome]{Name: "cache", Gen: g.draw, Call: c.play, Rules: rules, Mutates: true}.Plan()
+	return props.Model[History, History, Outcome]{
+		Name: "cache", Gen: g.draw, Call: c.play, Rules: rules, Mutates: true,
+		Timed: typical.Never[History]("it has several handlers. Time an add and its delete as a props.Ledger"),
+	}.Plan()
 }
 
 func (h Handlers[S, T]) validate(field string) error {

@@ -46,9 +46,15 @@ func (n Normalize[N]) Plan() (*props.Plan, error) {
 	return props.Model[[]N, []N, []N]{
 		Name: "normalize", Mutates: true,
 		Gen: func(s *draw.Source) []N {
-			return draw.List(s, 1, 24, func(int) N { return N(s.Int64(n.RawMin, n.RawMax)) })
+			return draw.List(s, max(s.Size(), 1), cmp.Or(s.Size(), 24), func(int) N { return N(s.Int64(n.RawMin, n.RawMax)) })
 		},
 		Call: func(_, raw []N, _ func()) ([]N, error) { return n.Normalize(slices.Clone(raw)) },
+		Timed: func(raw []N) func() error {
+			return func() error {
+				_, err := n.Normalize(raw)
+				return err
+			}
+		},
 		Rules: []props.Rule[[]N, []N]{
 			{Law: ScoresOneEach, Says: oneEachSays, Check: func(t *props.Trial[[]N, []N]) error { return oneEach(len(t.Out), len(t.In)) }},
 			{Law: props.ScoreInRange, Check: eachScore(func(t *props.Trial[[]N, []N], i int) error {

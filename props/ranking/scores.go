@@ -10,6 +10,7 @@ import (
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/internal/bounds"
+	"github.com/schedkern/schedkern/props/internal/typical"
 )
 
 // Laws of [Scores] and of [Normalize].
@@ -76,6 +77,12 @@ func (sc Scores[In]) Plan() (_ *props.Plan, err error) {
 	}
 	return props.Model[Candidates, In, map[string]float64]{
 		Name: "scores", Gen: sc.draw, Build: sc.Build, Call: sc.call, Rules: sc.rules(),
+		Timed: func(in In) func() error {
+			return func() error {
+				scores, err := sc.Score(in)
+				return typical.Busy(len(scores), err)
+			}
+		},
 		Reorder: func(c Candidates) Candidates {
 			slices.Reverse(c.Nodes)
 			return c
@@ -97,8 +104,39 @@ func (sc Scores[In]) call(c Candidates, in In, _ func()) (map[string]float64, er
 	return byName, err
 }
 
-// draw gives many nodes the size or the usage of the one before, since the laws compare like with like.
-func (sc Scores[In]) draw(s *draw.Source) Candidates {
+func (sc Scores[In]) draw(s *draw.Source) (c Candidates) {
+	if typical.Wanted(s) {
+		c = sc.drawTypical(s)
+	} else {
+		c = sc.drawAlike(s)
+	}
+	for _, name := range sc.Shape.Resources {
+		if c.Weights[name] = 1; sc.Shape.Weighted {
+			c.Weights[name] = s.Int64(0, 100)
+		}
+	}
+	if sc.Adjust != nil {
+		sc.Adjust(&c)
+	}
+	return c
+}
+
+func (sc Scores[In]) drawTypical(s *draw.Source) Candidates {
+	n, scale := typical.Size(s), typical.NewScale(sc.Shape.Resources, typical.NodeCapacity, sc.Shape.Max)
+	c := Candidates{Request: scale.Request(s), Weights: map[string]int64{}}
+	c.Nodes = draw.List(s, n, n, func(i int) Node {
+		node := Node{Name: "n" + strconv.Itoa(i), Capacity: scale.Times(typical.NodeCapacity), Used: scale.Used(s)}
+		if sc.Reservations {
+			node.Reserved = scale.Between(s, 0, 1)
+		}
+		sc.trim(node, c.Request, false)
+		return node
+	})
+	return c
+}
+
+// drawAlike gives many nodes the size or the usage of the one before, since the laws compare like with like.
+func (sc Scores[In]) drawAlike(s *draw.Source) Candidates {
 	c := Candidates{Request: bounds.Amounts(s, sc.Shape), Weights: map[string]int64{}}
 	var last Node
 	c.Nodes = draw.List(s, 1, sc.Shape.MaxItems, func(i int) Node {
@@ -115,14 +153,6 @@ func (sc Scores[In]) draw(s *draw.Source) Candidates {
 		last = n
 		return n
 	})
-	for _, name := range sc.Shape.Resources {
-		if c.Weights[name] = 1; sc.Shape.Weighted {
-			c.Weights[name] = s.Int64(0, 100)
-		}
-	}
-	if sc.Adjust != nil {
-		sc.Adjust(&c)
-	}
 	return c
 }
 

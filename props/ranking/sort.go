@@ -53,9 +53,21 @@ func (s Sort[T]) Plan() (*props.Plan, error) {
 	}
 	return props.Model[[]T, []T, []int]{
 		Name: "sort", Gen: props.Items(s.Gen, s.ID, cmp.Or(s.MaxItems, 40)), Rules: s.rules(),
-		Call: func(_, items []T, _ func()) ([]int, error) { return s.order(items) },
-		Ties: func(_ []T, a, b []int) bool { return len(a) == len(b) }, // the laws tell ties from the rest
+		Call:  func(_, items []T, _ func()) ([]int, error) { return s.order(items) },
+		Timed: s.timed,
+		Ties:  func(_ []T, a, b []int) bool { return len(a) == len(b) }, // the laws tell ties from the rest
 	}.Plan()
+}
+
+func (s Sort[T]) timed(items []T) func() error {
+	return func() (err error) {
+		if s.Order != nil {
+			_, err = s.Order(items)
+		} else {
+			s.Sort(items)
+		}
+		return err
+	}
 }
 
 // order gives -1 for an item that was not in the list.

@@ -22,6 +22,7 @@ type Bias struct {
 	stretched bool    // whether any list may be long
 	crowd     *crowd
 	copies    *copies
+	typical   *typical
 
 	depth  int // lists now open
 	inLong int // how many of them are long
@@ -69,6 +70,9 @@ func (b *Bias) UpTo(limit uint64) uint64 {
 
 // Int proposes a number from lo to hi.
 func (b *Bias) Int(lo, hi int64) int64 {
+	if b.Typical() {
+		return b.typicalInt(lo, hi)
+	}
 	if v, ok := b.crowdedInt(lo, hi); ok {
 		return v
 	}
@@ -150,6 +154,9 @@ func (b *Bias) distance(limit uint64) uint64 {
 
 // Float proposes a number from lo to hi, where 0 ≤ lo ≤ hi, that need not be round.
 func (b *Bias) Float(lo, hi float64) float64 {
+	if b.Typical() {
+		return lo + float64(b.Float64()*min(hi-lo, typicalTop))
+	}
 	v, crowded := b.crowdedFloat(lo, hi)
 	if crowded {
 		return v
@@ -181,6 +188,8 @@ func (b *Bias) Nest(lo, hi, drawn int) (length int, leave func()) {
 	}
 	long := 0
 	switch {
+	case b.Typical():
+		length = 1 + b.IntN(typicalLength)
 	case b.crowd != nil && b.depth == 0:
 		length = crowdSteps
 	case b.stretched && b.inLong == 0 && drawn < caseBudget && b.Chance(chance):
