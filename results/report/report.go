@@ -1,9 +1,10 @@
 // Package report turns benchmark files, hardware profiles and comparisons into
 // one self-contained HTML page.
 //
-// Any output of "go test -bench" will do. That of "schedkern bench" also gives
-// speed-ups, instruction sets, ceilings and scaling curves. Whatever the files
-// hold is shown as text, never as markup, and the same files give the same page.
+// Any output of "go test -bench" will do, and names with a part such as /n=1000
+// are drawn as curves of growth. That of "schedkern bench" also gives speed-ups,
+// instruction sets, ceilings and scaling curves. Whatever the files hold is shown
+// as text, never as markup, and the same files give the same page.
 package report
 
 import (
@@ -80,7 +81,7 @@ func (r *Report) measurements() []page.Section {
 	uses := make(map[string]int)
 	for _, f := range r.Files {
 		set := figures.Of(f)
-		for _, s := range []page.Section{speedups(set), paths(set), ceilings(set), scaling(set), others(set.Others)} {
+		for _, s := range []page.Section{speedups(set), paths(set), ceilings(set), scaling(set), growth(set.Others), others(set.Others)} {
 			if len(s.Tables) > 0 {
 				sections, sources = append(sections, s), append(sources, f.Name)
 				uses[s.Title]++

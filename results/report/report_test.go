@@ -77,6 +77,7 @@ func TestMarkupInNamesStaysText(t *testing.T) {
 	const markup = `<blink>"'&lt;`
 	file := "cpu: " + markup + "\n" +
 		samples("Benchmark"+markup, 1000) +
+		samples("Benchmark"+markup+"/n=1", 10) + samples("Benchmark"+markup+"/n=10", 1000) +
 		samples("BenchmarkKernel/workload="+markup+"/impl=reference", 1000) +
 		samples("BenchmarkKernel/workload="+markup+"/impl=fast", 100) +
 		samples("BenchmarkKernel/workload=a/impl="+markup, 100) +
@@ -94,6 +95,21 @@ func TestFilesWithCommonBenchmarksAreCompared(t *testing.T) {
 	expect(t, page, "Comparison: regression", "file2 against file0", ">+50.0%<", `"bad">slower<`, "<dt>slower</dt><dd>1 of 1<", "Benchmarks: file1")
 	if n := strings.Count(page, "<h2>Comparison"); n != 1 {
 		t.Errorf("%d comparisons, want 1", n)
+	}
+}
+
+func TestGrowthOfAnyBenchmarkWithSizes(t *testing.T) {
+	var file string
+	for _, n := range []int{10_000, 10, 100, 1000} {
+		file += fmt.Sprintf("BenchmarkScan/n=%d-2 1 %d ns/op\n", n, 50*n)
+		file += fmt.Sprintf("BenchmarkPairs/size=%d/cached-2 1 %d ns/op\n", n, 100_000+n*n)
+	}
+	page := pageOf(t, file+"BenchmarkOnce/n=10-2 1 5 ns/op\nBenchmarkNarrow/n=100-2 1 5 ns/op\nBenchmarkNarrow/n=110-2 1 9 ns/op\n")
+	expect(t, page, "<h2>Growth</h2>", "Scan: grows as n^1.00", "Pairs/cached grows as n^1.96: it takes 1.10 ms")
+	for _, unwanted := range []string{"Scan grows", "Once: grows", "Narrow grows"} {
+		if strings.Contains(page, unwanted) {
+			t.Errorf("the page says %q", unwanted)
+		}
 	}
 }
 
@@ -146,6 +162,7 @@ func FuzzPage(f *testing.F) {
 	f.Add([]byte(contentOf(f, profilePath)))
 	f.Add([]byte("BenchmarkKernel/workload=<blink>/impl=fast 1 1e308 ns/op -1 cycles/elem -5 data-B\nBenchmarkA 1 1e-300 ns/op"))
 	f.Add([]byte(`{"version":1,"outcome":"pass","benchmarks":[{"verdict":"same","time":{"ratio":-1e300}}]}`))
+	f.Add([]byte("BenchmarkA/n=1 1 1e308 ns/op\nBenchmarkA/n=9223372036854775807 1 1e-300 ns/op"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var r report.Report
 		if r.Add("fuzz", bytes.NewReader(data)) != nil {
