@@ -42,7 +42,7 @@ func TestGuidesShowCodeThatIsCompiled(t *testing.T) {
 	}
 	code := indentation.ReplaceAllString(all.String(), "")
 	pages := filesEndingIn(t, ".md")
-	for _, guide := range []string{"README.md", "docs/test-your-scheduler.md", "docs/use-the-kernels.md", "docs/replay.md"} {
+	for _, guide := range []string{"README.md", "docs/test-your-scheduler.md", "docs/benchmark-your-scheduler.md", "docs/use-the-kernels.md", "docs/replay.md"} {
 		blocks := goBlock.FindAllStringSubmatch(pages[filepath.FromSlash(guide)], -1)
 		if len(blocks) == 0 {
 			t.Errorf("%s shows no code", guide)
