@@ -90,6 +90,9 @@ func (r *run) failure(law Law, c engine.Case, detail string) *Failure {
 		err = engine.Protect(func() error {
 			t.showOnlyWhatBroke(law)
 			f.Input, f.Size = t.printInputs()
+			for _, printer := range r.printers {
+				f.Detail += "\n\n" + printer(t.subjects) + "\n"
+			}
 			return nil
 		})
 	}

@@ -28,6 +28,8 @@ type settings struct {
 	claimed, only, skipped []Law
 	waivers                []*waiver
 
+	printers []func(subjects []any) string
+
 	expected []error
 	ties     any // the func(In, Out, Out) bool of [Ties]
 	tiesFor  any // a nil *Trial[In, Out]
