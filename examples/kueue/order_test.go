@@ -1,6 +1,7 @@
 package kueue_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -55,7 +56,9 @@ func TestCandidatesOrdering(t *testing.T) {
 
 func TestCandidatesOrderingWithAdmissionFairSharing(t *testing.T) {
 	props.Test(t, candidatesOrdering(true), props.Claim(props.ComparatorTotal),
-		props.Waive(props.ComparatorTransitive, "usage is compared only within one ClusterQueue, and other keys across them"))
+		props.WaiveIf(props.ComparatorTransitive, "usage is compared only within one ClusterQueue, and other keys across them", func(all []*workload.Info) bool {
+			return slices.ContainsFunc(all, func(w *workload.Info) bool { return w.ClusterQueue != all[0].ClusterQueue })
+		}))
 }
 
 func FuzzCandidatesOrdering(f *testing.F) { props.Fuzz(f, candidatesOrdering(false)) }

@@ -1,7 +1,9 @@
 package kueue_test
 
 import (
-	"fmt"
+	"maps"
+	"math"
+	"slices"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -35,7 +37,14 @@ func countIn[R resources.Requests](convert func(props.Resources) R) props.Suite 
 }
 
 func TestMapCountIn(t *testing.T) {
-	props.Test(t, countIn(asMap), props.Waive(props.CountMaximal, "the count is cut to 32 bits before it is clamped"))
+	props.Test(t, countIn(asMap), props.WaiveIf(props.CountMaximal, "the count is cut to 32 bits before it is clamped", func(o props.Offer) bool {
+		for name, amount := range o.Request {
+			if amount > 0 && o.Node.Free()[name]/amount > math.MaxInt32 {
+				return true
+			}
+		}
+		return false
+	}))
 }
 
 func TestSliceCountIn(t *testing.T) { props.Test(t, countIn(asSlice)) }
@@ -45,7 +54,9 @@ func TestCountInAgrees(t *testing.T) {
 		Gen:       props.Shape{Max: 1 << 30}.Offer,
 		Reference: func(o props.Offer) (int32, error) { return asMap(o.Request).CountIn(asMap(o.Node.Free())), nil },
 		Candidate: func(o props.Offer) (int32, error) { return asSlice(o.Request).CountIn(asSlice(o.Node.Free())), nil },
-	}, props.Waive(props.AgreementSame, "a request of only zeros fits 2^31-1 times as a map, and 0 times as a slice"))
+	}, props.WaiveIf(props.AgreementSame, "a request of only zeros fits 2^31-1 times as a map, and 0 times as a slice", func(o props.Offer) bool {
+		return !slices.ContainsFunc(slices.Collect(maps.Values(o.Request)), func(amount int64) bool { return amount > 0 })
+	}))
 }
 
 func TestSliceCountInDoesNotAllocate(t *testing.T) {
@@ -84,13 +95,4 @@ func TestLazyAddAndSub(t *testing.T) {
 		Release: func(free *resources.LazyRequests, t props.Task) { free.Add(asSlice(t.Request)) },
 		View:    func(free *resources.LazyRequests) any { return resources.ToMapRequests(free.Get()) },
 	}, props.Waive(props.LedgerRestores, "a balance of exactly zero is read as never written"))
-}
-
-// This is the finding of TestLazyAddAndSub, with Kueue's own constructors alone.
-func Example_spentCapacityComesBack() {
-	oneGPU := resources.MapRequests{"gpu": 1}
-	free := resources.NewLazyRequests(resources.NewRequestsFromMap(oneGPU))
-	free.Sub(oneGPU)
-	fmt.Println(free.Get().GetValue("gpu"))
-	// Output: 1
 }

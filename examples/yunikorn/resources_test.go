@@ -1,0 +1,64 @@
+package yunikorn_test
+
+import (
+	"testing"
+
+	"github.com/apache/yunikorn-core/pkg/common/resources"
+	"github.com/apache/yunikorn-core/pkg/scheduler/objects"
+
+	"github.com/schedkern/schedkern/props"
+	"github.com/schedkern/schedkern/props/amounts"
+	"github.com/schedkern/schedkern/props/draw"
+)
+
+type resource = *resources.Resource
+
+func amount(r resource, name string) float64 { return float64(r.Resources[name]) }
+
+func TestResource(t *testing.T) {
+	props.Test(t, amounts.Vectors[resource]{
+		Build: newResource, Amount: amount, Overdraw: true,
+		Add: resources.Add, Sub: resources.Sub, Max: resources.ComponentWiseMax, Scale: resources.MultiplyBy,
+		Equal: resources.Equals, IsZero: resources.IsZero,
+		Less:      func(a, b resource) bool { return resources.StrictlyGreaterThan(b, a) },
+		LessEqual: func(a, b resource) bool { return resources.StrictlyGreaterThanOrEquals(b, a) },
+		Fits:      func(request, limit resource) bool { return limit.FitIn(request) },
+	}, props.Claim(amounts.VectorsAbsentIsZero))
+}
+
+func TestResourceAsALimit(t *testing.T) {
+	props.Test(t, amounts.Vectors[resource]{
+		Build: newResource, Amount: amount, Unlimited: true, Min: resources.ComponentWiseMin,
+		Fits: func(request, limit resource) bool { return limit.FitInMaxUndef(request) },
+	})
+}
+
+func TestParseQuantity(t *testing.T) {
+	props.Test(t, amounts.Conversion[resources.Quantity]{Parse: resources.ParseQuantity}, props.Claim(amounts.ConversionStrict))
+	props.Test(t, amounts.Conversion[resources.Quantity]{Parse: resources.ParseVCore, Unit: "1m"}, props.Claim(amounts.ConversionStrict))
+}
+
+func TestMultiplyBy(t *testing.T) {
+	const wraps = "a product that rounds to 2^63 wraps"
+	roundsTo2To63 := func(p amounts.Product) bool { return float64(p.Amount)*p.Factor == 1<<63 }
+	props.Test(t, amounts.Conversion[resources.Quantity]{Multiply: func(n int64, factor float64) (resources.Quantity, error) {
+		return resources.MultiplyBy(newResource(props.Resources{"memory": n}), factor).Resources["memory"], nil
+	}}, props.WaiveIf(amounts.ConversionExact, wraps, roundsTo2To63), props.WaiveIf(amounts.ConversionNoWrap, wraps, roundsTo2To63), props.Cases(20_000))
+}
+
+func TestClone(t *testing.T) {
+	props.Test(t, props.Copy[resource]{
+		Gen:   func(s *draw.Source) resource { return newResource(props.Shape{}.Node(s).Capacity) },
+		Clone: resource.Clone,
+	})
+}
+
+func TestNodeAllocations(t *testing.T) {
+	props.Test(t, props.Ledger[*objects.Node, props.Task]{
+		Build:    newNode,
+		Try:      func(n *objects.Node, t props.Task) bool { return n.CanAllocate(newResource(t.Request)) },
+		Allocate: func(n *objects.Node, t props.Task) bool { return n.TryAddAllocation(objects.NewAllocationFromSI(ask(t))) },
+		Release:  func(n *objects.Node, t props.Task) { n.RemoveAllocation(t.Name) },
+		View:     func(n *objects.Node) any { return []resource{n.GetAllocatedResource(), n.GetAvailableResource()} },
+	}, props.Claim(props.LedgerWithinCapacity), props.Cases(500))
+}
