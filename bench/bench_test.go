@@ -24,7 +24,7 @@ func BenchmarkKernel(b *testing.B) {
 	}
 	for _, w := range workloads {
 		b.Run("workload="+w.Name, func(b *testing.B) {
-			for _, impl := range implsOf(w.Vector) {
+			for _, impl := range w.Impls() {
 				b.Run("impl="+impl.Name, func(b *testing.B) {
 					s, err := prepare(w.Name, w.Setup, impl)
 					if err != nil {

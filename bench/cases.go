@@ -54,7 +54,7 @@ func Cases(lines iter.Seq2[corpora.Line, error], pattern string) (*Suite, error)
 		}
 		w := family.Workload{Name: uniqueName(cmp.Or(id, line.Kernel), taken), Vector: vector}
 		if wanted.Match(id, "") || wanted.Match(line.Kernel, "") {
-			s.jobs = append(s.jobs, job{len(implsOf(vector)), func(r *runner) error { return r.timeCases(w, group, ofCluster) }})
+			s.jobs = append(s.jobs, job{len(w.Impls()), func(r *runner) error { return r.timeCases(w, group, ofCluster) }})
 		}
 	}
 	switch {

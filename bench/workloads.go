@@ -59,14 +59,9 @@ func suiteOf(workloads []family.Workload) (*Suite, error) {
 	return s, nil
 }
 
-// implsOf lists the reference, the fast version and its paths, in that order.
-func implsOf(vector bool) []family.Impl {
-	return append([]family.Impl{family.Reference}, family.FastImpls(vector)...)
-}
-
 // workloadJob times w and, if w is a hard variant, its plain workload.
 func workloadJob(w family.Workload, plain *family.Workload) job {
-	j := job{len(implsOf(w.Vector)), func(r *runner) error { return r.timeWorkload(w, plain) }}
+	j := job{len(w.Impls()), func(r *runner) error { return r.timeWorkload(w, plain) }}
 	if plain != nil {
 		j.series++
 	}
@@ -75,7 +70,7 @@ func workloadJob(w family.Workload, plain *family.Workload) job {
 
 func (r *runner) timeWorkload(w family.Workload, plain *family.Workload) error {
 	var own []*series
-	for _, impl := range implsOf(w.Vector) {
+	for _, impl := range w.Impls() {
 		s, err := prepare(w.Name, w.Setup, impl)
 		if err != nil {
 			return err
@@ -101,7 +96,7 @@ func (r *runner) timeWorkload(w family.Workload, plain *family.Workload) error {
 			b.Config = maps.Clone(b.Config)
 			b.Config[figures.NodeKey] = w.Node
 		}
-		if s.impl != figures.Reference {
+		if s == fast || figures.IsPath(s.impl) {
 			addCeilings(b, s, w, r.Machine)
 		}
 		if s == fast && plain != nil {

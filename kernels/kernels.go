@@ -2,11 +2,26 @@
 // and the errors that refuse it.
 //
 // The families are the packages below this one, and all follow the same rules.
-// State is built once, by a constructor that checks its input. Calls on that
-// state do not allocate, except that scratch memory may grow the first time a
-// size is seen. Names are indices, lists are appended to the caller's slice,
-// and a refused call leaves the state as it was. Answers have the same bits on
-// every processor.
+// Input is checked and copied when it is loaded. No call allocates, except that
+// memory may grow the first time a size is seen. Names are indices, and lists are
+// appended to the caller's slice. Answers have the same bits on every processor.
+//
+// # Loading
+//
+// A method named Load replaces a kernel's snapshot, in the same memory. It takes
+// each list as a count and a function that returns item i, so the items may come
+// from any data structure. The function is called once for each index, in order,
+// and its item is copied before the next call, so one buffer serves them all.
+// An error from it ends the load, and is returned wrapped with the index.
+//
+// A method named Set, or Set and a noun, replaces one item in place.
+//
+// # Refusals
+//
+// A refused Load leaves the kernel empty. Any other refused call leaves it as it
+// was. An index that is in no list is refused with [ErrOutOfRange]; a method with
+// no error result answers as for an item that holds nothing. A zero value is
+// empty, and does not panic.
 //
 // Beside each family lies its reference (drf/drfref, for example): a plain
 // version that shares no logic with it.

@@ -22,6 +22,12 @@ var (
 	Fast      = Impl{Name: "fast"} // what a caller gets
 )
 
+// What a workload may time besides. They answer no cases.
+var (
+	Reload = Impl{Name: "reload"} // loading the reference's input, and then the fast call
+	Read   = Impl{Name: "read"}   // the floor under loading: one visit to each number of that input
+)
+
 // Path returns the fast version held to one instruction set.
 func Path(set isa.Set) Impl { return Impl{Name: set.String(), set: set} }
 

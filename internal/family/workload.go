@@ -1,6 +1,8 @@
 package family
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/schedkern/schedkern/corpora"
@@ -15,6 +17,7 @@ type Workload struct {
 	Summary  string // what one operation is, in lower case
 	Elements int    // the jobs, nodes or the like that one operation covers
 	Vector   bool   // whether the instruction set matters
+	Reloads  bool   // whether Setup takes [Reload] and [Read]
 
 	// HardVariantOf names the workload, if any, whose operation this one repeats
 	// on harder, rotating inputs. Their speeds for each element are compared.
@@ -27,6 +30,15 @@ type Workload struct {
 	Cost Cost
 
 	Setup Setup
+}
+
+// Impls lists what is timed: the reference and the fast version, in that order, and then the rest.
+func (w Workload) Impls() []Impl {
+	impls := append([]Impl{Reference}, FastImpls(w.Vector)...)
+	if w.Reloads {
+		impls = append(impls, Reload, Read)
+	}
+	return impls
 }
 
 // A Setup prepares a workload for one of this project's implementations. Each is
@@ -43,6 +55,38 @@ type Setup func(Impl) (Op, error)
 type Operation[In any] struct {
 	Reference func(In) (Op, error)
 	Fast      func(In, isa.Set) (Op, error)
+
+	// Reload's Run loads all of the reference's own input through the public API,
+	// and then does the operation. Only configuration is built before.
+	Reload func(In) (Op, error)
+
+	// Read sums each number that Reload loads, in a plain typed loop that looks
+	// map entries up by name. What it is given is worked out before the timing.
+	Read func(In) func() float64
+}
+
+func (o Operation[In]) prepare(in In, impl Impl) (Op, error) {
+	switch impl.Name {
+	case Reference.Name:
+		return o.Reference(in)
+	case Reload.Name:
+		op, err := o.Reload(in)
+		// The run that is checked loads into used memory, as the timed ones do.
+		return Op{Run: op.Run, Check: func() error { return cmp.Or(op.Check(), op.Check()) }}, err
+	case Read.Name:
+		return readOp(o.Read(in)), nil
+	}
+	return o.Fast(in, impl.set)
+}
+
+func readOp(read func() float64) Op {
+	var sum float64
+	return Checked(func() error { sum = read(); return nil }, func() error {
+		if sum == 0 {
+			return errors.New("it read nothing")
+		}
+		return nil
+	})
 }
 
 // Inputs makes the inputs of a workload. Several are taken in turn, which keeps
@@ -55,11 +99,7 @@ func (o Operation[In]) On(inputs Inputs[In]) Setup {
 		all, err := inputs()
 		ops := make([]Op, len(all))
 		for i := 0; i < len(all) && err == nil; i++ {
-			if impl.reference {
-				ops[i], err = o.Reference(all[i])
-			} else {
-				ops[i], err = o.Fast(all[i], impl.set)
-			}
+			ops[i], err = o.prepare(all[i], impl)
 		}
 		return Rotate(ops), err
 	}
@@ -158,7 +198,20 @@ func (d *Def[In, Out]) Generated(count int, generate func(i int) In) Inputs[Case
 
 // On is [Operation.On] for one call of the kernel.
 func (d *Def[In, Out]) On(cases Inputs[Case[In, Out]]) Setup {
-	return Operation[Case[In, Out]]{d.ReferenceOp, d.FastOp}.On(cases)
+	return Operation[Case[In, Out]]{Reference: d.ReferenceOp, Fast: d.FastOp}.On(cases)
+}
+
+// Reloading returns the operation of one call of the kernel, with the given
+// [Operation.Reload] and [Operation.Read].
+func (d *Def[In, Out]) Reloading(reload func(In) (Call[Out], error), read func(In) func() float64) Operation[Case[In, Out]] {
+	return Operation[Case[In, Out]]{
+		Reference: d.ReferenceOp, Fast: d.FastOp,
+		Reload: func(c Case[In, Out]) (Op, error) {
+			call, err := reload(c.In)
+			return (&input[In, Out]{def: d, value: c.In, want: c.recorded}).checked(call), err
+		},
+		Read: func(c Case[In, Out]) func() float64 { return read(c.In) },
+	}
 }
 
 // ReferenceOp prepares one call of the reference.
@@ -197,21 +250,27 @@ func Rotate(ops []Op) Op {
 	return Op{Run: run, Check: check, Inputs: len(ops)}
 }
 
-func (in *input[In, Out]) Op(impl Impl) (op Op, err error) {
-	var call Call[Out]
-	if impl.reference {
-		var out Out
-		call.Run = func() (err error) {
-			out, err = in.def.Reference(in.value)
-			return err
-		}
-		call.Out = func() Out { return out }
-	} else if call, err = in.def.Bind(in.value, impl.set); err != nil {
-		return Op{}, err
+func (in *input[In, Out]) Op(impl Impl) (Op, error) {
+	if !impl.reference {
+		call, err := in.def.Bind(in.value, impl.set)
+		return in.checked(call), err
 	}
-	check := func() error {
+	var out Out
+	run := func() (err error) {
+		out, err = in.def.Reference(in.value)
+		return err
+	}
+	if in.want == nil {
+		return Op{Run: run, Check: run}, nil
+	}
+	return in.checked(Call[Out]{run, func() Out { return out }}), nil
+}
+
+// checked returns the Op whose call must give the expected answer.
+func (in *input[In, Out]) checked(call Call[Out]) Op {
+	return Op{Run: call.Run, Check: func() error {
 		got, err := call.result()
-		if err != nil || (impl.reference && in.want == nil) {
+		if err != nil {
 			return err
 		}
 		want, err := in.expected()
@@ -219,6 +278,5 @@ func (in *input[In, Out]) Op(impl Impl) (op Op, err error) {
 			return err
 		}
 		return in.def.mismatch(in.value, Answer[Out]{Out: got}, want)
-	}
-	return Op{Run: call.Run, Check: check}, nil
+	}}
 }

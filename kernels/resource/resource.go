@@ -2,7 +2,7 @@
 //
 // Kernels take a resource vector as a slice with one element for each column.
 // A scheduler that keeps maps by name builds [Columns] once and converts each
-// map with [Append].
+// map with [Load].
 //
 // # Goroutines
 //
@@ -67,7 +67,7 @@ func Append[Name ~string, Amount any](dst []Amount, c Columns, amounts map[Name]
 	for name, amount := range amounts {
 		i, ok := c.index[string(name)]
 		if !ok {
-			return dst[:start], fmt.Errorf("%w: resource %q has no column", kernels.ErrOutOfRange, name)
+			return dst[:start], errNoColumn(c, amounts)
 		}
 		dst[start+i] = amount
 	}

@@ -151,19 +151,19 @@ func kernelNamed(f family.Family, name string) family.Kernel {
 // workloads checks every operation that is timed, and each curve at a small size.
 func workloads(t *testing.T, f family.Family) {
 	for _, w := range f.Workloads {
-		t.Run(w.Name, func(t *testing.T) { operation(t, w.Setup, w.Vector) })
+		t.Run(w.Name, func(t *testing.T) { operation(t, w) })
 	}
 	for _, c := range f.Curves {
 		t.Run(c.Name, func(t *testing.T) {
-			operation(t, c.At(10), false)
-			operation(t, c.At(300), false)
+			operation(t, family.Workload{Setup: c.At(10)})
+			operation(t, family.Workload{Setup: c.At(300)})
 		})
 	}
 }
 
-func operation(t *testing.T, setup family.Setup, vector bool) {
-	for _, impl := range append(family.FastImpls(vector), family.Reference) {
-		op, err := setup(impl)
+func operation(t *testing.T, w family.Workload) {
+	for _, impl := range w.Impls() {
+		op, err := w.Setup(impl)
 		if err == nil {
 			err = op.Check()
 		}

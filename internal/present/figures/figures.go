@@ -75,8 +75,11 @@ func (ts Timings) Ratio(impl, base string) float64 {
 
 // Paths returns the timings of the instruction sets.
 func (ts Timings) Paths() Timings {
-	return slices.DeleteFunc(slices.Clone(ts), func(t Timing) bool { return t.Impl == Reference || t.Impl == Fast })
+	return slices.DeleteFunc(slices.Clone(ts), func(t Timing) bool { return !IsPath(t.Impl) })
 }
+
+// IsPath reports whether an implementation is the fast version on one instruction set.
+func IsPath(impl string) bool { return !slices.Contains([]string{Reference, Fast, Reload, Read}, impl) }
 
 // Of works out the figures of a file.
 func Of(f *results.File) *Set {

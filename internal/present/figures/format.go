@@ -32,6 +32,8 @@ const (
 	Reference = "reference"
 	Fast      = "fast"
 	Portable  = "portable"
+	Reload    = "reload"
+	Read      = "read"
 )
 
 const (
