@@ -116,7 +116,7 @@ func (r *runner) timeCases(w family.Workload, lines []corpora.Line, ofCluster bo
 			return nil
 		}
 	}
-	w.Setup = inputs[0].Op
+	w.Setup, r.result.wholeAnswers = inputs[0].Op, r.result.wholeAnswers || !ofCluster
 	if ofCluster {
 		var err error
 		if w.Setup, err = kernel.ClusterSetup(inputs); err != nil {

@@ -31,6 +31,8 @@ type Result struct {
 	// Complete is false if the run was cut short.
 	Complete bool
 
+	wholeAnswers bool // some case was timed by itself, and not as part of a cluster
+
 	// took and onCore add up the samples that allocated nothing. In the others,
 	// the collector's threads would count as time on a core.
 	took, onCore time.Duration
@@ -89,14 +91,17 @@ func rounded(v float64) float64 {
 func (r *Result) WriteText(w io.Writer) error {
 	set := figures.Of(r.File)
 	var parts []string
-	for _, table := range []figures.Table{set.PathTable(), set.CeilingTable(), set.SpeedTable(), set.HardVariantTable(), set.ScaleTable()} {
+	for _, table := range []figures.Table{set.PathTable(), set.CeilingTable(), set.SpeedTable(), set.HardVariantTable(), set.ReloadTable(), set.ScaleTable()} {
 		if len(table.Rows) > 0 {
 			parts = append(parts, table.String())
 		}
 	}
-	if o := set.Overall(); o.Workloads > 1 {
-		parts = append(parts, fmt.Sprintf("%d workloads: %s the reference's speed (geometric mean; %s to %s), %d without allocating.\n",
-			o.Workloads, figures.Times(o.Mean), figures.Times(o.Least), figures.Times(o.Most), o.FreeOfAllocations))
+	if lines := summary("Loading included", set.Overall(figures.Reload)) + summary("The call alone", set.Overall(figures.Fast)); lines != "" {
+		parts = append(parts, lines)
+	}
+	if r.wholeAnswers {
+		parts = append(parts, "A case is timed as one call that works out every field of its answer, on state that is built.\n"+
+			"A built-in workload on the same input may time less than that: \"schedkern list\" says what.\n")
 	}
 	if share := r.CoreShare(); share.Known && share.Value < busyBelow {
 		parts = append(parts, fmt.Sprintf("The machine was busy: the timed loops had a core for only %s of their time.\n"+
@@ -104,6 +109,14 @@ func (r *Result) WriteText(w io.Writer) error {
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n"))
 	return err
+}
+
+func summary(title string, o figures.Overall) string {
+	if o.Workloads < 2 {
+		return ""
+	}
+	return fmt.Sprintf("%s, %d workloads: %s the reference's speed (geometric mean; %s to %s), %d without allocating.\n",
+		title, o.Workloads, figures.Times(o.Mean), figures.Times(o.Least), figures.Times(o.Most), o.FreeOfAllocations)
 }
 
 // WriteJSON writes the machine and the tables' figures as one versioned object.

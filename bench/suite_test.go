@@ -76,6 +76,21 @@ func savedFigures(t *testing.T, jobs ...job) *figures.Set {
 	return figures.Of(f)
 }
 
+func TestReloadIsShownBesideTheCallAlone(t *testing.T) {
+	times := map[string]time.Duration{"reference": 60, "fast": 1, "reload": 4, "read": 2}
+	loaded := family.Workload{Name: "loaded", Reloads: true, Setup: func(impl family.Impl) (family.Op, error) {
+		return sleeping(times[impl.Name] * time.Microsecond), nil
+	}}
+	set := savedFigures(t, workloadJob(loaded, nil), workloadJob(toy("kept", time.Millisecond, time.Microsecond), nil))
+	want := [][]string{{"loaded", "4.00 µs", "2.00 µs", "60.0 µs", "15.0×", "60.0×", "0"}}
+	if diff := cmp.Diff(want, set.ReloadTable().Rows); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if overall := set.Overall(figures.Reload); overall.Workloads != 1 || math.Round(overall.Mean) != 15 || len(set.Paths()) > 0 {
+		t.Errorf("overall %+v, instruction sets %q", overall, set.Paths())
+	}
+}
+
 func TestSpeedupAndHardVariantShare(t *testing.T) {
 	plain, hard := toy("plain", 40*time.Microsecond, 2*time.Microsecond), toy("hard", time.Millisecond, 10*time.Microsecond)
 	hard.Elements = 200
@@ -158,7 +173,7 @@ func TestAllocationsAreCounted(t *testing.T) {
 	}
 	w := family.Workload{Name: "leak", Setup: setupOf(sleeping(time.Microsecond), allocating)}
 	set := savedFigures(t, workloadJob(w, nil))
-	if fast := set.Workloads[0].Timings.Of("fast"); fast.Allocs.Value != 1 || fast.Bytes.Value != float64(len(escaped)) || set.Overall().FreeOfAllocations != 0 {
+	if fast := set.Workloads[0].Timings.Of("fast"); fast.Allocs.Value != 1 || fast.Bytes.Value != float64(len(escaped)) || set.Overall(figures.Fast).FreeOfAllocations != 0 {
 		t.Errorf("got %+v", fast)
 	}
 }

@@ -9,13 +9,16 @@ import (
 	"github.com/schedkern/schedkern/internal/present/page"
 )
 
-func highlights(o figures.Overall) []page.Highlight {
-	return []page.Highlight{
-		{Value: figures.Times(o.Mean), Label: "the reference's speed, as a geometric mean"},
-		{Value: figures.Times(o.Least), Label: "the smallest speed-up"},
-		{Value: figures.Times(o.Most), Label: "the largest speed-up"},
-		{Value: fmt.Sprint(o.FreeOfAllocations, " of ", o.Workloads), Label: "workloads allocate nothing"},
+func highlights(set *figures.Set) []page.Highlight {
+	var all []page.Highlight
+	if loaded := set.Overall(figures.Reload); loaded.Workloads > 0 {
+		all = append(all, page.Highlight{Value: figures.Times(loaded.Mean), Label: "the reference's speed with loading included, as a geometric mean"})
 	}
+	o := set.Overall(figures.Fast)
+	return append(all,
+		page.Highlight{Value: figures.Times(o.Mean), Label: "the reference's speed for the call alone, as a geometric mean"},
+		page.Highlight{Value: figures.Times(o.Least) + " to " + figures.Times(o.Most), Label: "the smallest and largest speed-up of a call"},
+		page.Highlight{Value: fmt.Sprint(o.FreeOfAllocations, " of ", o.Workloads), Label: "workloads allocate nothing"})
 }
 
 // tables converts the tables that have rows.
@@ -93,8 +96,33 @@ func splitHard(set *figures.Set) (plain, hard []*figures.Workload) {
 	return plain, hard
 }
 
+var speedupAxis = page.Axis{Label: "times as fast (logarithmic)", Log: true, Format: tick(figures.Times)}
+
+func reloadBars(title string, workloads []*figures.Workload) page.Bars {
+	const loaded, alone = "loading included", "the call alone"
+	bars := barsOf(title, speedupAxis, loaded, alone)
+	for _, w := range workloads {
+		if w.ReloadSpeedup > 0 {
+			speedups := map[string]float64{loaded: w.ReloadSpeedup, alone: w.Speedup}
+			addGroup(&bars, w.Name, func(series string) (float64, bool) { return speedups[series], speedups[series] > 0 })
+		}
+	}
+	return bars
+}
+
+func loading(set *figures.Set) page.Section {
+	plain, _ := splitHard(set)
+	return page.Section{
+		Title: "Loading included",
+		Text: "What a scheduler gets if it takes a new snapshot every cycle. Reload loads the reference's own maps and slices into reused memory, " +
+			"and then makes the call. Read only visits each number of that input once: the floor under any loading.",
+		Charts: charts(reloadBars("Speed-up over the reference", plain)),
+		Tables: tables(set.ReloadTable()),
+	}
+}
+
 func speedupBars(title string, workloads []*figures.Workload) page.Bars {
-	bars := barsOf(title, page.Axis{Label: "times as fast (logarithmic)", Log: true, Format: tick(figures.Times)}, "")
+	bars := barsOf(title, speedupAxis, "")
 	for _, w := range workloads {
 		addGroup(&bars, w.Name, func(string) (float64, bool) { return w.Speedup, w.Speedup > 0 })
 	}
@@ -105,7 +133,7 @@ func speedups(set *figures.Set) page.Section {
 	plain, hard := splitHard(set)
 	s := page.Section{
 		Title:  "Speed-ups",
-		Text:   "The reference reads like the kernel's definition and is never slowed on purpose.",
+		Text:   "The call alone, on state that is already built. The reference reads like the kernel's definition and is never slowed on purpose.",
 		Charts: charts(speedupBars("Workloads: speed-up over the reference", plain), speedupBars("Hard variants: speed-up over the reference", hard)),
 		Tables: tables(set.SpeedTable(), set.HardVariantTable()),
 	}

@@ -41,7 +41,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	p.Sections = append(p.Sections, r.measurements()...)
 	if set := r.newestWorkloads(); set != nil {
-		p.Title, p.Highlights = "Scheduling kernel benchmarks", highlights(set.Overall())
+		p.Title, p.Highlights = "Scheduling kernel benchmarks", highlights(set)
 		p.Lead = "Each fast kernel against its plain reference, timed in turns within one run. " +
 			"A kernel's speed-up is not a scheduler's: such functions are only part of a scheduling cycle."
 	}
@@ -58,7 +58,11 @@ func (r *Report) WriteChart(w io.Writer) error {
 	if len(plain) == 0 {
 		plain = hard
 	}
-	chart := speedupBars("Speed-up over the plain reference", plain)
+	const title = "Speed-up over the plain reference"
+	chart := reloadBars(title, plain)
+	if len(chart.Labels) == 0 {
+		chart = speedupBars(title, plain)
+	}
 	chart.Width = 620
 	_, err := w.Write(chart.Draw().SVG())
 	return err
@@ -66,7 +70,7 @@ func (r *Report) WriteChart(w io.Writer) error {
 
 func (r *Report) newestWorkloads() *figures.Set {
 	for _, f := range slices.Backward(r.Files) {
-		if set := figures.Of(f); set.Overall().Workloads > 0 {
+		if set := figures.Of(f); set.Overall(figures.Fast).Workloads > 0 {
 			return set
 		}
 	}
@@ -81,7 +85,7 @@ func (r *Report) measurements() []page.Section {
 	uses := make(map[string]int)
 	for _, f := range r.Files {
 		set := figures.Of(f)
-		for _, s := range []page.Section{speedups(set), paths(set), ceilings(set), scaling(set), growth(set.Others), others(set.Others)} {
+		for _, s := range []page.Section{loading(set), speedups(set), paths(set), ceilings(set), scaling(set), growth(set.Others), others(set.Others)} {
 			if len(s.Tables) > 0 {
 				sections, sources = append(sections, s), append(sources, f.Name)
 				uses[s.Title]++

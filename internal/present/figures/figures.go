@@ -25,6 +25,9 @@ type Workload struct {
 	Name    string  `json:"name"`
 	Speedup float64 `json:"speedup,omitzero"` // of fast over the reference; 0 without either
 
+	// ReloadSpeedup is the speed-up with loading included, or 0 if that was not timed.
+	ReloadSpeedup float64 `json:"reload_speedup,omitzero"`
+
 	// OfPlain, for a hard variant, is the percentage of its plain workload's speed
 	// for each element that it keeps.
 	OfPlain float64 `json:"percent_of_plain,omitzero"`
@@ -111,7 +114,7 @@ func (s *Set) addWorkload(b *results.Benchmark, byName map[string]*Workload) boo
 		byName[name], s.Workloads = w, append(s.Workloads, w)
 	}
 	w.Timings = append(w.Timings, t)
-	w.Speedup = w.Timings.Ratio(Fast, Reference)
+	w.Speedup, w.ReloadSpeedup = w.Timings.Ratio(Fast, Reference), w.Timings.Ratio(Reload, Reference)
 	if share, ok := b.Median(OfPlain); ok {
 		w.OfPlain = share
 	}
@@ -171,18 +174,19 @@ type Overall struct {
 	FreeOfAllocations int
 }
 
-// Overall sums up the workloads.
-func (s *Set) Overall() Overall {
+// Overall sums up one implementation, on the workloads that time it.
+func (s *Set) Overall(impl string) Overall {
 	o := Overall{Least: math.Inf(1)}
 	var logs float64
 	for _, w := range s.Workloads {
-		if w.Speedup == 0 {
+		speedup := w.Timings.Ratio(impl, Reference)
+		if speedup == 0 {
 			continue
 		}
 		o.Workloads++
-		logs += math.Log(w.Speedup)
-		o.Mean, o.Least, o.Most = math.Exp(logs/float64(o.Workloads)), min(o.Least, w.Speedup), max(o.Most, w.Speedup)
-		if w.Timings.Of(Fast).Allocs == hwprofile.Known(0.0) {
+		logs += math.Log(speedup)
+		o.Mean, o.Least, o.Most = math.Exp(logs/float64(o.Workloads)), min(o.Least, speedup), max(o.Most, speedup)
+		if w.Timings.Of(impl).Allocs == hwprofile.Known(0.0) {
 			o.FreeOfAllocations++
 		}
 	}

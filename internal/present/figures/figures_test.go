@@ -52,7 +52,7 @@ BenchmarkKernel/workload=a/impl=fast 1 2 ns/op 0 allocs/op
 BenchmarkKernel/workload=b/impl=reference 1 100 ns/op
 BenchmarkKernel/workload=b/impl=fast 1 2 ns/op
 BenchmarkKernel/workload=c/impl=fast 1 2 ns/op 0 allocs/op
-`).Overall()
+`).Overall(figures.Fast)
 	if got, want := fmt.Sprintf("%d %.3g %.3g %.3g %d", o.Workloads, o.Mean, o.Least, o.Most, o.FreeOfAllocations), "2 10 2 50 1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -50,6 +50,20 @@ func (w *Workload) speedRow() []string {
 	return []string{w.Name, Time(fast.Ns), fast.SpreadText(), Time(w.Timings.Of(Reference).Ns), Times(w.Speedup), CountIfKnown(fast.Allocs)}
 }
 
+// ReloadTable lists the workloads that are also timed with their loading.
+func (s *Set) ReloadTable() Table {
+	t := Table{Title: "Loading included", Headings: []string{"workload", "reload", "read", "reference", "speed-up", "call alone", "allocs/op"}}
+	for _, w := range s.Workloads {
+		if reload := w.Timings.Of(Reload); reload.Ns > 0 {
+			t.Rows = append(t.Rows, []string{
+				w.Name, Time(reload.Ns), Time(w.Timings.Of(Read).Ns), Time(w.Timings.Of(Reference).Ns),
+				Times(w.ReloadSpeedup), Times(w.Speedup), CountIfKnown(reload.Allocs),
+			})
+		}
+	}
+	return t
+}
+
 // PathTable lists the instruction sets side by side.
 func (s *Set) PathTable() Table {
 	paths := s.Paths()
