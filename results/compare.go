@@ -28,6 +28,9 @@ func Compare(before, after *File, p Policy) (*Comparison, error) {
 		return nil, fmt.Errorf("%s and %s have no benchmark in common", before.Name, after.Name)
 	}
 	c.warn("the runs are not paired, so a machine that got busier looks like slower code; schedkern gate pairs them")
+	for _, warning := range slices.Concat(before.Warnings, after.Warnings) {
+		c.warn(warning)
+	}
 	alpha := benchstats.Alpha / float64(len(partner))
 	matched := make(map[*Benchmark]bool)
 	for _, a := range before.Benchmarks {
@@ -38,12 +41,18 @@ func Compare(before, after *File, p Policy) (*Comparison, error) {
 		}
 		matched[b] = true
 		c.warnOfDifferences(a, b)
+		c.warnOfStep(a, c.Old)
+		c.warnOfStep(b, c.New)
 		c.Rows = append(c.Rows, c.judge(a, b, alpha))
 	}
 	for _, b := range after.Benchmarks {
 		if !matched[b] {
 			c.Rows = append(c.Rows, Row{Package: b.Package(), Name: b.Name, Verdict: New, New: b.Summary()})
 		}
+	}
+	if !c.Incomplete && !slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Time != nil }) {
+		c.Incomplete = true
+		c.warn("nothing was compared: no benchmark has a time in both files")
 	}
 	return c, nil
 }
@@ -97,7 +106,7 @@ func (r *Row) judgeTimes(before, after []float64, threshold, alpha float64) {
 }
 
 func (c *Comparison) warnOfDifferences(a, b *Benchmark) {
-	for _, key := range []string{"cpu", "goarch", "goos"} {
+	for _, key := range hardwareKeys {
 		if x, y := a.Config[key], b.Config[key]; x != y && x != "" && y != "" {
 			c.warn(fmt.Sprintf("the hardware differs: %s is %q in %s and %q in %s", key, x, c.Old, y, c.New))
 		}
@@ -107,6 +116,24 @@ func (c *Comparison) warnOfDifferences(a, b *Benchmark) {
 	}
 	if (len(a.Values(AllocsPerOp)) == 0) != (len(b.Values(AllocsPerOp)) == 0) {
 		c.warn("only one side reports allocations, so they are not compared; run both with -benchmem")
+	}
+}
+
+// warnOfStep looks for last runs that are far slower than all before them. Trimming
+// would drop a few such runs, and many would only widen the interval.
+func (c *Comparison) warnOfStep(b *Benchmark, file string) {
+	times := b.Values(SecPerOp)
+	fastestFrom := slices.Clone(times)
+	for i := len(times) - 2; i >= 0; i-- {
+		fastestFrom[i] = min(times[i], fastestFrom[i+1])
+	}
+	low, high := math.Inf(1), 0.0
+	for i, t := range times {
+		if i >= minRuns && fastestFrom[i] > high+max(high-low, high*c.Policy.Threshold) {
+			c.warn(fmt.Sprintf("%s is slower from run %d on in %s: were runs of other code appended?", b.Name, i+1, file))
+			return
+		}
+		low, high = min(low, t), max(high, t)
 	}
 }
 

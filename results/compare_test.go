@@ -51,7 +51,7 @@ func TestCompare(t *testing.T) {
 		{"three runs", runs("A", 3, 100, 1), results.Policy{}, results.Inconclusive, results.Undecided},
 		{"four runs", runs("A", 4, 100, 1), results.Policy{}, results.Same, results.Pass},
 		{"benchstat doubts it", runs("A", 4, 110, 1) + runs("A", 1, 50, 1), results.Policy{}, results.Inconclusive, results.Pass},
-		{"no time", runs("A", 10, 0, 1), results.Policy{}, results.Inconclusive, results.Pass},
+		{"no time", runs("A", 10, 0, 1), results.Policy{}, results.Inconclusive, results.Undecided},
 		{"one run of no time", runs("A", 1, 0, 1), results.Policy{}, results.Inconclusive, results.Undecided},
 		{"times on one side only", "BenchmarkA 100 501 ns\n", results.Policy{}, results.Inconclusive, results.Undecided},
 		{"new", before + runs("B", 1, 5, 0), results.Policy{Strict: true}, results.Same, results.Pass},
@@ -138,5 +138,22 @@ func TestIntervalVerdict(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestMixedFilesGetAWarning(t *testing.T) {
+	old, slow := runs("A", 10, 100, 0), runs("A", 10, 150, 0)
+	for _, tc := range []struct{ after, want string }{
+		{old + "PASS\n" + old + "PASS\n", "several runs of go test"},
+		{old + slow, "slower from run 11 on in new.txt"},
+		{old + runs("A", 1, 150, 0), "slower from run 11 on in new.txt"},
+		{"cpu: X\n" + old + "cpu: Y\n" + old, "the hardware differs within"},
+		{"goarch: arm64\n" + old + "goarch: amd64\n" + runs("B", 5, 1, 0), "the hardware differs within"},
+		{"cpu: X\n" + old + "PASS\ncpu: X\n" + runs("B", 5, 1, 0) + "PASS\n", ""},
+	} {
+		got := strings.Join(compare(t, old, tc.after, results.Policy{}).Warnings[1:], "\n")
+		if !strings.Contains(got, tc.want) || tc.want == "" && got != "" {
+			t.Errorf("warnings %q, want %q", got, tc.want)
+		}
 	}
 }

@@ -54,7 +54,7 @@ type Comparison struct {
 	Rows       []Row    `json:"benchmarks"`
 	Warnings   []string `json:"warnings"`
 	// Incomplete means that some benchmark was not measured enough to be
-	// judged at all. Such a comparison never passes.
+	// judged at all, or that nothing was compared. Such a comparison never passes.
 	Incomplete bool `json:"incomplete"`
 }
 

@@ -32,6 +32,8 @@ const (
 type File struct {
 	Name       string
 	Benchmarks []*Benchmark // in order of first appearance
+	// Warnings say, for people, where the file mixes results that may not belong together.
+	Warnings []string
 }
 
 // A Benchmark holds all runs of one benchmark.

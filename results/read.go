@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
@@ -64,6 +65,8 @@ type key struct{ pkg, name string }
 func parse(text, name string) (*File, error) {
 	f := &File{Name: name}
 	seen := make(map[key]*Benchmark)
+	firstRun := make(map[key]string)
+	hardware := make(map[string]string)
 	in := benchfmt.NewReader(strings.NewReader(text), name)
 	for in.Scan() {
 		switch line := in.Result().(type) {
@@ -78,7 +81,12 @@ func parse(text, name string) (*File, error) {
 			if seen[k] == nil {
 				seen[k] = &Benchmark{Name: k.name, Config: configOf(line)}
 				f.Benchmarks = append(f.Benchmarks, seen[k])
+				firstRun[k] = line.GetConfig(runKey)
 			}
+			if line.GetConfig(runKey) != firstRun[k] {
+				f.warn("%s repeats a benchmark in several runs of go test, which are taken as one: was it appended to by mistake?", name)
+			}
+			f.warnOfHardware(line, hardware)
 			seen[k].Runs = append(seen[k].Runs, run)
 		}
 	}
@@ -90,7 +98,29 @@ func configOf(line *benchfmt.Result) map[string]string {
 	for _, c := range line.Config {
 		config[c.Key] = string(c.Value)
 	}
+	delete(config, runKey)
 	return config
+}
+
+// hardwareKeys are the configuration that the testing package prints of a machine.
+var hardwareKeys = []string{"cpu", "goarch", "goos"}
+
+// warnOfHardware compares a result's hardware with the first that the file named.
+func (f *File) warnOfHardware(line *benchfmt.Result, first map[string]string) {
+	for _, key := range hardwareKeys {
+		value := line.GetConfig(key)
+		if first[key] == "" {
+			first[key] = value
+		} else if value != "" && value != first[key] {
+			f.warn("the hardware differs within %s: %s is %q, and later something else", f.Name, key, first[key])
+		}
+	}
+}
+
+func (f *File) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(f.Warnings, warning) {
+		f.Warnings = append(f.Warnings, warning)
+	}
 }
 
 func newRun(line *benchfmt.Result) (Run, error) {

@@ -68,6 +68,9 @@ func TestReadFilesAsPeopleKeepThem(t *testing.T) {
 		"log with no line end": replace("BenchmarkSort/size=10-8 \t", "set-upBenchmarkSort/size=10-8 \trunning"),
 		"undefined own metric": replace("allocs/op", "allocs/op\tNaN hits/miss"),
 		"CI timestamps":        replace("\n", "\n2026-01-02T03:04:05.6789012Z "),
+		"log like a failure":   replace("\nB", "\nFAIL to place pod p1, retrying\n--- FAILOVER ---\npanic: none so far\nB"),
+		"log like a package":   replace("\nB", "\npkg: loading\nB"),
+		"the same, as JSON":    asTestJSON(replace("\nB", "\npkg: loading\nB")),
 		"go test -json":        asTestJSON(plain),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -152,6 +155,54 @@ func FuzzRead(f *testing.F) {
 
 func TestALogLineAboutSignalsIsNoFailure(t *testing.T) {
 	if f := read(t, "signal: handlers installed\n"+plain); len(f.Benchmarks) != 1 {
+		t.Errorf("got %+v", f.Benchmarks)
+	}
+}
+
+func TestLogPrefixes(t *testing.T) {
+	for name, format := range map[string]string{
+		"GitLab":           "2026-01-02T03:04:%02d.678901Z 01O ",
+		"Jenkins":          "[2026-01-02T03:04:%02d.678Z] ",
+		"Jenkins' console": "03:04:%02d  ",
+		"docker build":     "#12 %d.345 ",
+		"docker compose":   "bench-1  | ",
+		"containerd":       "2026-01-02T03:04:%02d.6+01:00 stdout F ",
+		"any other":        "job (linux) %d> ",
+	} {
+		wrap := func(text string) string {
+			var log strings.Builder
+			for i, line := range strings.Split(text, "\n") {
+				prefix, _, _ := strings.Cut(fmt.Sprintf(format, 7*i), "%!")
+				log.WriteString("\n" + prefix + line)
+			}
+			return log.String()
+		}
+		for _, text := range []string{plain, asTestJSON(plain)} {
+			if diff := cmp.Diff(read(t, plain), read(t, wrap(text))); diff != "" {
+				t.Errorf("%s: %s", name, diff)
+			}
+		}
+		unfinished, _, _ := strings.Cut(plain, "PASS")
+		for _, end := range []string{"panic: oops", "panic:", "fatal error: out of memory", "FAIL", "signal: killed", "BenchmarkB \t 10\t 5 ns/o", "panic: oops\ngoroutine 1 [running]:\n" + plain} {
+			if _, err := results.Read("f.txt", strings.NewReader(wrap(unfinished+end))); err == nil {
+				t.Errorf("%s: a log that ends in %q was read", name, end)
+			}
+		}
+	}
+}
+
+func TestJSONThatIsCutAnywhereIsRefused(t *testing.T) {
+	whole := asTestJSON(plain)
+	for end := range strings.Index(whole, "PASS") {
+		if _, err := results.Read("f.txt", strings.NewReader(whole[:end])); err == nil {
+			t.Errorf("read %q", whole[:end])
+		}
+	}
+}
+
+func TestWrittenPackagesStayApart(t *testing.T) {
+	const text = "goarch: amd64\ngoos: linux\npkg: a\n\nBenchmarkA 1 5 ns/op\n\npkg: b\n\nBenchmarkA 1 5 ns/op\n"
+	if f := read(t, text); len(f.Benchmarks) != 2 {
 		t.Errorf("got %+v", f.Benchmarks)
 	}
 }

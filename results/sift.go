@@ -1,11 +1,10 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 const (
@@ -17,75 +16,119 @@ const (
 )
 
 var (
-	timestamp = regexp.MustCompile(`^(?:.*\t)?\d{4}-\d\d-\d\dT[\d:.]+Z `) // of a CI log
-	failure   = regexp.MustCompile(`--- FAIL|^FAIL(?:\s|$)|^(?:Benchmark\S*\s+)?(?:\^C)?(?:panic: |fatal error: |signal: ` + signalPattern + `)`)
-	colour    = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	// These are whole lines of go test: "FAIL to place a pod" is a log line.
+	failure = regexp.MustCompile(`--- FAIL(?::|$)|^FAIL(?:\t\S+)?$|\bFAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$`)
+	success = regexp.MustCompile(`^PASS$|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))`)
+	crash   = regexp.MustCompile(`^(?:Benchmark\S*\s+)?(?:\^C)?(?:(?:panic|fatal error):(?: |$)|signal: ` + signalPattern + `)`)
+	stack   = regexp.MustCompile(`^goroutine \d+ .*\]:$|^exit status \d+$`)
 	// A killed run's output ends with a name, or part of the way through a unit.
 	cutOff      = regexp.MustCompile(`^` + namePattern + `(?:[ \t]*|\s.*\s(?:(?:ns|B|allocs)(?:/o?)?|n|a|al|all|allo|alloc))$`)
 	wholeResult = regexp.MustCompile(`^` + namePattern + `\s+` + numbersPattern)
 	// The testing package prints a name and a tab, runs the benchmark, and
 	// prints the numbers. Whatever the benchmark prints lands around the name.
 	nameThenTab = regexp.MustCompile(`(` + namePattern + `) *\t`)
-	lateNumbers = regexp.MustCompile(`\d+\t *[\d.]+ ns/op.*|^` + numbersPattern + `/op.*`)
+	lateNumbers = regexp.MustCompile(`\d+\t *[\d.]+ ns/op.*|^` + numbersPattern + `/(?:op|s\b).*|^\d+\t *-?[\d.]+ \S.*`)
 	// A damaged result is not to be mistaken for a log line.
 	damaged    = regexp.MustCompile(`^` + namePattern + `\s+\d[\d.,]*(?:\s.*/op|[\s\d.]*$)`)
 	configLine = regexp.MustCompile(`^\p{Ll}[^\s\p{Lu}:]*:(?:\s.{0,1000})?$`)
 )
 
+// runKey is a configuration key that the sieve adds, to tell one run of go test
+// from the next. No line of a file can set it, as the sieve drops those that try.
+const runKey = "schedkern-run"
+
 // A sieve picks results and configuration out of a benchmark run's output.
 type sieve struct {
-	file    string
-	line    int
-	partial string // output that go test -json has not yet ended with a newline
-	name    string // a benchmark whose numbers are yet to come
-	damage  error  // what is wrong with that name's line, if they never do
-	clean   strings.Builder
+	unwrapper
+	file     string
+	line     int
+	previous string // the line before
+	name     string // a benchmark whose numbers are yet to come
+	damage   error  // what is wrong with that name's line, if they never do
+	crash    error  // a line that reads like a crash, unless the run goes on to pass
+	survived bool   // a result has come since that line
+	pkg      string // what the header of the run in progress names
+	inHeader bool   // only configuration has come since that header
+	clean    strings.Builder
 }
 
 // sift rewrites text in the strict benchmark format. Results keep their line
 // numbers, so that later errors point into the original.
 func sift(text, file string) (string, error) {
 	s := sieve{file: file}
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	for raw := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		s.line++
-		if err := s.take(s.unwrap(line)); err != nil {
+		line := s.unwrap(raw)
+		if s.broken {
+			return "", fmt.Errorf("%s:%d: the output of go test -json is cut off: %.200q", file, s.line, line)
+		}
+		if err := s.take(line); err != nil {
 			return "", err
 		}
 		s.clean.WriteByte('\n')
+		s.previous = cmp.Or(line, s.previous)
+		if !strings.HasSuffix(raw, "\n") && s.damage == nil && s.crash == nil && cutOff.MatchString(line) {
+			return "", fmt.Errorf("%s:%d: the file is cut off: %.200q", file, s.line, line)
+		}
 	}
-	if last := text[strings.LastIndexAny(text, "\r\n")+1:]; s.damage == nil && cutOff.MatchString(last) {
-		return "", fmt.Errorf("%s:%d: the file is cut off: %.200q", file, s.line, last)
+	if s.crash == nil && (s.partial != "" || s.running && s.pkg != "") {
+		return "", fmt.Errorf("%s:%d: the output of go test -json is cut off before the run ends", file, s.line)
 	}
-	return s.clean.String(), s.damage
-}
-
-// unwrap returns what the test binary itself printed on a line.
-func (s *sieve) unwrap(line string) string {
-	line = colour.ReplaceAllString(strings.TrimPrefix(line, "\ufeff"), "")
-	line = strings.TrimSpace(timestamp.ReplaceAllString(line, ""))
-	var event struct{ Action, Output string }
-	if !strings.HasPrefix(line, "{") || json.Unmarshal([]byte(line), &event) != nil || event.Action == "" {
-		return line
-	}
-	s.partial += event.Output
-	if !strings.HasSuffix(s.partial, "\n") {
-		return ""
-	}
-	line, s.partial = s.partial, ""
-	return strings.TrimSpace(line)
+	return s.clean.String(), cmp.Or(s.crash, s.damage)
 }
 
 // take copies what matters of one line.
 func (s *sieve) take(line string) error {
-	if failure.MatchString(line) {
-		return fmt.Errorf("%s:%d: %w: %.200q", s.file, s.line, ErrFailed, line)
+	if s.inHeader && !configLine.MatchString(line) {
+		s.inHeader = false
+		if line == "" && !s.inJSON { // as tools write, which name further packages with no header
+			s.pkg = ""
+		}
 	}
-	if !wholeResult.MatchString(line) {
-		return s.takePiece(line)
+	switch {
+	case failure.MatchString(line), s.crash != nil && stack.MatchString(line):
+		return cmp.Or(s.crash, s.failed(line))
+	case crash.MatchString(line):
+		s.crash, s.survived = cmp.Or(s.crash, s.failed(line)), false
+		if named := nameThenTab.FindStringSubmatch(line); named != nil {
+			s.name = named[1]
+		}
+		return nil
+	case success.MatchString(line):
+		if s.survived {
+			s.crash = nil
+		}
+		s.pkg = ""
+		fmt.Fprintf(&s.clean, "%s: %d", runKey, s.line)
+		return s.crash
+	case wholeResult.MatchString(line):
+		s.clean.WriteString(line)
+		s.name, s.survived = "", true
+		return s.damage
+	}
+	return s.takePiece(line)
+}
+
+func (s *sieve) failed(line string) error {
+	return fmt.Errorf("%s:%d: %w: %.200q", s.file, s.line, ErrFailed, line)
+}
+
+// takeConfig copies a "key: value" line, unless it is a benchmark's log line that
+// would move the results after it to another package.
+func (s *sieve) takeConfig(line string) {
+	key, value, _ := strings.Cut(line, ":")
+	value = strings.TrimSpace(value)
+	host, _, _ := strings.Cut(s.pkg, "/")
+	switch {
+	case key == runKey:
+		return
+	case key != "pkg":
+	case strings.HasPrefix(s.previous, "goos:"), strings.HasPrefix(s.previous, "goarch:"):
+		s.pkg, s.inHeader = value, true
+	case s.pkg != "" && (!strings.HasPrefix(value, host+"/") || strings.Contains(value, " ")):
+		return
 	}
 	s.clean.WriteString(line)
-	s.name = ""
-	return s.damage
 }
 
 // takePiece handles a line that is not a whole result, but may be part of one.
@@ -105,9 +148,9 @@ func (s *sieve) takePiece(line string) error {
 	}
 	if numbers := lateNumbers.FindString(line); numbers != "" && s.name != "" {
 		s.clean.WriteString(s.name + " " + numbers)
-		s.name, s.damage = "", nil
+		s.name, s.damage, s.survived = "", nil, true
 	} else if configLine.MatchString(line) {
-		s.clean.WriteString(line)
+		s.takeConfig(line)
 	}
 	return nil
 }
