@@ -14,6 +14,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,6 +45,7 @@ const (
 type run struct {
 	Options
 	temp   string // holds everything that the run and its children write
+	guard  *tool.Guard
 	trees  [2]tree
 	result Result
 }
@@ -62,6 +64,8 @@ func Run(ctx context.Context, opts Options) (_ *Result, err error) {
 	if r.temp, err = os.MkdirTemp("", "schedkern-"); err != nil {
 		return nil, err
 	}
+	r.guard = tool.NewGuard(r.temp)
+	defer r.guard.Close()
 	defer func() { err = errors.Join(err, remove(r.temp)) }()
 	if err := r.prepare(ctx); err != nil {
 		return nil, err
@@ -94,7 +98,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	r.temp = temp
-	place := tool.Place{Env: tool.TempEnv(temp)}
+	place := tool.Place{Env: tool.TempEnv(temp), Guard: r.guard}
 	r.trees[base] = tree{fmt.Sprintf("%s (%.10s)", r.Base, commit), filepath.Join(temp, "base", filepath.Base(repo.Root)), place}
 	r.trees[work] = tree{"the work tree", repo.Root, place}
 	r.result.Base, r.result.Work = &results.File{Name: r.trees[base].name}, &results.File{Name: r.trees[work].name}
@@ -102,7 +106,10 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	fmt.Fprintf(r.Progress, "comparing the work tree with %s, seed %d\n", r.trees[base].name, r.Seed)
-	return repo.Export(ctx, commit, r.trees[base].root)
+	if err := repo.Export(ctx, commit, r.trees[base].root); err != nil {
+		return err
+	}
+	return r.redirectWorkspace()
 }
 
 // compare first finds all benchmarks, because their number sets each one's
@@ -115,6 +122,9 @@ func (r *run) compare(ctx context.Context) error {
 	shared, unshared := 0, 0
 	for _, s := range suites {
 		fmt.Fprintf(r.Progress, "building %s\n", s.importPath)
+		if err := r.checkBase(ctx, s); err != nil {
+			return err
+		}
 		if err := s.discover(ctx, r.Bench); err != nil {
 			return err
 		}
@@ -127,6 +137,10 @@ func (r *run) compare(ctx context.Context) error {
 		if err := r.measure(ctx, s, shared); err != nil {
 			return err
 		}
+	}
+	if c := r.result.Comparison; !slices.ContainsFunc(c.Rows, func(r results.Row) bool { return r.Time != nil }) {
+		c.Incomplete = true
+		c.Warnings = append(c.Warnings, "nothing was compared: no benchmark has a time on both sides")
 	}
 	return nil
 }

@@ -76,31 +76,45 @@ func (t tree) list(ctx context.Context, p pattern) ([]listing, error) {
 	if _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist) {
 		return nil, errAbsent
 	}
-	out, err := t.In(dir).Output(ctx, "go", "list", "-e", "-buildvcs=false",
-		"-json=ImportPath,Dir,TestGoFiles,XTestGoFiles,InvalidGoFiles,Error", p.text)
+	all, err := goList[listing](ctx, t.In(dir), "-json=ImportPath,Dir,TestGoFiles,XTestGoFiles,InvalidGoFiles,Error", p.text)
 	if err != nil {
 		return nil, fmt.Errorf("listing the packages of %s: %w", t.name, err)
 	}
 	var found []listing
 	absent := errAbsent
-	for in := jsontext.NewDecoder(strings.NewReader(out)); ; {
-		var l listing
-		value, err := in.ReadValue()
-		if err == nil {
-			err = json.Unmarshal(value, &l)
-		}
-		switch {
-		case errors.Is(err, io.EOF) && len(found) == 0:
-			return nil, absent
-		case errors.Is(err, io.EOF):
-			return found, nil
-		case err != nil:
-			return nil, fmt.Errorf("reading the output of go list: %w", err)
-		case l.Error != nil && len(l.testFiles()) == 0:
+	for _, l := range all {
+		if l.Error != nil && len(l.testFiles()) == 0 {
 			absent = fmt.Errorf("%w: %s", errAbsent, l.Error.Err)
-		default:
+		} else {
 			found = append(found, l)
 		}
+	}
+	if len(found) == 0 {
+		return nil, absent
+	}
+	return found, nil
+}
+
+// goList runs go list, which args must tell to print JSON.
+func goList[T any](ctx context.Context, place tool.Place, args ...string) ([]T, error) {
+	out, err := place.Output(ctx, "go", append([]string{"list", "-e", "-buildvcs=false"}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	var all []T
+	for in := jsontext.NewDecoder(strings.NewReader(out)); ; {
+		value, err := in.ReadValue()
+		if errors.Is(err, io.EOF) {
+			return all, nil
+		}
+		var one T
+		if err == nil {
+			err = json.Unmarshal(value, &one)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		all = append(all, one)
 	}
 }
 

@@ -45,6 +45,9 @@ func (r *run) findSuites(ctx context.Context) ([]*suite, error) {
 		if errs[base] != nil && errs[work] != nil {
 			return nil, fmt.Errorf("%s: %w", text, errs[work])
 		}
+		if errs[base] != nil {
+			r.result.Comparison.Warnings = append(r.result.Comparison.Warnings, fmt.Sprintf("%s in the base: %v", text, errs[base]))
+		}
 	}
 	return suites, nil
 }

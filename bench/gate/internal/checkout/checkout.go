@@ -4,7 +4,9 @@ package checkout
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,16 +16,26 @@ import (
 )
 
 // A Repo is a git work tree.
-type Repo struct{ Root string }
+type Repo struct {
+	Root   string
+	gitDir string // set only if git cannot find it from Root
+}
 
-// Open finds the repository that holds dir.
+// Open finds the repository that holds dir. GIT_DIR and GIT_WORK_TREE count only
+// if there is none: in a hook they would make git take any folder for the root.
 func Open(ctx context.Context, dir string) (Repo, error) {
-	root, err := Repo{dir}.git(ctx, nil, "rev-parse", "--show-toplevel")
+	var r Repo
+	root, err := Repo{Root: dir}.git(ctx, nil, "rev-parse", "--show-toplevel")
+	if gitDir := os.Getenv("GIT_DIR"); err != nil && gitDir != "" {
+		if r.gitDir, err = filepath.Abs(gitDir); err == nil {
+			root, err = filepath.Abs(os.Getenv("GIT_WORK_TREE"))
+		}
+	}
 	if err != nil {
 		return Repo{}, fmt.Errorf("finding the git repository of %s: %w", dir, err)
 	}
-	root, err = filepath.EvalSymlinks(root)
-	return Repo{root}, err
+	r.Root, err = filepath.EvalSymlinks(root)
+	return r, err
 }
 
 // Resolve returns the hash of the commit that revision names.
@@ -51,6 +63,41 @@ func (r Repo) Resolve(ctx context.Context, revision string) (string, error) {
 // It goes through an index of its own because git archive would leave out
 // whatever is marked export-ignore, as test data often is.
 func (r Repo) Export(ctx context.Context, commit, dir string) error {
+	err := r.export(ctx, commit, dir)
+	if err == nil {
+		return r.redirectLinks(dir)
+	}
+	if promisor, _ := r.git(ctx, nil, "config", "--get-regexp", `^remote\..*\.promisor$|^extensions\.partialclone$`); promisor != "" {
+		return fmt.Errorf("this partial clone may lack files of the base, and the gate does not fetch: get them with \"git archive %.10s > %s\": %w", commit, os.DevNull, err)
+	}
+	return err
+}
+
+// redirectLinks points absolute links into the work tree at the export instead.
+func (r Repo) redirectLinks(dir string) error {
+	return filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.Type() != fs.ModeSymlink {
+			return err
+		}
+		target, err := os.Readlink(path)
+		if inside, ok := Within(r.Root, target); ok {
+			return errors.Join(os.Remove(path), os.Symlink(filepath.Join(dir, inside), path))
+		}
+		return err
+	})
+}
+
+// Within returns an absolute path as seen from root, and whether it leads there.
+// Links are followed, and root must have none.
+func Within(root, path string) (string, bool) {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil && filepath.IsAbs(path) {
+		path = resolved
+	}
+	inside, err := filepath.Rel(root, path)
+	return inside, err == nil && filepath.IsLocal(inside)
+}
+
+func (r Repo) export(ctx context.Context, commit, dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -80,11 +127,11 @@ func (r Repo) exportSubmodules(ctx context.Context, entries, dir string) error {
 		}
 		commit, _, _ := strings.Cut(entry, " ")
 		_, path, _ := strings.Cut(entry, "\t")
-		sub := Repo{filepath.Join(r.Root, path)}
+		sub := Repo{Root: filepath.Join(r.Root, path)}
 		if _, err := os.Stat(filepath.Join(sub.Root, ".git")); err != nil {
 			continue
 		}
-		if err := sub.Export(ctx, commit, filepath.Join(dir, path)); err != nil {
+		if err := sub.export(ctx, commit, filepath.Join(dir, path)); err != nil {
 			return fmt.Errorf("submodule %s: %w", path, err)
 		}
 	}
@@ -99,6 +146,11 @@ var inert = []string{
 }
 
 func (r Repo) git(ctx context.Context, env []string, args ...string) (string, error) {
+	// A partial clone fetches what it lacks. An older git knows only the second setting.
+	env = append(slices.Clone(env), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	if r.gitDir != "" {
+		env = append(env, "GIT_DIR="+r.gitDir, "GIT_WORK_TREE="+r.Root)
+	}
 	out, err := tool.Place{Dir: r.Root, Env: env}.Output(ctx, "git", slices.Concat(inert, args)...)
 	return strings.TrimRight(out, "\r\n"), err
 }

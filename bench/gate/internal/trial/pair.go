@@ -37,7 +37,9 @@ func (t *trial) runPair(ctx context.Context, layout, iterations int) (pair, erro
 	if err := links.Wait(); err != nil {
 		return pair{}, err
 	}
-	defer stayOnCore()()
+	if !t.unpinned {
+		defer stayOnCore()()
+	}
 	p := pair{iterations: iterations}
 	var wall time.Duration
 	for _, side := range t.Order.Perm(len(t.sides)) {

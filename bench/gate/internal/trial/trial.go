@@ -8,6 +8,7 @@ package trial
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -77,6 +78,7 @@ type trial struct {
 	name  string
 	sides [2]Side
 
+	unpinned   bool
 	iterations int // of a run
 	repeats    int // runs in a process
 	spent      time.Duration
@@ -91,7 +93,14 @@ type trial struct {
 // Run measures a benchmark until the verdict is clear or the budget is spent.
 func Run(ctx context.Context, name string, baseSide, workSide Side, s Settings) (*Result, error) {
 	t := &trial{Settings: s, name: name, sides: [2]Side{baseSide, workSide}, repeats: 1, cost: map[int]time.Duration{}}
-	if err := t.chooseIterations(ctx); err != nil {
+	err := t.chooseIterations(ctx)
+	if errors.Is(err, results.ErrEmpty) {
+		// A pinned process sees one CPU, so a benchmark that is named after their
+		// number, or that needs several, is not there.
+		t.unpinned = true
+		err = t.chooseIterations(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
 	row, err := t.judgeTime(ctx)
