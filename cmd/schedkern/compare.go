@@ -80,7 +80,7 @@ func (v *verdictFlags) announce(w io.Writer, c *results.Comparison) error {
 	case outcome == results.Regression:
 		return errFound
 	case outcome == results.Undecided && c.Incomplete:
-		return errors.New("too few runs for a verdict")
+		return errors.New("too few runs for a verdict, or nothing to compare")
 	case outcome == results.Undecided:
 		return errors.New("a verdict is inconclusive, and --strict is set")
 	}

@@ -3,7 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
-	"io"
+	"os"
 	"os/signal"
 	"path/filepath"
 	"syscall"
@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/schedkern/schedkern/bench/gate"
+	"github.com/schedkern/schedkern/internal/files/atomicfile"
 )
 
 func newGateCommand() *cobra.Command {
@@ -34,13 +35,11 @@ if a build or a benchmark fails or there is none.`,
   schedkern gate --base HEAD --bench 'Sort/size=1000$' ./pkg/queue
   schedkern gate --base origin/main --threshold 5% --out gate-results ./...`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := clearGateResult(out); err != nil {
+				return err
+			}
 			if opts.Base == "" {
 				return errors.New("name the revision to compare with, as in --base main")
-			}
-			if out != "" {
-				if err := checkOutputs(nil, filepath.Join(out, "verdict.json")); err != nil {
-					return err
-				}
 			}
 			// A closed pipe, as after `| head`, must not skip the cleaning up.
 			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGPIPE)
@@ -68,19 +67,32 @@ if a build or a benchmark fails or there is none.`,
 	return cmd
 }
 
-func saveGateResult(dir string, r *gate.Result) error {
+// clearGateResult removes an earlier run's files, which would pass for those of
+// a run that fails or is killed.
+func clearGateResult(dir string) error {
 	if dir == "" {
 		return nil
 	}
-	for name, write := range map[string]func(io.Writer) error{
-		"base.txt":     r.Base.Write,
-		"work.txt":     r.Work.Write,
-		"verdict.json": r.Comparison.WriteJSON,
-		"verdict.md":   r.Comparison.WriteMarkdown,
-	} {
-		if err := save(filepath.Join(dir, name), write); err != nil {
+	for _, name := range []string{"verdict.json", "verdict.md", "base.txt", "work.txt"} {
+		path := filepath.Join(dir, name)
+		if err := checkOutputs(nil, path); err != nil {
+			return err
+		}
+		if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
 	}
 	return nil
+}
+
+func saveGateResult(dir string, r *gate.Result) error {
+	if dir == "" {
+		return nil
+	}
+	return atomicfile.WriteAll(
+		atomicfile.File{Path: filepath.Join(dir, "base.txt"), Content: r.Base.Write},
+		atomicfile.File{Path: filepath.Join(dir, "work.txt"), Content: r.Work.Write},
+		atomicfile.File{Path: filepath.Join(dir, "verdict.json"), Content: r.Comparison.WriteJSON},
+		atomicfile.File{Path: filepath.Join(dir, "verdict.md"), Content: r.Comparison.WriteMarkdown},
+	)
 }

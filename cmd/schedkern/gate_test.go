@@ -27,4 +27,24 @@ func BenchmarkA(b *testing.B) { b.ReportMetric(1000, "ns/op") }`
 		}
 	}
 	schedkern(t, "", "compare", "out/base.txt", "out/work.txt").expect(t, 1, "1.100")
+
+	schedkern(t, "", "gate", "--base", "nope", "--out", "out").expect(t, 2)
+	if left, err := os.ReadDir("out"); len(left) > 0 || err != nil {
+		t.Errorf("a failed run left %v, %v", left, err)
+	}
+}
+
+func TestTwoOutputsMayNotShareAFile(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	if err := os.WriteFile("old", nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"old", "fresh"} {
+		schedkern(t, "", "bench", "--workload", "none", "--out", name, "--hw-out", filepath.Join(dir, name)).expect(t, 2, "two outputs")
+		schedkern(t, "", "report", "in.txt", "--out", name, "--chart", "./"+name).expect(t, 2, "two outputs")
+	}
+	if err := checkOutputs(nil, os.DevNull, os.DevNull, "old", "a/x", "b/x"); err != nil {
+		t.Error(err)
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -78,14 +80,17 @@ func save(path string, write func(io.Writer) error) error {
 }
 
 // checkOutputs finds out, before any long work, whether [save] would fail on a
-// path or destroy one of the inputs.
+// path, or destroy one of the inputs or another output.
 func checkOutputs(inputs []string, paths ...string) error {
-	for _, path := range paths {
+	for i, path := range paths {
 		if path == "" {
 			continue
 		}
 		if err := atomicfile.Check(path); err != nil {
 			return err
+		}
+		if slices.ContainsFunc(paths[:i], func(other string) bool { return other != "" && sameOutput(path, other) }) {
+			return fmt.Errorf("%s is named for two outputs, and one would be lost", path)
 		}
 		target, _ := os.Stat(path)
 		for _, input := range inputs {
@@ -95,4 +100,16 @@ func checkOutputs(inputs []string, paths ...string) error {
 		}
 	}
 	return nil
+}
+
+// sameOutput reports whether two paths, whose folders exist, name one regular file.
+func sameOutput(a, b string) bool {
+	x, _ := os.Stat(a)
+	y, _ := os.Stat(b)
+	if x != nil || y != nil {
+		return os.SameFile(x, y) && x.Mode().IsRegular()
+	}
+	x, _ = os.Stat(filepath.Dir(a))
+	y, _ = os.Stat(filepath.Dir(b))
+	return os.SameFile(x, y) && filepath.Base(a) == filepath.Base(b)
 }
