@@ -8,11 +8,7 @@ import (
 	"strings"
 
 	"github.com/schedkern/schedkern/internal/benchstats"
-	"github.com/schedkern/schedkern/internal/ptr"
 )
-
-// minRuns is the fewest runs a side with which a rank test can see a change.
-const minRuns = 4
 
 // Compare judges the benchmarks of two files. Their runs were not paired, so a
 // change in the machine's state between them reads as a change in the code,
@@ -43,66 +39,32 @@ func Compare(before, after *File, p Policy) (*Comparison, error) {
 		c.warnOfDifferences(a, b)
 		c.warnOfStep(a, c.Old)
 		c.warnOfStep(b, c.New)
-		c.Rows = append(c.Rows, c.judge(a, b, alpha))
+		c.judge(a, b, alpha)
 	}
 	for _, b := range after.Benchmarks {
 		if !matched[b] {
 			c.Rows = append(c.Rows, Row{Package: b.Package(), Name: b.Name, Verdict: New, New: b.Summary()})
 		}
 	}
-	if !c.Incomplete && !slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Time != nil }) {
-		c.Incomplete = true
-		c.warn("nothing was compared: no benchmark has a time in both files")
-	}
+	c.Finish()
 	return c, nil
 }
 
-// judge compares the runs of one benchmark.
-func (c *Comparison) judge(a, b *Benchmark, alpha float64) Row {
-	row := Row{
-		Package: cmp.Or(b.Package(), a.Package()), Name: b.Name,
-		Verdict: Inconclusive, Old: a.Summary(), New: b.Summary(),
-		MoreAllocs: benchstats.Grew(a.Values(AllocsPerOp), b.Values(AllocsPerOp), alpha),
+// judge enters one benchmark, whose time and metrics share the chance alpha of error.
+func (c *Comparison) judge(a, b *Benchmark, alpha float64) {
+	row := Row{Verdict: Inconclusive, Note: "reports no time"}
+	moreAllocs := benchstats.Grew(a.Values(AllocsPerOp), b.Values(AllocsPerOp), alpha)
+	alpha /= float64(1 + len(c.Policy.Judged(a, b)))
+	if before, after := a.Values(SecPerOp), b.Values(SecPerOp); a.timed() && b.timed() && !slices.Contains(before, 0) && !slices.Contains(after, 0) {
+		exact := c.exact(c.Policy.metric(SecPerOp, a, b), before, after)
+		row = c.judgeValues(Metric{SecPerOp, lower, exact}, before, after, alpha)
 	}
+	row.Package, row.Name = cmp.Or(b.Package(), a.Package()), b.Name
 	if len(a.Name) > len(b.Name) { // b's suffix is part of the name
 		row.Name = a.Name
 	}
-	before, after := a.Values(SecPerOp), b.Values(SecPerOp)
-	runs := min(len(before), len(after))
-	switch {
-	case runs == 0:
-		c.Incomplete = c.Incomplete || len(before) != len(after)
-		row.Note = "reports no time"
-	case runs < minRuns:
-		c.Incomplete = true
-		row.Needs = minRuns / float64(runs)
-		row.Note = fmt.Sprintf("too few runs: %d and %d; needs at least %d a side, better -count=10", len(before), len(after), minRuns)
-	case slices.Contains(before, 0) || slices.Contains(after, 0):
-		row.Note = "reports no time"
-	default:
-		row.judgeTimes(before, after, c.Policy.Threshold, alpha)
-	}
-	return row
-}
-
-func (r *Row) judgeTimes(before, after []float64, threshold, alpha float64) {
-	estimate := benchstats.Unpaired(before, after)
-	r.Time = ptr.To(Interval(estimate.Bounds(alpha)))
-	r.Verdict = r.Time.Verdict(threshold)
-	// Trimming must not turn a change that benchstat would doubt into a claim.
-	if (r.Verdict == Slower || r.Verdict == Faster) && benchstats.RankTest(before, after) >= benchstats.Alpha {
-		r.Verdict = Inconclusive
-	}
-	if r.Verdict != Inconclusive {
-		return
-	}
-	r.Needs = estimate.Shortfall(alpha, threshold, func(b benchstats.Bounds) bool {
-		return Interval(b).Verdict(threshold) != Inconclusive
-	})
-	r.Note = "too noisy, or too near the threshold, for 100 times the runs to tell"
-	if r.Needs > 0 {
-		r.Note = fmt.Sprintf("needs about -count=%.0f", math.Ceil(r.Needs*float64(max(len(before), len(after)))))
-	}
+	row.Old, row.New, row.MoreAllocs = a.Summary(), b.Summary(), moreAllocs
+	c.Add(row, a, b, nil, alpha)
 }
 
 func (c *Comparison) warnOfDifferences(a, b *Benchmark) {

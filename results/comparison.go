@@ -10,7 +10,8 @@ import (
 // A Verdict says what became of a benchmark.
 type Verdict string
 
-// The verdicts. The first four concern time; see [Interval.Verdict].
+// The verdicts. For the first four, see [Interval.Verdict]. Of a metric other than
+// time, Slower means worse and Faster better.
 const (
 	Faster       Verdict = "faster"
 	Same         Verdict = "same"
@@ -42,6 +43,9 @@ type Policy struct {
 	Strict bool `json:"strict"`
 	// AllowLost lets a lost benchmark pass.
 	AllowLost bool `json:"allow_lost"`
+	// Metrics says which way is better for metrics other than time, over any Unit
+	// lines. Spaces part its entries: "pods/s=higher moves=lower,exact hits=ignore".
+	Metrics string `json:"metrics,omitzero"`
 }
 
 // A Comparison holds the verdicts on two sets of benchmarks.
@@ -50,15 +54,20 @@ type Comparison struct {
 	New    string `json:"new"`
 	Policy Policy `json:"policy"`
 	// Confidence is the chance that all intervals hold their ratios at once.
-	Confidence float64  `json:"confidence"`
-	Rows       []Row    `json:"benchmarks"`
-	Warnings   []string `json:"warnings"`
+	Confidence float64 `json:"confidence"`
+	Rows       []Row   `json:"benchmarks"`
+	// Metrics holds the verdicts on the benchmarks' own metrics.
+	Metrics []MetricRow `json:"metrics,omitzero"`
+	// Unjudged lists the units of which it is not known which way is better.
+	Unjudged []string `json:"unjudged,omitzero"`
+	Warnings []string `json:"warnings"`
 	// Incomplete means that some benchmark was not measured enough to be
 	// judged at all, or that nothing was compared. Such a comparison never passes.
 	Incomplete bool `json:"incomplete"`
 }
 
-// A Row is the verdict on one benchmark.
+// A Row is the verdict on one benchmark: the worst of those on its time and on
+// its metrics.
 type Row struct {
 	Package    string    `json:"package"`
 	Name       string    `json:"name"`
@@ -71,6 +80,20 @@ type Row struct {
 	// inconclusive verdict, or 0 if that is not known.
 	Needs float64 `json:"needs,omitzero"`
 	Note  string  `json:"note,omitzero"` // for people: its wording may change
+	// Unchanged means that it was not run, as both sides have the same code and files.
+	Unchanged bool `json:"unchanged,omitzero"`
+}
+
+// A MetricRow is the verdict on one of a benchmark's own metrics.
+type MetricRow struct {
+	Package string `json:"package"`
+	Name    string `json:"name"`
+	Metric
+	Verdict Verdict   `json:"verdict"`
+	Old     *float64  `json:"old,omitzero"`   // the median; nil if not reported
+	New     *float64  `json:"new,omitzero"`   // the median; nil if not reported
+	Ratio   *Interval `json:"ratio,omitzero"` // nil unless all values are above 0
+	Note    string    `json:"note,omitzero"`  // for people: its wording may change
 }
 
 // A Summary holds the medians of a benchmark's runs.
@@ -81,7 +104,7 @@ type Summary struct {
 	AllocsPerOp *float64 `json:"allocs_per_op,omitzero"` // nil without -benchmem
 }
 
-// An Interval is a ratio of times, new over old, with its confidence bounds.
+// An Interval is a ratio, new over old, with its confidence bounds.
 type Interval struct {
 	Ratio float64 `json:"ratio"`
 	Low   float64 `json:"low"`
@@ -89,13 +112,16 @@ type Interval struct {
 }
 
 // NewComparison returns a comparison with no rows yet. It refuses a policy
-// whose threshold is negative or beyond 1000%.
+// whose threshold is negative or beyond 1000%, or whose Metrics cannot be read.
 func NewComparison(oldName, newName string, p Policy) (*Comparison, error) {
 	if p.Threshold == 0 {
 		p.Threshold = DefaultThreshold
 	}
 	if !(p.Threshold > 0 && p.Threshold <= 10) {
 		return nil, fmt.Errorf("threshold %g%% is not between 0%% and 1000%%", 100*p.Threshold)
+	}
+	if _, err := p.metrics(); err != nil {
+		return nil, err
 	}
 	return &Comparison{Old: oldName, New: newName, Policy: p, Confidence: 1 - benchstats.Alpha}, nil
 }

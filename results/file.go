@@ -9,6 +9,7 @@
 package results
 
 import (
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -46,7 +47,10 @@ type Benchmark struct {
 	// Config holds the "key: value" lines in force at the first run, such as
 	// pkg, goos and cpu.
 	Config map[string]string
-	Runs   []Run
+	// Units holds, by base unit, what the file's Unit lines say, and how it spells
+	// the units of its own. The benchmarks of a file share it.
+	Units map[string]Metric
+	Runs  []Run
 }
 
 // A Run is one line of results.
@@ -90,6 +94,9 @@ func (b *Benchmark) Median(unit string) (float64, bool) {
 
 // Write writes the file in Go's benchmark format, which benchstat reads.
 func (f *File) Write(w io.Writer) error {
+	if err := f.writeUnits(w); err != nil {
+		return err
+	}
 	out := benchfmt.NewWriter(w)
 	for _, b := range f.Benchmarks {
 		line := benchfmt.Result{Name: []byte(strings.TrimPrefix(b.Name, "Benchmark") + b.Suffix)}
@@ -104,6 +111,25 @@ func (f *File) Write(w io.Writer) error {
 		}
 	}
 	return nil
+}
+
+func (f *File) writeUnits(w io.Writer) error {
+	units := make(map[string]Metric)
+	for _, b := range f.Benchmarks {
+		maps.Copy(units, b.Units)
+	}
+	var text strings.Builder
+	for _, unit := range slices.Sorted(maps.Keys(units)) {
+		m := units[unit]
+		if m.Better != "" {
+			fmt.Fprintf(&text, "Unit %s better=%s\n", m.Unit, m.Better)
+		}
+		if m.Exact {
+			fmt.Fprintf(&text, "Unit %s assume=exact\n", m.Unit)
+		}
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
 }
 
 // printed lists the run's values as the testing package does: first the time,

@@ -67,12 +67,18 @@ func parse(text, name string) (*File, error) {
 	seen := make(map[key]*Benchmark)
 	firstRun := make(map[key]string)
 	hardware := make(map[string]string)
+	units := make(map[string]Metric)
 	in := benchfmt.NewReader(strings.NewReader(text), name)
 	for in.Scan() {
 		switch line := in.Result().(type) {
 		case *benchfmt.SyntaxError:
 			return nil, line
+		case *benchfmt.UnitMetadata:
+			if err := declare(units, line); err != nil {
+				return nil, err
+			}
 		case *benchfmt.Result:
+			keepSpelling(units, line)
 			run, err := newRun(line)
 			if err != nil {
 				return nil, err
@@ -90,7 +96,38 @@ func parse(text, name string) (*File, error) {
 			seen[k].Runs = append(seen[k].Runs, run)
 		}
 	}
+	for _, b := range f.Benchmarks {
+		if len(units) > 0 {
+			b.Units = units
+		}
+	}
 	return f, in.Err()
+}
+
+// declare enters one key of a Unit line.
+func declare(units map[string]Metric, line *benchfmt.UnitMetadata) error {
+	m := units[line.Unit]
+	m.Unit = line.OrigUnit
+	switch {
+	case line.Key == "better" && (line.Value == higher || line.Value == lower):
+		m.Better = line.Value
+	case line.Key == "assume" && (line.Value == "exact" || line.Value == "nothing"):
+		m.Exact = line.Value == "exact"
+	case line.Key == "better" || line.Key == "assume":
+		file, number := line.Pos()
+		return fmt.Errorf("%s:%d: %s=%.100s: a Unit line takes better=higher or lower, and assume=exact or nothing", file, number, line.Key, line.Value)
+	}
+	units[line.Unit] = m
+	return nil
+}
+
+// keepSpelling notes the units that reading converts, such as p99-ns to p99-sec.
+func keepSpelling(units map[string]Metric, line *benchfmt.Result) {
+	for _, v := range line.Values {
+		if _, known := units[v.Unit]; !known && v.OrigUnit != "" && v.OrigUnit != v.Unit && v.Unit != SecPerOp {
+			units[v.Unit] = Metric{Unit: v.OrigUnit}
+		}
+	}
 }
 
 func configOf(line *benchfmt.Result) map[string]string {

@@ -30,6 +30,7 @@ var (
 	lateNumbers = regexp.MustCompile(`\d+\t *[\d.]+ ns/op.*|^` + numbersPattern + `/(?:op|s\b).*|^\d+\t *-?[\d.]+ \S.*`)
 	// A damaged result is not to be mistaken for a log line.
 	damaged    = regexp.MustCompile(`^` + namePattern + `\s+\d[\d.,]*(?:\s.*/op|[\s\d.]*$)`)
+	unitLine   = regexp.MustCompile(`\bUnit\s+\S+(?:\s+\w+=\S*)*\s+(?:better|assume)=\S*(?:\s+\w+=\S*)*$`)
 	configLine = regexp.MustCompile(`^\p{Ll}[^\s\p{Lu}:]*:(?:\s.{0,1000})?$`)
 )
 
@@ -149,6 +150,8 @@ func (s *sieve) takePiece(line string) error {
 	if numbers := lateNumbers.FindString(line); numbers != "" && s.name != "" {
 		s.clean.WriteString(s.name + " " + numbers)
 		s.name, s.damage, s.survived = "", nil, true
+	} else if unit := unitLine.FindString(line); unit != "" {
+		s.clean.WriteString(unit)
 	} else if configLine.MatchString(line) {
 		s.takeConfig(line)
 	}

@@ -26,7 +26,9 @@ func (c *Comparison) WriteText(w io.Writer) error {
 		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, strings.Join(headings, "\t"))
 		for _, r := range rows {
-			fmt.Fprintln(table, strings.Join(c.cells(r, printable, strings.ToUpper), "\t"))
+			for _, cells := range c.lines(r, printable, strings.ToUpper) {
+				fmt.Fprintln(table, strings.Join(cells, "\t"))
+			}
 		}
 		if err := table.Flush(); err != nil {
 			return err
@@ -53,7 +55,9 @@ func (c *Comparison) WriteMarkdown(w io.Writer) error {
 		}
 		text.WriteString("\n" + line(headings) + "| --- | --: | --: | --: | --: | --: | --- |\n")
 		for _, r := range rows {
-			text.WriteString(line(escapePipes(c.cells(r, code, bold))))
+			for _, cells := range c.lines(r, code, bold) {
+				text.WriteString(line(escapePipes(cells)))
+			}
 		}
 	}
 	for _, warning := range c.Warnings {
@@ -76,13 +80,22 @@ func (c *Comparison) byPackage() [][]Row {
 	return groups
 }
 
-// cells lays a row out under the headings. The name goes through quote, and
-// whatever must not be overlooked through stress.
-func (c *Comparison) cells(r Row, quote, stress func(string) string) []string {
-	ratio, interval := "-", "-"
-	if t := r.Time; t != nil {
-		ratio, interval = figure(t.Ratio), figure(t.Low)+" to "+figure(t.High)
+// lines lays a row out under the headings, and its metrics below it. A user's text
+// goes through quote, and whatever must not be overlooked through stress.
+func (c *Comparison) lines(r Row, quote, stress func(string) string) [][]string {
+	lines := [][]string{c.cells(r, quote, stress)}
+	for _, m := range c.Metrics {
+		if m.Package == r.Package && m.Name == r.Name {
+			ratio, interval := m.Ratio.cells()
+			name := fmt.Sprintf("  %s, %s is better", quote(m.Unit), printable(m.Better))
+			lines = append(lines, []string{name, amount(m.Old), amount(m.New), ratio, interval, "", c.word(m.Verdict, stress) + aside(m.Note)})
+		}
 	}
+	return lines
+}
+
+func (c *Comparison) cells(r Row, quote, stress func(string) string) []string {
+	ratio, interval := r.Time.cells()
 	allocs := r.New.allocs()
 	if before := r.Old.allocs(); r.New == nil {
 		allocs = before
@@ -93,10 +106,28 @@ func (c *Comparison) cells(r Row, quote, stress func(string) string) []string {
 	if r.MoreAllocs {
 		verdict += ", " + stress("more allocations")
 	}
-	if r.Note != "" {
-		verdict += " (" + printable(r.Note) + ")"
+	return []string{quote(r.Name), r.Old.time(), r.New.time(), ratio, interval, allocs, verdict + aside(r.Note)}
+}
+
+func (i *Interval) cells() (ratio, bounds string) {
+	if i == nil {
+		return "-", "-"
 	}
-	return []string{quote(r.Name), r.Old.time(), r.New.time(), ratio, interval, allocs, verdict}
+	return figure(i.Ratio), figure(i.Low) + " to " + figure(i.High)
+}
+
+func aside(note string) string {
+	if note == "" {
+		return ""
+	}
+	return " (" + printable(note) + ")"
+}
+
+func amount(value *float64) string {
+	if value == nil {
+		return "-"
+	}
+	return strconv.FormatFloat(*value, 'g', 6, 64)
 }
 
 func (c *Comparison) word(v Verdict, stress func(string) string) string {

@@ -14,7 +14,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -138,10 +137,7 @@ func (r *run) compare(ctx context.Context) error {
 			return err
 		}
 	}
-	if c := r.result.Comparison; !slices.ContainsFunc(c.Rows, func(r results.Row) bool { return r.Time != nil }) {
-		c.Incomplete = true
-		c.Warnings = append(c.Warnings, "nothing was compared: no benchmark has a time on both sides")
-	}
+	r.result.Comparison.Finish()
 	return nil
 }
 
@@ -154,12 +150,16 @@ func (r *run) measure(ctx context.Context, s *suite, total int) error {
 		Order: rand.New(rand.NewPCG(uint64(r.Seed), uint64(len(c.Rows)))),
 	}
 	for _, name := range s.shared() {
+		before, after := s.firstRuns(name)
+		settings.Metrics = c.Policy.Judged(before, after)
 		got, err := trial.Run(ctx, name, s.binaries[base], s.binaries[work], settings)
 		if err != nil {
 			return err
 		}
 		got.Row.Package = s.importPath
-		c.Rows = append(c.Rows, got.Row)
+		got.Base.Units, got.Work.Units = before.Units, after.Units // another benchmark may print the Unit lines
+		c.Add(got.Row, got.Base, got.Work, got.Metrics, settings.Alpha/float64(1+len(settings.Metrics)))
+		got.Row = c.Rows[len(c.Rows)-1]
 		// Benchstat compares only results whose configuration is the same, and
 		// a benchmark's log lines can pass for configuration.
 		got.Work.Config = machine(got.Work.Config, s.importPath)

@@ -20,6 +20,7 @@ type suite struct {
 	importPath string
 	binaries   [2]*testbin.Binary // nil on a side that has no benchmarks
 	names      [2][]string
+	found      [2][]*results.Benchmark // one run for each of names
 }
 
 // findSuites lists the packages that may have benchmarks on either side.
@@ -87,11 +88,17 @@ func (s *suite) discover(ctx context.Context, pattern string) error {
 		if err != nil {
 			return err
 		}
+		s.found[side] = found
 		for _, b := range found {
 			s.names[side] = append(s.names[side], b.Name)
 		}
 	}
 	return nil
+}
+
+// firstRuns returns what each side reported of a shared benchmark when it was discovered.
+func (s *suite) firstRuns(name string) (before, after *results.Benchmark) {
+	return s.found[base][slices.Index(s.names[base], name)], s.found[work][slices.Index(s.names[work], name)]
 }
 
 // shared returns the benchmarks that both sides have.

@@ -57,9 +57,10 @@ type verdictFlags struct {
 func (v *verdictFlags) addTo(cmd *cobra.Command) {
 	v.policy.Threshold = results.DefaultThreshold
 	f := cmd.Flags()
-	f.Var((*percent)(&v.policy.Threshold), "threshold", "the smallest change of time that counts")
+	f.Var((*percent)(&v.policy.Threshold), "threshold", "the smallest change of a time or a metric that counts")
 	f.BoolVar(&v.policy.Strict, "strict", false, "exit with status 2 if a verdict is inconclusive")
 	f.BoolVar(&v.policy.AllowLost, "allow-lost", false, "let a benchmark pass that only the old side has")
+	f.Var((*metrics)(&v.policy.Metrics), "metric", "judge a benchmark's own metric, as in pods/s=higher, moves=lower,exact or hits=ignore; may be repeated")
 	f.BoolVar(&v.asJSON, "json", false, "print JSON")
 	f.BoolVar(&v.asMarkdown, "markdown", false, "print Markdown, for a pull request")
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
@@ -80,10 +81,21 @@ func (v *verdictFlags) announce(w io.Writer, c *results.Comparison) error {
 	case outcome == results.Regression:
 		return errFound
 	case outcome == results.Undecided && c.Incomplete:
-		return errors.New("too few runs for a verdict, or nothing to compare")
+		return errors.New("too few runs for a verdict, or something was not compared")
 	case outcome == results.Undecided:
 		return errors.New("a verdict is inconclusive, and --strict is set")
 	}
+	return nil
+}
+
+// metrics is a flag that gathers the entries of [results.Policy.Metrics].
+type metrics string
+
+func (m *metrics) Type() string   { return "UNIT=BETTER" }
+func (m *metrics) String() string { return string(*m) }
+
+func (m *metrics) Set(text string) error {
+	*m = metrics(strings.TrimSpace(string(*m) + " " + text))
 	return nil
 }
 

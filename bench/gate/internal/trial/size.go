@@ -16,7 +16,9 @@ const (
 // because a short run is seldom disturbed and lies close in time to its partner.
 func (t *trial) chooseIterations(ctx context.Context) error {
 	p, err := t.reachLength(ctx)
-	if err == nil {
+	if err == nil && p.slowest() == 0 && len(t.Metrics) > 0 {
+		p, err = t.outlastStart(ctx, p)
+	} else if err == nil {
 		p, err = t.outlastSetUp(ctx, p)
 	}
 	t.iterations = p.iterations
@@ -39,6 +41,15 @@ func (t *trial) reachLength(ctx context.Context) (pair, error) {
 			break
 		}
 		p, err = t.runPair(ctx, 0, int(wanted))
+	}
+	return p, err
+}
+
+// outlastStart sizes a benchmark that reports no time by the length of its
+// process, which must come to three times that of one with a single iteration.
+func (t *trial) outlastStart(ctx context.Context, p pair) (_ pair, err error) {
+	for err == nil && p.iterations <= maxIterations/longer && t.cost[p.iterations] < min(3*t.cost[1], t.Budget/50) {
+		p, err = t.runPair(ctx, 0, p.iterations*longer)
 	}
 	return p, err
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/schedkern/schedkern/internal/benchstats"
@@ -37,20 +38,22 @@ const (
 // easily give one side all the good alignments.
 const MinLayouts = 5
 
-// Settings say how to measure and judge. None may be zero.
+// Settings say how to measure and judge. None but Metrics may be zero.
 type Settings struct {
 	Threshold float64
-	Alpha     float64       // this benchmark's share of the chance of error
-	Budget    time.Duration // for running, not for linking
-	Benchtime time.Duration // the least length of a timed run
-	Layouts   int           // the most layouts a side
-	Order     *rand.Rand    // decides which side of a pair goes first
+	Alpha     float64          // this benchmark's share of the chance of error
+	Budget    time.Duration    // for running, not for linking
+	Benchtime time.Duration    // the least length of a timed run
+	Layouts   int              // the most layouts a side
+	Order     *rand.Rand       // decides which side of a pair goes first
+	Metrics   []results.Metric // to judge beside time; they share Alpha with it
 }
 
 // A Result is a verdict with its evidence.
 type Result struct {
 	Row        results.Row
-	Base, Work *results.Benchmark // one run for each pair
+	Metrics    map[string]results.Row // by unit, as for [results.Comparison.Add]
+	Base, Work *results.Benchmark     // one run for each pair
 	Layouts    int
 	Spent      time.Duration
 }
@@ -86,8 +89,8 @@ type trial struct {
 	// The least, so that a machine's hiccup does not change the plan.
 	cost map[int]time.Duration
 
-	logRatios [][]float64 // of each layout's pairs
-	runs      [2]results.Benchmark
+	pairs [][]pair // of each layout
+	runs  [2]results.Benchmark
 }
 
 // Run measures a benchmark until the verdict is clear or the budget is spent.
@@ -103,37 +106,52 @@ func Run(ctx context.Context, name string, baseSide, workSide Side, s Settings) 
 	if err != nil {
 		return nil, err
 	}
-	row, err := t.judgeTime(ctx)
+	rows, err := t.judge(ctx)
 	if err != nil {
 		return nil, err
 	}
+	row := rows[results.SecPerOp]
 	if err := t.judgeAllocs(ctx, &row); err != nil {
 		return nil, err
 	}
 	row.Name, row.Old, row.New = name, t.runs[base].Summary(), t.runs[work].Summary()
-	return &Result{row, &t.runs[base], &t.runs[work], len(t.logRatios), t.spent}, nil
+	return &Result{row, rows, &t.runs[base], &t.runs[work], len(t.pairs), t.spent}, nil
 }
 
-// judgeTime looks at the data each time that it has about doubled. Every look
-// is a chance to err, so they share alpha: the last gets half, and the early
-// ones 1/4, 1/12, 1/24 and so on, which sum to the other half.
-func (t *trial) judgeTime(ctx context.Context) (results.Row, error) {
-	for look := 1; ; look++ {
+// timeMetric is judged in every trial.
+var timeMetric = results.Metric{Unit: results.SecPerOp}
+
+// judge looks at the data each time that it has about doubled, until time and each
+// metric have a verdict. Every look is a chance to err, so they share alpha: the
+// last gets half, and the early ones 1/4, 1/12, 1/24 and so on, which sum to the other half.
+func (t *trial) judge(ctx context.Context) (map[string]results.Row, error) {
+	rows := make(map[string]results.Row)
+	open := append([]results.Metric{timeMetric}, t.Metrics...)
+	alpha := t.Alpha / float64(len(open))
+	for look := 1; len(open) > 0; look++ {
 		done, err := t.sample(ctx, t.stage(look))
 		if err != nil {
-			return results.Row{}, err
+			return nil, err
 		}
-		estimate, timed := t.estimate()
-		if !timed {
-			return results.Row{Verdict: results.Inconclusive, Note: "reports no time"}, nil
-		}
-		if !done {
-			return t.lastLook(estimate, t.Alpha/2), nil
-		}
-		if row := t.look(estimate, t.Alpha/float64(2*look*(look+1))); row.Verdict != results.Inconclusive {
-			return row, nil
-		}
+		open = slices.DeleteFunc(open, func(m results.Metric) (settled bool) {
+			rows[m.Unit], settled = t.verdict(m, alpha, look, !done)
+			return settled
+		})
 	}
+	return rows, nil
+}
+
+// verdict reports whether the row that it returns is final.
+func (t *trial) verdict(m results.Metric, alpha float64, look int, last bool) (results.Row, bool) {
+	estimate, ok := t.estimate(m)
+	switch {
+	case !ok:
+		return results.Row{Verdict: results.Inconclusive, Note: "reports no time"}, true
+	case last:
+		return t.lastLook(estimate, alpha/2), true
+	}
+	row := t.look(estimate, alpha/float64(2*look*(look+1)))
+	return row, row.Verdict != results.Inconclusive
 }
 
 // A stage is how much has been measured at a look.
@@ -159,11 +177,11 @@ func (t *trial) stage(look int) stage {
 func (t *trial) sample(ctx context.Context, s stage) (done bool, err error) {
 	for round := range s.pairsEach {
 		for layout := range s.layouts {
-			if layout < len(t.logRatios) && len(t.logRatios[layout]) > round {
+			if layout < len(t.pairs) && len(t.pairs[layout]) > round {
 				continue
 			}
 			// Leave room for the pair to run late.
-			if len(t.logRatios) >= MinLayouts && t.spent+2*time.Duration(t.repeats)*t.cost[t.iterations] > t.Budget {
+			if len(t.pairs) >= MinLayouts && t.spent+2*time.Duration(t.repeats)*t.cost[t.iterations] > t.Budget {
 				return false, nil
 			}
 			p, err := t.runPair(ctx, layout, t.iterations)
@@ -177,23 +195,27 @@ func (t *trial) sample(ctx context.Context, s stage) (done bool, err error) {
 }
 
 func (t *trial) record(layout int, p pair) {
-	if layout == len(t.logRatios) {
-		t.logRatios = append(t.logRatios, nil)
+	if layout == len(t.pairs) {
+		t.pairs = append(t.pairs, nil)
 	}
-	t.logRatios[layout] = append(t.logRatios[layout], math.Log(p.seconds(work)/p.seconds(base)))
+	t.pairs[layout] = append(t.pairs[layout], p)
 	for side := range t.runs {
 		t.runs[side].Runs = append(t.runs[side].Runs, p.runs[side])
 	}
 }
 
-// estimate reports false if a side has no time to compare.
-func (t *trial) estimate() (benchstats.Estimate, bool) {
-	medians := make([]float64, len(t.logRatios))
-	for layout, logs := range t.logRatios {
-		medians[layout] = benchstats.Median(logs)
-		if math.IsNaN(medians[layout]) || math.IsInf(medians[layout], 0) {
-			return benchstats.Estimate{}, false
+// estimate reports false if a side has no cost above 0 to compare.
+func (t *trial) estimate(m results.Metric) (benchstats.Estimate, bool) {
+	medians := make([]float64, len(t.pairs))
+	for layout, pairs := range t.pairs {
+		logs := make([]float64, len(pairs))
+		for i, p := range pairs {
+			logs[i] = math.Log(m.Cost(p.runs[work]) / m.Cost(p.runs[base]))
+			if math.IsNaN(logs[i]) || math.IsInf(logs[i], 0) {
+				return benchstats.Estimate{}, false
+			}
 		}
+		medians[layout] = benchstats.Median(logs)
 	}
 	return benchstats.Paired(medians), true
 }
@@ -223,7 +245,7 @@ func (t *trial) lastLook(e benchstats.Estimate, alpha float64) results.Row {
 	}
 	budget := time.Duration(math.Ceil(row.Needs*max(t.spent, t.Budget).Seconds())) * time.Second
 	row.Note = fmt.Sprintf("needs about %g times as long: --budget %v", row.Needs, budget)
-	if layouts := int(math.Ceil(row.Needs * float64(len(t.logRatios)))); layouts > t.Layouts {
+	if layouts := int(math.Ceil(row.Needs * float64(len(t.pairs)))); layouts > t.Layouts {
 		row.Note += fmt.Sprintf(" --layouts %d", layouts)
 	}
 	return row

@@ -62,7 +62,7 @@ func (m *model) Run(_ context.Context, layout int, name, benchtime string, count
 }
 
 func settings(seed uint64) Settings {
-	return Settings{0.03, 0.05, DefaultBudget, DefaultBenchtime, DefaultLayouts, rand.New(rand.NewPCG(seed, 0))}
+	return Settings{0.03, 0.05, DefaultBudget, DefaultBenchtime, DefaultLayouts, rand.New(rand.NewPCG(seed, 0)), nil}
 }
 
 // fork gives a side a stream of its own: the two link at once.
