@@ -100,7 +100,7 @@ func TestGetTargets(t *testing.T) {
 
 func TestWorkloadRequests(t *testing.T) {
 	props.Test(t, amounts.Requests[*corev1.Pod]{
-		Build: k8s.Pod[*corev1.Pod], PodLevel: true, Shape: props.Shape{MaxItems: 3},
+		Build: k8s.Pod[*corev1.Pod, amounts.Pod], PodLevel: true, Shape: props.Shape{MaxItems: 3},
 		Request: func(pod *corev1.Pod) (props.Resources, error) {
 			podSet := kueue.PodSet{Count: 1, Template: corev1.PodTemplateSpec{Spec: pod.Spec}}
 			total := workload.NewInfo(&kueue.Workload{Spec: kueue.WorkloadSpec{PodSets: []kueue.PodSet{podSet}}}).TotalRequests[0].Requests

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/amounts"
@@ -14,16 +15,17 @@ import (
 
 // A Model is what [Core] converts.
 type Model interface {
-	cluster.Cluster | props.Offer | props.Preemption | props.Batch | ranking.Candidates | amounts.Pod | events.Objects
+	cluster.Cluster | props.Offer | props.Preemption | props.Batch | ranking.Candidates | amounts.Pod | events.Objects | events.History
 }
 
 // Core converts a model into Nodes and Pods, the PriorityClasses and RuntimeClasses
 // that those need, and a PodDisruptionBudget for each protected task.
 //
 // A request becomes the last pod, "pending". What a node uses or reserves becomes a
-// pod that runs there. Priorities above 10⁹ are lowered, in a way that keeps their
-// order. Whole devices are counted as example.com/device; it panics at a shared one.
-// Queues and gangs have no core kind: see [Volcano] and [Kueue].
+// pod that runs there. A history becomes the objects that exist at its end. Priorities
+// above 10⁹ are lowered, in a way that keeps their order. Whole devices are counted
+// as example.com/device; it panics at a shared one. Queues and gangs have no core
+// kind: see [Volcano] and [Kueue].
 func Core[M Model](model M) (o Objects) {
 	switch m := any(model).(type) {
 	case cluster.Cluster:
@@ -52,6 +54,8 @@ func Core[M Model](model M) (o Objects) {
 		o.addTasks(nil, m.Pods)
 	case amounts.Pod:
 		o.addPod(pod{Pod: m, name: "pod"})
+	case events.History:
+		return Core(m.Objects())
 	case events.Objects:
 		for _, n := range m.Nodes {
 			o.add(eventNode(n))
@@ -59,6 +63,24 @@ func Core[M Model](model M) (o Objects) {
 		for _, p := range m.Pods {
 			o.addPod(eventPod(p))
 		}
+	}
+	return o
+}
+
+// Pods lists pods of your own type, such as those of [DrawPod], after the
+// PriorityClasses that they name. It is how a [props.Comparator] prints YAML.
+func Pods[T any](pods []T) (o Objects) {
+	for _, p := range pods {
+		made := convert[fields](p)
+		made["apiVersion"], made["kind"] = apiVersions["Pod"], "Pod" // clients leave these empty
+		spec := convert[struct {
+			PriorityClassName string
+			Priority          int32
+		}](made["spec"])
+		if name := spec.PriorityClassName; name != "" && !strings.HasPrefix(name, "system-") {
+			o.add(priorityClass(name, spec.Priority))
+		}
+		o.add(made)
 	}
 	return o
 }

@@ -2,13 +2,16 @@
 // types. It imports no k8s.io module: it writes JSON and unmarshals that into the
 // type that you name, so it fits every version.
 //
-// [Pod], [Node] and [ResourceList] convert one value, and can be a suite's Build.
+// [Pod], [Node] and [ResourceList] convert one value. As a suite's Build, the first
+// two need both of their types named: k8s.Pod[*corev1.Pod, amounts.Pod].
+//
 // [Core], [Volcano] and [Kueue] convert a whole model into [Objects], from which
 // [All] takes those of one type. Objects print as YAML, so
 //
 //	props.Print(k8s.Volcano)
 //
-// adds to each failure a manifest for a bug report. [DrawPod] is a generator of pods.
+// adds to each failure a manifest for a bug report. [DrawPod] is a generator of pods,
+// and [Pods] prints those.
 //
 // # Names and units
 //

@@ -14,7 +14,8 @@ const kueueAPI = "kueue.x-k8s.io/v1beta2"
 // Kueue converts a cluster's queues and jobs, with one ResourceFlavor, "default".
 // A queue with children becomes a Cohort, and any other a ClusterQueue and a
 // LocalQueue. Each job becomes a Workload with a pod set for each pod. It is
-// admitted if a pod runs, and then has only the pods that do.
+// admitted if a pod runs, and then has only the pods that do. A cluster without
+// queues gets one, "default", which is guaranteed all that the nodes have.
 //
 // A guarantee is nominal quota, and a limit is a limit on borrowing. Kueue looks at
 // no nodes, and a queue at the top borrows nothing, so the Shape should have
@@ -25,6 +26,9 @@ func Kueue(c cluster.Cluster) (o Objects) {
 	addTo(all, c.Demand(""))
 	resources := slices.Sorted(maps.Keys(all))
 	o.add(object("ResourceFlavor", "default", 0))
+	if len(c.Queues) == 0 {
+		c.Queues = []cluster.Queue{{Name: "default", Weight: 1, Guarantee: c.Total()}}
+	}
 	for _, q := range c.Queues {
 		spec := fields{"fairSharing": fields{"weight": strconv.FormatInt(q.Weight, 10)}}.with("resourceGroups", resourceGroups(c, q, resources))
 		if len(c.Children(q.Name)) > 0 {

@@ -24,7 +24,7 @@ func Node[T any, M props.Node | cluster.Node | events.Node | ranking.Node](model
 	case events.Node:
 		o = eventNode(m)
 	}
-	return decode[T](o)
+	return convert[T](o)
 }
 
 func node(name string, capacity props.Resources, modelLabels map[string]string) fields {
@@ -32,6 +32,14 @@ func node(name string, capacity props.Resources, modelLabels map[string]string) 
 	o, room := object("Node", name, 0), resourceList(capacity).with("pods", maxPods)
 	o.in("metadata")["labels"] = labels(modelLabels).with("kubernetes.io/hostname", name)
 	return o.with("status", fields{"capacity": room, "allocatable": room, "conditions": []fields{{"type": "Ready", "status": "True"}}})
+}
+
+// cordoned marks an unschedulable node as kubectl cordon and the node controller do.
+func cordoned(node fields, unschedulable bool) fields {
+	if unschedulable {
+		node["spec"] = fields{"unschedulable": true, "taints": []fields{{"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}}}
+	}
+	return node
 }
 
 // deviceResource counts whole devices.
@@ -45,7 +53,7 @@ func clusterNode(n cluster.Node) fields {
 			capacity[deviceResource]++
 		}
 	}
-	return node(n.Name, capacity, n.Labels)
+	return cordoned(node(n.Name, capacity, n.Labels), n.Unschedulable)
 }
 
 func eventNode(n events.Node) fields {
@@ -53,7 +61,7 @@ func eventNode(n events.Node) fields {
 	if n.Zone != "" {
 		zone["zone"] = n.Zone
 	}
-	o := node(n.Name, n.Capacity, zone).with("spec", fields{}.with("unschedulable", n.Unschedulable))
+	o := cordoned(node(n.Name, n.Capacity, zone), n.Unschedulable)
 	identify(o, n.UID, n.Version)
 	return o
 }

@@ -1,6 +1,7 @@
 package k8s
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -33,17 +34,18 @@ func All[T any](objects Objects) (all []T) {
 	}
 	for _, item := range objects.items {
 		if item["kind"] == t.Name() {
-			all = append(all, decode[T](item))
+			all = append(all, convert[T](item))
 		}
 	}
 	return all
 }
 
-// add leaves out the objects that are there already, such as a class that pods share.
+// add leaves out a class that is there already.
 func (o *Objects) add(items ...fields) {
 	for _, item := range items {
-		same := func(other fields) bool { return other.in("metadata")["uid"] == item.in("metadata")["uid"] }
-		if item["kind"] == "Pod" || !slices.ContainsFunc(o.items, same) {
+		kind := item["kind"]
+		same := func(other fields) bool { return other["kind"] == kind && other.name() == item.name() }
+		if shared := kind == "PriorityClass" || kind == "RuntimeClass"; !shared || !slices.ContainsFunc(o.items, same) {
 			o.items = append(o.items, item)
 		}
 	}
@@ -60,6 +62,8 @@ func (f fields) in(key string) fields {
 	return f[key].(fields)
 }
 
+func (f fields) name() string { return f.in("metadata")["name"].(string) }
+
 // with sets a key, unless the value is empty.
 func (f fields) with(key string, value any) fields {
 	v := reflect.ValueOf(value)
@@ -69,15 +73,18 @@ func (f fields) with(key string, value any) fields {
 	return f
 }
 
-func decode[T any](f fields) (value T) {
-	text, err := json.Marshal(f)
+// convert gives a value another type, by way of JSON.
+func convert[T any](from any) (to T) {
+	text, err := json.Marshal(from)
 	if err == nil {
-		err = json.Unmarshal(text, &value)
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		err = decoder.Decode(&to)
 	}
 	if err != nil {
-		panic(fmt.Errorf("k8s: cannot make a %T: %w", value, err))
+		panic(fmt.Errorf("k8s: cannot make a %T: %w", to, err))
 	}
-	return value
+	return to
 }
 
 func object(kind, name string, created int64) fields {

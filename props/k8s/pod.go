@@ -25,7 +25,7 @@ func Pod[T any, M props.Task | amounts.Pod | events.Pod](model M) T {
 	case events.Pod:
 		p = eventPod(m)
 	}
-	return decode[T](p.object())
+	return convert[T](p.object())
 }
 
 // DrawPod draws a pod that waits, for the Gen of a [props.Comparator], say. It is
@@ -40,7 +40,7 @@ func DrawPod[T any](s *draw.Source) T {
 	}
 	p := pod{name: s.PodName(), created: s.Int64(0, 5), priority: draw.OneOf[int32](s, 0, 0, 0, 1, 1000, -10, maxPriority)}
 	p.Init, p.Containers = containers("init", 0), containers("c", 1)
-	return decode[T](p.object())
+	return convert[T](p.object())
 }
 
 // A pod has all that any model says of one.
@@ -152,7 +152,7 @@ func containers(models []amounts.Container) (list []fields) {
 // classes are those without which the API server refuses the pod's priority and overhead.
 func (p pod) classes() (classes []fields) {
 	if p.priority != 0 {
-		classes = append(classes, object("PriorityClass", priorityClassName(p.priority), 0).with("value", p.priority))
+		classes = append(classes, priorityClass(priorityClassName(p.priority), p.priority))
 	}
 	if name := p.runtimeClassName(); name != "" {
 		overhead := fields{"podFixed": resourceList(p.Overhead)}
@@ -163,6 +163,12 @@ func (p pod) classes() (classes []fields) {
 
 // maxPriority is the highest that a user's class may have.
 const maxPriority = 1_000_000_000
+
+func priorityClass(name string, value int32) fields {
+	class := object("PriorityClass", name, 0)
+	class["value"] = value
+	return class
+}
 
 func priorityClassName(priority int32) string {
 	if priority == 0 {
@@ -181,7 +187,7 @@ func (p pod) runtimeClassName() string {
 // budget forbids the pod's eviction. It selects the pod by a label, which it adds.
 func budget(pod fields) fields {
 	const label = "app.kubernetes.io/name"
-	name := pod.in("metadata")["name"].(string)
+	name := pod.name()
 	pod.in("metadata").in("labels")[label] = name
 	return namespaced("PodDisruptionBudget", name, 0).
 		with("spec", fields{"minAvailable": 1, "selector": fields{"matchLabels": fields{label: name}}}).

@@ -25,7 +25,7 @@ func native(name string) bool {
 }
 
 // ResourceList converts amounts into your ResourceList. An amount of 0 stays listed.
-func ResourceList[T any](amounts props.Resources) T { return decode[T](resourceList(amounts)) }
+func ResourceList[T any](amounts props.Resources) T { return convert[T](resourceList(amounts)) }
 
 func resourceList(amounts props.Resources) fields {
 	list := fields{}

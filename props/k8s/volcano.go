@@ -22,7 +22,7 @@ const volcanoAPI = "scheduling.volcano.sh/v1beta1"
 // the annotation that Volcano reads; nodes lack the device plugin's annotations.
 func Volcano(c cluster.Cluster) (o Objects) {
 	for _, n := range c.Nodes {
-		o.add(node(n.Name, n.Capacity, n.Labels))
+		o.add(cordoned(node(n.Name, n.Capacity, n.Labels), n.Unschedulable))
 	}
 	o.add(volcanoQueue(cluster.Queue{Name: "root"}, nil))
 	if len(c.Queues) == 0 {

@@ -8,42 +8,33 @@ import (
 	"strings"
 )
 
-// String returns the objects as YAML for kubectl. It is one List, which unlike a
-// stream of documents may be indented, as it is in the log of a test.
+// String returns the objects as YAML for kubectl create. It is one List, which
+// unlike a stream of documents may be indented, as it is in the log of a test.
 func (o Objects) String() string {
-	return strings.Join(yamlLines(fields{"apiVersion": "v1", "kind": "List", "items": o.items}), "\n")
+	list := fields{"apiVersion": "v1", "kind": "List"}.with("items", o.items)
+	return strings.Join(yamlLines(convert[any](list)), "\n")
 }
 
+// yamlLines takes a value as encoding/json decodes it.
 func yamlLines(value any) (lines []string) {
 	switch value := value.(type) {
-	case fields:
+	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			inner := yamlLines(value[key])
-			switch nested := value[key].(type) {
-			case fields:
-				if len(nested) > 0 {
-					lines = append(append(lines, scalar(key)+":"), indent(inner, "  ")...)
-					continue
-				}
-			case []fields:
-				if len(nested) > 0 {
-					lines = append(append(lines, scalar(key)+":"), inner...)
-					continue
-				}
+			if object, _ := value[key].(map[string]any); len(object) > 0 {
+				lines = append(append(lines, scalar(key)+":"), indent(inner, "  ")...)
+			} else if list, _ := value[key].([]any); len(list) > 0 {
+				lines = append(append(lines, scalar(key)+":"), inner...)
+			} else {
+				lines = append(lines, scalar(key)+": "+inner[0])
 			}
-			lines = append(lines, scalar(key)+": "+inner[0])
 		}
-		if lines == nil {
-			return []string{"{}"}
-		}
-	case []fields:
+	case []any:
 		for _, item := range value {
 			lines = append(lines, indent(yamlLines(item), "- ")...)
 		}
-		if lines == nil {
-			return []string{"[]"}
-		}
-	default:
+	}
+	if lines == nil {
 		return []string{scalar(value)}
 	}
 	return lines
@@ -66,6 +57,6 @@ func scalar(value any) string {
 	if word, ok := value.(string); ok && plainWord.MatchString(word) && !reservedWord.MatchString(word) {
 		return word
 	}
-	text, _ := json.Marshal(value) // it is a string, a number, a flag or a list of strings
+	text, _ := json.Marshal(value) // it came from JSON
 	return string(text)
 }
