@@ -2,7 +2,7 @@
 // leave a node so that a waiting pod fits, and on which node that costs least.
 // docs/kernels/kube.md defines them.
 //
-// Build a [Node] for each node and a [Preemptor] for the waiting pod. Then
+// Load a [Node] for each node and a [Preemptor] for the waiting pod. Then
 // [Preemptor.AppendPlan] answers for a whole cluster. Its two halves are there
 // too, for a scheduler that runs filters of its own between them:
 // [Preemptor.AppendVictims] and [PickNode].
@@ -21,7 +21,7 @@
 //
 // # Goroutines
 //
-// Goroutines may share a [Candidate], and a Node that none of them resets. A
+// Goroutines may share a [Candidate], and a Node that none of them loads. A
 // Preemptor holds scratch memory, and belongs to one goroutine at a time.
 package kube
 
@@ -42,6 +42,9 @@ func checkColumns(columns int) error {
 }
 
 func checkItems(count int, what string) error {
+	if count < 0 {
+		return fmt.Errorf("%w: %d %s", kernels.ErrOutOfRange, count, what)
+	}
 	if count > kernels.MaxItems {
 		return fmt.Errorf("%w: more than MaxItems (%d) %s", kernels.ErrTooLarge, kernels.MaxItems, what)
 	}

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -8,58 +9,57 @@ import (
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// A Candidate is what preemption would do to one node. The zero Candidate has
-// no victims, and is never picked.
+// A Candidate is what preemption would do to one node, reduced to the keys that
+// [PickNode] compares. The zero Candidate has no victims, and is never picked.
 type Candidate struct {
-	violations uint64
-	victims    int
-
-	// Each victim's priority, plus 2³¹. The first few are padded with zeros, so
-	// that summing them takes no branch on their number.
-	first [4]uint64
-	rest  []uint64
-
-	highest []rank // the victims of the first one's priority
-}
-
-// reset leaves c without victims, and keeps its memory.
-func (c *Candidate) reset(violations uint64) {
-	*c = Candidate{violations: violations, rest: c.rest[:0], highest: c.highest[:0]}
-}
-
-func (c *Candidate) add(victim rank) {
-	priority := math.MaxUint32 - victim.depth()
-	if c.victims < len(c.first) {
-		c.first[c.victims] = priority
-	} else {
-		c.rest = append(c.rest, priority)
-	}
-	c.victims++
-	if priority == c.first[0] {
-		c.highest = append(c.highest, victim)
-	}
+	violations  uint64
+	prioritySum uint64 // of each victim's priority + 2³¹
+	victims     int
+	top         rank // of the most important victim
 }
 
 // NewCandidate returns the candidate that evicts victims, of which there must be
 // at least one, in order of falling priority. Violations is how many of them a
-// disruption budget protects. It refuses anything else with
-// [kernels.ErrOutOfRange], and more than [kernels.MaxItems] victims with
-// [kernels.ErrTooLarge].
+// disruption budget protects. It keeps nothing of victims, and does not allocate.
+//
+// It refuses anything else with [kernels.ErrOutOfRange], and more than
+// [kernels.MaxItems] victims with [kernels.ErrTooLarge].
 func NewCandidate(violations int64, victims []Importance) (Candidate, error) {
-	if err := checkItems(len(victims), "victims"); err != nil {
-		return Candidate{}, err
+	sum, valid := prioritySum(victims)
+	if !valid || violations < 0 {
+		return Candidate{}, errCandidate(violations, victims)
 	}
-	if violations < 0 || len(victims) == 0 {
-		return Candidate{}, fmt.Errorf("%w: %d violations among %d victims", kernels.ErrOutOfRange, violations, len(victims))
+	return Candidate{uint64(violations), sum, len(victims), mostImportant(victims)}, nil
+}
+
+// prioritySum also reports whether a candidate may have these victims.
+func prioritySum(victims []Importance) (sum uint64, valid bool) {
+	above, falls := int64(math.MaxInt32), int64(0)
+	for i := range victims {
+		priority := int64(victims[i].Priority)
+		sum, falls, above = sum+uint64(priority), falls|(above-priority), priority
 	}
-	c := Candidate{violations: uint64(violations)}
-	for i, victim := range victims {
-		if i > 0 && victim.Priority > victims[i-1].Priority {
-			return Candidate{}, fmt.Errorf("%w: victim %d has a higher priority than the one before it", kernels.ErrOutOfRange, i)
+	return sum + uint64(len(victims))<<31, falls >= 0 && uint(len(victims)-1) < kernels.MaxItems
+}
+
+func mostImportant(victims []Importance) rank {
+	top := victims[0].rank()
+	for i := 1; i < len(victims) && victims[i].Priority == victims[0].Priority; i++ {
+		if r := victims[i].rank(); r.before(top) {
+			top = r
 		}
-		c.add(victim.rank())
 	}
-	return c, nil
+	return top
+}
+
+func errCandidate(violations int64, victims []Importance) error {
+	err := fmt.Errorf("%w: %d violations among %d victims", kernels.ErrOutOfRange, violations, len(victims))
+	for i := len(victims) - 1; i > 0; i-- {
+		if victims[i].Priority > victims[i-1].Priority {
+			err = fmt.Errorf("%w: victim %d has a higher priority than the one before it", kernels.ErrOutOfRange, i)
+		}
+	}
+	return cmp.Or(checkItems(len(victims), "victims"), err)
 }
 
 // PickNode returns the index of the candidate that costs least, or -1 if there
@@ -72,68 +72,70 @@ func NewCandidate(violations int64, victims []Importance) (Candidate, error) {
 //  5. a later start of the most important victim;
 //  6. a lower index.
 func PickNode(candidates []Candidate) int {
-	best := -1
-	least := cost{violations: math.MaxUint64} // above any candidate's
+	node, best := -1, Candidate{}
 	for i := range candidates {
-		c := &candidates[i]
-		sum := c.first[0] + c.first[1] + c.first[2] + c.first[3]
-		if least.rulesOut(c, sum) || c.victims == 0 {
-			continue
+		if candidates[i].beats(&best) {
+			node, best = i, candidates[i]
 		}
-		for _, priority := range c.rest {
-			sum += priority
-		}
-		if c.violations == least.violations && c.first[0] == least.priority && !least.losesTie(sum, c) {
-			continue
-		}
-		best, least.violations, least.priority = i, c.violations, c.first[0]
-		least.prioritySum, least.victims, least.top = sum, c.victims, mostImportant(c.highest)
 	}
-	return best
+	return node
 }
 
-// A cost is the five keys of the best candidate so far. Those of any other are
-// computed only as far as it takes to rule it out.
-type cost struct {
-	violations  uint64
-	priority    uint64
-	prioritySum uint64
-	victims     int
-	top         rank
+// PickNodeFunc is [PickNode] on the candidates that [NewCandidate] would make of
+// what candidate returns. It is called once for each index, in order, and may
+// return the same buffer each time. This takes no memory, and is faster, since it
+// reads a victim's start only where the other keys do not rule the node out.
+//
+// It refuses what NewCandidate does, and more than [kernels.MaxNodes] candidates
+// with [kernels.ErrTooLarge]. The index is then -1.
+func PickNodeFunc(candidates int, candidate func(i int) (violations int64, victims []Importance, err error)) (int, error) {
+	if candidates > kernels.MaxNodes {
+		return -1, errTooManyNodes
+	}
+	if err := checkItems(candidates, "candidates"); err != nil {
+		return -1, err
+	}
+	node, best := -1, Candidate{}
+	for i := range candidates {
+		violations, victims, err := candidate(i)
+		if err != nil {
+			return -1, fmt.Errorf("candidate %d: %w", i, err)
+		}
+		sum, valid := prioritySum(victims)
+		if !valid || violations < 0 {
+			return -1, fmt.Errorf("candidate %d: %w", i, errCandidate(violations, victims))
+		}
+		if node >= 0 && best.rulesOut(uint64(violations), depthOf(victims[0].Priority), sum) {
+			continue
+		}
+		if c := (Candidate{uint64(violations), sum, len(victims), mostImportant(victims)}); c.beats(&best) {
+			node, best = i, c
+		}
+	}
+	return node, nil
 }
 
-// rulesOut reports whether k is less than c by the first three keys, given a
-// floor under the sum of c. They are compared as one long number, since branches
-// on each would be mispredicted.
-func (k *cost) rulesOut(c *Candidate, sum uint64) bool {
-	_, borrow := bits.Sub64(k.prioritySum, sum, 0)
-	_, borrow = bits.Sub64(k.priority, c.first[0], borrow)
-	_, borrow = bits.Sub64(k.violations, c.violations, borrow)
+// rulesOut reports whether c costs less than another candidate by the first three
+// keys. They are compared as one long number, since branches on each would be
+// mispredicted.
+func (c *Candidate) rulesOut(violations, depth, prioritySum uint64) bool {
+	_, borrow := bits.Sub64(c.prioritySum, prioritySum, 0)
+	_, borrow = bits.Sub64(depth, c.top.depth(), borrow)
+	_, borrow = bits.Sub64(c.violations, violations, borrow)
 	return borrow != 0
 }
 
-// losesTie compares with a candidate by the last three keys.
-func (k *cost) losesTie(sum uint64, c *Candidate) bool {
-	if sum != k.prioritySum {
-		return sum < k.prioritySum
+// beats reports whether c is picked over a candidate that is listed before it.
+func (c *Candidate) beats(other *Candidate) bool {
+	switch {
+	case c.victims == 0 || other.victims == 0:
+		return c.victims > 0
+	case other.rulesOut(c.violations, c.top.depth(), c.prioritySum):
+		return false
+	case c.rulesOut(other.violations, other.top.depth(), other.prioritySum):
+		return true
+	case c.victims != other.victims:
+		return c.victims < other.victims
 	}
-	if c.victims != k.victims {
-		return c.victims < k.victims
-	}
-	for _, victim := range c.highest {
-		if !k.top.before(victim) {
-			return false
-		}
-	}
-	return true
-}
-
-func mostImportant(pods []rank) rank {
-	top := pods[0]
-	for i := 1; i < len(pods); i++ {
-		if pods[i].before(top) {
-			top = pods[i]
-		}
-	}
-	return top
+	return other.top.before(c.top)
 }

@@ -3,7 +3,9 @@ package kube
 import (
 	"cmp"
 	"fmt"
+	"math"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/order"
 )
@@ -23,15 +25,11 @@ type Preemptor struct {
 	bucketEnds []int
 	bucketSums []int64 // by bucket, then by shortage
 	victims    []int
-	contenders [2]Candidate // the best node so far, and the next
 	sorter     order.Sorter
 }
 
-// NewPreemptor returns a preemptor with copies of its request and of budgets,
-// which gives how many more evictions each disruption budget allows.
-//
-// It refuses a negative number with [kernels.ErrOutOfRange], and more than
-// [kernels.MaxResources] or [kernels.MaxItems] budgets with [kernels.ErrTooLarge].
+// NewPreemptor returns a preemptor with copies of its request and of budgets, as
+// [Preemptor.Load] takes them.
 func NewPreemptor(priority int32, request, budgets []int64) (*Preemptor, error) {
 	p := new(Preemptor)
 	if err := p.Reset(priority, request, budgets); err != nil {
@@ -40,21 +38,44 @@ func NewPreemptor(priority int32, request, budgets []int64) (*Preemptor, error) 
 	return p, nil
 }
 
-// Reset is [NewPreemptor] in the memory that p already has.
+// Reset is [Preemptor.Load] from a slice, except that a refusal leaves p as it was.
 func (p *Preemptor) Reset(priority int32, request, budgets []int64) error {
-	err := cmp.Or(
-		checkColumns(len(request)),
-		checkItems(len(budgets), "budgets"),
-		checkAmounts(request, "request"),
-		checkAmounts(budgets, "budgets"),
-	)
-	if err != nil {
+	if err := cmp.Or(checkPreemptor(request, len(budgets)), checkAmounts(budgets, "budgets")); err != nil {
 		return err
 	}
-	p.priority = priority
-	p.request = append(p.request[:0], request...)
-	p.budgets = append(p.budgets[:0], budgets...)
-	return nil
+	return p.Load(priority, request, len(budgets), func(i int) (int64, error) { return budgets[i], nil })
+}
+
+// Load makes p another waiting pod. Allowed returns how many more evictions a
+// disruption budget allows.
+//
+// It refuses a negative number with [kernels.ErrOutOfRange], and more than
+// [kernels.MaxResources] or [kernels.MaxItems] budgets with [kernels.ErrTooLarge].
+// Then p is as the zero Preemptor.
+func (p *Preemptor) Load(priority int32, request []int64, budgets int, allowed func(budget int) (int64, error)) error {
+	err := checkPreemptor(request, budgets)
+	if err == nil {
+		p.priority, p.request = priority, append(p.request[:0], request...)
+		err = p.loadBudgets(budgets, allowed)
+	}
+	if err != nil {
+		p.priority, p.request, p.budgets = 0, p.request[:0], p.budgets[:0]
+	}
+	return err
+}
+
+func checkPreemptor(request []int64, budgets int) error {
+	return cmp.Or(checkColumns(len(request)), checkItems(budgets, "budgets"), checkAmounts(request, "request"))
+}
+
+func (p *Preemptor) loadBudgets(budgets int, allowed func(budget int) (int64, error)) (err error) {
+	p.budgets = scratch.Resized(p.budgets, budgets)
+	for i := range p.budgets {
+		if p.budgets[i], err = allowed(i); err != nil {
+			return fmt.Errorf("budget %d: %w", i, err)
+		}
+	}
+	return checkAmounts(p.budgets, "budgets")
 }
 
 // A Status says whether preemption can help on a node.
@@ -121,26 +142,28 @@ func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
 	if len(nodes) > kernels.MaxNodes {
 		return dst, plan, errTooManyNodes
 	}
-	best, next := &p.contenders[0], &p.contenders[1]
-	best.reset(0)
+	var best Candidate
 	for i, node := range nodes {
 		if !p.knowsBudgetsOf(node) {
 			return dst, Plan{Node: -1}, kernels.ErrOutOfRange
 		}
 		var outcome Outcome
 		p.victims, outcome = p.appendVictims(p.victims[:0], node)
-		next.set(node, p.victims, outcome.Violations)
-		if PickNode(p.contenders[:]) == 1 {
-			best.set(node, p.victims, outcome.Violations)
-			plan, victims = Plan{i, outcome.Violations}, append(victims[:len(dst)], p.victims...)
+		if c := node.candidate(p.victims, outcome.Violations); c.beats(&best) {
+			best, plan, victims = c, Plan{i, outcome.Violations}, append(victims[:len(dst)], p.victims...)
 		}
 	}
 	return victims, plan, nil
 }
 
-func (c *Candidate) set(node *Node, victims []int, violations int) {
-	c.reset(uint64(violations))
-	for _, pod := range victims {
-		c.add(node.rank(pod))
+// candidate returns the keys of evicting victims, which are in order of importance.
+func (n *Node) candidate(victims []int, violations int) Candidate {
+	if len(victims) == 0 {
+		return Candidate{}
 	}
+	c := Candidate{violations: uint64(violations), victims: len(victims), top: n.rank(victims[0])}
+	for _, pod := range victims {
+		c.prioritySum += math.MaxUint32 - n.rank(pod).depth()
+	}
+	return c
 }

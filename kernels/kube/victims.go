@@ -101,14 +101,14 @@ func (p *Preemptor) markProtected(n *Node) {
 	tier, class, depth := p.tier, n.class, depthOf(p.priority)
 	for _, s := range n.budgets {
 		draws := n.draws[s.start:s.end]
-		allowed := int(min(p.budgets[draws[0].budget], int64(len(draws))))
+		allowed := int(min(p.budgets[draws[0].budget()], int64(len(draws))))
 		if allowed == len(draws) {
 			continue
 		}
 		candidates := p.evicted[:0]
 		for _, d := range draws {
-			if class[d.pod]>>1 > depth {
-				candidates = append(candidates, int(d.pod))
+			if class[d.pod()]>>1 > depth {
+				candidates = append(candidates, d.pod())
 			}
 		}
 		if allowed < len(candidates) {

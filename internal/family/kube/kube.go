@@ -39,6 +39,7 @@ var pickNode = &family.Def[kuberef.PickNodeIn, kuberef.PickNodeOut]{
 	Bind:      bindPickNode,
 	Generate:  drawPickNode,
 	Laws:      pickLaws,
+	Checks:    []family.Check[kuberef.PickNodeIn, kuberef.PickNodeOut]{{Of: "NewCandidate and PickNode", Run: checkCandidates}},
 	Permits:   permitsNode,
 }
 
@@ -52,10 +53,14 @@ type builder struct {
 
 func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
 
-// newBuilder makes a column for each resource that a case names.
-func newBuilder(in kuberef.VictimsIn) *builder {
+// resourcesOf lists the resources that a case names.
+func resourcesOf(in kuberef.VictimsIn) []string {
 	requests := lists.Map(in.Pods, func(pod kuberef.Pod) kuberef.Resources { return pod.Request })
-	columns, err := resource.NewColumns(lists.Keys(append(requests, in.Allocatable, in.Preemptor.Request)...)...)
+	return lists.Keys(append(requests, in.Allocatable, in.Preemptor.Request)...)
+}
+
+func newBuilder(in kuberef.VictimsIn) *builder {
+	columns, err := resource.NewColumns(resourcesOf(in)...)
 	if cells := columns.Len() * len(in.Pods); cells > kube.MaxCells { // before they are made
 		err = fmt.Errorf("%w: %d amounts are past MaxCells (%d)", kernels.ErrTooLarge, cells, kube.MaxCells)
 	}
@@ -70,19 +75,24 @@ func (b *builder) vector(amounts kuberef.Resources) []int64 {
 	return slices.Clone(lists.TrimZeros(vector))
 }
 
-func (b *builder) priority(priority int64) int32 {
-	if priority != int64(int32(priority)) {
-		b.fail(fmt.Errorf("%w: priority %d is not an int32", kernels.ErrOutOfRange, priority))
+func isInt32(priority int64) bool { return priority == int64(int32(priority)) }
+
+func errPriority(priority int64) error {
+	return fmt.Errorf("%w: priority %d is not an int32", kernels.ErrOutOfRange, priority)
+}
+
+func importance(priority int64, start *int64) kube.Importance {
+	if start == nil {
+		return kube.Importance{Priority: int32(priority)}
 	}
-	return int32(priority)
+	return kube.Importance{Priority: int32(priority), Started: true, Start: *start}
 }
 
 func (b *builder) importance(priority int64, start *int64) kube.Importance {
-	importance := kube.Importance{Priority: b.priority(priority), Started: start != nil}
-	if importance.Started {
-		importance.Start = *start
+	if !isInt32(priority) {
+		b.fail(errPriority(priority))
 	}
-	return importance
+	return importance(priority, start)
 }
 
 func (b *builder) node(in kuberef.VictimsIn) *kube.Node {
@@ -95,7 +105,7 @@ func (b *builder) node(in kuberef.VictimsIn) *kube.Node {
 }
 
 func (b *builder) preemptor(in kuberef.VictimsIn) *kube.Preemptor {
-	preemptor, err := kube.NewPreemptor(b.priority(in.Preemptor.Priority), b.vector(in.Preemptor.Request), in.Budgets)
+	preemptor, err := kube.NewPreemptor(b.importance(in.Preemptor.Priority, nil).Priority, b.vector(in.Preemptor.Request), in.Budgets)
 	b.fail(err)
 	return preemptor
 }
@@ -109,6 +119,14 @@ func bindVictims(in kuberef.VictimsIn, _ isa.Set) (call family.Call[kuberef.Vict
 	if b.err != nil {
 		return call, b.err
 	}
+	call = victimsCall(preemptor, node)
+	if err := call.Run(); err != nil {
+		return call, fmt.Errorf("%w: a pod names a budget that is not listed", err)
+	}
+	return call, nil
+}
+
+func victimsCall(preemptor *kube.Preemptor, node *kube.Node) (call family.Call[kuberef.VictimsOut]) {
 	var victims []int
 	var outcome kube.Outcome
 	call.Run = func() (err error) {
@@ -118,32 +136,54 @@ func bindVictims(in kuberef.VictimsIn, _ isa.Set) (call family.Call[kuberef.Vict
 	call.Out = func() kuberef.VictimsOut {
 		return kuberef.VictimsOut{Status: kuberef.Status(outcome.Status.String()), Victims: slices.Clone(victims), Violations: outcome.Violations}
 	}
-	if err := call.Run(); err != nil {
-		return call, fmt.Errorf("%w: a pod names a budget that is not listed", err)
-	}
-	return call, nil
+	return call
 }
 
+// bindPickNode only changes the victims' type. The call checks them and computes the keys.
 func bindPickNode(in kuberef.PickNodeIn, _ isa.Set) (call family.Call[kuberef.PickNodeOut], err error) {
 	if len(in.Candidates) > kernels.MaxNodes {
 		return call, fmt.Errorf("%w: more than MaxNodes (%d) candidates", kernels.ErrTooLarge, kernels.MaxNodes)
 	}
+	type candidate struct {
+		violations int64
+		victims    []kube.Importance
+	}
 	var b builder
-	candidates := make([]kube.Candidate, len(in.Candidates))
+	candidates := make([]candidate, len(in.Candidates))
 	for i, c := range in.Candidates {
-		victims := lists.Map(c.Victims, func(v kuberef.Victim) kube.Importance { return b.importance(v.Priority, v.Start) })
-		candidates[i], err = kube.NewCandidate(c.Violations, victims)
-		if err = cmp.Or(b.err, err); err != nil {
-			return call, fmt.Errorf("candidate %d: %w", i, err)
+		if candidates[i] = (candidate{c.Violations, b.victims(c)}); b.err != nil {
+			return call, fmt.Errorf("candidate %d: %w", i, b.err)
 		}
 	}
+	call = pickCall(len(candidates), func(i int) (int64, []kube.Importance, error) {
+		return candidates[i].violations, candidates[i].victims, nil
+	})
+	return call, call.Run()
+}
+
+func (b *builder) victims(c kuberef.Candidate) []kube.Importance {
+	return lists.Map(c.Victims, func(v kuberef.Victim) kube.Importance { return b.importance(v.Priority, v.Start) })
+}
+
+func pickCall(candidates int, candidate func(int) (int64, []kube.Importance, error)) (call family.Call[kuberef.PickNodeOut]) {
 	var node int
-	call.Run = func() error {
-		node = kube.PickNode(candidates)
-		return nil
+	call.Run = func() (err error) {
+		node, err = kube.PickNodeFunc(candidates, candidate)
+		return err
 	}
 	call.Out = func() kuberef.PickNodeOut { return kuberef.PickNodeOut{Node: node} }
-	return call, nil
+	return call
+}
+
+// checkCandidates holds the call on stored candidates to the same answer.
+func checkCandidates(t *pickTrial, _ isa.Set) error {
+	var b builder
+	candidates := lists.Map(t.In.Candidates, func(c kuberef.Candidate) kube.Candidate {
+		candidate, err := kube.NewCandidate(c.Violations, b.victims(c))
+		b.fail(err)
+		return candidate
+	})
+	return cmp.Or(b.err, family.Same("node", kube.PickNode(candidates), t.Out.Node))
 }
 
 // permitsNode allows any candidate that ties with the best. Such a one wins once

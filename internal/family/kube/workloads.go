@@ -14,27 +14,27 @@ import (
 var workloads = []family.Workload{
 	{
 		Name: "kube-victims-110", Summary: "the victims among the 110 pods of one node",
-		Elements: 110, Setup: victims.On(victims.Recorded("kube-victims-110")),
+		Elements: 110, Reloads: true, Setup: victimsOp.On(victims.Recorded("kube-victims-110")),
 	},
 	{
 		Name: "kube-victims-110-budgets", Summary: "the victims among 110 pods, half of them under 5 disruption budgets",
-		Elements: 110, Setup: victims.On(victims.Recorded("kube-victims-110-budgets")),
+		Elements: 110, Reloads: true, Setup: victimsOp.On(victims.Recorded("kube-victims-110-budgets")),
 	},
 	{
-		Name: "kube-pick-100", Summary: "the best of 100 nodes with 4 victims each",
-		Elements: 100, Setup: pickNode.On(pickNode.Recorded("kube-pick-100")),
+		Name: "kube-pick-100", Summary: "the keys of 100 nodes from their 4 victims each, and the best node",
+		Elements: 100, Reloads: true, Setup: pickOp.On(pickNode.Recorded("kube-pick-100")),
 	},
 	{
 		Name: "kube-hard-victims", Summary: "the victims on rotating nodes of 110 pods, with 2, 3, 5 and 8 resources and tied or skewed priorities",
-		Elements: 110, HardVariantOf: "kube-victims-110", Setup: victims.On(victims.Generated(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 0) })),
+		Elements: 110, HardVariantOf: "kube-victims-110", Reloads: true, Setup: victimsOp.On(victims.Generated(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 0) })),
 	},
 	{
 		Name: "kube-hard-budgets", Summary: "the victims on such rotating nodes, under 5 disruption budgets",
-		Elements: 110, HardVariantOf: "kube-victims-110-budgets", Setup: victims.On(victims.Generated(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 5) })),
+		Elements: 110, HardVariantOf: "kube-victims-110-budgets", Reloads: true, Setup: victimsOp.On(victims.Generated(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 5) })),
 	},
 	{
-		Name: "kube-hard-pick", Summary: "the best of 100 rotating nodes with 1 to 7 victims, often tied",
-		Elements: 100, HardVariantOf: "kube-pick-100", Setup: pickNode.On(pickNode.Generated(256, func(i int) kuberef.PickNodeIn { return randomCandidates(i, 100) })),
+		Name: "kube-hard-pick", Summary: "the keys and the best of 100 rotating nodes with 1 to 7 victims, often tied",
+		Elements: 100, HardVariantOf: "kube-pick-100", Reloads: true, Setup: pickOp.On(pickNode.Generated(256, func(i int) kuberef.PickNodeIn { return randomCandidates(i, 100) })),
 	},
 	{
 		Name: "kube-plan-500", Summary: "victims and the choice of node over 500 distinct nodes of 30 pods",

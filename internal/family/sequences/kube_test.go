@@ -7,6 +7,7 @@ import (
 
 	"github.com/leanovate/gopter/gen"
 
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/kube"
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
 )
@@ -46,11 +47,19 @@ func (p *kubePair) do(c kubeCall) error {
 		if c.Budgeted {
 			pod.Budgets = []int{0}
 		}
-		err = refusedUnless(c.CPU >= 0, p.load(c.Node, append(pods, pod)))
+		err = refusedUnless(c.CPU >= 0, p.reset(c.Node, append(pods, pod)))
 	case "RemovePod":
-		err = p.load(c.Node, pods[min(len(pods), 1):])
+		err = p.reset(c.Node, pods[min(len(pods), 1):])
+	case "Load": // the pod takes the place of the newer half, and a refusal leaves no room
+		pods = append(pods[:len(pods)/2], kuberef.Pod{Priority: int64(c.Priority), Start: &c.Start, Request: request})
+		in := &p.cases[c.Node]
+		in.Allocatable, in.MaxPods, in.Pods = kuberef.Resources{"cpu": 6 + c.Start}, 4, pods
+		err = refusedUnless(c.CPU >= 0, p.nodes[c.Node].Load([]int64{6 + c.Start}, 4, len(pods), func(i int) (kube.Pod, error) { return kubePod(pods[i]), nil }))
+		if c.CPU < 0 {
+			in.Allocatable, in.MaxPods, in.Pods = nil, 0, nil
+		}
 	case "Drain":
-		err = p.load(c.Node, nil)
+		err = p.reset(c.Node, nil)
 	case "Wait": // Start stands for what the budget allows
 		if err = refusedUnless(c.CPU >= 0, p.preemptor.Reset(c.Priority, []int64{c.CPU}, []int64{c.Start})); c.CPU >= 0 {
 			for i := range p.cases {
@@ -63,16 +72,16 @@ func (p *kubePair) do(c kubeCall) error {
 	return errors.Join(err, planErr, same(got, must(kuberef.Preempt(slices.Values(p.cases)))))
 }
 
-// load gives a node new pods, and the model too unless the node refuses them.
-func (p *kubePair) load(node int, pods []kuberef.Pod) error {
-	var fast []kube.Pod
-	for _, pod := range pods {
-		importance := kube.Importance{Priority: int32(pod.Priority), Started: true, Start: *pod.Start}
-		fast = append(fast, kube.Pod{Importance: importance, Request: []int64{pod.Request["cpu"]}, Budgets: pod.Budgets})
-	}
-	err := p.nodes[node].Reset([]int64{12}, 8, fast)
-	if err == nil {
-		p.cases[node].Pods = pods
+func kubePod(pod kuberef.Pod) kube.Pod {
+	importance := kube.Importance{Priority: int32(pod.Priority), Started: true, Start: *pod.Start}
+	return kube.Pod{Importance: importance, Request: []int64{pod.Request["cpu"]}, Budgets: pod.Budgets}
+}
+
+// reset gives a node new pods, and the model too unless the node refuses them.
+func (p *kubePair) reset(node int, pods []kuberef.Pod) error {
+	err := p.nodes[node].Reset([]int64{12}, 8, lists.Map(pods, kubePod))
+	if in := &p.cases[node]; err == nil {
+		in.Allocatable, in.MaxPods, in.Pods = kuberef.Resources{"cpu": 12}, 8, pods
 	}
 	return err
 }
@@ -80,7 +89,7 @@ func (p *kubePair) load(node int, pods []kuberef.Pod) error {
 func TestKubePreemptor(t *testing.T) {
 	const nodes = 3
 	follow(t, "Preemptor", fields{
-		"Method":   methods("Drain", "AddPod", "AddPod", "AddPod", "RemovePod", "Wait"),
+		"Method":   methods("Drain", "AddPod", "AddPod", "AddPod", "AddPod", "RemovePod", "Load", "Wait"),
 		"Node":     gen.IntRange(0, nodes-1),
 		"Priority": gen.Int32Range(-1, 5),
 		"Start":    gen.Int64Range(0, 2),
