@@ -1,6 +1,7 @@
 package kueue
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -40,45 +41,79 @@ func (t *Tree) SetUsage(queue, slot int, amount int64) error {
 // updates the path to the root, and then what every cohort can lend. An unknown
 // node or slot, or a negative amount, is refused with [kernels.ErrOutOfRange].
 func (t *Tree) SetQuota(node int, q Quota) error {
-	slots := t.Slots()
-	if !t.knows(node, q.Slot) || !q.valid(slots) {
+	if !t.knows(node, q.Slot) || !q.valid(t.Slots()) {
 		return kernels.ErrOutOfRange
 	}
-	var moreLent, moreDrawn int64
-	for i := node; i >= 0; i = int(t.nodes[i].parent) {
-		a := &t.accounts[i*slots+q.Slot]
-		lent, drawn := a.lent(), a.drawn()
-		if i == node {
-			t.own(a, q)
+	a := &t.accountsOf(node)[q.Slot]
+	before := a.part()
+	t.setGrant(a, q.grant())
+	t.publish(node, q.Slot)
+	t.passUp(node, q.Slot, a.part().minus(before))
+	t.spreadDown()
+	return nil
+}
+
+// SetNode replaces a node's parent, weight, quotas and usage. A cohort keeps its
+// children. It updates the paths to the root, and then what every cohort can lend.
+//
+// It refuses with [kernels.ErrOutOfRange] an unknown node, one that breaks the
+// rules of [Node], and a queue in place of a cohort or the reverse.
+func (t *Tree) SetNode(node int, n Node) error {
+	if uint(node) >= uint(len(t.nodes)) {
+		return fmt.Errorf("%w: there is no node %d", kernels.ErrOutOfRange, node)
+	}
+	if n.Cohort != (t.nodes[node].row >= 0) {
+		return fmt.Errorf("node %d: %w: only Load can change whether it is a cohort", node, kernels.ErrOutOfRange)
+	}
+	if err := t.checkNode(node, &n); err != nil {
+		return fmt.Errorf("node %d: %w", node, err)
+	}
+	accounts := t.accountsOf(node)
+	for k := range accounts {
+		a := &accounts[k]
+		t.passUp(node, k, part{}.minus(a.part()))
+		if a.grant != 0 {
+			t.setGrant(a, noGrant)
 		}
-		a.receive(moreLent, moreDrawn, true)
-		t.publish(i, q.Slot)
-		moreLent, moreDrawn = a.lent()-lent, a.drawn()-drawn
+		if !n.Cohort {
+			a.usage = sum128{}
+		}
+	}
+	t.store(node, &n)
+	for k := range accounts {
+		t.publish(node, k)
+		t.passUp(node, k, accounts[k].part())
 	}
 	t.spreadDown()
 	return nil
 }
 
+// passUp tells the cohorts above a node of a change of its part in one slot.
+func (t *Tree) passUp(node, slot int, change part) {
+	for i := int(t.nodes[node].parent); i >= 0; i = int(t.nodes[i].parent) {
+		a := &t.accountsOf(i)[slot]
+		before := a.part()
+		a.receive(change)
+		t.publish(i, slot)
+		change = a.part().minus(before)
+	}
+}
+
+func (t *Tree) accountsOf(node int) []account { return t.accounts[node*t.Slots():][:t.Slots()] }
+
 func (t *Tree) knows(node, slot int) bool {
 	return uint(node) < uint(len(t.nodes)) && uint(slot) < uint(t.Slots())
 }
 
-// sumUp fills the accounts, children before parents.
-func (t *Tree) sumUp(nodes []Node) {
-	slots := t.Slots()
-	for i, n := range slices.Backward(nodes) {
-		accounts := t.accounts[i*slots:][:slots]
-		for _, q := range n.Quotas {
-			t.own(&accounts[q.Slot], q)
-		}
-		for k, amount := range n.Usage {
-			accounts[k].usage.add(amount)
-		}
+// sumUp adds every node's part to its parent's accounts, children before parents.
+func (t *Tree) sumUp() {
+	for i, n := range slices.Backward(t.nodes) {
+		accounts, usages := t.accountsOf(i), t.tables.Usages[i/lanes*t.Slots():]
 		for k := range accounts {
 			a := &accounts[k]
-			t.publish(i, k)
-			if n.Parent >= 0 {
-				t.accounts[n.Parent*slots+k].receive(a.lent(), a.drawn(), a.has)
+			a.publish(&usages[k], uint(i)%lanes, t.grants[a.grant].lend, n.parent < 0)
+			if n.parent >= 0 {
+				t.accounts[int(n.parent)*len(accounts)+k].receive(a.part())
 			}
 		}
 	}
@@ -111,37 +146,55 @@ func (t *Tree) spreadDown() {
 	}
 }
 
-// publish brings an account's K and its usage in the tables up to date with its sums.
 func (t *Tree) publish(node, slot int) {
-	a, g := &t.accounts[node*t.Slots()+slot], t.slotUsage(node, slot)
+	a := &t.accountsOf(node)[slot]
+	a.publish(t.slotUsage(node, slot), uint(node)%lanes, t.grants[a.grant].lend, t.nodes[node].parent < 0)
+}
+
+// publish brings an account's K and its lane of the tables up to date with its sums.
+func (a *account) publish(to *kueueasm.SlotUsage, lane uint, lend int64, root bool) {
 	limit := a.quota.amount()
-	a.kept = beyond(limit, t.grants[a.grant].lend)
-	if !a.has || t.nodes[node].parent < 0 {
+	a.kept = beyond(limit, lend)
+	if a.owners == 0 || root {
 		limit = Unlimited
 	}
-	g.Usage[node%lanes], g.Limit[node%lanes] = a.usage.amount(), limit
+	to.Usage[lane%lanes], to.Limit[lane%lanes] = a.usage.amount(), limit
 }
 
 func (t *Tree) slotUsage(node, slot int) *kueueasm.SlotUsage {
 	return &t.tables.Usages[node/lanes*t.Slots()+slot]
 }
 
-// own replaces the node's own quota in an account.
-func (t *Tree) own(a *account, q Quota) {
-	if a.grant == 0 {
-		a.grant, a.has = int32(len(t.grants)), true
-		t.grants = append(t.grants, noGrant)
+func (q *Quota) grant() grant { return grant{q.Nominal, q.Lend, q.Borrow, 1} }
+
+// setGrant replaces the node's own quota in an account.
+func (t *Tree) setGrant(a *account, g grant) {
+	old := &t.grants[a.grant]
+	a.quota.add(g.nominal - old.nominal)
+	a.owners += g.owners - old.owners
+	if a.grant != 0 {
+		*old = g
+		return
 	}
-	g := &t.grants[a.grant]
-	a.quota.add(q.Nominal - g.nominal)
-	*g = grant{q.Nominal, q.Lend, q.Borrow}
+	a.grant, t.grants = int32(len(t.grants)), append(t.grants, g)
 }
 
-// receive takes in a change of what a child lends and draws.
-func (a *account) receive(lent, drawn int64, has bool) {
-	a.quota.add(lent)
-	a.usage.add(drawn)
-	a.has = a.has || has
+// A part is what a node adds to its parent's account, or a change of that.
+type part struct {
+	lent, drawn int64
+	owners      int32
+}
+
+func (a *account) part() part { return part{a.lent(), a.drawn(), a.owners} }
+
+func (p part) minus(q part) part {
+	return part{p.lent - q.lent, p.drawn - q.drawn, p.owners - q.owners}
+}
+
+func (a *account) receive(p part) {
+	a.quota.add(p.lent)
+	a.usage.add(p.drawn)
+	a.owners += p.owners
 }
 
 // lent is the node's part in its parent's quota.

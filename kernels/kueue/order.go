@@ -11,6 +11,9 @@ import (
 // CompareScores returns -1 if a is served first, 1 if b is, and 0 on a tie. The
 // first is admitted sooner and preempted later. It has the lower share or, of two
 // infinite shares, the lower ratio.
+//
+// This is one step of Kueue's order of admission. Before it, Kueue by default puts
+// first a workload that borrows none of the flavors that it requests.
 func CompareScores(a, b Score) int { return cmp.Compare(a.key(), b.key()) }
 
 // key orders as [CompareScores] does. Floats that are not negative order as their

@@ -84,7 +84,7 @@ func newForest(in shareIn) (*forest, error) {
 	for i, n := range in.Nodes {
 		f.nodes[i] = kueue.Node{Parent: n.Parent, Cohort: n.Cohort, Weight: n.Weight, Usage: f.dense(n.Usage)}
 		for slot, q := range n.Quota {
-			f.nodes[i].Quotas = append(f.nodes[i].Quotas, f.quota(slot, q))
+			f.nodes[i].Quotas = append(f.nodes[i].Quotas, quotaOf(f.slots[slot], q))
 		}
 		slices.SortFunc(f.nodes[i].Quotas, func(a, b kueue.Quota) int { return a.Slot - b.Slot }) // the same on every run
 	}
@@ -148,9 +148,15 @@ func (f *forest) dense(amounts map[string]int64) []int64 {
 	return v
 }
 
-func (f *forest) quota(slot string, q kueueref.Quota) kueue.Quota {
-	none := int64(kueue.Unlimited)
-	return kueue.Quota{Slot: f.slots[slot], Nominal: q.Nominal, Lend: *cmp.Or(q.Lend, &none), Borrow: *cmp.Or(q.Borrow, &none)}
+func quotaOf(slot int, q kueueref.Quota) kueue.Quota {
+	return kueue.Quota{Slot: slot, Nominal: q.Nominal, Lend: limitOf(q.Lend), Borrow: limitOf(q.Borrow)}
+}
+
+func limitOf(limit *int64) int64 {
+	if limit == nil {
+		return kueue.Unlimited
+	}
+	return *limit
 }
 
 // named turns scores into a case's.

@@ -16,12 +16,12 @@ import (
 
 var workloads = []family.Workload{
 	{
-		Name: "kueue-share-100", Summary: "the ratios of 100 queues in 10 cohorts",
-		Elements: 100, Vector: true, Setup: scoresOp.On(Share.Recorded("kueue-share-100")),
+		Name: "kueue-share-100", Summary: "the ratios of 100 queues and their 11 cohorts, with quota and usage already summed",
+		Elements: 100, Vector: true, Reloads: true, Setup: scoresOp.On(Share.Recorded("kueue-share-100")),
 	},
 	{
-		Name: "kueue-hard-share", Summary: "the ratios of 100 random queues with limits, in 2, 3, 5 or 8 slots",
-		Elements: 100, Vector: true, HardVariantOf: "kueue-share-100", Setup: scoresOp.On(Share.Generated(64, mixedForest)),
+		Name: "kueue-hard-share", Summary: "the ratios of 100 random queues with limits and their 11 cohorts, in 2, 3, 5 or 8 slots",
+		Elements: 100, Vector: true, Reloads: true, HardVariantOf: "kueue-share-100", Setup: scoresOp.On(Share.Generated(64, mixedForest)),
 	},
 	{
 		Name: "kueue-share-update", Summary: "one change of usage among 100 queues, and that queue's share",
@@ -75,7 +75,7 @@ func randomAmount(rng *rand.Rand) int64 { return 1000 * rng.Int64N(4<<rng.IntN(8
 
 type shareCase = family.Case[shareIn, shareOut]
 
-var scoresOp = family.Operation[shareCase]{Reference: Share.ReferenceOp, Fast: fastScores}
+var scoresOp = family.Operation[shareCase]{Reference: Share.ReferenceOp, Fast: fastScores, Reload: reloadScores, Read: readForest}
 
 // fastScores scores every node of a tree whose Q and U are summed. A Tree also
 // keeps P and L, which upstream finds while it is timed, so the operation first
@@ -97,10 +97,12 @@ func fastScores(c shareCase, set isa.Set) (family.Op, error) {
 		}
 		return err
 	}
-	return family.Checked(run, func() error {
-		want, err := c.Want()
-		return cmp.Or(err, family.Same("nodes", f.named(scores), want.Nodes))
-	}), nil
+	return family.Checked(run, func() error { return f.sameScores(scores, c) }), nil
+}
+
+func (f *forest) sameScores(scores []kueue.Score, c shareCase) error {
+	want, err := c.Want()
+	return cmp.Or(err, family.Same("nodes", f.named(scores), want.Nodes))
 }
 
 // An update gives a queue a new usage in one slot.

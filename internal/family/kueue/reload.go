@@ -1,0 +1,88 @@
+package kueue
+
+import (
+	"fmt"
+
+	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/kueue"
+	"github.com/schedkern/schedkern/kernels/kueue/kueueref"
+	"github.com/schedkern/schedkern/kernels/resource"
+)
+
+// A loader turns a case's nodes into a Tree's. Only its slots are kept.
+type loader struct {
+	slots  resource.Columns
+	usage  []int64
+	quotas []kueue.Quota
+}
+
+func (l *loader) node(n *kueueref.Node) (node kueue.Node, err error) {
+	quotas := l.quotas[:0]
+	for k := 0; len(quotas) < len(n.Quota); k++ {
+		if k == l.slots.Len() {
+			return node, fmt.Errorf("%w: a quota has an unknown slot", kernels.ErrOutOfRange)
+		}
+		if q, listed := n.Quota[l.slots.Name(k)]; listed {
+			quotas = append(quotas, quotaOf(k, q))
+		}
+	}
+	l.quotas = quotas
+	if len(n.Usage) == 0 {
+		return kueue.Node{Parent: n.Parent, Cohort: n.Cohort, Weight: n.Weight, Quotas: quotas}, nil
+	}
+	l.usage, err = resource.Load(l.usage, l.slots, n.Usage)
+	return kueue.Node{Parent: n.Parent, Cohort: n.Cohort, Weight: n.Weight, Quotas: quotas, Usage: l.usage}, err
+}
+
+func reloadScores(c shareCase) (family.Op, error) {
+	var f forest
+	if err := f.number(slotsOf(c.In)); err != nil {
+		return family.Op{}, err
+	}
+	names := make([]string, len(f.slots))
+	for name, k := range f.slots {
+		names[k] = name
+	}
+	slots, err := resource.NewColumns(names...)
+	l, nodes := loader{slots: slots}, c.In.Nodes
+	var tree kueue.Tree
+	var request []int64
+	var scores []kueue.Score
+	run := func() error {
+		err := tree.Load(f.flavors, len(nodes), func(i int) (kueue.Node, error) { return l.node(&nodes[i]) })
+		if err == nil {
+			request, err = resource.Load(request, slots, c.In.Request)
+		}
+		if err == nil {
+			scores, err = tree.AppendScores(scores[:0], request)
+		}
+		return err
+	}
+	return family.Checked(run, func() error { return f.sameScores(scores, c) }), err
+}
+
+func readForest(c shareCase) func() float64 {
+	slots := slotsOf(c.In)
+	return func() float64 {
+		var sum int64
+		var weights float64
+		for _, slot := range slots {
+			sum += c.In.Request[slot]
+		}
+		for i := range c.In.Nodes {
+			n := &c.In.Nodes[i]
+			sum, weights = sum+int64(n.Parent), weights+n.Weight
+			for _, slot := range slots {
+				q := n.Quota[slot]
+				if sum += n.Usage[slot] + q.Nominal; q.Lend != nil {
+					sum += *q.Lend
+				}
+				if q.Borrow != nil {
+					sum += *q.Borrow
+				}
+			}
+		}
+		return float64(sum) + weights
+	}
+}
