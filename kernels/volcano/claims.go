@@ -6,6 +6,7 @@ import (
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/resource"
 )
 
 // Unlimited is the capability of a queue that has none in some resource.
@@ -32,30 +33,95 @@ type Claim struct {
 	Idle bool
 }
 
-// Reset replaces the claims of d, which keeps its columns and instruction set.
-// It refuses what [NewDivider] does.
+// LoadCapability is [resource.Load] for a claim's capability: a resource that
+// limits does not name is [Unlimited], and not 0. For no limits it returns an
+// empty vector.
+func LoadCapability[Name ~string, Amount resource.Number](dst []int64, c resource.Columns, limits map[Name]Amount) ([]int64, error) {
+	if len(limits) == 0 {
+		return dst[:0], nil
+	}
+	dst, err := resource.Load(dst, c, limits)
+	for r, limit := range dst {
+		if limit != 0 {
+			continue
+		}
+		if _, named := limits[Name(c.Name(r))]; !named {
+			dst[r] = Unlimited
+		}
+	}
+	return dst, err
+}
+
+// Reset is [Divider.Load] from a slice, except that a refusal leaves d as it was.
 func (d *Divider) Reset(claims []Claim) error {
-	if err := checkClaims(claims, len(d.pools)); err != nil {
+	if err := checkSize(len(d.pools), len(claims), 0); err != nil {
 		return err
 	}
-	cells := (len(d.pools) + 3) / 4 * len(claims)
-	d.entitlements, d.limits = scratch.Zeroed(d.entitlements, cells), scratch.Zeroed(d.limits, cells)
-	d.weights, d.active = scratch.Resized(d.weights, len(claims)), scratch.Resized(d.active, len(claims))[:0]
+	var weights int64
 	for i := range claims {
-		c := &claims[i]
-		d.weights[i] = float64(c.Weight)
-		if !c.Idle {
-			d.active = append(d.active, int32(i))
+		if err := claims[i].check(len(d.pools), weights); err != nil {
+			return fmt.Errorf("queue %d: %w", i, err)
 		}
-		for r, p := range d.pools {
-			cell, lane, request := r/4*len(claims)+i, r%4, amountAt(c.Request, r)
-			d.entitlements[cell].Guarantee[lane] = float64(amountAt(c.Guarantee, r))
-			d.entitlements[cell].Enough[lane] = enoughFor(float64(request))
-			if r < len(c.Capability) && (c.Capability[r] > 0 || !p.zeroIsNoLimit) {
-				request = min(request, c.Capability[r])
-			}
-			d.limits[cell][lane] = float64(request)
+		weights += claims[i].Weight
+	}
+	return d.Load(len(claims), func(i int) (Claim, error) { return claims[i], nil })
+}
+
+// Load replaces the claims of d, which keeps its columns and instruction set.
+// It refuses what [NewDivider] does, and then has no claims.
+func (d *Divider) Load(claims int, claim func(i int) (Claim, error)) error {
+	if err := checkSize(len(d.pools), claims, 0); err != nil {
+		d.resize(0)
+		return err
+	}
+	d.resize(claims)
+	for i := range claims {
+		c, err := claim(i)
+		if err == nil {
+			err = d.store(i, &c)
 		}
+		if err != nil {
+			d.resize(0)
+			return fmt.Errorf("queue %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+// Set replaces the claim of one queue. It refuses an unknown queue, and what
+// [NewDivider] would, with [kernels.ErrOutOfRange].
+func (d *Divider) Set(queue int, c Claim) error {
+	if uint(queue) >= uint(len(d.weights)) {
+		return fmt.Errorf("%w: no queue %d", kernels.ErrOutOfRange, queue)
+	}
+	if err := d.store(queue, &c); err != nil {
+		return fmt.Errorf("queue %d: %w", queue, err)
+	}
+	return nil
+}
+
+// resize makes room for claims that have no weight and ask for nothing.
+func (d *Divider) resize(claims int) {
+	cells := (len(d.pools) + 3) / 4 * claims
+	d.entitlements, d.limits = scratch.Zeroed(d.entitlements, cells), scratch.Zeroed(d.limits, cells)
+	d.weights, d.idle, d.weightSum = scratch.Zeroed(d.weights, claims), scratch.Resized(d.idle, claims), 0
+	d.round.Reserve(claims)
+}
+
+func (d *Divider) store(i int, c *Claim) error {
+	others := d.weightSum - int64(d.weights[i])
+	if err := c.check(len(d.pools), others); err != nil {
+		return err
+	}
+	d.weights[i], d.idle[i], d.weightSum = float64(c.Weight), c.Idle, others+c.Weight
+	for r, p := range d.pools {
+		cell, lane, request := r>>2*len(d.weights)+i, r&3, amountAt(c.Request, r)
+		d.entitlements[cell].Guarantee[lane] = float64(amountAt(c.Guarantee, r))
+		d.entitlements[cell].Enough[lane] = enoughFor(float64(request))
+		if r < len(c.Capability) && (c.Capability[r] > 0 || !p.zeroIsNoLimit) {
+			request = min(request, c.Capability[r])
+		}
+		d.limits[cell][lane] = float64(request)
 	}
 	return nil
 }
@@ -74,22 +140,14 @@ func enoughFor(request float64) float64 {
 	return enough
 }
 
-func checkClaims(claims []Claim, width int) error {
-	if err := checkSize(width, len(claims), 0); err != nil {
-		return err
+func (c *Claim) check(width int, otherWeights int64) error {
+	if c.Weight < 0 || c.Weight > math.MaxInt32-otherWeights {
+		return fmt.Errorf("%w: weights must be 0 or more, with a sum that fits int32", kernels.ErrOutOfRange)
 	}
-	room := int64(math.MaxInt32)
-	for i := range claims {
-		c := &claims[i]
-		if c.Weight < 0 || c.Weight > room {
-			return fmt.Errorf("%w: queue %d: weights must be 0 or more, with a sum that fits int32", kernels.ErrOutOfRange, i)
-		}
-		room -= c.Weight
-		if !validVector(c.Request, width, MaxDividerAmount) ||
-			!validVector(c.Guarantee, width, MaxDividerAmount) ||
-			!validCapability(c.Capability, width) {
-			return badVector(fmt.Sprintf("queue %d", i), width, MaxDividerAmount)
-		}
+	if !validVector(c.Request, width, MaxDividerAmount) ||
+		!validVector(c.Guarantee, width, MaxDividerAmount) ||
+		!validCapability(c.Capability, width) {
+		return badVector("request, guarantee or capability", width, MaxDividerAmount)
 	}
 	return nil
 }

@@ -17,12 +17,15 @@ const negligible = 0.1
 // there is no round unless a queue that is not idle has a weight above 0. So a
 // queue of weight 0 gets its guarantee only beside such a queue; otherwise it
 // gets 0.
+//
+// The zero Divider has no columns and no claims.
 type Divider struct {
 	set   isa.Set
 	pools []pool // by column
 
-	weights []float64 // by queue
-	active  []int32   // the queues that are not idle
+	weights   []float64 // by queue
+	idle      []bool    // by queue
+	weightSum int64
 
 	// By four columns, then by queue. Lanes past the last column hold 0.
 	entitlements []volcanoasm.Entitlement

@@ -22,7 +22,10 @@ func (h *Hierarchy) SetRequest(job int, request []int64) error {
 	if !h.validEvent(job, request) {
 		return kernels.ErrOutOfRange
 	}
-	h.storeRequest(int(h.jobs[job].node), request)
+	holdings := h.holdingsOf(job)
+	for r := range holdings {
+		holdings[r].wanted = amountAt(request, r)
+	}
 	h.recomputePath(job)
 	return nil
 }
@@ -31,9 +34,9 @@ func (h *Hierarchy) move(job int, amounts []int64, sign int64) error {
 	if !h.validEvent(job, amounts) {
 		return kernels.ErrOutOfRange
 	}
-	held, supplies := h.holdingAt(int(h.jobs[job].node)), h.supply[:len(amounts)]
+	holdings, supplies := h.holdingsOf(job)[:len(amounts)], h.supply[:len(amounts)]
 	for r, amount := range amounts {
-		if uint64(int64(*held.in(r))+sign*amount) > MaxHierarchyAmount {
+		if uint64(holdings[r].held+sign*amount) > MaxHierarchyAmount {
 			return kernels.ErrOutOfRange
 		}
 	}
@@ -41,7 +44,7 @@ func (h *Hierarchy) move(job int, amounts []int64, sign int64) error {
 	for r, amount := range amounts {
 		s := &supplies[r]
 		before := s.high
-		*held.in(r) += float64(sign * amount)
+		holdings[r].held += sign * amount
 		s.add(sign * amount)
 		flips |= before ^ s.high
 	}
@@ -57,41 +60,24 @@ func (h *Hierarchy) validEvent(job int, v []int64) bool {
 	return uint(job) < uint(len(h.jobs)) && validVector(v, len(h.supply), MaxHierarchyAmount)
 }
 
-// A holding is a job's allocation, as it lies in the tree's vectors.
-type holding struct {
-	quads  []volcanoasm.Quad
-	stride int
-}
-
-func (h *Hierarchy) holdingAt(node int) holding {
-	return holding{h.tree.Vectors[node:], len(h.tree.Nodes)}
-}
-
-func (held holding) in(column int) *float64 { return &held.quads[column>>2*held.stride][column&3] }
-
-func (h *Hierarchy) requestOf(node int) []float64 {
+func (h *Hierarchy) holdingsOf(job int) []holding {
 	width := len(h.supply)
-	return h.requests[node*width:][:width]
+	return h.holdings[job*width:][:width]
 }
 
-func (h *Hierarchy) storeRequest(node int, request []int64) {
-	stored := h.requestOf(node)
-	for r, amount := range request {
-		stored[r] = float64(amount)
+func (h *Hierarchy) findExhausted() (columns uint64) {
+	for r, s := range h.supply {
+		if s.high >= 0 {
+			columns |= 1 << r
+		}
 	}
-	clear(stored[len(request):])
+	return columns
 }
 
 func (h *Hierarchy) recomputeAll() {
-	h.exhausted = 0
-	for r, s := range h.supply {
-		if s.high >= 0 {
-			h.exhausted |= 1 << r
-		}
-	}
-	// Taking every node for a job reads memory in order. The climbs put the queues right.
-	for node := range h.tree.Nodes {
-		h.recomputeJob(node)
+	h.exhausted = h.findExhausted()
+	for job := range h.jobs {
+		h.recomputeJob(job)
 	}
 	for i, q := range slices.Backward(h.tree.Branches) {
 		if q.Children > 0 {
@@ -101,19 +87,19 @@ func (h *Hierarchy) recomputeAll() {
 }
 
 func (h *Hierarchy) recomputePath(job int) {
-	place := h.jobs[job]
-	h.recomputeJob(int(place.node))
-	h.tree.Climb(h.set, place.queue, -1)
+	h.recomputeJob(job)
+	h.tree.Climb(h.set, h.jobs[job].queue, -1)
 }
 
-func (h *Hierarchy) recomputeJob(node int) {
-	t := &h.tree
-	request, exhausted := h.requestOf(node), h.exhausted
+func (h *Hierarchy) recomputeJob(job int) {
+	t, node := &h.tree, int(h.jobs[job].node)
+	holdings, exhausted := h.holdingsOf(job), h.exhausted
 	share, saturated := 0.0, false
 	for k := range t.Divisors {
 		v := &t.Vectors[k*len(t.Nodes)+node]
-		for lane, wanted := range request[4*k : min(4*k+4, len(request))] {
-			if held := v[lane&3]; (held >= wanted || exhausted&1 != 0) && held > 0 && wanted > 0 {
+		for lane, r := range holdings[4*k : min(4*k+4, len(holdings))] {
+			v[lane&3] = float64(r.held)
+			if (r.held >= r.wanted || exhausted&1 != 0) && r.held > 0 && r.wanted > 0 {
 				saturated = true
 			}
 			exhausted >>= 1

@@ -30,6 +30,40 @@ func ExampleDivider() {
 	// Output: [10000 6000] [90000 2000]
 }
 
+// A scheduler loads each cycle's queues from its own records, into memory that it keeps.
+func ExampleDivider_Load() {
+	type queueInfo struct {
+		weight              int32
+		request, capability map[string]float64
+	}
+	queues := []queueInfo{
+		{1, map[string]float64{"cpu": 90_000, "gpu": 8000}, map[string]float64{"cpu": 10_000}},
+		{3, map[string]float64{"cpu": 500_000, "gpu": 8000}, nil},
+	}
+	columns, err := resource.NewColumns("cpu", "gpu")
+	if err != nil {
+		log.Fatal(err)
+	}
+	divider, err := volcano.NewDivider(columns, nil, isa.Best)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var request, capability []int64
+	err = divider.Load(len(queues), func(i int) (_ volcano.Claim, err error) {
+		q := &queues[i]
+		if request, err = resource.Load(request, columns, q.request); err == nil {
+			capability, err = volcano.LoadCapability(capability, columns, q.capability)
+		}
+		return volcano.Claim{Weight: int64(q.weight), Request: request, Capability: capability}, err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	deserved, err := divider.AppendDeserved(nil, []int64{100_000, 8000})
+	fmt.Printf("%.0f %.0f %v\n", deserved[:2], deserved[2:], err)
+	// Output: [10000 2000] [90000 6000] <nil>
+}
+
 func ExampleHierarchy() {
 	const root, research, production = 0, 1, 2
 	h, err := volcano.NewHierarchy([]int64{10},

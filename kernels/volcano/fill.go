@@ -43,8 +43,14 @@ func firstZero(flags []byte) int {
 
 // openAll opens every queue that is not idle, and returns them.
 func (d *Divider) openAll() []int32 {
-	d.round.Open = append(d.round.Open[:0], d.active...)
-	return d.round.Open
+	open := d.round.Open[:0]
+	for i, idle := range d.idle {
+		if !idle {
+			open = append(open, int32(i))
+		}
+	}
+	d.round.Open = open
+	return open
 }
 
 func (d *Divider) weightOf(queues []int32) (sum float64) {

@@ -19,7 +19,7 @@
 // # Goroutines
 //
 // A Divider belongs to one goroutine at a time. Goroutines may share a Hierarchy
-// while none of them calls Reset, Allocate, Deallocate or SetRequest.
+// while none of them loads, sets, allocates or deallocates.
 package volcano
 
 import (
@@ -54,6 +54,8 @@ var (
 
 func checkSize(resources, queues, jobs int) error {
 	switch {
+	case queues < 0 || jobs < 0:
+		return fmt.Errorf("%w: %d queues and %d jobs", kernels.ErrOutOfRange, queues, jobs)
 	case resources > kernels.MaxResources:
 		return errResources
 	case queues > kernels.MaxItems || jobs > kernels.MaxItems:

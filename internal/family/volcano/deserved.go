@@ -11,6 +11,7 @@ import (
 	"github.com/schedkern/schedkern/internal/family"
 	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/volcano"
 	"github.com/schedkern/schedkern/kernels/volcano/volcanoref"
 	"github.com/schedkern/schedkern/props/draw"
@@ -64,13 +65,16 @@ func bindDeserved(in deservedIn, set isa.Set) (family.Call[deservedOut], error) 
 			deserved, err = divider.AppendDeserved(deserved[:0], total)
 			return err
 		},
-		Out: func() deservedOut {
-			return deservedOut{Deserved: lists.Make(len(claims), func(i int) map[string]float64 {
-				row := deserved[i*len(total):]
-				return lists.ToMap(lists.Indices(len(total)), func(r int) (string, float64) { return dense.columns.Name(r), row[r] })
-			})}
-		},
+		Out: func() deservedOut { return named(deserved, dense.columns, len(claims)) },
 	}, err
+}
+
+// named turns a Divider's answer into a case's.
+func named(deserved []float64, columns resource.Columns, queues int) deservedOut {
+	return deservedOut{Deserved: lists.Make(queues, func(i int) map[string]float64 {
+		row := deserved[i*columns.Len():]
+		return lists.ToMap(lists.Indices(columns.Len()), func(r int) (string, float64) { return columns.Name(r), row[r] })
+	})}
 }
 
 // checkAnswerSize refuses a case whose answer would be too large to make.

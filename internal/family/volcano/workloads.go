@@ -16,11 +16,11 @@ import (
 var workloads = []family.Workload{
 	{
 		Name: "volcano-deserved-100", Summary: "the entitlements of 100 queues in 4 resources",
-		Elements: 100, Vector: true, Setup: Deserved.On(Deserved.Recorded("volcano-deserved-100")),
+		Elements: 100, Vector: true, Reloads: true, Setup: deservedOp.On(Deserved.Recorded("volcano-deserved-100")),
 	},
 	{
 		Name: "volcano-hard-deserved", Summary: "the entitlements of 100 random queues in 2, 3, 5 or 8 resources",
-		Elements: 100, Vector: true, HardVariantOf: "volcano-deserved-100", Setup: Deserved.On(Deserved.Generated(32, func(i int) deservedIn { return randomClaims(seeded(i), 100, widths[i%len(widths)]) })),
+		Elements: 100, Vector: true, HardVariantOf: "volcano-deserved-100", Reloads: true, Setup: deservedOp.On(Deserved.Generated(32, func(i int) deservedIn { return randomClaims(seeded(i), 100, widths[i%len(widths)]) })),
 	},
 	{
 		Name: "volcano-hdrf-event", Summary: "one event in a tree of 125 queues and 1,000 jobs",

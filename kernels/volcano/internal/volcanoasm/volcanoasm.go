@@ -6,6 +6,7 @@ package volcanoasm
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -33,6 +34,12 @@ type Round struct {
 	// Pouring sets bit r where lane r of the queue's entitlement changed, and
 	// where it is still not enough.
 	Moved, Wanting []byte
+}
+
+// Reserve empties the round, and makes room for so many queues.
+func (round *Round) Reserve(queues int) {
+	round.Open, round.Parts = slices.Grow(round.Open[:0], queues), slices.Grow(round.Parts[:0], queues)
+	round.Moved, round.Wanting = slices.Grow(round.Moved[:0], queues), slices.Grow(round.Wanting[:0], queues)
 }
 
 // pourPortable defines [Round.Pour].
