@@ -38,7 +38,7 @@ type membership struct {
 // What stands in for the share in a slot without a member. Both have the excluded bit.
 const (
 	absent = math.MaxUint64 - iota // the application is not in the queue
-	vacant                         // there is no application
+	vacant                         // its application was unregistered
 )
 
 // A state is a set of facts about one slot.
@@ -76,7 +76,7 @@ func (b *block) complete(p Policy, slot uint) {
 
 // key returns the key of member i, given its exact share.
 func (q *Queue) key(i uint, share uint64) key {
-	return key{high: share, low: order.IntKey(q.starts[i])}
+	return key{high: share, low: order.IntKey(q.submissions[i].Start)}
 }
 
 // approximateMin returns the slot with about the least share or bound, and a lower
@@ -133,7 +133,7 @@ func (q *Queue) exactMin(n, minSlot uint) uint {
 		}
 		b.complete(q.policy, slot)
 		other, best := q.key(n*blockSize+slot, b.shares[slot]), q.key(n*blockSize+minSlot, b.shares[minSlot%blockSize])
-		if lessMask(other, best) != 0 || other == best && q.tieBreak(n*blockSize+slot, n*blockSize+minSlot) < 0 {
+		if lessMask(other, best) != 0 || other == best && q.compareTied(n*blockSize+slot, n*blockSize+minSlot) < 0 {
 			minSlot = slot
 		}
 	}
@@ -143,8 +143,12 @@ func (q *Queue) exactMin(n, minSlot uint) uint {
 // minOf returns the index of the minimum of block n.
 func (q *Queue) minOf(n uint32) uint { return uint(n)*blockSize + uint(q.blocks[n].minSlot) }
 
+// compareMinima orders two blocks whose minima have equal keys.
+func (q *Queue) compareMinima(a, b uint32) int { return q.compareTied(q.minOf(a), q.minOf(b)) }
+
 // compareTied orders two members whose snapshots have equal share and start.
 func (q *Queue) compareTied(i, j uint) int {
+	q.tieBreaks++
 	isIdle := func(i uint) bool { return q.blocks[i/blockSize].states[i%blockSize]&idle != 0 }
-	return compareLastKeys(q.numbers[i], q.numbers[j], isIdle(i), isIdle(j))
+	return compareLastKeys(q.submissions[i].number(), q.submissions[j].number(), isIdle(i), isIdle(j))
 }

@@ -18,16 +18,11 @@ func countingQueue(t *testing.T, n int) (*Queue, *int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	count := new(int)
-	q.tieBreak = func(i, j uint) int {
-		*count++
-		return q.compareTied(i, j)
-	}
 	for i := range apps {
 		_ = q.Add(i)
 	}
 	q.Head()
-	return q, count
+	return q, &q.tieBreaks
 }
 
 func TestComparisonsGrowLogarithmically(t *testing.T) {

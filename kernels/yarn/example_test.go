@@ -49,3 +49,30 @@ func ExampleQueue() {
 	// serve 0
 	// preempt [0 2 1]
 }
+
+// A scheduler keeps one Queue, and loads each snapshot into it from its own records.
+func ExampleQueue_Load() {
+	type application struct {
+		name       string
+		id         int32
+		held, asks map[string]uint32
+	}
+	snapshot := []application{
+		{"etl", 1, map[string]uint32{"memory": 4096}, map[string]uint32{"memory": 1024}},
+		{"report", 2, map[string]uint32{"memory": 1024}, nil},
+	}
+
+	var q yarn.Queue
+	err := q.Load(yarn.Policy{}, len(snapshot), func(i int) (used, pending int64, s yarn.Submission, err error) {
+		a := &snapshot[i]
+		return int64(a.held["memory"]), int64(a.asks["memory"]), yarn.Submission{Seq: int64(a.id)}, nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := q.Add(0, 1); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("serve", snapshot[q.Head()].name)
+	// Output: serve report
+}

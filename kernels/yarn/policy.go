@@ -42,14 +42,20 @@ type App struct {
 // Pending is negative, whose demand (their sum) overflows, or whose Seq is
 // outside [0, 2³¹).
 func (a App) Check() error {
+	if validMemory(a.Used, a.Pending) && validSeq(a.Seq) {
+		return nil
+	}
+	return a.refusal()
+}
+
+func (a *App) refusal() error {
 	if !validMemory(a.Used, a.Pending) {
 		return fmt.Errorf("%w: used (%d), pending (%d) and their sum must be in [0, 2^63)", kernels.ErrOutOfRange, a.Used, a.Pending)
 	}
-	if uint64(a.Seq) > math.MaxInt32 {
-		return fmt.Errorf("%w: seq (%d) must be in [0, 2^31)", kernels.ErrOutOfRange, a.Seq)
-	}
-	return nil
+	return fmt.Errorf("%w: seq (%d) must be in [0, 2^31)", kernels.ErrOutOfRange, a.Seq)
 }
+
+func validSeq(seq int64) bool { return uint64(seq) <= math.MaxInt32 }
 
 // validMemory relies on a sum of two amounts turning negative if it overflows.
 func validMemory(used, pending int64) bool { return used|pending|(used+pending) >= 0 }
@@ -59,11 +65,13 @@ type memory struct{ used, pending int64 }
 
 func (m memory) demand() int64 { return m.used + m.pending }
 
-// A number is an application's submission number.
-type number struct{ cluster, seq int64 }
+// A Submission is the part of an [App] that never changes.
+type Submission struct{ Start, Cluster, Seq int64 }
 
-func (a *App) memory() memory { return memory{a.Used, a.Pending} }
-func (a *App) number() number { return number{a.Cluster, a.Seq} }
+func (s Submission) number() number { return number{s.Cluster, s.Seq} }
+
+func (a *App) memory() memory         { return memory{a.Used, a.Pending} }
+func (a *App) submission() Submission { return Submission{a.Start, a.Cluster, a.Seq} }
 
 // A Policy says how memory becomes a share. The zero value is YARN's default.
 type Policy struct {
@@ -106,7 +114,7 @@ func (p Policy) compareExactly(a, b *App) int {
 	if order := cmp.Compare(a.Start, b.Start); order != 0 {
 		return order
 	}
-	return compareLastKeys(a.number(), b.number(), a.memory().demand() == 0, b.memory().demand() == 0)
+	return compareLastKeys(a.submission().number(), b.submission().number(), a.memory().demand() == 0, b.memory().demand() == 0)
 }
 
 // compareLastKeys orders two applications of equal share and start. One is idle

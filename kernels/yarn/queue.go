@@ -15,28 +15,25 @@ import (
 // reads are [Queue.Head] and the Append methods.
 //
 // A method that is given an index of no application refuses it with
-// [ErrUnknownApp]. The zero Queue is not usable: call [NewQueue].
+// [ErrUnknownApp]. The zero Queue knows no application, and has the zero [Policy].
 type Queue struct {
-	policy   Policy
-	members  int
-	blocks   []block             // application i is in slot i%blockSize of block i/blockSize
-	tree     tournament          // over the blocks' minima
-	tieBreak func(i, j uint) int // compareTied, unless a test is counting comparisons
-	dirty    worklist            // blocks whose minimum may have changed, each once
-	head     int                 // at the last read
+	policy    Policy
+	members   int
+	blocks    []block    // application i is in slot i%blockSize of block i/blockSize
+	tree      tournament // over the blocks' minima
+	dirty     worklist   // blocks whose minimum may have changed, each once
+	head      int        // at the last read, if there were members
+	tieBreaks int        // by which tests count comparisons
 
 	// period counts the reads, from 1. A member is stale if it was marked in this
 	// period. Its snapshot then follows its live values, which comes to the same
 	// as taking one at the next read, and leaves that read no marks to clear.
 	period uint64
 
-	// What never changes and only ties need is kept apart, so the blocks stay in cache.
-	starts  []int64
-	numbers []number
-
-	taken     map[number]struct{} // the numbers of the known applications
-	vacancies worklist            // indices without an application, the next to use last
-	issued    int                 // the indices below it have had an application
+	submissions []Submission // only ties need them: kept apart, so that the blocks stay in cache
+	taken       numberSet    // of the known applications
+	issued      int          // the indices below it have had an application
+	vacancies   worklist     // those of them that are free again, the next to use last
 }
 
 // A worklist always has room. Its push, unlike append, calls nothing, which
@@ -69,7 +66,7 @@ func (q *Queue) Memory(i int) (used, pending int64, err error) {
 
 // Reset removes every member. The applications stay known, with their live values.
 func (q *Queue) Reset() {
-	q.members, q.dirty, q.head = 0, q.dirty[:0], -1
+	q.members, q.dirty = 0, q.dirty[:0]
 	q.period++
 	for n := range q.blocks {
 		q.blocks[n].membership = noMembers
@@ -171,6 +168,9 @@ func (q *Queue) Head() int {
 	if len(q.dirty) > 0 {
 		q.refresh()
 	}
+	if q.members == 0 {
+		return -1
+	}
 	return q.head
 }
 
@@ -238,13 +238,12 @@ func (q *Queue) refresh() {
 		q.updateMin(uint(n))
 	}
 	if len(dirty)*q.tree.depth() > len(q.blocks) {
-		q.tree.rebuild()
+		q.tree.rebuild(q.compareMinima)
 	} else {
 		for _, n := range dirty {
-			q.tree.replay(n)
+			q.tree.replay(n, q.compareMinima)
 		}
 	}
-	q.head = -1
 	if q.members > 0 {
 		q.head = int(q.minOf(q.tree.winner()))
 	}

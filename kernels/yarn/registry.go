@@ -1,7 +1,9 @@
 package yarn
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
@@ -19,48 +21,110 @@ const (
 
 var errTooManyApps = fmt.Errorf("%w: more than MaxItems (%d) applications", kernels.ErrTooLarge, kernels.MaxItems)
 
-// NewQueue returns an empty queue that knows the given applications by their
-// indices. It refuses more than [kernels.MaxItems] of them, then any that fails
-// [App.Check], and then a repeated submission number.
+// NewQueue returns a queue that has loaded the given applications: see [Queue.Load].
 func NewQueue(policy Policy, apps []App) (*Queue, error) {
-	if len(apps) > kernels.MaxItems {
-		return nil, errTooManyApps
-	}
-	for i, app := range apps {
-		if err := app.Check(); err != nil {
-			return nil, fmt.Errorf("application %d: %w", i, err)
-		}
-	}
-	q := &Queue{policy: policy, head: -1, period: 1, taken: make(map[number]struct{}, len(apps))}
-	q.tieBreak = q.compareTied
-	q.tree.tieBreak = func(a, b uint32) int { return q.tieBreak(q.minOf(a), q.minOf(b)) }
-	q.grow(len(apps)/blockSize + 1)
-	for i, app := range apps {
-		if _, err := q.Register(app); err != nil {
-			return nil, fmt.Errorf("application %d: %w", i, err)
-		}
+	q := new(Queue)
+	err := q.Load(policy, len(apps), func(i int) (used, pending int64, s Submission, err error) {
+		return apps[i].Used, apps[i].Pending, apps[i].submission(), nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return q, nil
 }
 
+// Load makes q a new queue that knows n applications by their indices. None is a
+// member until [Queue.Add]. Each [App] comes in parts, which Go keeps in registers:
+// copying it whole would double the time. Loading is quickest in order of
+// submission number.
+//
+// It refuses more than [kernels.MaxItems] applications, then any that fails
+// [App.Check], and then a repeated submission number. The queue then knows none.
+func (q *Queue) Load(policy Policy, n int, app func(i int) (used, pending int64, s Submission, err error)) error {
+	q.policy = policy
+	err := q.load(n, app)
+	if err != nil {
+		q.renew(0)
+	}
+	return err
+}
+
+func (q *Queue) load(n int, app func(i int) (used, pending int64, s Submission, err error)) error {
+	switch {
+	case n < 0:
+		return fmt.Errorf("%w: %d applications", kernels.ErrOutOfRange, n)
+	case n > kernels.MaxItems:
+		return errTooManyApps
+	}
+	q.renew(n)
+	last, ascending := number{math.MinInt64, -1}, true
+	for i := range uint(n) {
+		used, pending, s, err := app(int(i))
+		if err != nil || !validMemory(used, pending) || !validSeq(s.Seq) {
+			return fmt.Errorf("application %d: %w", i, cmp.Or(err, App{Used: used, Pending: pending, Seq: s.Seq}.Check()))
+		}
+		q.blocks[i/blockSize].apps[i%blockSize].memory, q.submissions[i] = memory{used, pending}, s
+		if !last.before(s.number()) {
+			ascending = false
+		}
+		last = s.number()
+	}
+	if ascending {
+		return nil // no number repeats, so their set can wait for a Register
+	}
+	return q.collectNumbers()
+}
+
+// renew makes the first n indices known, and leaves their applications to be stored.
+func (q *Queue) renew(n int) {
+	q.issued, q.vacancies = n, q.vacancies[:0]
+	q.blocks, q.submissions, q.tree.keys = q.blocks[:0], q.submissions[:0], q.tree.keys[:0]
+	q.members, q.dirty = 0, q.dirty[:0]
+	q.period++ // which voids every mark
+	q.grow(n/blockSize + 1)
+}
+
+// collectNumbers builds the set of submission numbers, unless it is there.
+func (q *Queue) collectNumbers() error {
+	if q.taken.built() {
+		return nil
+	}
+	q.taken.build()
+	for i, s := range q.submissions[:q.issued] {
+		if b, _ := q.find(i); b != nil && !q.taken.add(q.submissions, s.number(), i) {
+			return fmt.Errorf("application %d: %w", i, errRepeated(s.number()))
+		}
+	}
+	return nil
+}
+
+func errRepeated(n number) error {
+	return fmt.Errorf("%w: submission number (%d, %d)", ErrDuplicateApp, n.cluster, n.seq)
+}
+
 // Register makes one more application known, but not yet a member, and returns
 // its index: the last that [Queue.Unregister] freed, or else the next. It refuses
-// what [NewQueue] does. Like append, it allocates when it runs out of room.
+// what [Queue.Load] does. Like append, it allocates when it runs out of room.
 func (q *Queue) Register(app App) (int, error) {
-	if err := app.Check(); err != nil {
+	i, freed := q.issued, len(q.vacancies)
+	if freed > 0 {
+		i = int(q.vacancies[freed-1])
+	}
+	switch {
+	case i == kernels.MaxItems:
+		return -1, errTooManyApps
+	case i == len(q.submissions):
+		q.grow(max(2*len(q.blocks), 1))
+	}
+	if err := cmp.Or(app.Check(), q.collectNumbers()); err != nil {
 		return -1, err
 	}
-	if _, taken := q.taken[app.number()]; taken {
-		return -1, fmt.Errorf("%w: submission number (%d, %d)", ErrDuplicateApp, app.Cluster, app.Seq)
+	if !q.taken.add(q.submissions, app.submission().number(), i) {
+		return -1, errRepeated(app.submission().number())
 	}
-	if len(q.taken) == kernels.MaxItems {
-		return -1, errTooManyApps
-	}
-	i := q.takeIndex()
 	b := &q.blocks[i/blockSize]
-	b.apps[i%blockSize].memory, b.shares[i%blockSize] = app.memory(), absent
-	q.starts[i], q.numbers[i] = app.Start, app.number()
-	q.taken[app.number()] = struct{}{}
+	b.apps[i%blockSize].memory, b.shares[i%blockSize], q.submissions[i] = app.memory(), absent, app.submission()
+	q.issued, q.vacancies = max(q.issued, i+1), q.vacancies[:max(freed-1, 0)]
 	return i, nil
 }
 
@@ -70,44 +134,36 @@ func (q *Queue) Unregister(i int) error {
 	if err := q.Remove(i); err != nil {
 		return err
 	}
-	delete(q.taken, q.numbers[i])
+	if q.taken.built() {
+		q.taken.remove(q.submissions, i)
+	}
 	q.blocks[i/blockSize].shares[i%blockSize] = vacant
 	q.vacancies.push(uint32(i))
 	return nil
 }
 
-func (q *Queue) takeIndex() int {
-	if len(q.vacancies) == 0 {
-		q.grow(2 * len(q.blocks))
-	}
-	last := len(q.vacancies) - 1
-	i := q.vacancies[last]
-	q.vacancies = q.vacancies[:last]
-	q.issued = max(q.issued, int(i)+1)
-	return int(i)
-}
-
 // grow makes room for n blocks, so that no other method need allocate.
 func (q *Queue) grow(n int) {
 	old := len(q.blocks)
-	q.blocks = append(q.blocks, slices.Repeat([]block{{membership: noMembers}}, n-old)...)
-	q.starts = append(q.starts, make([]int64, (n-old)*blockSize)...)
-	q.numbers = append(q.numbers, make([]number, (n-old)*blockSize)...)
-	q.dirty = slices.Grow(q.dirty, n)
-	q.vacancies = slices.Grow(q.vacancies, n*blockSize)
-	for i := n*blockSize - 1; i >= old*blockSize; i-- {
-		q.blocks[i/blockSize].shares[i%blockSize] = vacant
-		q.vacancies.push(uint32(i))
+	q.period = max(q.period, 1)
+	q.blocks, q.submissions = extended(q.blocks, n), extended(q.submissions, n*blockSize)
+	for i := old; i < n; i++ {
+		q.blocks[i].membership = noMembers
 	}
-	q.tree.grow(n)
+	q.dirty = slices.Grow(q.dirty, n-len(q.dirty))
+	q.vacancies = slices.Grow(q.vacancies, n*blockSize-len(q.vacancies))
+	q.taken.reserve(n * blockSize)
+	q.tree.grow(n, q.compareMinima)
 }
+
+// extended lengthens s to n, with whatever its memory holds.
+func extended[T any](s []T, n int) []T { return slices.Grow(s, n-len(s))[:n] }
 
 // knowsAll reports whether each index has an application. Unless one has been
 // freed, that takes no look at the blocks.
 func (q *Queue) knowsAll(indices []int) bool {
-	issued, freed := uint(q.issued), q.issued > len(q.taken)
 	for _, i := range indices {
-		if uint(i) >= issued || freed && q.blocks[i/blockSize].shares[i%blockSize] == vacant {
+		if uint(i) >= uint(q.issued) || len(q.vacancies) > 0 && q.blocks[i/blockSize].shares[i%blockSize] == vacant {
 			return false
 		}
 	}
@@ -116,9 +172,11 @@ func (q *Queue) knowsAll(indices []int) bool {
 
 // find returns the place of application i, or nil if there is none.
 func (q *Queue) find(i int) (b *block, slot uint) {
-	n, slot := uint(i)/blockSize, uint(i)%blockSize
-	if n >= uint(len(q.blocks)) || q.blocks[n].shares[slot] == vacant {
+	if uint(i) >= uint(q.issued) {
 		return nil, 0
 	}
-	return &q.blocks[n], slot
+	if b, slot = &q.blocks[uint(i)/blockSize], uint(i)%blockSize; b.shares[slot] == vacant {
+		return nil, 0
+	}
+	return b, slot
 }

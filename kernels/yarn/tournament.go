@@ -1,6 +1,10 @@
 package yarn
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/schedkern/schedkern/internal/scratch"
+)
 
 // A key holds an application's share and start as one unsigned 128-bit number,
 // so that a match is a subtraction and needs no branch.
@@ -15,22 +19,24 @@ const excluded = 1 << 63
 // the match between its two children. Unlike a heap's, its paths are fixed, so
 // the loads along one do not wait for the comparisons.
 type tournament struct {
-	keys     []key
-	winners  []uint32              // the root is 1, v has children 2v and 2v+1, and the leaves come last
-	tieBreak func(a, b uint32) int // orders players whose keys are equal
+	keys    []key
+	winners []uint32 // the root is 1, v has children 2v and 2v+1, and the leaves come last
 }
 
+// A tieBreak orders two players whose keys are equal.
+type tieBreak func(a, b uint32) int
+
 // grow makes room for n players, of whom the new ones are excluded.
-func (t *tournament) grow(n int) {
+func (t *tournament) grow(n int, tie tieBreak) {
 	for player := len(t.keys); player < n; player++ {
 		t.keys = append(t.keys, key{})
 		t.exclude(uint(player))
 	}
-	t.winners = make([]uint32, 2*n)
+	t.winners = scratch.Resized(t.winners, 2*n)
 	for player := range n {
 		t.winners[n+player] = uint32(player)
 	}
-	t.rebuild()
+	t.rebuild(tie)
 }
 
 // exclude makes a player lose to all who are not excluded. Excluded keys differ, so
@@ -44,12 +50,12 @@ func (t *tournament) winner() uint32 { return t.winners[1] }
 func (t *tournament) depth() int { return bits.Len(uint(len(t.keys))) }
 
 // rebuild plays every match.
-func (t *tournament) rebuild() {
+func (t *tournament) rebuild(tie tieBreak) {
 	keys, winners := t.keys, t.winners
 	for v := len(keys) - 1; v > 0; v-- {
 		a, b := winners[2*v], winners[2*v+1]
 		if keys[a] == keys[b] {
-			winners[v] = t.breakTie(a, b)
+			winners[v] = tie.winner(a, b)
 		} else {
 			winners[v] = a ^ (a^b)&uint32(lessMask(keys[b], keys[a]))
 		}
@@ -59,14 +65,14 @@ func (t *tournament) rebuild() {
 // replay plays again the matches above a player whose key changed. It stops at
 // the first that some other player won before and wins still, which for most
 // players is within two levels. Several keys may change before their replays.
-func (t *tournament) replay(player uint32) {
+func (t *tournament) replay(player uint32, tie tieBreak) {
 	keys, winners := t.keys, t.winners
 	best, bestKey := player, keys[player]
 	for v := uint(len(keys)) + uint(player); v > 1; v /= 2 {
 		other := winners[v^1]
 		otherKey := keys[other]
 		if (otherKey.high^bestKey.high)|(otherKey.low^bestKey.low) == 0 {
-			best = t.breakTie(best, other)
+			best = tie.winner(best, other)
 		} else {
 			lost := lessMask(otherKey, bestKey)
 			best ^= (best ^ other) & uint32(lost)
@@ -81,9 +87,8 @@ func (t *tournament) replay(player uint32) {
 	}
 }
 
-// breakTie returns the winner of two players whose keys are equal.
-func (t *tournament) breakTie(a, b uint32) uint32 {
-	if t.tieBreak(a, b) < 0 {
+func (tie tieBreak) winner(a, b uint32) uint32 {
+	if tie(a, b) < 0 {
 		return a
 	}
 	return b

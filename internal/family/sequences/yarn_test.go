@@ -17,32 +17,54 @@ import (
 // A yarnPair is a queue and its reference, which get the same calls. An application's
 // id is its index in decimal.
 type yarnPair struct {
-	fast *yarn.Queue
-	ref  *yarnref.Queue
-	apps []yarnref.NamedApp
+	policy yarn.Policy
+	fast   *yarn.Queue
+	ref    *yarnref.Queue
+	apps   []yarnref.NamedApp
 }
 
-// newYarnPair returns queues in which most of n applications are members. Their keys
-// come from small ranges, so that every tie-break is needed.
-func newYarnPair(sizeBasedWeight bool, n int) *yarnPair {
-	random := rand.New(rand.NewPCG(uint64(n), 0))
-	fast, _ := yarn.NewQueue(yarn.Policy{SizeBasedWeight: sizeBasedWeight}, nil)
-	named := make([]yarnref.NamedApp, n)
+// yarnApps returns n applications. Their keys come from small ranges, so that every
+// tie-break is needed. For some seeds their submission numbers ascend.
+func yarnApps(n int, seed int64) []yarnref.NamedApp {
+	random := rand.New(rand.NewPCG(uint64(n), uint64(seed)))
+	apps := make([]yarnref.NamedApp, n)
 	for i, seq := range random.Perm(n) {
-		app := yarn.App{Used: random.Int64N(20), Pending: random.Int64N(2), Start: random.Int64N(3) - 1, Cluster: random.Int64N(2), Seq: int64(seq)}
-		named[i] = yarnref.NamedApp{ID: strconv.Itoa(i), App: yarnref.App(app)}
-		_, _ = fast.Register(app)
+		app := yarnref.App{Used: random.Int64N(20), Pending: random.Int64N(2), Start: random.Int64N(3) - 1, Cluster: random.Int64N(2), Seq: int64(seq)}
+		if seed%2 == 1 {
+			app.Cluster, app.Seq = 0, int64(i)
+		}
+		apps[i] = yarnref.NamedApp{ID: strconv.Itoa(i), App: app}
+	}
+	return apps
+}
+
+// newYarnPair returns queues in which most of n applications are members.
+func newYarnPair(sizeBasedWeight bool, n int) *yarnPair {
+	p := &yarnPair{policy: yarn.Policy{SizeBasedWeight: sizeBasedWeight}, apps: yarnApps(n, 0)}
+	p.fast, p.ref = must(yarn.NewQueue(p.policy, nil)), must(yarnref.NewQueue(sizeBasedWeight, p.apps))
+	for i, app := range p.apps {
+		must(p.fast.Register(yarn.App(app.App)))
 		if i%8 != 0 {
-			_ = fast.Add(i) // before the queue has grown to its full size
+			_ = p.do(yarnCall{Method: "Add", App: i}) // before the queue has grown to its full size
 		}
 	}
-	ref, _ := yarnref.NewQueue(sizeBasedWeight, named)
-	for i, app := range named {
-		if i%8 != 0 {
-			_ = ref.Apply(yarnref.Add, app.ID, nil, nil)
+	return p
+}
+
+// load gives both queues n other applications and the other policy, and adds most of them.
+func (p *yarnPair) load(n int, seed int64) error {
+	p.policy.SizeBasedWeight, p.apps = !p.policy.SizeBasedWeight, yarnApps(n, seed)
+	p.ref = must(yarnref.NewQueue(p.policy.SizeBasedWeight, p.apps))
+	err := p.fast.Load(p.policy, n, func(i int) (used, pending int64, s yarn.Submission, err error) {
+		a := p.apps[i]
+		return a.Used, a.Pending, yarn.Submission{Start: a.Start, Cluster: a.Cluster, Seq: a.Seq}, nil
+	})
+	for i := range n {
+		if i%8 != 1 {
+			err = errors.Join(err, p.do(yarnCall{Method: "Add", App: i}))
 		}
 	}
-	return &yarnPair{fast, ref, named}
+	return err
 }
 
 type yarnCall struct {
@@ -84,6 +106,8 @@ func (p *yarnPair) do(c yarnCall) error {
 		p.fast.Reset()
 		p.ref.Reset()
 		return nil
+	case "Load":
+		return p.load(max(i, 0), c.Used)
 	case "Head":
 		return p.compareHeads()
 	case "AppendFirst":
@@ -103,6 +127,11 @@ func (p *yarnPair) registerAgain(i int) error {
 	}
 	app := yarn.App(p.apps[i].App)
 	app.Used, app.Pending = used, pending
+	if other := p.apps[0].App; i > 0 {
+		if _, err := p.fast.Register(yarn.App{Cluster: other.Cluster, Seq: other.Seq}); !errors.Is(err, yarn.ErrDuplicateApp) {
+			return fmt.Errorf("a repeated number gives the error %w", err)
+		}
+	}
 	_, err := p.fast.Register(app)
 	return err
 }
@@ -133,7 +162,7 @@ func (p *yarnPair) compareFirst(k int) error {
 func TestYarnQueue(t *testing.T) {
 	for _, n := range []int{3, 70} {
 		follow(t, fmt.Sprint(n, " applications"), fields{
-			"Method":  methods("Reset", yarnMethods...),
+			"Method":  gen.OneGenOf(methods("Reset", yarnMethods...), methods("Load", yarnMethods...)),
 			"App":     gen.OneGenOf(gen.Const(-1), gen.IntRange(0, n), gen.IntRange(0, n)), // n is unknown
 			"Used":    gen.OneGenOf(gen.Int64Range(-1, 1), gen.Int64Range(0, 20)),
 			"Pending": gen.OneGenOf(gen.Int64Range(0, 1), gen.Int64Range(-1, 1000)),

@@ -1,6 +1,7 @@
 package yarn
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -87,7 +88,7 @@ func (t *traffic) nextUsed(used int64) int64 {
 // A driver puts traffic through one version of the queue. Its two operations are
 // the timed ones, and each ends by taking the head.
 type driver interface {
-	build() error  // empties the queue, and adds every application
+	build() error  // makes a new queue, and adds every application
 	update() error // applies the next update
 	lastHead() string
 	order() []string
@@ -95,19 +96,22 @@ type driver interface {
 
 type fastDriver struct {
 	traffic
-	queue *yarn.Queue
-	all   []int // the index of every application
+	queue   yarn.Queue
+	records []yarn.App
+	indices []int // of every application
 }
 
-func newFastDriver(t traffic) (driver, error) {
-	q, err := newFastQueue(t.sizeBasedWeight, t.apps)
-	return &fastDriver{t, q, lists.Indices(len(t.apps))}, err
+func newFastDriver(t traffic) driver {
+	return &fastDriver{traffic: t, records: fastApps(t.apps), indices: lists.Indices(len(t.apps))}
 }
 
 func (d *fastDriver) build() error {
-	q := d.queue
-	q.Reset()
-	err := q.Add(d.all...)
+	q, apps := &d.queue, d.records
+	err := q.Load(yarn.Policy{SizeBasedWeight: d.sizeBasedWeight}, len(apps), func(i int) (used, pending int64, s yarn.Submission, err error) {
+		a := &apps[i]
+		return a.Used, a.Pending, yarn.Submission{Start: a.Start, Cluster: a.Cluster, Seq: a.Seq}, nil
+	})
+	err = cmp.Or(err, q.Add(d.indices...))
 	d.head = q.Head()
 	return err
 }
@@ -131,17 +135,18 @@ type referenceDriver struct {
 	used    []int64
 }
 
-func newReferenceDriver(t traffic) (driver, error) {
-	q, err := yarnref.NewQueue(t.sizeBasedWeight, t.apps)
-	d := &referenceDriver{traffic: t, queue: q, indices: map[string]int{}}
+func newReferenceDriver(t traffic) driver {
+	d := &referenceDriver{traffic: t, indices: map[string]int{}}
 	for i, app := range t.apps {
 		d.indices[app.ID], d.used = i, append(d.used, app.Used)
 	}
-	return d, err
+	return d
 }
 
-func (d *referenceDriver) build() error {
-	d.queue.Reset()
+func (d *referenceDriver) build() (err error) {
+	if d.queue, err = yarnref.NewQueue(d.sizeBasedWeight, d.apps); err != nil {
+		return err
+	}
 	for _, app := range d.apps {
 		if err := d.queue.Apply(yarnref.Add, app.ID, nil, nil); err != nil {
 			return err

@@ -24,15 +24,15 @@ var (
 var workloads = []family.Workload{
 	{
 		Name: "yarn-compare-sbw", Summary: "compare two applications, with size-based weight", Elements: 1,
-		Setup: compareOp.On(scenario{apps: comparedApps, sizeBasedWeight: true}.inputs),
+		Reloads: true, Setup: compareOp.On(scenario{apps: comparedApps, sizeBasedWeight: true}.inputs),
 	},
 	{
-		Name: "yarn-build-sbw", Summary: "add 10,000 applications in one call and take the head, with size-based weight", Elements: recordedApps,
-		Setup: buildOp.On(recordedWeighted.inputs),
+		Name: "yarn-build-sbw", Summary: "load a new queue of 10,000 applications, add them and take the head, with size-based weight", Elements: recordedApps,
+		Reloads: true, Setup: buildOp.On(recordedWeighted.inputs),
 	},
 	{
-		Name: "yarn-build-plain", Summary: "add 10,000 applications in one call and take the head", Elements: recordedApps,
-		Setup: buildOp.On(recordedPlain.inputs),
+		Name: "yarn-build-plain", Summary: "load a new queue of 10,000 applications, add them and take the head", Elements: recordedApps,
+		Reloads: true, Setup: buildOp.On(recordedPlain.inputs),
 	},
 	{
 		Name: "yarn-update-sbw", Summary: "update one of 10,000 applications and take the head, with size-based weight", Elements: 1,
@@ -73,36 +73,32 @@ func (s scenario) traffic() traffic { return newTraffic(s.apps, s.sizeBasedWeigh
 func (s scenario) inputs() ([]scenario, error) { return []scenario{s}, nil }
 
 var (
-	buildOp = driving(func(s scenario, d driver) family.Op {
-		return family.Op{Run: d.build, Check: func() error { return s.check(d, 0) }}
-	})
-	updateOp = driving(func(s scenario, d driver) family.Op {
-		return family.Op{Run: d.update, Check: func() error { return s.check(d, recordedUpdates) }}
-	})
+	buildOp = family.Operation[scenario]{
+		Reference: func(s scenario) (family.Op, error) { return s.building(newReferenceDriver), nil },
+		Fast:      func(s scenario, _ isa.Set) (family.Op, error) { return s.building(newFastDriver), nil },
+		Reload:    func(s scenario) (family.Op, error) { return s.building(newReloadDriver), nil },
+		Read:      readApps,
+	}
+	updateOp = family.Operation[scenario]{
+		Reference: func(s scenario) (family.Op, error) { return s.updating(newReferenceDriver) },
+		Fast:      func(s scenario, _ isa.Set) (family.Op, error) { return s.updating(newFastDriver) },
+	}
 )
 
-// driving returns an operation on a queue that holds all of a scenario's applications.
-func driving(op func(scenario, driver) family.Op) family.Operation[scenario] {
-	prepare := func(s scenario, newDriver func(traffic) (driver, error)) (family.Op, error) {
-		d, err := newDriver(s.traffic())
-		if err != nil {
-			return family.Op{}, err
-		}
-		return op(s, d), d.build()
-	}
-	return family.Operation[scenario]{
-		Reference: func(s scenario) (family.Op, error) { return prepare(s, newReferenceDriver) },
-		Fast:      func(s scenario, _ isa.Set) (family.Op, error) { return prepare(s, newFastDriver) },
-	}
+func (s scenario) building(newDriver func(traffic) driver) family.Op {
+	d := newDriver(s.traffic())
+	return family.Op{Run: d.build, Check: func() error { return s.check(d, 0) }}
+}
+
+func (s scenario) updating(newDriver func(traffic) driver) (family.Op, error) {
+	d := newDriver(s.traffic())
+	return family.Op{Run: d.update, Check: func() error { return s.check(d, recordedUpdates) }}, d.build()
 }
 
 // check builds and updates d beside a reference. Every head must be the
 // reference's, and the final order also upstream's where that was recorded.
 func (s scenario) check(d driver, updates int) error {
-	model, err := newReferenceDriver(s.traffic())
-	if err != nil {
-		return err
-	}
+	model := newReferenceDriver(s.traffic())
 	step := driver.build
 	for done := range updates + 1 {
 		if err := cmp.Or(step(d), step(model)); err != nil {
@@ -153,7 +149,7 @@ func (p *pairing) op(run func() error) family.Op {
 	return family.Op{Run: run, Check: check}
 }
 
-var compareOp = family.Operation[scenario]{Reference: referenceComparisons, Fast: fastComparisons}
+var compareOp = family.Operation[scenario]{Reference: referenceComparisons, Fast: fastComparisons, Reload: reloadComparisons, Read: readPairs}
 
 func referenceComparisons(s scenario) (family.Op, error) {
 	apps, p := s.traffic().apps, new(pairing)
