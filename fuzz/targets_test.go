@@ -14,6 +14,12 @@ func FuzzDrfLedger(f *testing.F) { fuzzKernel(f, "drf.ledger") }
 
 func FuzzDrfVictims(f *testing.F) { fuzzKernel(f, "drf.victims") }
 
+func FuzzDrfShare2026(f *testing.F) { fuzzKernel(f, "drf.share_2026") }
+
+func FuzzDrfLedger2026(f *testing.F) { fuzzKernel(f, "drf.ledger_2026") }
+
+func FuzzDrfVictims2026(f *testing.F) { fuzzKernel(f, "drf.victims_2026") }
+
 func FuzzFragBalance(f *testing.F) { fuzzKernel(f, "frag.balance") }
 
 func FuzzFragClassify(f *testing.F) { fuzzKernel(f, "frag.classify") }

@@ -1,9 +1,11 @@
 package drf
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/order"
 )
@@ -22,41 +24,52 @@ const (
 )
 
 // A Filler divides a pool among jobs that each have endless tasks of one size.
+// The zero value is empty, and ready to load.
 type Filler struct {
-	pool          *Pool
+	pool          Pool
 	jobs          int
 	demands, held []float64 // a vector for each job
 	used          []float64
 	queue         order.Heap // the jobs that have not retired, by share
 }
 
-// NewFiller returns a filler for jobs whose tasks have the given demands.
+// NewFiller returns a new filler that has loaded the demands. See [Filler.Load].
+func NewFiller(pool *Pool, demands [][]float64) (*Filler, error) {
+	f := new(Filler)
+	if err := f.Load(pool, len(demands), func(i int) ([]float64, error) { return demands[i], nil }); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Load gives the filler copies of a pool and of the demand of each job's tasks, as
+// package [kernels] describes.
 //
 // It refuses more than [kernels.MaxItems] jobs with [kernels.ErrTooLarge]. It refuses
 // with [kernels.ErrOutOfRange] a demand that is no vector of the pool, and one whose
 // share is 0, since that job would be served for ever.
-func NewFiller(pool *Pool, demands [][]float64) (*Filler, error) {
-	if len(demands) > kernels.MaxItems {
-		return nil, errTooManyJobs
+func (f *Filler) Load(pool *Pool, jobs int, demand func(job int) ([]float64, error)) error {
+	f.jobs = 0
+	if err := cmp.Or(checkCount(jobs, "jobs"), f.pool.copyFrom(pool)); err != nil {
+		return err
 	}
-	f := &Filler{
-		pool:    pool,
-		jobs:    len(demands),
-		demands: make([]float64, len(demands)*len(pool.resources)),
-		held:    make([]float64, len(demands)*len(pool.resources)),
-		used:    make([]float64, len(pool.resources)),
-	}
-	for job, demand := range demands {
-		if err := pool.check(demand); err != nil {
-			return nil, fmt.Errorf("job %d: %w", job, err)
+	f.used = scratch.Resized(f.used, len(pool.totals))
+	f.demands, f.held = scratch.Zeroed(f.demands, jobs*len(f.used)), scratch.Resized(f.held, jobs*len(f.used))
+	for job := range jobs {
+		next, err := demand(job)
+		if err == nil {
+			err = f.pool.copyChecked(f.row(f.demands, job), next)
 		}
-		if pool.share(demand) == 0 {
-			return nil, fmt.Errorf("job %d: %w: its tasks take no share of the pool", job, kernels.ErrOutOfRange)
+		if err == nil && f.pool.share(next) == 0 {
+			err = fmt.Errorf("%w: its tasks take no share of the pool", kernels.ErrOutOfRange)
 		}
-		copy(f.row(f.demands, job), demand)
+		if err != nil {
+			return fmt.Errorf("job %d: %w", job, err)
+		}
 	}
-	f.queue.Reset(f.jobs)
-	return f, nil
+	f.jobs = jobs
+	f.queue.Reset(jobs)
+	return nil
 }
 
 func (f *Filler) row(table []float64, job int) []float64 {
@@ -102,8 +115,8 @@ func (f *Filler) reset() {
 // place gives a job one more task, if that fits.
 func (f *Filler) place(job int) bool {
 	demand := f.row(f.demands, job)
-	for r, resource := range f.pool.resources {
-		if f.used[r]+demand[r] > resource.Total {
+	for r, total := range f.pool.totals {
+		if f.used[r]+demand[r] > total {
 			return false
 		}
 	}

@@ -1,25 +1,9 @@
 package drf
 
-import (
-	"math"
-
-	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/drf/internal/drfasm"
-)
+import "github.com/schedkern/schedkern/kernels"
 
 // ErrInsufficient refuses to take more from a job or a namespace than it holds.
 const ErrInsufficient kernels.Refusal = "insufficient"
-
-// resourceOf says how far a request may overdraw a holding of the named resource.
-func resourceOf(name string, total float64) drfasm.Resource {
-	switch name {
-	case cpu:
-		return drfasm.Resource{Total: total, Epsilon: 10, Negligible: math.Inf(-1)}
-	case memory:
-		return drfasm.Resource{Total: total, Epsilon: 10 << 20, Negligible: math.Inf(-1)}
-	}
-	return drfasm.Resource{Total: total, Epsilon: 10, Negligible: 10}
-}
 
 func (p *Pool) mayTake(held, request []float64) bool {
 	for r, rule := range p.resources {
@@ -43,4 +27,11 @@ func (p *Pool) move(held, request []float64, direction float64) (share float64) 
 		held[r] += direction * amount
 	}
 	return p.share(held)
+}
+
+func add(sum, held []float64) {
+	sum = sum[:len(held)]
+	for r, amount := range held {
+		sum[r] += amount
+	}
 }

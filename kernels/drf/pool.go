@@ -1,12 +1,16 @@
 // Package drf is dominant resource fairness, as in Volcano's DRF plugin. A
 // job's share is the largest fraction that it holds of any one resource, and
-// the job with the lowest share is served first.
+// the job with the lowest share is served first. A [Rule] says which Volcano:
+// that of 2020, on which the package was founded, or today's.
 //
 // Start with a [Pool], the cluster's total of each resource. It turns maps into
 // vectors, and gives the share of one vector or of thousands at once. A [Ledger]
 // keeps the shares of jobs and namespaces current through a scheduling cycle,
 // orders them, and says whose tasks may be preempted. A [Filler] divides a pool
 // among jobs by progressive filling. docs/kernels/drf.md defines them.
+//
+// A scheduler keeps one Pool and one Ledger, and gives them each cycle's snapshot
+// with [Pool.Load] and [Ledger.Load].
 //
 // Amounts are in Volcano's units: millicores of "cpu", bytes of "memory", and
 // thousandths of any other resource. The units matter only to the tolerance of
@@ -21,8 +25,8 @@
 //
 // # Goroutines
 //
-// A Pool and a [Task] never change, so goroutines may share them. A Ledger or a
-// Filler belongs to one goroutine at a time.
+// Goroutines may share a Pool and a [Task], as long as none loads them. A Ledger,
+// a [TaskList] or a Filler belongs to one goroutine at a time.
 package drf
 
 import (
@@ -49,23 +53,34 @@ const (
 // are in the order that breaks ties between resources: "cpu" and "memory" if the
 // pool has them, then the others by name.
 type Pool struct {
-	columns   resource.Columns
-	resources []drfasm.Resource
-	divisors  []float64 // the totals, with +Inf for each 0
-	empty     []int     // the columns whose total is 0
-	set       isa.Set
+	columns resource.Columns
+	rule    Rule
+	set     isa.Set
+
+	totals    []float64
+	resources []drfasm.Resource // with the totals that the rule counts
+	divisors  []float64         // those, with +Inf for each 0
+	empty     []int             // the columns in which they are 0
 }
 
-// NewPool returns the pool of the given totals. A total of +Inf makes a resource
-// free: it is accounted for, but adds to no share. A total of 0 makes any use of
-// a resource a share of at least 1.
+// NewPool is [Rule.NewPool] for [Volcano2020]. For today's Volcano, call
+// Volcano2026.NewPool.
+func NewPool(total map[string]float64, set isa.Set) (*Pool, error) {
+	return Volcano2020.NewPool(total, set)
+}
+
+// NewPool returns the pool of the given totals, under the rule. A total of +Inf
+// makes a resource free: it is accounted for, but adds to no share.
 //
 // It refuses a total that is negative or NaN with [kernels.ErrOutOfRange], and more
 // than [kernels.MaxResources] of them with [kernels.ErrTooLarge].
 //
 // Pass [isa.Best] as set, unless the point is to test or time one path. A set
 // that this processor or build lacks is refused with [isa.ErrUnavailable].
-func NewPool(total map[string]float64, set isa.Set) (*Pool, error) {
+func (rule Rule) NewPool(total map[string]float64, set isa.Set) (*Pool, error) {
+	if rule != Volcano2020 && rule != Volcano2026 {
+		return nil, fmt.Errorf("%w: rule %d", kernels.ErrOutOfRange, rule)
+	}
 	set, err := set.Resolve()
 	if err != nil {
 		return nil, err
@@ -77,23 +92,66 @@ func NewPool(total map[string]float64, set isa.Set) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pool{columns: columns, set: set}
-	for _, name := range names {
-		if math.IsNaN(total[name]) || total[name] < 0 {
-			return nil, fmt.Errorf("%w: a total of %v of resource %q", kernels.ErrOutOfRange, total[name], name)
-		}
-		p.addColumn(name, total[name])
+	n := len(names)
+	p := &Pool{columns: columns, rule: rule, set: set, totals: make([]float64, n), divisors: make([]float64, n), empty: make([]int, 0, n)}
+	for r, name := range names {
+		p.totals[r], p.resources = total[name], append(p.resources, rule.tolerance(name))
+	}
+	if err := p.Load(p.totals); err != nil {
+		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Pool) addColumn(name string, total float64) {
-	divisor := total
-	if total == 0 {
-		divisor = math.Inf(1)
-		p.empty = append(p.empty, len(p.resources))
+// Load replaces the totals with a vector, and keeps the columns and the rule. A
+// [Ledger] or a [Filler] keeps the totals that it was loaded with.
+//
+// It refuses, with [kernels.ErrOutOfRange], a total that is negative or NaN and more
+// totals than columns. All resources are then free, so that every share is 0.
+func (p *Pool) Load(total []float64) error {
+	if len(total) > len(p.totals) {
+		return p.refuse(p.check(total))
 	}
-	p.resources, p.divisors = append(p.resources, resourceOf(name, total)), append(p.divisors, divisor)
+	p.empty = p.empty[:0]
+	for r := range p.totals {
+		amount := at(total, r, 0)
+		if math.IsNaN(amount) || amount < 0 {
+			return p.refuse(fmt.Errorf("%w: a total of %v of resource %q", kernels.ErrOutOfRange, amount, p.Name(r)))
+		}
+		p.setTotal(r, amount)
+	}
+	return nil
+}
+
+func (p *Pool) refuse(err error) error {
+	p.empty = p.empty[:0]
+	for r := range p.totals {
+		p.setTotal(r, math.Inf(1))
+	}
+	return err
+}
+
+func (p *Pool) setTotal(r int, total float64) {
+	counted := p.rule.counted(total)
+	p.totals[r], p.resources[r].Total, p.divisors[r] = total, counted, counted
+	if counted == 0 {
+		p.divisors[r], p.empty = math.Inf(1), append(p.empty, r)
+	}
+}
+
+// copyFrom makes p a copy of another pool, in its own memory.
+func (p *Pool) copyFrom(other *Pool) error {
+	if other == nil {
+		return fmt.Errorf("%w: no pool", kernels.ErrOutOfRange)
+	}
+	*p = Pool{
+		columns: other.columns, rule: other.rule, set: other.set,
+		totals:    append(p.totals[:0], other.totals...),
+		resources: append(p.resources[:0], other.resources...),
+		divisors:  append(p.divisors[:0], other.divisors...),
+		empty:     append(slices.Grow(p.empty[:0], len(other.totals)), other.empty...),
+	}
+	return nil
 }
 
 func tieRank(name string) int {
@@ -106,7 +164,7 @@ func tieRank(name string) int {
 	return 2
 }
 
-// Columns returns the pool's columns. Use them with [resource.Append] to make
+// Columns returns the pool's columns. Use them with [resource.Load] to make
 // vectors in memory of your own, or from maps with another type of key.
 func (p *Pool) Columns() resource.Columns { return p.columns }
 
@@ -117,7 +175,7 @@ func (p *Pool) Name(column int) string { return p.columns.Name(column) }
 // [kernels.ErrOutOfRange], a resource that the pool lacks and an amount that is
 // negative or not finite.
 func (p *Pool) Vector(amounts map[string]float64) ([]float64, error) {
-	vector, err := resource.Append(nil, p.columns, amounts)
+	vector, err := resource.Load([]float64(nil), p.columns, amounts)
 	if err == nil {
 		err = p.check(vector)
 	}
@@ -125,29 +183,4 @@ func (p *Pool) Vector(amounts map[string]float64) ([]float64, error) {
 		return nil, err
 	}
 	return vector, nil
-}
-
-// check refuses a vector that must not enter any state. A short vector is in
-// order: the amounts that it lacks are 0.
-func (p *Pool) check(vector []float64) error {
-	if len(vector) > len(p.resources) {
-		return fmt.Errorf("%w: %d amounts for %d resources", kernels.ErrOutOfRange, len(vector), len(p.resources))
-	}
-	for r, amount := range vector {
-		if math.IsNaN(amount) || amount < 0 || amount > math.MaxFloat64 {
-			return fmt.Errorf("%w: %v of resource %q", kernels.ErrOutOfRange, amount, p.Name(r))
-		}
-	}
-	return nil
-}
-
-// These are made ahead, so that refusing does not allocate.
-var (
-	errTooManyJobs       = tooMany("jobs or namespaces")
-	errTooManyCandidates = tooMany("candidates")
-	errTooManyTasks      = tooMany("tasks fit")
-)
-
-func tooMany(what string) error {
-	return fmt.Errorf("%w: more than MaxItems (%d) %s", kernels.ErrTooLarge, kernels.MaxItems, what)
 }

@@ -29,7 +29,7 @@ func (l *Ledger) AppendVictims(dst []int, preemptor Task, candidates []Task) ([]
 	if len(candidates) > kernels.MaxItems {
 		return dst, errTooManyCandidates
 	}
-	if preemptor.task.Tables != l.tables {
+	if !l.tables.Owns(preemptor.task) {
 		return dst, nil
 	}
 	l.tables.Remainders = scratch.Resized(l.tables.Remainders, len(l.tables.Held))
@@ -52,8 +52,10 @@ func (l *Ledger) namespaceTest(victims []int, preemptor drfasm.Task, candidates 
 		}
 		return victims, undecided, true
 	}
-	claim := l.claim(preemptor.Namespace, preemptor.Request())
-	shares, ok := l.keptShares(candidates, drfasm.Namespace, preemptor.Namespace)
+	own := l.tables.NamespaceOf[preemptor.Job]
+	l.tasks = scratch.Resized(l.tasks, len(candidates))
+	claim := l.claim(own, l.tables.Request(preemptor))
+	shares, ok := l.keptShares(candidates, drfasm.Namespace, own)
 	if !ok {
 		return nil, nil, false
 	}
@@ -72,13 +74,12 @@ func (l *Ledger) namespaceTest(victims []int, preemptor drfasm.Task, candidates 
 func (l *Ledger) jobTest(victims []int, preemptor drfasm.Task, candidates []Task, undecided []int32) (_ []int, ok bool) {
 	tasks := candidates
 	if len(undecided) < len(candidates) {
-		l.tasks = scratch.Resized(l.tasks, len(candidates))
 		tasks = l.tasks[:len(undecided)]
 		for i, position := range undecided {
 			tasks[i] = candidates[position]
 		}
 	}
-	claim := l.claim(preemptor.Job, preemptor.Request())
+	claim := l.claim(preemptor.Job, l.tables.Request(preemptor))
 	shares, ok := l.keptShares(tasks, drfasm.Job, -1)
 	if !ok {
 		return nil, false
@@ -94,7 +95,7 @@ func (l *Ledger) jobTest(victims []int, preemptor drfasm.Task, candidates []Task
 // claim returns the weighted share that an account would have with a request.
 func (l *Ledger) claim(account int32, request []float64) float64 {
 	held := l.row(l.tables.Remainders, account)
-	copy(held, l.row(l.tables.Held, account))
+	copy(held, l.held(account))
 	return l.pool.move(held, request, give) / l.tables.Weights[account]
 }
 
@@ -105,20 +106,20 @@ func (l *Ledger) keptShares(tasks []Task, level drfasm.Level, exempt int32) (kep
 	kept = l.kept[:len(tasks)]
 	l.resetRemainders(tasks, level)
 	if l.vector && len(tasks) > 0 {
-		return kept, drfasm.Lower(l.tables, &tasks[0].task, kept, level, exempt)
+		return kept, drfasm.Lower(&l.tables, &tasks[0].task, kept, level, exempt)
 	}
 	for i := range tasks {
 		t := tasks[i].task
-		account := t.Account(level)
-		if t.Tables != l.tables || account == exempt {
+		if !l.tables.Owns(t) || l.tables.Account(t, level) == exempt {
 			kept[i] = math.NaN()
 			continue
 		}
+		account, request := l.tables.Account(t, level), l.tables.Request(t)
 		remainder := l.row(l.tables.Remainders, account)
-		if !l.pool.mayTake(remainder, t.Request()) {
+		if !l.pool.mayTake(remainder, request) {
 			return kept, false
 		}
-		kept[i] = l.pool.move(remainder, t.Request(), take) / l.tables.Weights[account]
+		kept[i] = l.pool.move(remainder, request, take) / l.tables.Weights[account]
 	}
 	return kept, true
 }
@@ -134,14 +135,15 @@ func (l *Ledger) resetRemainders(tasks []Task, level drfasm.Level) {
 	if level == drfasm.Namespace {
 		first, accounts = l.jobs(), l.namespaces()
 	}
-	tables := l.tables
+	tables := &l.tables
 	if accounts <= bulkCopyGain*len(tasks) {
 		copy(tables.Remainders[first*tables.Stride:][:accounts*tables.Stride], tables.Held[first*tables.Stride:])
 		return
 	}
 	for i := range tasks {
-		if t := tasks[i].task; t.Tables == tables {
-			copy(l.row(tables.Remainders, t.Account(level)), l.row(tables.Held, t.Account(level)))
+		if t := tasks[i].task; tables.Owns(t) {
+			account := tables.Account(t, level)
+			copy(l.row(tables.Remainders, account), l.row(tables.Held, account))
 		}
 	}
 }

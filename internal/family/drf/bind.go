@@ -14,8 +14,8 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
-func bindShare(in drfref.ShareIn, set isa.Set) (call family.Call[drfref.ShareOut], err error) {
-	b := newBuilder(set, in.Total, in.Allocated)
+func (r rule) bindShare(in drfref.ShareIn, set isa.Set) (call family.Call[drfref.ShareOut], err error) {
+	b := r.newBuilder(set, in.Total, in.Allocated)
 	pool, held := b.pool, b.vector(in.Allocated)
 	if b.err != nil {
 		return call, b.err
@@ -33,7 +33,7 @@ func bindShare(in drfref.ShareIn, set isa.Set) (call family.Call[drfref.ShareOut
 }
 
 func bindJobOrder(in drfref.JobOrderIn, set isa.Set) (call family.Call[drfref.OrderOut], err error) {
-	b := newBuilder(set, in.Total, in.Left, in.Right)
+	b := rule2020.newBuilder(set, in.Total, in.Left, in.Right)
 	pool, left, right := b.pool, b.short(in.Left), b.short(in.Right)
 	var out drfref.OrderOut
 	call.Run = func() error {
@@ -45,7 +45,7 @@ func bindJobOrder(in drfref.JobOrderIn, set isa.Set) (call family.Call[drfref.Or
 }
 
 func bindNamespaceOrder(in drfref.NamespaceOrderIn, set isa.Set) (call family.Call[drfref.OrderOut], err error) {
-	b := newBuilder(set, in.Total, in.Left.Allocated, in.Right.Allocated)
+	b := rule2020.newBuilder(set, in.Total, in.Left.Allocated, in.Right.Allocated)
 	pool, left, right := b.pool, b.short(in.Left.Allocated), b.short(in.Right.Allocated)
 	leftWeight, rightWeight := b.weight(in.Left.Weight), b.weight(in.Right.Weight)
 	var out drfref.OrderOut
@@ -71,16 +71,16 @@ type event struct {
 	job  int // -1 if there is none, or it is not known
 }
 
-func bindLedger(in drfref.LedgerIn, set isa.Set) (family.Call[drfref.LedgerOut], error) {
-	c, err := newCycle(in, set)
+func (r rule) bindLedger(in drfref.LedgerIn, set isa.Set) (family.Call[drfref.LedgerOut], error) {
+	c, err := r.newCycle(in, set)
 	return family.Call[drfref.LedgerOut]{Run: c.run, Out: c.out}, err
 }
 
-func newCycle(in drfref.LedgerIn, set isa.Set) (*cycle, error) {
+func (r rule) newCycle(in drfref.LedgerIn, set isa.Set) (*cycle, error) {
 	if err := checkLimit(len(in.Nodes), kernels.MaxNodes, "MaxNodes"); err != nil {
 		return nil, err
 	}
-	b := newBuilder(set, sum(in.Nodes...), ledgerVectors(in)...)
+	b := r.newBuilder(set, sum(in.Nodes...), ledgerVectors(in)...)
 	if err := b.checkRows(len(in.Jobs), len(in.Events)); err != nil {
 		return nil, err
 	}
@@ -168,8 +168,8 @@ func (c *cycle) out() drfref.LedgerOut {
 	}
 }
 
-func bindVictims(in drfref.VictimsIn, set isa.Set) (call family.Call[drfref.VictimsOut], err error) {
-	b := newBuilder(set, in.Total, victimsVectors(in)...)
+func (r rule) bindVictims(in drfref.VictimsIn, set isa.Set) (call family.Call[drfref.VictimsOut], err error) {
+	b := r.newBuilder(set, in.Total, victimsVectors(in)...)
 	if err := b.checkRows(len(in.Jobs), len(in.Candidates)); err != nil {
 		return call, err
 	}
@@ -197,9 +197,9 @@ func bindVictims(in drfref.VictimsIn, set isa.Set) (call family.Call[drfref.Vict
 }
 
 // checkBatch computes the share in every lane of the widest vector and in a tail.
-func checkBatch(t *shareTrial, set isa.Set) error {
+func (r rule) checkBatch(t *shareTrial, set isa.Set) error {
 	const jobs = 8 + 1
-	b := newBuilder(set, t.In.Total, t.In.Allocated)
+	b := r.newBuilder(set, t.In.Total, t.In.Allocated)
 	shares, err := b.pool.AppendShares(nil, b.byColumn(slices.Repeat([]resources{t.In.Allocated}, jobs)))
 	for job, got := range shares {
 		t.Assert(math.Float64bits(got) == math.Float64bits(t.Out.Share), "as job %d of a batch the share is %v", job, got)
@@ -219,7 +219,7 @@ func checkNamespacesInLedger(t *family.Trial[drfref.NamespaceOrderIn, drfref.Ord
 
 // openPair opens a ledger of two namespaces with one job each.
 func openPair(w *family.Witness, in drfref.NamespaceOrderIn, set isa.Set) *drf.Ledger {
-	b := newBuilder(set, in.Total, in.Left.Allocated, in.Right.Allocated)
+	b := rule2020.newBuilder(set, in.Total, in.Left.Allocated, in.Right.Allocated)
 	b.addJob("left", "left", in.Left.Allocated)
 	b.addJob("right", "right", in.Right.Allocated)
 	w.Require(b.open(true, map[string]int64{"left": b.weight(in.Left.Weight), "right": b.weight(in.Right.Weight)}))
@@ -236,7 +236,7 @@ func checkFiller(t *jobOrderTrial, _ isa.Set) error {
 }
 
 func fillFast(in drfref.FillIn) (out drfref.FillOut, err error) {
-	b := newBuilder(isa.Best, in.Total, in.Demands...)
+	b := rule2020.newBuilder(isa.Best, in.Total, in.Demands...)
 	filler, err := drf.NewFiller(b.pool, lists.Map(in.Demands, b.vector))
 	if err == nil {
 		out.AtFirstRetirement, err = filler.AppendCounts(nil, drf.WhenOneRetires)

@@ -32,7 +32,7 @@ type builder struct {
 
 // newBuilder makes a pool with a column for each resource that a case names. Of
 // those that its total does not list, scalars are free and the others are 0.
-func newBuilder(set isa.Set, total resources, others ...resources) *builder {
+func (r rule) newBuilder(set isa.Set, total resources, others ...resources) *builder {
 	full := sum(others...)
 	for name := range full {
 		if full[name] = 0; isScalar(name) {
@@ -40,7 +40,7 @@ func newBuilder(set isa.Set, total resources, others ...resources) *builder {
 		}
 	}
 	maps.Copy(full, total)
-	pool, err := drf.NewPool(full, set)
+	pool, err := r.fast.NewPool(full, set)
 	if err != nil {
 		pool, _ = drf.NewPool(nil, isa.Best) // so that the caller need look at the error only once
 	}
@@ -63,7 +63,7 @@ func (b *builder) short(amounts resources) []float64 { return lists.TrimZeros(b.
 // unchecked returns a vector for a constructor, which must refuse a bad one itself.
 // It has no zeros at its end, and is valid until the next call.
 func (b *builder) unchecked(amounts resources) []float64 {
-	vector, err := resource.Append(b.scratch[:0], b.pool.Columns(), amounts)
+	vector, err := resource.Load(b.scratch, b.pool.Columns(), amounts)
 	b.fail(err)
 	b.scratch = vector
 	return lists.TrimZeros(vector)
@@ -99,7 +99,7 @@ func (b *builder) weight(weight *int64) int64 {
 
 func (b *builder) addJob(id, namespace string, held resources) {
 	if _, repeated := b.jobIndex[id]; repeated {
-		b.fail(fmt.Errorf("%w: two jobs have the id %q", kernels.ErrOutOfRange, id))
+		b.fail(errRepeatedJob(id))
 	}
 	if _, known := b.namespaceIndex[namespace]; !known {
 		b.namespaceIndex[namespace] = len(b.namespaces)
@@ -145,6 +145,10 @@ func checkLimit(count, limit int, name string) error {
 func (b *builder) checkRows(lengths ...int) error {
 	rows := slices.Max(lengths)
 	return cmp.Or(checkLimit(rows, kernels.MaxItems, "MaxItems"), checkLimit(rows*b.pool.Columns().Len(), drfref.MaxAmounts, "MaxAmounts"), b.err)
+}
+
+func errRepeatedJob(id string) error {
+	return fmt.Errorf("%w: two jobs have the id %q", kernels.ErrOutOfRange, id)
 }
 
 // errOverflow refuses an answer that no case file could hold.

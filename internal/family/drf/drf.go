@@ -11,18 +11,25 @@ import (
 // Family is the drf family.
 var Family = family.Family{Name: "drf", Workloads: workloads, Curves: curves}
 
-func init() { Family.Add(share, jobOrder, namespaceOrder, ledger, victims) }
+func init() {
+	Family.Add(share, jobOrder, namespaceOrder, ledger, victims, rule2026.share(), rule2026.ledger(), rule2026.victims())
+}
 
-var share = &family.Def[drfref.ShareIn, drfref.ShareOut]{
-	Name:      "drf.share",
-	Summary:   "a holding's dominant share and resource",
-	Reference: drfref.Share,
-	Bind:      bindShare,
-	Vector:    true,
-	Generate:  drawShare,
-	Laws:      shareLaws,
-	Checks:    []family.Check[drfref.ShareIn, drfref.ShareOut]{{Of: "Pool.AppendShares", Run: checkBatch}},
-	Permits:   permitsDominant,
+// The workloads, and a user's cluster, are timed under the founding rule.
+var share, ledger, victims = rule2020.share(), rule2020.ledger(), rule2020.victims()
+
+func (r rule) share() *family.Def[drfref.ShareIn, drfref.ShareOut] {
+	return &family.Def[drfref.ShareIn, drfref.ShareOut]{
+		Name:      "drf.share" + r.suffix,
+		Summary:   "a holding's dominant share and resource" + r.under,
+		Reference: r.reference.Share,
+		Bind:      r.bindShare,
+		Vector:    true,
+		Generate:  r.drawShare,
+		Laws:      shareLaws,
+		Checks:    []family.Check[drfref.ShareIn, drfref.ShareOut]{{Of: "Pool.AppendShares", Run: r.checkBatch}},
+		Permits:   r.permitsDominant,
+	}
 }
 
 var jobOrder = &family.Def[drfref.JobOrderIn, drfref.OrderOut]{
@@ -48,27 +55,34 @@ var namespaceOrder = &family.Def[drfref.NamespaceOrderIn, drfref.OrderOut]{
 	Checks:    []family.Check[drfref.NamespaceOrderIn, drfref.OrderOut]{{Of: "Ledger.CompareNamespaces", Run: checkNamespacesInLedger}},
 }
 
-var ledger = &family.Def[drfref.LedgerIn, drfref.LedgerOut]{
-	Name:      "drf.ledger",
-	Summary:   "shares through a cycle of allocations",
-	Reference: drfref.Ledger,
-	Bind:      bindLedger,
-	Vector:    true,
-	Refusals:  []kernels.Refusal{drfref.ErrInsufficient},
-	Generate:  drawLedger,
-	Laws:      ledgerLaws,
-	Permits:   permitsLedger,
-	OnCluster: sortCluster,
+func (r rule) ledger() *family.Def[drfref.LedgerIn, drfref.LedgerOut] {
+	def := &family.Def[drfref.LedgerIn, drfref.LedgerOut]{
+		Name:      "drf.ledger" + r.suffix,
+		Summary:   "shares through a cycle of allocations" + r.under,
+		Reference: r.reference.Ledger,
+		Bind:      r.bindLedger,
+		Vector:    true,
+		Refusals:  []kernels.Refusal{drfref.ErrInsufficient},
+		Generate:  r.drawLedger,
+		Laws:      r.ledgerLaws(),
+		Permits:   r.permitsLedger,
+	}
+	if r == rule2020 {
+		def.OnCluster = sortCluster
+	}
+	return def
 }
 
-var victims = &family.Def[drfref.VictimsIn, drfref.VictimsOut]{
-	Name:      "drf.victims",
-	Summary:   "the tasks that a waiting task may evict",
-	Reference: drfref.Victims,
-	Bind:      bindVictims,
-	Vector:    true,
-	Refusals:  []kernels.Refusal{drfref.ErrInsufficient},
-	Generate:  drawVictims,
-	Laws:      victimLaws,
-	Permits:   permitsVictims,
+func (r rule) victims() *family.Def[drfref.VictimsIn, drfref.VictimsOut] {
+	return &family.Def[drfref.VictimsIn, drfref.VictimsOut]{
+		Name:      "drf.victims" + r.suffix,
+		Summary:   "the tasks that a waiting task may evict" + r.under,
+		Reference: r.reference.Victims,
+		Bind:      r.bindVictims,
+		Vector:    true,
+		Refusals:  []kernels.Refusal{drfref.ErrInsufficient},
+		Generate:  r.drawVictims,
+		Laws:      r.victimLaws(),
+		Permits:   r.permitsVictims,
+	}
 }

@@ -14,13 +14,14 @@ import (
 // A vectorDrawer draws the vectors of one case, which share their names and range.
 type vectorDrawer struct {
 	*draw.Source
+	rule    rule
 	names   []string
 	largest float64
 	rounded bool // whether amounts may be fractions, or so large that sums round
 }
 
-func newVectorDrawer(s *draw.Source) vectorDrawer {
-	d := vectorDrawer{Source: s, names: s.Names(1, kernels.MaxResources, cpu, memory, "gpu", "fpga", "Tpu")}
+func (r rule) newVectorDrawer(s *draw.Source) vectorDrawer {
+	d := vectorDrawer{Source: s, rule: r, names: s.Names(1, kernels.MaxResources, cpu, memory, "gpu", "fpga", "Tpu")}
 	if d.rounded = s.Chance(0.25); d.rounded {
 		d.largest = draw.OneOf(s, 30, 1<<30, 1<<54, 1<<64, 1e150)
 	} else {
@@ -55,6 +56,9 @@ func (d vectorDrawer) total() resources {
 		if fine > 0 && total[name] > 0 || total[name] == 0 && !mayBeZero {
 			total[name] = max(fine, 10)
 		}
+		if d.rule == rule2026 && d.rounded && d.Chance(0.2) {
+			total[name] = draw.OneOf(d.Source, aroundMinResource...)
+		}
 	}
 	return total
 }
@@ -81,8 +85,8 @@ func drawWeight(s *draw.Source) int64 {
 	return s.Int64(0, draw.OneOf[int64](s, 3, 3, 100, math.MaxInt64))
 }
 
-func drawShare(s *draw.Source) drfref.ShareIn {
-	d := newVectorDrawer(s)
+func (r rule) drawShare(s *draw.Source) drfref.ShareIn {
+	d := r.newVectorDrawer(s)
 	in := drfref.ShareIn{Total: d.total(), Allocated: d.vector()}
 	if s.Chance(0.3) { // resources that tie
 		fraction := draw.OneOf(s, 1, 0.5, 2, 1.0/3)
@@ -92,7 +96,7 @@ func drawShare(s *draw.Source) drfref.ShareIn {
 }
 
 func drawJobOrder(s *draw.Source) drfref.JobOrderIn {
-	d := newVectorDrawer(s)
+	d := rule2020.newVectorDrawer(s)
 	in := drfref.JobOrderIn{Total: d.total(), Left: d.vector()}
 	if in.Right = d.near(in.Left); s.Bool() {
 		in.Left, in.Right = in.Right, in.Left
@@ -157,6 +161,9 @@ func drawJobID(s *draw.Source, ids []string, taken map[string]bool) (id string, 
 
 // overdraft draws an amount on either side of a tolerance for taking.
 func (d vectorDrawer) overdraft(name string) float64 {
+	if d.rule == rule2026 && d.rounded {
+		return draw.OneOf(d.Source, aroundMinResource...)
+	}
 	if name == memory {
 		return draw.OneOf[float64](d.Source, 1, 10, 10<<20-1, 10<<20, 1e7, 10<<20+1)
 	}
@@ -166,16 +173,16 @@ func (d vectorDrawer) overdraft(name string) float64 {
 	return draw.OneOf[float64](d.Source, 1, 5, 9, 9, 10, 11)
 }
 
-func drawLedger(s *draw.Source) drfref.LedgerIn {
-	d := newVectorDrawer(s)
+func (r rule) drawLedger(s *draw.Source) drfref.LedgerIn {
+	d := r.newVectorDrawer(s)
 	lengths := d.sumLengths()
-	in := drfref.LedgerIn{NamespaceOrder: s.Chance(0.7)}
+	in := drfref.LedgerIn{NamespaceOrder: r.hasNamespaces() && s.Chance(0.7)}
 	in.Nodes = draw.List(s, 0, lengths.nodes, func(int) resources { return d.total() })
 	events := eventDrawer{vectorDrawer: d, taken: map[string]bool{}, mayOverdraw: s.Chance(0.4)}
 	// Upstream sums anew in each cycle, perhaps in another order.
 	events.mayReopen = !d.rounded || lengths == sumLengths{2, 2, 2}
 	fewest := 0
-	if s.Chance(0.1) && !d.rounded && len(d.names) < kernels.MaxResources {
+	if r.hasNamespaces() && s.Chance(0.1) && !d.rounded && len(d.names) < kernels.MaxResources {
 		events.debt, fewest = draw.OneOf(s, cpu, memory), 2
 	}
 	in.Jobs = draw.List(s, fewest, lengths.jobs, func(int) drfref.LedgerJob {
@@ -245,11 +252,11 @@ func (d *eventDrawer) partOf(held resources) resources {
 	return part
 }
 
-func drawVictims(s *draw.Source) drfref.VictimsIn {
-	d := newVectorDrawer(s)
-	in := drfref.VictimsIn{NamespaceOrder: s.Chance(0.7), Total: d.total(), Weights: map[string]int64{}}
+func (r rule) drawVictims(s *draw.Source) drfref.VictimsIn {
+	d := r.newVectorDrawer(s)
+	in := drfref.VictimsIn{NamespaceOrder: r.hasNamespaces() && s.Chance(0.7), Total: d.total(), Weights: map[string]int64{}}
 	if s.Chance(0.2) { // one unit is δ, and all differences are a few units
-		d = vectorDrawer{Source: s, names: d.names[:1], largest: 2}
+		d = vectorDrawer{Source: s, rule: r, names: d.names[:1], largest: 2}
 		in.Total = resources{d.names[0]: 1 / delta}
 	} else if s.Chance(0.7) {
 		in.Weights = draw.Map(s, []string{"x", "y", "z", "a", "", "unused"}, func(string) int64 { return drawWeight(s) })

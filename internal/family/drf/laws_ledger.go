@@ -12,13 +12,20 @@ import (
 
 type ledgerTrial = family.Trial[drfref.LedgerIn, drfref.LedgerOut]
 
-var ledgerLaws = []family.Law[drfref.LedgerIn, drfref.LedgerOut]{
-	{Name: "drf.conservation", Says: "Every share is that of the opening holding, plus allocations, less deallocations.", Check: ledgerConserves, OnRefusal: true},
-	{Name: "drf.undo", Says: "An allocation and the same deallocation restore every share.", Check: ledgerUndoes},
-	{Name: "drf.namespace_covers_jobs", Says: "A namespace's share is at least that of each of its jobs.", Check: namespacesCoverJobs},
-	{Name: "drf.fresh_start", Says: "After it is reopened, a ledger answers as a new one does.", Check: ledgerStartsFresh},
-	{Name: unknownJobsName, Says: unknownJobsSays, Check: ledgerIgnoresUnknownJobs, OnRefusal: true},
-	zeroPadding[drfref.LedgerIn, drfref.LedgerOut](ledgerSumsAreFixed, ledgerNames, padLedger),
+func (r rule) ledgerLaws() []family.Law[drfref.LedgerIn, drfref.LedgerOut] {
+	all := []family.Law[drfref.LedgerIn, drfref.LedgerOut]{
+		{Name: "drf.conservation", Says: "Every share is that of the opening holding, plus allocations, less deallocations.", Check: r.ledgerConserves, OnRefusal: true},
+		{Name: "drf.undo", Says: "An allocation and the same deallocation restore every share.", Check: r.ledgerUndoes},
+		{Name: "drf.fresh_start", Says: "After it is reopened, a ledger answers as a new one does.", Check: ledgerStartsFresh},
+		{Name: unknownJobsName, Says: unknownJobsSays, Check: ledgerIgnoresUnknownJobs, OnRefusal: true},
+		zeroPadding[drfref.LedgerIn, drfref.LedgerOut](ledgerSumsAreFixed, ledgerNames, padLedger),
+	}
+	if r.hasNamespaces() {
+		all = slices.Insert(all, 2, family.Law[drfref.LedgerIn, drfref.LedgerOut]{
+			Name: "drf.namespace_covers_jobs", Says: "A namespace's share is at least that of each of its jobs.", Check: r.namespacesCoverJobs,
+		})
+	}
+	return all
 }
 
 func ledgerNames(in drfref.LedgerIn) []string {
@@ -70,7 +77,7 @@ func openingTally(in drfref.LedgerIn) tally {
 
 // conserved returns the shares of the plain sums. It reports false if a sum
 // could round or a holding goes below zero, where the laws of sums say nothing.
-func conserved(in drfref.LedgerIn) (out drfref.LedgerOut, ok bool) {
+func (r rule) conserved(in drfref.LedgerIn) (out drfref.LedgerOut, ok bool) {
 	if !exact(in.Nodes...) || !exact(ledgerVectors(in)...) {
 		return out, false
 	}
@@ -83,29 +90,25 @@ func conserved(in drfref.LedgerIn) (out drfref.LedgerOut, ok bool) {
 			if inDebt(held.jobs[job]) {
 				return out, false
 			}
-			out.JobSteps = append(out.JobSteps, shareOf(total, held.jobs[job]))
-			out.NamespaceSteps = append(out.NamespaceSteps, shareOf(total, held.namespaces[held.namespaceOf[job]]))
+			out.JobSteps = append(out.JobSteps, r.shareOf(total, held.jobs[job]))
+			out.NamespaceSteps = append(out.NamespaceSteps, r.shareOf(total, held.namespaces[held.namespaceOf[job]]))
 		}
 	}
-	out.Jobs, out.Namespaces = sharesOf(total, held.jobs), sharesOf(total, held.namespaces)
+	out.Jobs, out.Namespaces = r.sharesOf(total, held.jobs), r.sharesOf(total, held.namespaces)
 	if !in.NamespaceOrder {
 		out.NamespaceSteps, out.Namespaces = nil, nil
 	}
 	return out, true
 }
 
-func sharesOf(total resources, holdings map[string]resources) map[string]float64 {
-	return lists.ToMap(lists.Keys(holdings), func(id string) (string, float64) { return id, shareOf(total, holdings[id]) })
-}
-
-func ledgerConserves(t *ledgerTrial) error {
-	want, ok := conserved(t.In)
+func (r rule) ledgerConserves(t *ledgerTrial) error {
+	want, ok := r.conserved(t.In)
 	t.Assume(ok)
 	t.Assert(t.Refusal == "", "no holding goes below zero, but it is refused as %w", t.Refusal)
 	return family.Same("out", t.Out, want)
 }
 
-func ledgerUndoes(t *ledgerTrial) error {
+func (r rule) ledgerUndoes(t *ledgerTrial) error {
 	t.Assume(len(t.In.Jobs) > 0)
 	s, in := t.Draw(), t.In
 	job := draw.OneOf(s, in.Jobs...).ID
@@ -113,15 +116,15 @@ func ledgerUndoes(t *ledgerTrial) error {
 	in.Events = append(slices.Clip(in.Events),
 		drfref.Event{Op: drfref.Allocate, Job: &job, Request: request},
 		drfref.Event{Op: drfref.Deallocate, Job: &job, Request: request})
-	_, ok := conserved(in)
+	_, ok := r.conserved(in)
 	t.Assume(ok)
 	undone := t.MustAsk(in)
 	undone.JobSteps, undone.NamespaceSteps = t.Out.JobSteps, t.Out.NamespaceSteps
 	return family.Same(fmt.Sprintf("once job %q has had %v and given it back, out", job, request), undone, t.Out)
 }
 
-func namespacesCoverJobs(t *ledgerTrial) error {
-	_, ok := conserved(t.In)
+func (r rule) namespacesCoverJobs(t *ledgerTrial) error {
+	_, ok := r.conserved(t.In)
 	t.Assume(ok && t.In.NamespaceOrder)
 	for i := range min(len(t.Out.JobSteps), len(t.Out.NamespaceSteps)) {
 		t.Assert(t.Out.NamespaceSteps[i] >= t.Out.JobSteps[i], "at step %d the job has more than its namespace", i)

@@ -15,15 +15,22 @@ const delta = 1e-6
 
 type victimsTrial = family.Trial[drfref.VictimsIn, drfref.VictimsOut]
 
-var victimLaws = []family.Law[drfref.VictimsIn, drfref.VictimsOut]{
-	{Name: "drf.victims_distinct", Says: "Victims are distinct candidates, of known jobs.", Check: victimsAreDistinct},
-	{Name: "drf.victims_covered", Says: "Candidates that their jobs can cover are not refused.", Check: victimsAreAnswered, OnRefusal: true},
-	{Name: "drf.victims_stable", Says: "Appending candidates changes no earlier verdict.", Check: verdictsStand},
-	{Name: "drf.victims_prefix", Says: "Without namespace order, each job's victims are a prefix of its candidates.", Check: victimsArePrefixes},
-	{Name: "drf.victims_own_namespace", Says: "Within the preemptor's namespace, namespace order changes nothing.", Check: ownNamespaceIsPlain},
-	{Name: "drf.no_overshoot", Says: "No job, or with namespace order no other namespace, is evicted to more than δ below the preemptor's.", Check: victimsDoNotOvershoot},
-	{Name: unknownJobsName, Says: unknownJobsSays, Check: victimsIgnoreUnknownJobs, OnRefusal: true},
-	zeroPadding[drfref.VictimsIn, drfref.VictimsOut](victimsSumsAreFixed, victimsNames, padVictims),
+func (r rule) victimLaws() []family.Law[drfref.VictimsIn, drfref.VictimsOut] {
+	all := []family.Law[drfref.VictimsIn, drfref.VictimsOut]{
+		{Name: "drf.victims_distinct", Says: "Victims are distinct candidates, of known jobs.", Check: victimsAreDistinct},
+		{Name: "drf.victims_covered", Says: "Candidates that their jobs can cover are not refused.", Check: victimsAreAnswered, OnRefusal: true},
+		{Name: "drf.victims_stable", Says: "Appending candidates changes no earlier verdict.", Check: verdictsStand},
+		{Name: "drf.victims_prefix", Says: "Without namespace order, each job's victims are a prefix of its candidates.", Check: victimsArePrefixes},
+		{Name: "drf.no_overshoot", Says: "No job, or with namespace order no other namespace, is evicted to more than δ below the preemptor's.", Check: r.victimsDoNotOvershoot},
+		{Name: unknownJobsName, Says: unknownJobsSays, Check: victimsIgnoreUnknownJobs, OnRefusal: true},
+		zeroPadding[drfref.VictimsIn, drfref.VictimsOut](victimsSumsAreFixed, victimsNames, padVictims),
+	}
+	if r.hasNamespaces() {
+		all = slices.Insert(all, 4, family.Law[drfref.VictimsIn, drfref.VictimsOut]{
+			Name: "drf.victims_own_namespace", Says: "Within the preemptor's namespace, namespace order changes nothing.", Check: ownNamespaceIsPlain,
+		})
+	}
+	return all
 }
 
 func victimsNames(in drfref.VictimsIn) []string {
@@ -92,15 +99,15 @@ func ownNamespaceIsPlain(t *victimsTrial) error {
 	return t.SameOn(fmt.Sprintf("in one namespace, with namespace_order %t", in.NamespaceOrder), in)
 }
 
-func victimsDoNotOvershoot(t *victimsTrial) error {
+func (r rule) victimsDoNotOvershoot(t *victimsTrial) error {
 	in, held := t.In, newTally(t.In.Jobs)
 	t.Assume(len(t.Out.Victims) > 0 && covered(in) && held.jobs[in.Preemptor.Job] != nil)
 	key := func(job string, extra resources) float64 {
 		if !in.NamespaceOrder {
-			return shareOf(in.Total, sum(held.jobs[job], extra))
+			return r.shareOf(in.Total, sum(held.jobs[job], extra))
 		}
 		namespace := held.namespaceOf[job]
-		return shareOf(in.Total, sum(held.namespaces[namespace], extra)) / float64(max(in.Weights[namespace], 1))
+		return r.shareOf(in.Total, sum(held.namespaces[namespace], extra)) / float64(max(in.Weights[namespace], 1))
 	}
 	claim := key(in.Preemptor.Job, in.Preemptor.Request)
 	for _, i := range t.Out.Victims {

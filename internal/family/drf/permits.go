@@ -11,12 +11,12 @@ import (
 )
 
 // permitsDominant allows any of several tied scalars.
-func permitsDominant(in drfref.ShareIn, got family.Answer[drfref.ShareOut]) bool {
-	want, err := drfref.Share(in)
+func (r rule) permitsDominant(in drfref.ShareIn, got family.Answer[drfref.ShareOut]) bool {
+	want, err := r.reference.Share(in)
 	name := got.Out.Dominant
 	return err == nil && got.Refusal == "" && want.Share > 0 && got.Out.Share == want.Share &&
 		isScalar(want.Dominant) && isScalar(name) &&
-		shareOf(in.Total, resources{name: in.Allocated[name]}) == want.Share
+		r.shareOf(in.Total, resources{name: in.Allocated[name]}) == want.Share
 }
 
 // ledgerSumsAreFixed reports whether the order of the opening sums cannot matter.
@@ -33,27 +33,27 @@ func victimsSumsAreFixed(in drfref.VictimsIn) bool {
 }
 
 // permitsLedger allows the opening sums to be formed in any order.
-func permitsLedger(in drfref.LedgerIn, got family.Answer[drfref.LedgerOut]) bool {
+func (r rule) permitsLedger(in drfref.LedgerIn, got family.Answer[drfref.LedgerOut]) bool {
 	if ledgerSumsAreFixed(in) {
 		return false
 	}
-	return someOrderGives(got, func(r *rand.Rand) (drfref.LedgerOut, error) {
-		in.Nodes, in.Jobs = shuffled(r, in.Nodes), shuffled(r, in.Jobs)
+	return someOrderGives(got, func(random *rand.Rand) (drfref.LedgerOut, error) {
+		in.Nodes, in.Jobs = shuffled(random, in.Nodes), shuffled(random, in.Jobs)
 		for i := range in.Jobs {
-			in.Jobs[i].Tasks = shuffled(r, in.Jobs[i].Tasks)
+			in.Jobs[i].Tasks = shuffled(random, in.Jobs[i].Tasks)
 		}
-		return drfref.Ledger(in)
+		return r.reference.Ledger(in)
 	})
 }
 
 // permitsVictims allows a namespace's jobs to be summed in any order.
-func permitsVictims(in drfref.VictimsIn, got family.Answer[drfref.VictimsOut]) bool {
+func (r rule) permitsVictims(in drfref.VictimsIn, got family.Answer[drfref.VictimsOut]) bool {
 	if victimsSumsAreFixed(in) {
 		return false
 	}
-	return someOrderGives(got, func(r *rand.Rand) (drfref.VictimsOut, error) {
-		in.Jobs = shuffled(r, in.Jobs)
-		return drfref.Victims(in)
+	return someOrderGives(got, func(random *rand.Rand) (drfref.VictimsOut, error) {
+		in.Jobs = shuffled(random, in.Jobs)
+		return r.reference.Victims(in)
 	})
 }
 

@@ -43,19 +43,6 @@ func inDebt(held resources) bool {
 	return lists.AnyValue(func(amount float64) bool { return amount < 0 }, held)
 }
 
-// shareOf is S as the laws speak of it, for a holding that is not in debt.
-func shareOf(total, held resources) (s float64) {
-	for name, amount := range held {
-		switch limit, listed := total[name]; {
-		case limit > 0:
-			s = max(s, amount/limit)
-		case amount > 0 && (listed || !isScalar(name)):
-			s = max(s, 1)
-		}
-	}
-	return s
-}
-
 func openingHolding(job drfref.LedgerJob) resources {
 	held := resources{}
 	for _, task := range job.Tasks {

@@ -22,11 +22,11 @@ const (
 var workloads = []family.Workload{
 	{
 		Name: "drf-share-4", Summary: "the share and dominant resource of one vector of 4 resources",
-		Elements: 1, Setup: share.On(share.Recorded("drf-share-4")),
+		Elements: 1, Reloads: true, Setup: shareOp.On(share.Recorded("drf-share-4")),
 	},
 	{
 		Name: "drf-hard-share", Summary: "the share of one vector, rotating through 2, 3, 5 and 8 resources",
-		Elements: 1, HardVariantOf: "drf-share-4", Setup: share.On(share.Generated(1024, mixedShare)),
+		Elements: 1, HardVariantOf: "drf-share-4", Reloads: true, Setup: shareOp.On(share.Generated(1024, mixedShare)),
 	},
 	{
 		Name: "drf-shares-10000", Summary: "the shares of 10,000 jobs of 4 resources",
@@ -39,19 +39,19 @@ var workloads = []family.Workload{
 	},
 	{
 		Name: "drf-sort-10000", Summary: "10,000 jobs sorted by their known shares",
-		Elements: manyJobs, Setup: sortOp.On(formulaJobs),
+		Elements: manyJobs, Reloads: true, Setup: sortOp.On(formulaJobs),
 	},
 	{
 		Name: "drf-hard-sort", Summary: "10,000 jobs sorted by rotating shares of every magnitude, with ties and zeros",
-		Elements: manyJobs, HardVariantOf: "drf-sort-10000", Setup: sortOp.On(skewedJobs(8, manyJobs)),
+		Elements: manyJobs, HardVariantOf: "drf-sort-10000", Reloads: true, Setup: sortOp.On(skewedJobs(8, manyJobs)),
 	},
 	{
 		Name: "drf-victims-1000", Summary: "the victims among 1,000 candidates of 100 jobs in 10 namespaces",
-		Elements: manyCandidates, Vector: true, Setup: victimsOp.On(victims.Recorded("drf-victims-1000")),
+		Elements: manyCandidates, Vector: true, Reloads: true, Setup: victimsOp.On(victims.Recorded("drf-victims-1000")),
 	},
 	{
 		Name: "drf-hard-victims", Summary: "the victims among 1,000 shuffled candidates, rotating through 2, 3, 5 and 8 resources",
-		Elements: manyCandidates, Vector: true, HardVariantOf: "drf-victims-1000", Setup: victimsOp.On(mixedVictims(16, manyCandidates)),
+		Elements: manyCandidates, Vector: true, HardVariantOf: "drf-victims-1000", Reloads: true, Setup: victimsOp.On(mixedVictims(16, manyCandidates)),
 	},
 	{
 		Name: "drf-event-pair", Summary: "an allocation and its deallocation, each updating a job and a namespace",
@@ -75,6 +75,8 @@ func matches[Out any](run func() error, result func() Out, want Out) family.Op {
 	return family.Checked(run, func() error { return family.Same("the result", result(), want) })
 }
 
+var shareOp = share.Reloading(reloadShare, readShare)
+
 // jobs are the holdings of many jobs, with their shares.
 type jobs struct {
 	total  resources
@@ -92,7 +94,7 @@ var sharesOp = family.Operation[jobs]{
 		return matches(run, func() []float64 { return shares }, in.shares), nil
 	},
 	Fast: func(in jobs, set isa.Set) (family.Op, error) {
-		b := newBuilder(set, in.total)
+		b := rule2020.newBuilder(set, in.total)
 		var shares []float64
 		pool, held := b.pool, b.byColumn(in.held)
 		run := func() (err error) {
@@ -105,23 +107,26 @@ var sharesOp = family.Operation[jobs]{
 
 var sortOp = family.Operation[jobs]{
 	Reference: func(in jobs) (family.Op, error) {
-		return sortedOp(in, func([]int) []int { return drfref.JobsByShare(in.shares) }), nil
+		return sortedOp(in, func([]int) ([]int, error) { return drfref.JobsByShare(in.shares), nil }), nil
 	},
 	Fast: func(in jobs, set isa.Set) (family.Op, error) {
-		b := newBuilder(set, in.total, in.held...)
+		b := rule2020.newBuilder(set, in.total, in.held...)
 		for i, held := range in.held {
 			b.addJob(jobID(i), "", held)
 		}
 		err := b.open(false, nil)
-		return sortedOp(in, b.ledger.AppendJobOrder), err
+		ledger := b.ledger
+		return sortedOp(in, func(order []int) ([]int, error) { return ledger.AppendJobOrder(order), nil }), err
 	},
+	Reload: reloadSort,
+	Read:   readJobs,
 }
 
-func sortedOp(in jobs, appendOrder func([]int) []int) family.Op {
+func sortedOp(in jobs, appendOrder func([]int) ([]int, error)) family.Op {
 	var order []int
-	run := func() error {
-		order = appendOrder(order[:0])
-		return nil
+	run := func() (err error) {
+		order, err = appendOrder(order[:0])
+		return err
 	}
 	return family.Checked(run, func() error {
 		n := len(in.shares)
@@ -134,18 +139,22 @@ func sortedOp(in jobs, appendOrder func([]int) []int) family.Op {
 
 type victimsCase = family.Case[drfref.VictimsIn, drfref.VictimsOut]
 
-var victimsOp = family.Operation[victimsCase]{
-	Reference: func(c victimsCase) (family.Op, error) {
-		var out drfref.VictimsOut
-		preemption, err := drfref.NewPreemption(c.In)
-		run := func() (err error) {
-			out, err = preemption.Victims()
-			return err
-		}
-		want, wantErr := c.Want()
-		return matches(run, func() drfref.VictimsOut { return out }, want), cmp.Or(err, wantErr)
-	},
-	Fast: victims.FastOp,
+var victimsOp = func() family.Operation[victimsCase] {
+	op := victims.Reloading(reloadVictims, readVictims)
+	op.Reference = referenceVictims
+	return op
+}()
+
+// referenceVictims checks its input and sums the holdings before the timing, as the fast version does.
+func referenceVictims(c victimsCase) (family.Op, error) {
+	var out drfref.VictimsOut
+	preemption, err := drfref.NewPreemption(c.In)
+	run := func() (err error) {
+		out, err = preemption.Victims()
+		return err
+	}
+	want, wantErr := c.Want()
+	return matches(run, func() drfref.VictimsOut { return out }, want), cmp.Or(err, wantErr)
 }
 
 // An eventsCase has pairs of events: an allocation, then the same deallocation.
@@ -172,7 +181,7 @@ var eventsOp = family.Operation[eventsCase]{
 		}}, err
 	},
 	Fast: func(c eventsCase, set isa.Set) (family.Op, error) {
-		cycle, err := newCycle(c.In, set)
+		cycle, err := rule2020.newCycle(c.In, set)
 		if err != nil {
 			return family.Op{}, err
 		}
@@ -200,7 +209,7 @@ func jobID(i int) string { return "job" + strconv.Itoa(i) }
 
 func newJobs(total resources, n int, holding func(job int) resources) jobs {
 	held := lists.Make(n, holding)
-	return jobs{total, held, lists.Map(held, func(h resources) float64 { return shareOf(total, h) })}
+	return jobs{total, held, lists.Map(held, func(h resources) float64 { return rule2020.shareOf(total, h) })}
 }
 
 // formulaJobs are the jobs on which upstream's sort was timed.

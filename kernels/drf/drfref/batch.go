@@ -9,7 +9,7 @@ import (
 func Shares(total Resources, held []Resources) []float64 {
 	var shares []float64
 	for _, h := range held {
-		shares = append(shares, share(total, h))
+		shares = append(shares, Volcano2020.share(total, h))
 	}
 	return shares
 }

@@ -50,16 +50,11 @@ func (r Resources) add(more Resources) {
 }
 
 // take returns what is left of a holding after a request is taken from it.
-func take(held, request Resources) (Resources, error) {
+func (rule Rule) take(held, request Resources) (Resources, error) {
 	left := Resources{}
 	maps.Copy(left, held)
 	for name, amount := range request {
-		epsilon := 10.0
-		if name == memory {
-			epsilon = 10 << 20
-		}
-		allowed := amount-held[name] < epsilon || isScalar(name) && amount <= 10
-		if !allowed {
+		if !rule.mayTake(name, held[name], amount) {
 			return nil, ErrInsufficient
 		}
 		left[name] -= amount

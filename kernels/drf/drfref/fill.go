@@ -29,7 +29,7 @@ func Fill(in FillIn, order func(JobOrderIn) (OrderOut, error)) (FillOut, error) 
 	held := make([]Resources, len(in.Demands))
 	var active []int
 	for job, demand := range in.Demands {
-		if share(in.Total, demand) == 0 {
+		if Volcano2020.share(in.Total, demand) == 0 {
 			return FillOut{}, fmt.Errorf("%w: the tasks of job %d take no share of the pool", kernels.ErrOutOfRange, job)
 		}
 		active = append(active, job)

@@ -47,8 +47,11 @@ type LedgerOut struct {
 }
 
 // Ledger follows the shares of jobs and namespaces through a list of events.
-func Ledger(in LedgerIn) (LedgerOut, error) {
-	books, err := Open(in)
+func Ledger(in LedgerIn) (LedgerOut, error) { return Volcano2020.Ledger(in) }
+
+// Ledger is the function [Ledger] under the rule.
+func (rule Rule) Ledger(in LedgerIn) (LedgerOut, error) {
+	books, err := rule.Open(in)
 	if err != nil {
 		return LedgerOut{}, err
 	}
@@ -71,6 +74,7 @@ func Ledger(in LedgerIn) (LedgerOut, error) {
 
 // Books are the state of a ledger between events.
 type Books struct {
+	rule             Rule
 	total            Resources
 	tracksNamespaces bool
 	namespaceOf      map[string]string
@@ -93,20 +97,23 @@ func (h holdings) of(id string) Resources {
 	return h.opening[id]
 }
 
-func (h holdings) shares(total Resources) map[string]float64 {
+func (h holdings) shares(rule Rule, total Resources) map[string]float64 {
 	shares := map[string]float64{}
 	for id := range h.opening {
-		shares[id] = share(total, h.of(id))
+		shares[id] = rule.share(total, h.of(id))
 	}
 	return shares
 }
 
 // Open checks a whole input and returns its opening state, before any event.
-func Open(in LedgerIn) (*Books, error) {
+func Open(in LedgerIn) (*Books, error) { return Volcano2020.Open(in) }
+
+// Open is the function [Open] under the rule.
+func (rule Rule) Open(in LedgerIn) (*Books, error) {
 	if err := in.check(); err != nil {
 		return nil, err
 	}
-	b := &Books{total: Resources{}, tracksNamespaces: in.NamespaceOrder, namespaceOf: map[string]string{}}
+	b := &Books{rule: rule, total: Resources{}, tracksNamespaces: in.NamespaceOrder, namespaceOf: map[string]string{}}
 	for _, node := range in.Nodes {
 		b.total.add(node)
 	}
@@ -173,32 +180,32 @@ func (b *Books) Play(events []Event) (LedgerOut, error) {
 		if !known {
 			continue
 		}
-		jobHeld, err := event.applyTo(b.jobs.of(job))
+		jobHeld, err := b.rule.apply(event, b.jobs.of(job))
 		if err != nil {
 			return LedgerOut{}, err
 		}
 		if b.tracksNamespaces {
-			namespaceHeld, err := event.applyTo(b.namespaces.of(namespace))
+			namespaceHeld, err := b.rule.apply(event, b.namespaces.of(namespace))
 			if err != nil {
 				return LedgerOut{}, err
 			}
 			b.namespaces.changed[namespace] = namespaceHeld
-			out.NamespaceSteps = append(out.NamespaceSteps, share(b.total, namespaceHeld))
+			out.NamespaceSteps = append(out.NamespaceSteps, b.rule.share(b.total, namespaceHeld))
 		}
 		b.jobs.changed[job] = jobHeld
-		out.JobSteps = append(out.JobSteps, share(b.total, jobHeld))
+		out.JobSteps = append(out.JobSteps, b.rule.share(b.total, jobHeld))
 	}
 	return out, nil
 }
 
-func (e Event) applyTo(held Resources) (Resources, error) {
+func (rule Rule) apply(e Event, held Resources) (Resources, error) {
 	if e.Op == Deallocate {
-		return take(held, e.Request)
+		return rule.take(held, e.Request)
 	}
 	return plus(held, e.Request), nil
 }
 
 // Shares returns the present share of every job and every tracked namespace.
 func (b *Books) Shares() (jobs, namespaces map[string]float64) {
-	return b.jobs.shares(b.total), b.namespaces.shares(b.total)
+	return b.jobs.shares(b.rule, b.total), b.namespaces.shares(b.rule, b.total)
 }

@@ -15,26 +15,29 @@ type ShareOut struct {
 }
 
 // Share returns the largest fraction of any resource that is allocated.
-func Share(in ShareIn) (ShareOut, error) {
+func Share(in ShareIn) (ShareOut, error) { return Volcano2020.Share(in) }
+
+// Share is the function [Share] under the rule.
+func (rule Rule) Share(in ShareIn) (ShareOut, error) {
 	if err := checkVectors(in.Total, in.Allocated); err != nil {
 		return ShareOut{}, err
 	}
-	out := dominantShare(in.Total, in.Allocated)
+	out := rule.dominantShare(in.Total, in.Allocated)
 	if err := checkShares(out.Share); err != nil {
 		return ShareOut{}, err
 	}
 	return out, nil
 }
 
-func dominantShare(total, held Resources) ShareOut {
+func (rule Rule) dominantShare(total, held Resources) ShareOut {
 	var out ShareOut
 	for _, name := range []string{cpu, memory} {
-		if r := ratio(held[name], total[name]); r > out.Share {
+		if r := rule.ratio(held[name], total[name]); r > out.Share {
 			out = ShareOut{r, name}
 		}
 	}
 	for name := range total {
-		r := ratio(held[name], total[name])
+		r := rule.ratio(held[name], total[name])
 		winsTie := isScalar(out.Dominant) && name < out.Dominant
 		if r > out.Share || r == out.Share && winsTie {
 			out = ShareOut{r, name}
@@ -43,24 +46,13 @@ func dominantShare(total, held Resources) ShareOut {
 	return out
 }
 
-func ratio(held, total float64) float64 {
-	switch {
-	case total != 0:
-		return held / total
-	case held == 0:
-		return 0
-	default:
-		return 1
-	}
-}
+func (rule Rule) share(total, held Resources) float64 { return rule.dominantShare(total, held).Share }
 
-func share(total, held Resources) float64 { return dominantShare(total, held).Share }
-
-func weightedShare(total, held Resources, weight int64) float64 {
+func (rule Rule) weightedShare(total, held Resources, weight int64) float64 {
 	if weight == 0 {
 		weight = 1
 	}
-	return share(total, held) / float64(weight)
+	return rule.share(total, held) / float64(weight)
 }
 
 // JobOrderIn is the input of drf.job_order: the holdings of two jobs.
@@ -81,7 +73,7 @@ func JobOrder(in JobOrderIn) (OrderOut, error) {
 	if err := checkVectors(in.Total, in.Left, in.Right); err != nil {
 		return OrderOut{}, err
 	}
-	return OrderOut{cmp.Compare(share(in.Total, in.Left), share(in.Total, in.Right))}, nil
+	return OrderOut{cmp.Compare(Volcano2020.share(in.Total, in.Left), Volcano2020.share(in.Total, in.Right))}, nil
 }
 
 // NamespaceOrderIn is the input of drf.namespace_order.
@@ -108,8 +100,8 @@ func NamespaceOrder(in NamespaceOrderIn) (OrderOut, error) {
 	if err != nil {
 		return OrderOut{}, err
 	}
-	left := weightedShare(in.Total, in.Left.Allocated, leftWeight)
-	right := weightedShare(in.Total, in.Right.Allocated, rightWeight)
+	left := Volcano2020.weightedShare(in.Total, in.Left.Allocated, leftWeight)
+	right := Volcano2020.weightedShare(in.Total, in.Right.Allocated, rightWeight)
 	return OrderOut{cmp.Compare(left, right)}, nil
 }
 

@@ -34,16 +34,21 @@ type VictimsOut struct {
 }
 
 // Victims says which candidates may be evicted for the preemptor.
-func Victims(in VictimsIn) (VictimsOut, error) {
+func Victims(in VictimsIn) (VictimsOut, error) { return Volcano2020.Victims(in) }
+
+// Victims is the function [Victims] under the rule.
+func (rule Rule) Victims(in VictimsIn) (VictimsOut, error) {
 	p, err := NewPreemption(in)
 	if err != nil {
 		return VictimsOut{}, err
 	}
+	p.rule = rule
 	return p.Victims()
 }
 
 // A Preemption is a checked input of drf.victims with its holdings summed.
 type Preemption struct {
+	rule             Rule
 	in               VictimsIn
 	namespaceOf      map[string]string
 	jobs, namespaces map[string]Resources
@@ -54,7 +59,7 @@ func NewPreemption(in VictimsIn) (*Preemption, error) {
 	if err := in.check(); err != nil {
 		return nil, err
 	}
-	p := &Preemption{in, map[string]string{}, map[string]Resources{}, map[string]Resources{}}
+	p := &Preemption{Volcano2020, in, map[string]string{}, map[string]Resources{}, map[string]Resources{}}
 	for _, job := range in.Jobs {
 		if _, repeated := p.jobs[job.ID]; repeated {
 			return nil, errRepeatedJob(job.ID)
@@ -108,7 +113,7 @@ func (p *Preemption) Victims() (VictimsOut, error) {
 
 func (p *Preemption) namespaceTest(positions []int) (victims, undecided []int, err error) {
 	own := p.namespaceOf[p.in.Preemptor.Job]
-	left := weightedShare(p.in.Total, plus(p.namespaces[own], p.in.Preemptor.Request), p.in.Weights[own])
+	left := p.rule.weightedShare(p.in.Total, plus(p.namespaces[own], p.in.Preemptor.Request), p.in.Weights[own])
 	remainders := newHoldings(p.namespaces)
 	for _, i := range positions {
 		candidate := p.in.Candidates[i]
@@ -117,12 +122,12 @@ func (p *Preemption) namespaceTest(positions []int) (victims, undecided []int, e
 			undecided = append(undecided, i)
 			continue
 		}
-		remainder, err := take(remainders.of(namespace), candidate.Request)
+		remainder, err := p.rule.take(remainders.of(namespace), candidate.Request)
 		if err != nil {
 			return nil, nil, err
 		}
 		remainders.changed[namespace] = remainder
-		switch right := weightedShare(p.in.Total, remainder, p.in.Weights[namespace]); {
+		switch right := p.rule.weightedShare(p.in.Total, remainder, p.in.Weights[namespace]); {
 		case left < right:
 			victims = append(victims, i)
 		case left-right <= delta:
@@ -133,16 +138,16 @@ func (p *Preemption) namespaceTest(positions []int) (victims, undecided []int, e
 }
 
 func (p *Preemption) jobTest(positions []int) (victims []int, err error) {
-	left := share(p.in.Total, plus(p.jobs[p.in.Preemptor.Job], p.in.Preemptor.Request))
+	left := p.rule.share(p.in.Total, plus(p.jobs[p.in.Preemptor.Job], p.in.Preemptor.Request))
 	remainders := newHoldings(p.jobs)
 	for _, i := range positions {
 		candidate := p.in.Candidates[i]
-		remainder, err := take(remainders.of(candidate.Job), candidate.Request)
+		remainder, err := p.rule.take(remainders.of(candidate.Job), candidate.Request)
 		if err != nil {
 			return nil, err
 		}
 		remainders.changed[candidate.Job] = remainder
-		if left-share(p.in.Total, remainder) <= delta {
+		if left-p.rule.share(p.in.Total, remainder) <= delta {
 			victims = append(victims, i)
 		}
 	}

@@ -24,11 +24,13 @@ func Raise(set isa.Set, shares, held []float64, total float64) (done int) {
 
 // Give adds a task's request to the holdings of its job and namespace, and sets
 // their shares. It needs AVX2.
-func Give(t Task) { giveAVX2(t.Tables, t.request, int(t.Job), int(t.Namespace)) }
+func Give(b *Tables, t Task) { giveAVX2(b, t.request, int(t.Job), int(b.NamespaceOf[t.Job])) }
 
 // Take is the reverse of [Give]. If that would overdraw either holding by more
 // than a [Resource] allows, it changes nothing and reports false.
-func Take(t Task) (ok bool) { return takeAVX2(t.Tables, t.request, int(t.Job), int(t.Namespace)) }
+func Take(b *Tables, t Task) (ok bool) {
+	return takeAVX2(b, t.request, int(t.Job), int(b.NamespaceOf[t.Job]))
+}
 
 // Lower walks len(kept) tasks, at least one, from first on. It takes each
 // request from the remainder of the task's account, and sets kept to the weighted

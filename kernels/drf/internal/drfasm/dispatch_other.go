@@ -11,10 +11,10 @@ func Raise(isa.Set, []float64, []float64, float64) (done int) { return 0 }
 const noAVX2 = "drfasm: this build has no vector routines"
 
 // Give needs AVX2.
-func Give(Task) { panic(noAVX2) }
+func Give(*Tables, Task) { panic(noAVX2) }
 
 // Take needs AVX2.
-func Take(Task) (ok bool) { panic(noAVX2) }
+func Take(*Tables, Task) (ok bool) { panic(noAVX2) }
 
 // Lower needs AVX2.
 func Lower(*Tables, *Task, []float64, Level, int32) (ok bool) { panic(noAVX2) }

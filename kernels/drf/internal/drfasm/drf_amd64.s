@@ -258,22 +258,29 @@ TEXT ·lowerAVX2(SB), NOSPLIT, $0-57
 	MOVQ    level+40(FP), SI
 	MOVLQSX exempt+48(FP), DI
 	MOVQ    Tables_Weights+0(AX), R8
-	MOVQ    Tables_Remainders+0(AX), R9
+	MOVQ    Tables_snapshot+0(AX), R9
+	MOVQ    Tables_Remainders+0(AX), R10
 	CMPQ    Tables_Stride+0(AX), $0x04
 	JNE     wide
 
 narrow_task:
-	MOVLQSX      Task_Job+0(CX)(SI*4), R10
-	CMPQ         AX, Task_Tables+0(CX)
-	JNE          narrow_pass
-	CMPQ         R10, DI
+	CMPQ    R9, Task_snapshot+0(CX)
+	JNE     narrow_pass
+	MOVLQSX Task_Job+0(CX), R11
+	TESTQ   SI, SI
+	JZ      narrow_account
+	MOVQ    Tables_NamespaceOf+0(AX), R12
+	MOVLQSX (R12)(R11*4), R11
+
+narrow_account:
+	CMPQ         R11, DI
 	JEQ          narrow_pass
-	MOVQ         Task_request+0(CX), R11
-	IMUL3Q       $0x04, R10, R12
-	VMOVUPD      (R11), Y1
-	VMOVUPD      (R9)(R12*8), Y2
+	MOVQ         Task_request+0(CX), R12
+	IMUL3Q       $0x04, R11, R13
+	VMOVUPD      (R12), Y1
+	VMOVUPD      (R10)(R13*8), Y2
 	VSUBPD       Y1, Y2, Y2
-	VMOVUPD      Y2, (R9)(R12*8)
+	VMOVUPD      Y2, (R10)(R13*8)
 	VCMPPD       $0x1e, Tables_negligible+0(AX), Y1, Y1
 	VCMPPD       $0x12, Tables_refusedAt+0(AX), Y2, Y3
 	VTESTPD      Y1, Y3
@@ -286,7 +293,7 @@ narrow_task:
 	VMAXPD       X1, X2, X2
 	VPERMILPD    $0x01, X2, X1
 	VMAXPD       X1, X2, X2
-	VDIVSD       (R8)(R10*8), X2, X2
+	VDIVSD       (R8)(R11*8), X2, X2
 	VMOVSD       X2, (DX)
 
 narrow_next:
@@ -299,48 +306,54 @@ narrow_next:
 	RET
 
 narrow_pass:
-	MOVQ $0x7ff8000000000001, R10
-	MOVQ R10, (DX)
+	MOVQ $0x7ff8000000000001, R11
+	MOVQ R11, (DX)
 	JMP  narrow_next
 
 wide:
-	MOVQ Tables_Stride+0(AX), R10
+	MOVQ Tables_Stride+0(AX), R11
 
 wide_task:
-	MOVLQSX Task_Job+0(CX)(SI*4), R11
-	CMPQ    AX, Task_Tables+0(CX)
+	CMPQ    R9, Task_snapshot+0(CX)
 	JNE     wide_pass
-	CMPQ    R11, DI
-	JEQ     wide_pass
-	MOVQ    Task_request+0(CX), R12
-	MOVQ    R11, R13
-	IMULQ   R10, R13
-	LEAQ    (R9)(R13*8), R13
-	VXORPD  Y1, Y1, Y1
-	XORL    R14, R14
+	MOVLQSX Task_Job+0(CX), R12
+	TESTQ   SI, SI
+	JZ      wide_account
+	MOVQ    Tables_NamespaceOf+0(AX), R13
+	MOVLQSX (R13)(R12*4), R12
+
+wide_account:
+	CMPQ   R12, DI
+	JEQ    wide_pass
+	MOVQ   Task_request+0(CX), R13
+	MOVQ   R12, R14
+	IMULQ  R11, R14
+	LEAQ   (R10)(R14*8), R14
+	VXORPD Y1, Y1, Y1
+	XORL   R15, R15
 
 take:
-	VMOVUPD      (R12)(R14*8), Y2
-	VMOVUPD      (R13)(R14*8), Y3
+	VMOVUPD      (R13)(R15*8), Y2
+	VMOVUPD      (R14)(R15*8), Y3
 	VSUBPD       Y2, Y3, Y3
-	VMOVUPD      Y3, (R13)(R14*8)
-	VCMPPD       $0x1e, Tables_negligible+0(AX)(R14*8), Y2, Y2
-	VCMPPD       $0x12, Tables_refusedAt+0(AX)(R14*8), Y3, Y4
+	VMOVUPD      Y3, (R14)(R15*8)
+	VCMPPD       $0x1e, Tables_negligible+0(AX)(R15*8), Y2, Y2
+	VCMPPD       $0x12, Tables_refusedAt+0(AX)(R15*8), Y3, Y4
 	VTESTPD      Y2, Y4
 	JNZ          refuse
 	VCMPPD       $0x04, Y0, Y3, Y2
-	VANDPD       Tables_ifHeld+0(AX)(R14*8), Y2, Y2
-	VDIVPD       Tables_divisor+0(AX)(R14*8), Y3, Y3
+	VANDPD       Tables_ifHeld+0(AX)(R15*8), Y2, Y2
+	VDIVPD       Tables_divisor+0(AX)(R15*8), Y3, Y3
 	VMAXPD       Y2, Y3, Y3
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         $0x04, R14
-	CMPQ         R14, R10
+	ADDQ         $0x04, R15
+	CMPQ         R15, R11
 	JNE          take
 	VEXTRACTF128 $0x01, Y1, X2
 	VMAXPD       X2, X1, X1
 	VPERMILPD    $0x01, X1, X2
 	VMAXPD       X2, X1, X1
-	VDIVSD       (R8)(R11*8), X1, X1
+	VDIVSD       (R8)(R12*8), X1, X1
 	VMOVSD       X1, (DX)
 
 wide_next:
@@ -353,8 +366,8 @@ wide_next:
 	RET
 
 wide_pass:
-	MOVQ $0x7ff8000000000001, R11
-	MOVQ R11, (DX)
+	MOVQ $0x7ff8000000000001, R12
+	MOVQ R12, (DX)
 	JMP  wide_next
 
 refuse:

@@ -4,8 +4,10 @@ package drfasm
 
 import (
 	"math"
+	"sync/atomic"
 	"unsafe"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 )
 
@@ -23,7 +25,10 @@ type Tables struct {
 
 	Held, Remainders []float64 // rows of Stride amounts; only preemption needs Remainders, and makes them
 	Shares, Weights  []float64
-	Stride           int // the resources, padded with free ones to whole vectors
+	NamespaceOf      []int32 // by job: the account of its namespace, or its own if there are none
+	Stride           int     // the resources, padded with free ones to whole vectors
+
+	snapshot uint64 // tells the tasks of these tables from all others
 }
 
 // A Resource is what the tables know of one column.
@@ -33,27 +38,27 @@ type Resource struct {
 	Negligible float64 // and so is any request up to this
 }
 
-// NewTables returns tables of zeros.
-func NewTables(resources []Resource, accounts int) *Tables {
-	stride := max((len(resources)+lanes-1)/lanes, 1) * lanes
-	b := &Tables{
-		Held:    make([]float64, accounts*stride),
-		Shares:  make([]float64, accounts),
-		Weights: make([]float64, accounts),
-		Stride:  stride,
-	}
-	for r := range stride {
-		b.divisor[r] = math.Inf(1)
-	}
-	for r, resource := range resources {
-		b.refusedAt[r], b.negligible[r] = -resource.Epsilon, resource.Negligible
-		if resource.Total == 0 {
-			b.ifHeld[r] = 1
-		} else {
-			b.divisor[r] = resource.Total
+// snapshots counts the calls of [Tables.Resize] in the whole program.
+var snapshots atomic.Uint64
+
+// Resize makes the tables ready for a new snapshot, and disowns all tasks. Holdings
+// are 0. Shares, weights and namespaces are for the caller to set.
+func (b *Tables) Resize(resources []Resource, jobs, namespaces int) {
+	accounts := jobs + namespaces
+	b.snapshot, b.Stride = snapshots.Add(1), max((len(resources)+lanes-1)/lanes, 1)*lanes
+	b.Held, b.NamespaceOf = scratch.Zeroed(b.Held, accounts*b.Stride), scratch.Resized(b.NamespaceOf, jobs)
+	b.Shares, b.Weights = scratch.Resized(b.Shares, accounts), scratch.Resized(b.Weights, accounts)
+	for r := range b.Stride {
+		resource := Resource{Total: math.Inf(1)}
+		if r < len(resources) {
+			resource = resources[r]
 		}
+		b.divisor[r], b.ifHeld[r] = resource.Total, 0
+		if resource.Total == 0 {
+			b.divisor[r], b.ifHeld[r] = math.Inf(1), 1
+		}
+		b.refusedAt[r], b.negligible[r] = -resource.Epsilon, resource.Negligible
 	}
-	return b
 }
 
 // ShareBits returns Shares as integers, which order as they do since none is negative.
@@ -73,34 +78,27 @@ const (
 // A Task is a request of one job. It is small enough for the compiler to keep in
 // registers, which a slice would prevent.
 type Task struct {
-	Tables  *Tables
-	request *float64 // the first of Tables.Stride amounts
-
-	// Job and Namespace are accounts. Without namespaces, both are the job. The
-	// assembly indexes the two by [Level].
-	Job, Namespace int32
+	snapshot uint64
+	request  *float64 // the first of Tables.Stride amounts
+	Job      int32
 }
 
-// noRequest is shared by all tasks that ask for nothing. It is never written.
-var noRequest [kernels.MaxResources]float64
-
-// NewTask returns a task with a padded copy of request.
-func (b *Tables) NewTask(job, namespace int32, request []float64) Task {
-	padded := noRequest[:]
-	if len(request) > 0 {
-		padded = make([]float64, b.Stride)
-		copy(padded, request)
-	}
-	return Task{b, &padded[0], job, namespace}
+// NewTask returns a task that keeps request, which must have Stride amounts.
+func (b *Tables) NewTask(job int32, request []float64) Task {
+	return Task{b.snapshot, &request[:b.Stride][0], job}
 }
 
-// Request returns the padded request.
-func (t Task) Request() []float64 { return unsafe.Slice(t.request, t.Tables.Stride) }
+// Owns reports whether a task was made for the tables as they are. The other
+// methods and routines, but for [Lower], take only such tasks.
+func (b *Tables) Owns(t Task) bool { return t.snapshot == b.snapshot && t.request != nil }
 
-// Account returns the task's account at a level.
-func (t Task) Account(level Level) int32 {
+// Request returns a task's padded request.
+func (b *Tables) Request(t Task) []float64 { return unsafe.Slice(t.request, b.Stride) }
+
+// Account returns a task's account at a level.
+func (b *Tables) Account(t Task, level Level) int32 {
 	if level == Job {
 		return t.Job
 	}
-	return t.Namespace
+	return b.NamespaceOf[t.Job]
 }

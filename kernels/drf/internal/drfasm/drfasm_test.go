@@ -14,7 +14,9 @@ func guardedTables(t *testing.T, resources int) *Tables {
 	if !slices.Contains(isa.Available(), isa.AVX2) {
 		t.Skip("this processor or build has no AVX2")
 	}
-	b := NewTables(slices.Repeat([]Resource{{Total: 8, Epsilon: 2}}, resources), 2)
+	b := new(Tables)
+	b.Resize(slices.Repeat([]Resource{{Total: 8, Epsilon: 2}}, resources), 1, 1)
+	b.NamespaceOf = guard.Clone(t, []int32{1})
 	b.Remainders, b.Weights = slices.Clone(b.Held), []float64{1, 2}
 	for _, table := range []*[]float64{&b.Held, &b.Remainders, &b.Shares, &b.Weights} {
 		*table = guard.Clone(t, *table)
@@ -24,9 +26,9 @@ func guardedTables(t *testing.T, resources int) *Tables {
 
 // lastResourceTask asks job 0 of namespace 1 for 2 of the last resource.
 func lastResourceTask(t *testing.T, b *Tables, resources int) Task {
-	task := b.NewTask(0, 1, append(make([]float64, resources-1), 2))
-	task.request = &guard.Clone(t, task.Request())[0]
-	return task
+	request := make([]float64, b.Stride)
+	request[resources-1] = 2
+	return b.NewTask(0, guard.Clone(t, request))
 }
 
 func TestGiveAndTake(t *testing.T) {
@@ -34,14 +36,14 @@ func TestGiveAndTake(t *testing.T) {
 		b := guardedTables(t, resources)
 		task := lastResourceTask(t, b, resources)
 		b.Held[b.Stride+resources-1] = 4
-		if Give(task); !slices.Equal(b.Shares, []float64{0.25, 0.75}) {
+		if Give(b, task); !slices.Equal(b.Shares, []float64{0.25, 0.75}) {
 			t.Errorf("%d resources: adding gives the shares %v", resources, b.Shares)
 		}
-		if !Take(task) || !slices.Equal(b.Shares, []float64{0, 0.5}) {
+		if !Take(b, task) || !slices.Equal(b.Shares, []float64{0, 0.5}) {
 			t.Errorf("%d resources: taking gives the shares %v", resources, b.Shares)
 		}
 		before := slices.Clone(b.Held)
-		if Take(task) || !slices.Equal(b.Held, before) {
+		if Take(b, task) || !slices.Equal(b.Held, before) {
 			t.Errorf("%d resources: an overdraft is not refused", resources)
 		}
 	}

@@ -246,7 +246,7 @@ func (p posting) setShares(ratiosA, ratiosB reg.VecVirtual) {
 // A lowering is the registers of lowerAVX2.
 type lowering struct {
 	tables
-	task, kept, left, level, exempt, weights reg.Register
+	task, kept, left, level, exempt, weights, snapshot reg.Register
 }
 
 func lower() {
@@ -256,7 +256,7 @@ func lower() {
 		kept: Load(Param("kept").Base(), GP64()), left: Load(Param("kept").Len(), GP64()),
 		level: emit.Word("level"), exempt: emit.Word("exempt"),
 	}
-	l.weights = field(l.base, "Tables_Weights")
+	l.weights, l.snapshot = field(l.base, "Tables_Weights"), field(l.base, "Tables_snapshot")
 	remainders := field(l.base, "Tables_Remainders")
 	l.eachWidth(func() {
 		l.eachTask("narrow", func(account, request reg.Register) reg.VecVirtual {
@@ -277,9 +277,13 @@ func lower() {
 func (l lowering) eachTask(name string, ratiosLeft func(account, request reg.Register) reg.VecVirtual) {
 	Label(name + "_task")
 	account := GP64()
-	MOVLQSX(emit.Field(l.task, "Task_Job").Idx(l.level, 4), account) // or Namespace, which follows
-	CMPQ(l.base, emit.Field(l.task, "Task_Tables"))
+	CMPQ(l.snapshot, emit.Field(l.task, "Task_snapshot"))
 	JNE(LabelRef(name + "_pass"))
+	MOVLQSX(emit.Field(l.task, "Task_Job"), account)
+	TESTQ(l.level, l.level)
+	JZ(LabelRef(name + "_account"))
+	MOVLQSX(Mem{Base: field(l.base, "Tables_NamespaceOf"), Index: account, Scale: 4}, account)
+	Label(name + "_account")
 	CMPQ(account, l.exempt)
 	JEQ(LabelRef(name + "_pass"))
 	share := largest(ratiosLeft(account, field(l.task, "Task_request")))
