@@ -45,6 +45,7 @@ type run struct {
 	Options
 	temp   string // holds everything that the run and its children write
 	guard  *tool.Guard
+	repo   checkout.Repo
 	trees  [2]tree
 	result Result
 }
@@ -96,7 +97,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.temp = temp
+	r.temp, r.repo = temp, repo
 	place := tool.Place{Env: tool.TempEnv(temp), Guard: r.guard}
 	r.trees[base] = tree{fmt.Sprintf("%s (%.10s)", r.Base, commit), filepath.Join(temp, "base", filepath.Base(repo.Root)), place}
 	r.trees[work] = tree{"the work tree", repo.Root, place}
@@ -114,22 +115,19 @@ func (r *run) prepare(ctx context.Context) (err error) {
 // compare first finds all benchmarks, because their number sets each one's
 // share of the chance of error, and then measures them.
 func (r *run) compare(ctx context.Context) error {
-	suites, err := r.findSuites(ctx)
+	suites, err := r.changedSuites(ctx)
 	if err != nil {
 		return err
 	}
 	shared, unshared := 0, 0
 	for _, s := range suites {
 		fmt.Fprintf(r.Progress, "building %s\n", s.importPath)
-		if err := r.checkBase(ctx, s); err != nil {
-			return err
-		}
 		if err := s.discover(ctx, r.Bench); err != nil {
 			return err
 		}
 		shared, unshared = shared+len(s.shared()), unshared+len(s.unshared())
 	}
-	if shared+unshared == 0 {
+	if shared+unshared+len(r.result.Comparison.Rows) == 0 {
 		return fmt.Errorf("%w match %q in %s", ErrNoBenchmarks, r.Bench, strings.Join(r.Packages, " "))
 	}
 	for _, s := range suites {

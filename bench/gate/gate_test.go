@@ -51,7 +51,7 @@ func benchmarkFile(body string) string {
 }
 
 func quick(dir string) gate.Options {
-	return gate.Options{Base: "HEAD", Dir: dir, Layouts: 5, Seed: 1}
+	return gate.Options{Base: "HEAD", Dir: dir, Layouts: 5, Seed: 1, TimeUnchanged: true}
 }
 
 // watchTemp fails the test if it leaves anything in the temporary folder.

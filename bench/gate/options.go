@@ -27,6 +27,8 @@ type Options struct {
 	Packages []string // patterns as for go test, from Dir; by default "./..."
 	Bench    string   // a pattern as for go test -bench; by default all
 	Policy   results.Policy
+	// TimeUnchanged runs even the packages whose code and files are the same on both sides.
+	TimeUnchanged bool
 
 	Budget    time.Duration // the running time for one benchmark, building aside
 	Benchtime time.Duration // the least length of one timed run

@@ -34,17 +34,32 @@ func (r *run) redirectWorkspace() error {
 
 // A dependency is a package that goes into a test binary.
 type dependency struct {
-	Dir      string
-	Standard bool
-	Module   struct {
+	Dir, DefaultGODEBUG string
+	Standard            bool
+	Error               *struct{}
+	Module              struct {
 		GoMod, Version string
 		Replace        *struct{ Version string }
 	}
+	GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
+}
+
+// paths returns where some of the package's files are. It leaves out the main
+// function that go test generates, which lies in the build cache.
+func (d dependency) paths(lists ...[]string) []string {
+	var paths []string
+	for _, name := range slices.Concat(lists...) {
+		if !filepath.IsAbs(name) {
+			paths = append(paths, filepath.Join(d.Dir, name))
+		}
+	}
+	return paths
 }
 
 // dependencies lists what the test binary of the package at a place is built from.
 func dependencies(ctx context.Context, place tool.Place) ([]dependency, error) {
-	return goList[dependency](ctx, place, "-deps", "-test", "-json=Dir,Standard,Module", ".")
+	return goList[dependency](ctx, place, "-deps", "-test",
+		"-json=Dir,DefaultGODEBUG,Standard,Error,Module,GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles", ".")
 }
 
 // downloaded reports whether the package comes with Go or from a module's release.
@@ -66,7 +81,8 @@ func (r *run) checkBase(ctx context.Context, s *suite) error {
 	if err != nil {
 		return fmt.Errorf("listing the dependencies of %s: %w", b.Label, err)
 	}
-	for _, d := range slices.DeleteFunc(deps, dependency.downloaded) {
+	s.baseDeps = deps
+	for _, d := range slices.DeleteFunc(slices.Clone(deps), dependency.downloaded) {
 		for _, path := range []string{d.Dir, d.Module.GoMod} {
 			_, inWork := checkout.Within(r.trees[work].root, path)
 			if _, inTemp := checkout.Within(r.temp, path); inWork && !inTemp {

@@ -18,6 +18,7 @@ type suite struct {
 	dir        string // from the repository's root
 	binDir     string
 	importPath string
+	baseDeps   []dependency
 	binaries   [2]*testbin.Binary // nil on a side that has no benchmarks
 	names      [2][]string
 	found      [2][]*results.Benchmark // one run for each of names

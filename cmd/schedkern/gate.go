@@ -63,6 +63,7 @@ if a build or a benchmark fails or there is none.`,
 	f.IntVar(&opts.Layouts, "layouts", gate.DefaultLayouts, "link each side in at most `N` layouts")
 	f.Uint32Var(&opts.Seed, "seed", 0, "choose layouts and the order of runs by `N` (default random)")
 	f.StringVar(&opts.LDFlags, "ldflags", "", "more `FLAGS` for the linker; other build flags go in GOFLAGS")
+	f.BoolVar(&opts.TimeUnchanged, "time-unchanged", false, "run even the packages whose code and files are unchanged")
 	flags.addTo(cmd)
 	return cmd
 }

@@ -28,6 +28,8 @@ func BenchmarkA(b *testing.B) { b.ReportMetric(1000, "ns/op") }`
 	}
 	schedkern(t, "", "compare", "out/base.txt", "out/work.txt").expect(t, 1, "1.100")
 
+	schedkern(t, "", "compare", "--metric", "a=lower", "--metric", "b=ignore", "--json", "out/base.txt", "out/base.txt").expect(t, 2, `"metrics": "a=lower b=ignore"`)
+
 	schedkern(t, "", "gate", "--base", "nope", "--out", "out").expect(t, 2)
 	if left, err := os.ReadDir("out"); len(left) > 0 || err != nil {
 		t.Errorf("a failed run left %v, %v", left, err)
