@@ -59,6 +59,10 @@ func TestFormsOfOneClusterGiveOneAnswer(t *testing.T) {
 			}
 		}
 	}
+	long := strings.ReplaceAll(toYAML(t, whole), "\n- ", "\n#"+strings.Repeat(" ", 1<<17)+"\n- ")
+	if got := answers(long, "-f", "-"); got != want {
+		t.Errorf("a YAML list of several batches: got\n%s\nwant\n%s", got, want)
+	}
 	if got := answers(whole, "-f", file(t, list(t, objects[:9])), "-f", "-"); got != want {
 		t.Errorf("overlapping files: got\n%s\nwant\n%s", got, want)
 	}

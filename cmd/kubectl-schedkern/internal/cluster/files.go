@@ -10,7 +10,6 @@ import (
 
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/cli-runtime/pkg/resource"
-	"sigs.k8s.io/yaml"
 
 	"github.com/schedkern/schedkern/internal/files/textfile"
 )
@@ -86,28 +85,4 @@ func (o *objects) readFile(name string, r io.Reader) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
-}
-
-// readYAML refuses a repeated key. Otherwise, of two dumps with no "---" between
-// them, the first would be lost.
-func (o *objects) readYAML(text *bufio.Reader) error {
-	documents := utilyaml.NewYAMLReader(text)
-	for number := 1; ; number++ {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		data, err := yaml.YAMLToJSONStrict(document)
-		if err != nil {
-			return fmt.Errorf("document %d: %.200s; %s, with --- between YAML documents", number, err.Error(), wantObjects)
-		}
-		if string(data) == "null" { // only comments
-			continue
-		}
-		if err := o.readJSON(bytes.NewReader(data)); err != nil {
-			return fmt.Errorf("document %d: %w", number, err)
-		}
-	}
 }
