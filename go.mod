@@ -8,6 +8,7 @@ require (
 	github.com/go-json-experiment/json v0.0.0-20250725192818-e39067aee2d2
 	github.com/google/go-cmp v0.6.0
 	github.com/google/gofuzz v1.2.0
+	github.com/google/pprof v0.0.0-20210226084205-cbba55b83ad5
 	github.com/klauspost/cpuid/v2 v2.2.10
 	github.com/leanovate/gopter v0.2.11
 	github.com/schollz/progressbar/v3 v3.18.0

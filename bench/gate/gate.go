@@ -8,10 +8,10 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,8 +19,6 @@ import (
 
 	"github.com/schedkern/schedkern/bench/gate/internal/checkout"
 	"github.com/schedkern/schedkern/bench/gate/internal/tool"
-	"github.com/schedkern/schedkern/bench/gate/internal/trial"
-	"github.com/schedkern/schedkern/internal/benchstats"
 	"github.com/schedkern/schedkern/results"
 )
 
@@ -47,7 +45,11 @@ type run struct {
 	guard  *tool.Guard
 	repo   checkout.Repo
 	trees  [2]tree
+	cache  cache
 	result Result
+
+	waiting int64 // bytes of the binaries that wait for their turn
+	decided int   // benchmarks
 }
 
 // Run compares the work tree, as it is on disk, with the base revision. A
@@ -55,18 +57,20 @@ type run struct {
 //
 // If ctx ends or a benchmark fails after some verdicts are in, Run returns
 // those, marked incomplete, together with the error. It leaves no process or
-// temporary file in any case.
+// temporary file in any case, but for what [Options.Cache] asks it to keep.
 func Run(ctx context.Context, opts Options) (_ *Result, err error) {
 	if err := opts.complete(); err != nil {
 		return nil, err
 	}
 	r := &run{Options: opts}
+	ctx, cancel := r.limit(ctx)
+	defer cancel()
 	if r.temp, err = os.MkdirTemp("", "schedkern-"); err != nil {
 		return nil, err
 	}
 	r.guard = tool.NewGuard(r.temp)
 	defer r.guard.Close()
-	defer func() { err = errors.Join(err, remove(r.temp)) }()
+	defer func() { err = errors.Join(err, remove(r.temp), r.cache.close()) }()
 	if err := r.prepare(ctx); err != nil {
 		return nil, err
 	}
@@ -98,8 +102,13 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	r.temp, r.repo = temp, repo
+	if err := r.openCache(repo.Root); err != nil {
+		return fmt.Errorf("the cache %s: %w", r.Cache, err)
+	}
+	r.Seed = cmp.Or(r.Seed, r.cache.seed(commit))
 	place := tool.Place{Env: tool.TempEnv(temp), Guard: r.guard}
-	r.trees[base] = tree{fmt.Sprintf("%s (%.10s)", r.Base, commit), filepath.Join(temp, "base", filepath.Base(repo.Root)), place}
+	baseRoot := filepath.Join(cmp.Or(r.cache.base, filepath.Join(temp, "base")), filepath.Base(repo.Root))
+	r.trees[base] = tree{fmt.Sprintf("%s (%.10s)", r.Base, commit), baseRoot, place}
 	r.trees[work] = tree{"the work tree", repo.Root, place}
 	r.result.Base, r.result.Work = &results.File{Name: r.trees[base].name}, &results.File{Name: r.trees[work].name}
 	if r.result.Comparison, err = results.NewComparison(r.result.Base.Name, r.result.Work.Name, r.Policy); err != nil {
@@ -125,60 +134,22 @@ func (r *run) compare(ctx context.Context) error {
 		if err := s.discover(ctx, r.Bench); err != nil {
 			return err
 		}
+		r.shelve(s)
 		shared, unshared = shared+len(s.shared()), unshared+len(s.unshared())
 	}
 	if shared+unshared+len(r.result.Comparison.Rows) == 0 {
 		return fmt.Errorf("%w match %q in %s", ErrNoBenchmarks, r.Bench, strings.Join(r.Packages, " "))
 	}
-	for _, s := range suites {
-		if err := r.measure(ctx, s, shared); err != nil {
+	if err := r.announceCost(ctx, suites); err != nil {
+		return err
+	}
+	for i, s := range suites {
+		if err := r.measure(ctx, s, shared, r.deadline(ctx, suites[i:])); err != nil {
 			return err
 		}
 	}
 	r.result.Comparison.Finish()
 	return nil
-}
-
-// measure judges a package's benchmarks, which are among total in all.
-func (r *run) measure(ctx context.Context, s *suite, total int) error {
-	c := r.result.Comparison
-	settings := trial.Settings{
-		Threshold: c.Policy.Threshold, Alpha: benchstats.Alpha / float64(total),
-		Budget: r.Budget, Benchtime: r.Benchtime, Layouts: r.Layouts,
-		Order: rand.New(rand.NewPCG(uint64(r.Seed), uint64(len(c.Rows)))),
-	}
-	for _, name := range s.shared() {
-		before, after := s.firstRuns(name)
-		settings.Metrics = c.Policy.Judged(before, after)
-		got, err := trial.Run(ctx, name, s.binaries[base], s.binaries[work], settings)
-		if err != nil {
-			return err
-		}
-		got.Row.Package = s.importPath
-		got.Base.Units, got.Work.Units = before.Units, after.Units // another benchmark may print the Unit lines
-		c.Add(got.Row, got.Base, got.Work, got.Metrics, settings.Alpha/float64(1+len(settings.Metrics)))
-		got.Row = c.Rows[len(c.Rows)-1]
-		// Benchstat compares only results whose configuration is the same, and
-		// a benchmark's log lines can pass for configuration.
-		got.Work.Config = machine(got.Work.Config, s.importPath)
-		got.Base.Config = got.Work.Config
-		r.result.Base.Benchmarks = append(r.result.Base.Benchmarks, got.Base)
-		r.result.Work.Benchmarks = append(r.result.Work.Benchmarks, got.Work)
-		fmt.Fprintf(r.Progress, "[%d/%d] %s: %v\n", len(r.result.Work.Benchmarks), total, name, got)
-	}
-	c.Rows = append(c.Rows, s.unshared()...)
-	return os.RemoveAll(s.binDir) // a big package's layouts take gigabytes
-}
-
-// machine keeps the configuration that the testing package prints.
-func machine(config map[string]string, importPath string) map[string]string {
-	kept := map[string]string{"pkg": importPath}
-	for _, key := range []string{"goos", "goarch", "cpu"} {
-		if value, ok := config[key]; ok {
-			kept[key] = value
-		}
-	}
-	return kept
 }
 
 func realPath(path string) (string, error) {

@@ -146,6 +146,9 @@ func TestRunRefuses(t *testing.T) {
 		{"", `unknown revision "mian"`, func(o *gate.Options) { o.Base = "mian" }},
 		{"", "too few", func(o *gate.Options) { o.Layouts = 4 }},
 		{"", "must be positive", func(o *gate.Options) { o.Budget = -1 }},
+		{"", "must be positive", func(o *gate.Options) { o.TimeLimit = -1 }},
+		{"", "time limit ran out after 1ns", func(o *gate.Options) { o.TimeLimit = 1 }},
+		{"", "must be outside the repository", func(o *gate.Options) { o.Cache = filepath.Join(repo.Dir, "new", "cache") }},
 		{"", "threshold", func(o *gate.Options) { o.Policy.Threshold = -1 }},
 		{"", "finding the git repository", func(o *gate.Options) { o.Dir = outside }},
 		{"", "./typo: no such package", func(o *gate.Options) { o.Packages = []string{".", "./typo"} }},
@@ -191,7 +194,7 @@ func TestInterruptKeepsWhatWasFinished(t *testing.T) {
 	for step, finished := range map[string]int{"comparing": 0, "building": 0, "[1/3]": 1} {
 		ctx, cancel := context.WithCancel(t.Context())
 		opts := quick(repo.Dir)
-		opts.Progress = cancelAt{step, cancel}
+		opts.Progress, opts.Layouts = cancelAt{step, cancel}, 9 // with fewer, all verdicts come at once
 		got, err := gate.Run(ctx, opts)
 		cancel()
 		if !errors.Is(err, context.Canceled) || (got == nil) != (finished == 0) {

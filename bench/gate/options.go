@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"time"
 
 	"github.com/schedkern/schedkern/bench/gate/internal/trial"
@@ -37,6 +36,13 @@ type Options struct {
 	Seed      uint32        // chooses layouts and the order of runs; by default random
 	LDFlags   string        // more flags for the linker
 
+	// TimeLimit bounds the whole run, building included; by default nothing does.
+	// A benchmark that it leaves with no verdict makes the comparison incomplete.
+	TimeLimit time.Duration
+	// Cache names a folder outside the repository, in which to keep up to 2 GB of the
+	// base's layouts for later runs. Seed then comes by default from the base's commit.
+	Cache string
+
 	Progress io.Writer // gets a line at each step, if not nil
 }
 
@@ -47,7 +53,6 @@ func (o *Options) complete() error {
 	o.Benchtime = cmp.Or(o.Benchtime, DefaultBenchtime)
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	o.Layouts = cmp.Or(o.Layouts, DefaultLayouts)
-	o.Seed = cmp.Or(o.Seed, rand.Uint32())
 	o.Progress = cmp.Or(o.Progress, io.Discard)
 	if len(o.Packages) == 0 {
 		o.Packages = []string{"./..."}
@@ -55,8 +60,8 @@ func (o *Options) complete() error {
 	switch {
 	case o.Base == "":
 		return errors.New("no base revision given")
-	case min(o.Budget, o.Benchtime, o.Timeout) < 0:
-		return errors.New("the budget, benchtime and timeout must be positive")
+	case min(o.Budget, o.Benchtime, o.Timeout, o.TimeLimit) < 0:
+		return errors.New("the budget, benchtime, timeout and time limit must be positive")
 	case o.Layouts < trial.MinLayouts:
 		return fmt.Errorf("%d layouts are too few for a verdict: it takes %d", o.Layouts, trial.MinLayouts)
 	}

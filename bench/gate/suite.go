@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/schedkern/schedkern/bench/gate/internal/testbin"
 	"github.com/schedkern/schedkern/results"
@@ -20,6 +21,7 @@ type suite struct {
 	importPath string
 	baseDeps   []dependency
 	binaries   [2]*testbin.Binary // nil on a side that has no benchmarks
+	linkTime   time.Duration      // estimated, for one layout of both sides
 	names      [2][]string
 	found      [2][]*results.Benchmark // one run for each of names
 }
@@ -75,6 +77,9 @@ func (r *run) add(suites []*suite, side int, l listing) ([]*suite, error) {
 		Dir:    filepath.Join(suites[i].binDir, strconv.Itoa(side)),
 		// With one seed, code that has not changed gets the same layouts on both sides.
 		Seed: r.Seed, LDFlags: r.LDFlags, Timeout: r.Timeout,
+	}
+	if side == base {
+		suites[i].binaries[side].Cache = r.cache.layouts
 	}
 	return suites, nil
 }

@@ -57,6 +57,8 @@ if a build or a benchmark fails or there is none.`,
 	f.StringVar(&opts.Base, "base", "", "the git revision `REV` to compare with")
 	f.StringVar(&opts.Bench, "bench", ".", "only the benchmarks that match this `REGEXP`, as for go test")
 	f.StringVar(&out, "out", "", "write base.txt and work.txt (the samples), verdict.json and verdict.md to `DIR`")
+	f.DurationVar(&opts.TimeLimit, "time-limit", 0, "end the whole run, building included, within this time (default none)")
+	f.StringVar(&opts.Cache, "cache", "", "keep the base's layouts in `DIR` for later runs, up to 2 GB")
 	f.DurationVar(&opts.Budget, "budget", gate.DefaultBudget, "the running time for one benchmark, building aside")
 	f.DurationVar(&opts.Benchtime, "benchtime", gate.DefaultBenchtime, "the least length of one timed run")
 	f.DurationVar(&opts.Timeout, "timeout", gate.DefaultTimeout, "the limit for one process of a test binary")

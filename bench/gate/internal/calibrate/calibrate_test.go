@@ -48,10 +48,15 @@ func TestOnlyTheRightAlarmCounts(t *testing.T) {
 }
 
 func TestTargets(t *testing.T) {
-	for c, alarms := range map[change]struct{ meets, misses int }{harmless: {1, 2}, slower10: {90, 89}, allocation: {100, 99}} {
-		check := func(n int) error { return rates{c: {trials: 100, gate: count{alarms: n}}}.check() }
+	for c, alarms := range map[change]struct{ meets, misses int }{harmless: {1, 2}, slower10: {270, 269}, slower5: {270, 269}, allocation: {300, 299}} {
+		check := func(n int) error { return rates{c: {trials: 300, gate: count{alarms: n}}}.check() }
 		if check(alarms.meets) != nil || !errors.Is(check(alarms.misses), errMissed) {
 			t.Errorf("%s: %v and %v", c.name, check(alarms.meets), check(alarms.misses))
+		}
+	}
+	for inconclusive, meets := range map[int]bool{44: true, 45: false} {
+		if err := (rates{harmless: {trials: 300, gate: count{inconclusive: inconclusive}}}).check(); (err == nil) != meets {
+			t.Errorf("%d of 300 inconclusive: %v", inconclusive, err)
 		}
 	}
 }

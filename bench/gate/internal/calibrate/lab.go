@@ -63,13 +63,23 @@ func (l *lab) runBatch(ctx context.Context, batch []plan) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, p := range batch {
-		if err := l.runTrial(ctx, p, sides, random); err != nil {
+	found, err := l.gate(ctx, batch, sides, random)
+	if err != nil {
+		return err
+	}
+	plain := make([]results.Row, len(batch))
+	for i, got := range found {
+		if plain[i], err = l.benchstat(ctx, got.Row.Name, sides); err != nil {
 			return err
 		}
 	}
+	// Only whole batches count: the first verdicts of one are its easiest.
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	for i, p := range batch {
+		l.rates.add(p.change, found[i], plain[i])
+		fmt.Fprintf(l.progress, "%s (%s, %s): gate: %v; benchstat: %s\n", p.change.name, p.body, p.edit, found[i], plain[i].Verdict)
+	}
 	return l.rates.write(l.progress)
 }
 
@@ -95,24 +105,16 @@ func writeSides(temp string, batch []plan, random *rand.Rand) (sides [2]*testbin
 	return sides, nil
 }
 
-func (l *lab) runTrial(ctx context.Context, p plan, sides [2]*testbin.Binary, random *rand.Rand) error {
-	name := "Benchmark" + strconv.Itoa(p.id)
-	got, err := trial.Run(ctx, name, sides[0], sides[1], trial.Settings{
+// gate judges a batch as the gate does a package.
+func (l *lab) gate(ctx context.Context, batch []plan, sides [2]*testbin.Binary, random *rand.Rand) ([]*trial.Result, error) {
+	var benchmarks []trial.Benchmark
+	for _, p := range batch {
+		benchmarks = append(benchmarks, trial.Benchmark{Name: "Benchmark" + strconv.Itoa(p.id)})
+	}
+	return trial.Run(ctx, benchmarks, sides[0], sides[1], trial.Settings{
 		Threshold: results.DefaultThreshold, Alpha: benchstats.Alpha / float64(l.among),
 		Budget: l.budget, Benchtime: trial.DefaultBenchtime, Layouts: trial.DefaultLayouts, Order: random,
 	})
-	if err != nil {
-		return err
-	}
-	plain, err := l.benchstat(ctx, name, sides)
-	if err != nil {
-		return err
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.rates.add(p.change, got, plain)
-	fmt.Fprintf(l.progress, "%s (%s, %s): gate: %v; benchstat: %s\n", p.change.name, p.body, p.edit, got, plain.Verdict)
-	return nil
 }
 
 // benchstat judges by the usual method: one binary a side, 10 runs of one and
@@ -120,8 +122,11 @@ func (l *lab) runTrial(ctx context.Context, p plan, sides [2]*testbin.Binary, ra
 func (l *lab) benchstat(ctx context.Context, name string, sides [2]*testbin.Binary) (results.Row, error) {
 	var runs [2]*results.Benchmark
 	for i, side := range sides {
-		var err error
-		if runs[i], _, err = side.Run(ctx, 0, name, l.plainTime.String(), 10); err != nil {
+		err := side.Link(ctx, 0)
+		if err == nil {
+			runs[i], err = side.Run(ctx, testbin.Request{Name: name, Benchtime: l.plainTime.String(), Count: 10})
+		}
+		if err != nil {
 			return results.Row{}, err
 		}
 	}

@@ -6,7 +6,7 @@
 //	go run ./bench/gate/internal/calibrate
 //
 // Each trial has its own copy of a kernel, and so its own place in every layout.
-// Trials share builds, in batches with fresh layouts, only to save linking.
+// Trials share builds in batches, as the benchmarks of one package do.
 // The exit status is 1 if a rate misses its target.
 package main
 
@@ -57,11 +57,12 @@ func main() {
 
 func parseFlags() config {
 	var c config
-	nHarmless := flag.Int("harmless", 100, "trials of a harmless change")
-	n10 := flag.Int("slower10", 100, "trials of 10% more work")
-	n5 := flag.Int("slower5", 40, "trials of 5% more work")
+	nHarmless := flag.Int("harmless", 300, "trials of a harmless change")
+	n10 := flag.Int("slower10", 30, "trials of 10% more work")
+	n5 := flag.Int("slower5", 100, "trials of 5% more work")
+	n3 := flag.Int("slower3", 50, "trials of 3% more work")
 	nAllocation := flag.Int("allocation", 20, "trials of a new allocation")
-	flag.IntVar(&c.batch, "batch", 65, "trials that share a build")
+	flag.IntVar(&c.batch, "batch", 50, "trials that share a build")
 	flag.IntVar(&c.among, "among", 1, "judge each trial as one of this many benchmarks in a run of the gate")
 	flag.IntVar(&c.workers, "workers", 2, "trials to run at once, each a noisy neighbour to the others")
 	flag.IntVar(&c.spinners, "spinners", -1, "more cores to keep busy; -1 for all that the workers leave idle")
@@ -69,7 +70,7 @@ func parseFlags() config {
 	flag.DurationVar(&c.budget, "budget", trial.DefaultBudget, "the gate's budget for a trial")
 	flag.DurationVar(&c.plainTime, "benchtime", 40*time.Millisecond, "length of each of benchstat's 20 runs")
 	flag.Parse()
-	c.trials = map[change]int{harmless: *nHarmless, slower10: *n10, slower5: *n5, allocation: *nAllocation}
+	c.trials = map[change]int{harmless: *nHarmless, slower10: *n10, slower5: *n5, slower3: *n3, allocation: *nAllocation}
 	c.batch, c.among, c.workers = max(1, c.batch), max(1, c.among), max(1, c.workers)
 	if c.spinners < 0 {
 		c.spinners = runtime.NumCPU() - c.workers

@@ -63,8 +63,12 @@ func (r rates) write(w io.Writer) error {
 // check holds the gate to its targets.
 func (r rates) check() error {
 	switch {
-	case 100*r[harmless].gate.alarms > r[harmless].trials:
-		return fmt.Errorf("%w: more than 1 false alarm in 100", errMissed)
+	case 300*r[harmless].gate.alarms > r[harmless].trials:
+		return fmt.Errorf("%w: more than 1 false alarm in 300", errMissed)
+	case r[harmless].trials > 0 && 100*r[harmless].gate.inconclusive >= 15*r[harmless].trials:
+		return fmt.Errorf("%w: 15 or more in 100 harmless changes inconclusive", errMissed)
+	case 100*r[slower5].gate.alarms < 90*r[slower5].trials:
+		return fmt.Errorf("%w: fewer than 90 in 100 slowdowns of 5%% caught", errMissed)
 	case 100*r[slower10].gate.alarms < 90*r[slower10].trials:
 		return fmt.Errorf("%w: fewer than 90 in 100 slowdowns of 10%% caught", errMissed)
 	case r[allocation].gate.alarms < r[allocation].trials:

@@ -17,23 +17,22 @@ var subjectTemplate = template.Must(template.New("subject").Parse(subjectSource)
 // The bodies that the template defines. Each trial gets a copy of one.
 var bodies = []string{"share", "score", "sort", "lookup", "heap", "labels"}
 
-// baseRounds is how often an operation runs its body. One more is 5% more work.
-const baseRounds = 20
-
 // A change is what a trial does to the work side's copy.
 type change struct {
 	name        string
+	rounds      int // how often the base's operation runs its body
 	extraRounds int
 	allocates   bool
 }
 
 var (
-	harmless   = change{name: "harmless"}
-	slower10   = change{name: "10% slower", extraRounds: 2}
-	slower5    = change{name: "5% slower", extraRounds: 1}
-	allocation = change{name: "new allocation", allocates: true}
+	harmless   = change{name: "harmless", rounds: 20}
+	slower10   = change{name: "10% slower", rounds: 20, extraRounds: 2}
+	slower5    = change{name: "5% slower", rounds: 20, extraRounds: 1}
+	slower3    = change{name: "3% slower", rounds: 33, extraRounds: 1}
+	allocation = change{name: "new allocation", rounds: 20, allocates: true}
 
-	changes = []change{harmless, slower10, slower5, allocation}
+	changes = []change{harmless, slower10, slower5, slower3, allocation}
 )
 
 // The edits that leave a kernel's work as it was. Every trial makes one, on
@@ -52,7 +51,7 @@ type subject struct {
 
 // subjects returns a trial's benchmark before and after its change.
 func (t plan) subjects(random *rand.Rand) (before, after subject) {
-	before = subject{ID: t.id, Body: t.body, Rounds: baseRounds}
+	before = subject{ID: t.id, Body: t.body, Rounds: t.change.rounds}
 	after = before
 	after.Rounds += t.change.extraRounds
 	after.Allocates = t.change.allocates

@@ -7,13 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/version"
 	"os"
-	"path/filepath"
 	"regexp"
-	"runtime"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/schedkern/schedkern/bench/gate/internal/tool"
@@ -29,57 +28,15 @@ type Binary struct {
 	Seed    uint32        // chooses the layouts
 	LDFlags string        // more flags for the linker
 	Timeout time.Duration // for one process
+	Cache   *Cache        // keeps layouts for later runs; may be nil
 
+	// Set by the first link.
 	linkerFlags string
-	linked      int
-}
+	size        int64
+	hash        string // of layout 0, if there is a cache
 
-// Link makes sure that the layouts from 0 up to the given one exist.
-func (b *Binary) Link(ctx context.Context, layout int) error {
-	if b.linkerFlags == "" {
-		toolchain, err := b.Source.Output(ctx, "go", "env", "GOVERSION", "GOARCH")
-		if err != nil {
-			return fmt.Errorf("building %s: %w", b.Label, err)
-		}
-		b.linkerFlags = linkerFlags(toolchain)
-	}
-	for ; b.linked <= layout; b.linked++ {
-		seed := int64(b.Seed) + int64(b.linked) + 1 // 0 would mean no shuffle
-		ldflags := fmt.Sprintf("-ldflags=%s -randlayout=%d %s", b.linkerFlags, seed, b.LDFlags)
-		// Stamping would run git status, which may write the index.
-		_, err := b.Source.Output(ctx, "go", "test", "-c", "-vet=off", "-buildvcs=false", ldflags, "-o", b.path(b.linked), ".")
-		if err != nil {
-			return fmt.Errorf("building %s: %w", b.Label, err)
-		}
-	}
-	return nil
-}
-
-// linkerFlags takes the lines of GOVERSION and GOARCH.
-//
-// Shuffling alone keeps each function on a 32-byte boundary, and so each loop at
-// one offset from it: a line added before a loop would move it, for better or
-// worse, in every layout alike. Where the linker can, functions go unaligned.
-func linkerFlags(toolchain string) string {
-	const quick = "-s -w" // symbols would double the time of a link
-	words := strings.Fields(toolchain)
-	switch {
-	case len(words) < 2 || version.IsValid(words[0]) && version.Compare(words[0], "go1.25") < 0:
-		return quick
-	case words[len(words)-1] == "amd64":
-		return quick + " -funcalign=1"
-	case words[len(words)-1] == "arm64":
-		return quick + " -funcalign=4"
-	}
-	return quick
-}
-
-func (b *Binary) path(layout int) string {
-	name := filepath.Join(b.Dir, strconv.Itoa(layout)+".test")
-	if runtime.GOOS == "windows" {
-		name += ".exe"
-	}
-	return name
+	mu    sync.Mutex
+	paths map[int]string // of the layouts that exist
 }
 
 // Discover runs the benchmarks that match a -bench pattern once, which is the
@@ -88,27 +45,39 @@ func (b *Binary) Discover(ctx context.Context, pattern string) ([]*results.Bench
 	if err := b.Link(ctx, 0); err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(b.path(0)); errors.Is(err, os.ErrNotExist) {
+	if b.size == 0 {
 		return nil, nil // the build's constraints left no test files
 	}
-	found, err := b.run(ctx, 0, pattern, "1x", 1)
+	found, err := b.run(ctx, Request{Benchtime: "1x", Count: 1}, pattern)
 	if err != nil && !errors.Is(err, results.ErrEmpty) {
 		return nil, fmt.Errorf("running the benchmarks of %s: %w", b.Label, err)
 	}
 	return found, nil
 }
 
-// Run runs one benchmark count times in one process, and reports how long the
-// process took. The benchtime is as for go test: "100x" or "40ms".
-func (b *Binary) Run(ctx context.Context, layout int, name, benchtime string, count int) (*results.Benchmark, time.Duration, error) {
-	start := time.Now()
-	found, err := b.run(ctx, layout, exactly(name), benchtime, count)
+// A Request describes one process.
+type Request struct {
+	Layout    int
+	Name      string
+	Benchtime string  // as for go test: "100x" or "40ms"
+	Count     int     // of runs
+	Procs     int     // GOMAXPROCS; 0 means 1
+	HeapScale float64 // multiplies GOGC; 0 means 1
+}
+
+// Run runs one benchmark in one process.
+func (b *Binary) Run(ctx context.Context, r Request) (*results.Benchmark, error) {
+	return b.runOne(ctx, r)
+}
+
+func (b *Binary) runOne(ctx context.Context, r Request, flags ...string) (*results.Benchmark, error) {
+	found, err := b.run(ctx, r, exactly(r.Name), flags...)
 	for _, benchmark := range found {
-		if benchmark.Name == name {
-			return benchmark, time.Since(start), nil
+		if benchmark.Name == r.Name {
+			return benchmark, nil
 		}
 	}
-	return nil, 0, fmt.Errorf("running %s of %s: %w", name, b.Label, cmp.Or(err, results.ErrEmpty))
+	return nil, fmt.Errorf("running %s of %s: %w", r.Name, b.Label, cmp.Or(err, results.ErrEmpty))
 }
 
 // exactly returns the -bench pattern for one name.
@@ -116,12 +85,17 @@ func exactly(name string) string {
 	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 }
 
-func (b *Binary) run(ctx context.Context, layout int, pattern, benchtime string, count int) ([]*results.Benchmark, error) {
+func (b *Binary) run(ctx context.Context, r Request, pattern string, flags ...string) ([]*results.Benchmark, error) {
 	// The binary's own -test.timeout does not cover benchmarks.
 	ctx, cancel := context.WithTimeoutCause(ctx, b.Timeout, fmt.Errorf("no result after %v", b.Timeout))
 	defer cancel()
-	out, err := b.Source.Output(ctx, b.path(layout), "-test.run=^$", "-test.bench="+pattern, "-test.benchmem",
-		"-test.cpu=1", "-test.benchtime="+benchtime, "-test.count="+strconv.Itoa(count), "-test.paniconexit0")
+	place := b.Source
+	if gogc, err := strconv.ParseFloat(cmp.Or(os.Getenv("GOGC"), "100"), 64); err == nil && r.HeapScale > 0 {
+		place.Env = append(slices.Clone(place.Env), fmt.Sprintf("GOGC=%.0f", gogc*r.HeapScale))
+	}
+	procs := strconv.Itoa(max(r.Procs, 1))
+	out, err := place.Output(ctx, b.path(r.Layout), append(flags, "-test.run=^$", "-test.bench="+pattern, "-test.benchmem",
+		"-test.cpu="+procs, "-test.benchtime="+r.Benchtime, "-test.count="+strconv.Itoa(r.Count), "-test.paniconexit0")...)
 	if err != nil {
 		return nil, err
 	}
@@ -129,8 +103,11 @@ func (b *Binary) run(ctx context.Context, layout int, pattern, benchtime string,
 	if err != nil {
 		return nil, err
 	}
-	for _, found := range file.Benchmarks { // with one CPU there is no GOMAXPROCS suffix
-		found.Name, found.Suffix = found.Name+found.Suffix, ""
+	for _, found := range file.Benchmarks {
+		if r.Procs <= 1 { // there is no GOMAXPROCS suffix then
+			found.Name += found.Suffix
+		}
+		found.Suffix = ""
 	}
 	return file.Benchmarks, nil
 }

@@ -3,12 +3,12 @@ package trial
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strconv"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/schedkern/schedkern/bench/gate/internal/testbin"
 	"github.com/schedkern/schedkern/results"
 )
 
@@ -24,37 +24,45 @@ func (p pair) seconds(side int) float64 { return p.runs[side].Values[results.Sec
 // slowest returns the seconds for one operation on the slower side.
 func (p pair) slowest() float64 { return max(p.seconds(base), p.seconds(work)) }
 
+// garbage returns the bytes that one operation allocates, on the side with more.
+func (p pair) garbage() float64 {
+	return max(p.runs[base].Values[results.BytesPerOp], p.runs[work].Values[results.BytesPerOp])
+}
+
 // timed returns what the benchmark's timer saw of the two runs.
 func (p pair) timed() time.Duration {
 	return time.Duration((p.seconds(base) + p.seconds(work)) * float64(p.iterations) * float64(time.Second))
 }
 
 func (t *trial) runPair(ctx context.Context, layout, iterations int) (pair, error) {
-	var links errgroup.Group
-	for _, side := range t.sides {
-		links.Go(func() error { return side.Link(ctx, layout) })
-	}
-	if err := links.Wait(); err != nil {
-		return pair{}, err
-	}
 	if !t.unpinned {
 		defer stayOnCore()()
 	}
 	p := pair{iterations: iterations}
-	var wall time.Duration
+	request := t.request(layout, iterations)
+	start := time.Now()
 	for _, side := range t.Order.Perm(len(t.sides)) {
-		b, took, err := t.sides[side].Run(ctx, layout, t.name, strconv.Itoa(iterations)+"x", t.repeats)
+		b, err := t.sides[side].Run(ctx, request)
 		if err != nil {
 			return pair{}, err
 		}
 		t.runs[side].Name, t.runs[side].Config = b.Name, b.Config
-		wall += took
 		p.runs[side] = slices.MinFunc(b.Runs, func(x, y results.Run) int {
 			return cmp.Compare(x.Values[results.SecPerOp], y.Values[results.SecPerOp])
 		})
 	}
-	t.account(iterations, wall)
+	t.account(iterations, time.Since(start))
 	return p, nil
+}
+
+func (t *trial) request(layout, iterations int) testbin.Request {
+	r := testbin.Request{Layout: layout, Name: t.Name, Benchtime: strconv.Itoa(iterations) + "x", Count: t.repeats, Procs: t.procs}
+	if t.whole {
+		// Collections fall at the same points of every run. If one fell just inside
+		// one side's runs and just outside the other's, it would pass for a change.
+		r.HeapScale = math.Pow(2, t.Order.Float64()-0.5)
+	}
+	return r
 }
 
 // account books a pair's time, and gives the next pair as many runs in each
@@ -67,5 +75,7 @@ func (t *trial) account(iterations int, wall time.Duration) {
 		cost = min(cost, known)
 	}
 	t.cost[iterations] = cost
-	t.repeats = int(min(max(t.Budget/enoughPairs/cost, 1), maxRepeats))
+	if !t.whole {
+		t.repeats = int(min(max(t.allowance/enoughPairs/cost, 1), maxRepeats))
+	}
 }

@@ -2,8 +2,11 @@ package trial
 
 import (
 	"context"
+	"errors"
 	"math"
 	"time"
+
+	"github.com/schedkern/schedkern/results"
 )
 
 const (
@@ -12,24 +15,33 @@ const (
 	longer = 4
 )
 
-// chooseIterations probes for the length of the runs: as short as is fair,
-// because a short run is seldom disturbed and lies close in time to its partner.
-func (t *trial) chooseIterations(ctx context.Context) error {
+// size probes, in layout 0, for how to run the benchmark. Runs are as short as is
+// fair, because a short run is seldom disturbed and lies close in time to its partner.
+func (t *trial) size(ctx context.Context) error {
 	p, err := t.reachLength(ctx)
+	if errors.Is(err, results.ErrEmpty) {
+		// A pinned process sees one CPU, so a benchmark that is named after their
+		// number, or that needs several, is not there.
+		t.unpinned = true
+		p, err = t.reachLength(ctx)
+	}
 	if err == nil && p.slowest() == 0 && len(t.Metrics) > 0 {
 		p, err = t.outlastStart(ctx, p)
 	} else if err == nil {
 		p, err = t.outlastSetUp(ctx, p)
 	}
+	if err != nil {
+		return err
+	}
 	t.iterations = p.iterations
-	return err
+	return t.coverWholeCycles(ctx, p)
 }
 
 // reachLength returns a pair whose runs last about the benchtime. It lets them
 // last longer where set-up is slow: they will be few, and length is then cheap.
 func (t *trial) reachLength(ctx context.Context) (pair, error) {
 	p, err := t.runPair(ctx, 0, 1)
-	if err == nil && t.cost[1] < t.Budget/10 { // the first may have been cold or disturbed
+	if err == nil && t.cost[1] < t.allowance/10 { // the first may have been cold or disturbed
 		p, err = t.runPair(ctx, 0, 1)
 	}
 	length := max(t.Benchtime, (t.cost[1]-p.timed())/100)
@@ -48,7 +60,7 @@ func (t *trial) reachLength(ctx context.Context) (pair, error) {
 // outlastStart sizes a benchmark that reports no time by the length of its
 // process, which must come to three times that of one with a single iteration.
 func (t *trial) outlastStart(ctx context.Context, p pair) (_ pair, err error) {
-	for err == nil && p.iterations <= maxIterations/longer && t.cost[p.iterations] < min(3*t.cost[1], t.Budget/50) {
+	for err == nil && p.iterations <= maxIterations/longer && t.cost[p.iterations] < min(3*t.cost[1], t.allowance/50) {
 		p, err = t.runPair(ctx, 0, p.iterations*longer)
 	}
 	return p, err
@@ -77,7 +89,7 @@ func (t *trial) outlastSetUp(ctx context.Context, first pair) (pair, error) {
 
 func (t *trial) canGrow(p pair) bool {
 	return p.slowest() > 0 && p.iterations <= maxIterations/longer &&
-		t.cost[p.iterations]+(longer-1)*p.timed() <= t.Budget/20
+		t.cost[p.iterations]+(longer-1)*p.timed() <= t.allowance/20
 }
 
 // fades reports whether the operation looks faster in the long pair, and does
@@ -87,7 +99,7 @@ func (t *trial) fades(ctx context.Context, short, long pair) (_ bool, err error)
 	const repeats = 4
 	for try := 0; long.slowest() < 0.85*short.slowest(); try++ {
 		// Where pairs are dear, fewer repeats must do.
-		if try == repeats || (try > 0 && time.Duration(try)*t.cost[long.iterations] > t.Budget/50) {
+		if try == repeats || (try > 0 && time.Duration(try)*t.cost[long.iterations] > t.allowance/50) {
 			return true, nil
 		}
 		if short, err = t.runPair(ctx, 0, short.iterations); err != nil {

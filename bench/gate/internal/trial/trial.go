@@ -1,30 +1,29 @@
-// Package trial takes one benchmark, built on two sides, to a verdict.
+// Package trial takes a package's benchmarks, built on two sides, to verdicts.
 //
 // The sides run in short pairs, in random order, so that whatever else the
 // machine does hits both alike. A layout that happens to suit the caches does so
 // in all its pairs, so they are not independent: each layout gives one sample,
 // the median of its pairs, and the interval is over layouts.
+//
+// A layout is linked once, serves every benchmark that is still open, and is removed.
 package trial
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"slices"
 	"time"
 
-	"github.com/schedkern/schedkern/internal/benchstats"
+	"github.com/schedkern/schedkern/bench/gate/internal/testbin"
 	"github.com/schedkern/schedkern/results"
 )
 
-// A Side is one revision's test binary.
+// A Side is one revision's test binary: see [testbin.Binary].
 type Side interface {
-	// Link makes sure that a layout exists.
 	Link(ctx context.Context, layout int) error
-	// Run runs a benchmark count times in one process, and reports how long that took.
-	Run(ctx context.Context, layout int, name, benchtime string, count int) (*results.Benchmark, time.Duration, error)
+	Unlink(layout int)
+	Run(ctx context.Context, r testbin.Request) (*results.Benchmark, error)
+	Waits(ctx context.Context, r testbin.Request) (int, error)
 }
 
 // The defaults of [Settings].
@@ -38,15 +37,28 @@ const (
 // easily give one side all the good alignments.
 const MinLayouts = 5
 
-// Settings say how to measure and judge. None but Metrics may be zero.
+// Settings say how to measure and judge.
 type Settings struct {
 	Threshold float64
-	Alpha     float64          // this benchmark's share of the chance of error
-	Budget    time.Duration    // for running, not for linking
-	Benchtime time.Duration    // the least length of a timed run
-	Layouts   int              // the most layouts a side
-	Order     *rand.Rand       // decides which side of a pair goes first
-	Metrics   []results.Metric // to judge beside time; they share Alpha with it
+	Alpha     float64       // each benchmark's share of the chance of error
+	Budget    time.Duration // for running each benchmark, not for linking
+	Benchtime time.Duration // the least length of a timed run
+	Layouts   int           // the most layouts a side
+	Order     *rand.Rand    // decides which side of a pair goes first
+
+	// These may be zero.
+	Cores    int           // for links, and for benchmarks that wait for goroutines
+	Ahead    int           // the most layouts to hold at once
+	LinkTime time.Duration // a first guess at what a layout takes, for both sides
+	Deadline time.Time     // the time to plan for, links included
+	Decided  func(*Result) // is told each verdict
+	Advanced func(Status)  // is told after each layout
+}
+
+// A Benchmark is one to judge.
+type Benchmark struct {
+	Name    string
+	Metrics []results.Metric // to judge beside time; they share its Alpha
 }
 
 // A Result is a verdict with its evidence.
@@ -54,7 +66,8 @@ type Result struct {
 	Row        results.Row
 	Metrics    map[string]results.Row // by unit, as for [results.Comparison.Add]
 	Base, Work *results.Benchmark     // one run for each pair
-	Layouts    int
+	Layouts    int                    // fewer than MinLayouts if the time limit left no verdict
+	Procs      int                    // GOMAXPROCS
 	Spent      time.Duration
 }
 
@@ -67,6 +80,9 @@ func (r *Result) String() string {
 	if t := r.Row.Time; t != nil {
 		verdict += fmt.Sprintf(", %.3f (%.3f to %.3f)", t.Ratio, t.Low, t.High)
 	}
+	if r.Procs > 1 {
+		verdict += fmt.Sprintf(", on %d cores,", r.Procs)
+	}
 	return fmt.Sprintf("%s after %d pairs in %d layouts, %.1fs", verdict, len(r.Work.Runs), r.Layouts, r.Spent.Seconds())
 }
 
@@ -76,122 +92,58 @@ const (
 	work
 )
 
+// A trial is the measuring of one benchmark.
 type trial struct {
 	Settings
-	name  string
+	Benchmark
 	sides [2]Side
 
+	// How it is run.
+	iterations int  // of a run
+	repeats    int  // runs in a process
+	whole      bool // runs are long, so as to hold collections and goroutines
+	procs      int  // GOMAXPROCS
 	unpinned   bool
-	iterations int // of a run
-	repeats    int // runs in a process
-	spent      time.Duration
+
+	allowance time.Duration // for running: the budget, or less under a deadline
+	spent     time.Duration
 	// cost is the least wall time seen for one run of each side, by iterations.
 	// The least, so that a machine's hiccup does not change the plan.
-	cost map[int]time.Duration
+	cost     map[int]time.Duration
+	sampling time.Duration // the part of spent that went to recorded pairs
 
-	pairs [][]pair // of each layout
-	runs  [2]results.Benchmark
+	pairs    [][]pair // of each layout
+	runs     [2]results.Benchmark
+	longPair *pair                  // shows whether a rise in allocations lasts
+	rows     map[string]results.Row // the verdicts that are final, by unit
+	result   *Result
 }
 
-// Run measures a benchmark until the verdict is clear or the budget is spent.
-func Run(ctx context.Context, name string, baseSide, workSide Side, s Settings) (*Result, error) {
-	t := &trial{Settings: s, name: name, sides: [2]Side{baseSide, workSide}, repeats: 1, cost: map[int]time.Duration{}}
-	err := t.chooseIterations(ctx)
-	if errors.Is(err, results.ErrEmpty) {
-		// A pinned process sees one CPU, so a benchmark that is named after their
-		// number, or that needs several, is not there.
-		t.unpinned = true
-		err = t.chooseIterations(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	rows, err := t.judge(ctx)
-	if err != nil {
-		return nil, err
-	}
-	row := rows[results.SecPerOp]
-	if err := t.judgeAllocs(ctx, &row); err != nil {
-		return nil, err
-	}
-	row.Name, row.Old, row.New = name, t.runs[base].Summary(), t.runs[work].Summary()
-	return &Result{row, rows, &t.runs[base], &t.runs[work], len(t.pairs), t.spent}, nil
+// pairTime is the mean time of the pairs so far, hiccups and all.
+func (t *trial) pairTime() time.Duration {
+	return t.sampling / time.Duration(max(len(t.runs[work].Runs), 1))
 }
 
-// timeMetric is judged in every trial.
-var timeMetric = results.Metric{Unit: results.SecPerOp}
+// affordsPair leaves room for the pair to run late.
+func (t *trial) affordsPair() bool { return t.spent+2*t.pairTime() <= t.allowance }
 
-// judge looks at the data each time that it has about doubled, until time and each
-// metric have a verdict. Every look is a chance to err, so they share alpha: the
-// last gets half, and the early ones 1/4, 1/12, 1/24 and so on, which sum to the other half.
-func (t *trial) judge(ctx context.Context) (map[string]results.Row, error) {
-	rows := make(map[string]results.Row)
-	open := append([]results.Metric{timeMetric}, t.Metrics...)
-	alpha := t.Alpha / float64(len(open))
-	for look := 1; len(open) > 0; look++ {
-		done, err := t.sample(ctx, t.stage(look))
+// sample runs pairs in the next layout: at least one, and as many as leave the
+// same time for each of the layouts to come.
+func (t *trial) sample(ctx context.Context, layout, toCome int) error {
+	const firstPairs = 7 // so that a large budget is not spent on a clear case
+	until := t.spent + (t.allowance-t.spent)/time.Duration(toCome+1)
+	for pairs := 1; ; pairs++ {
+		before := t.spent
+		p, err := t.runPair(ctx, layout, t.iterations)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		open = slices.DeleteFunc(open, func(m results.Metric) (settled bool) {
-			rows[m.Unit], settled = t.verdict(m, alpha, look, !done)
-			return settled
-		})
-	}
-	return rows, nil
-}
-
-// verdict reports whether the row that it returns is final.
-func (t *trial) verdict(m results.Metric, alpha float64, look int, last bool) (results.Row, bool) {
-	estimate, ok := t.estimate(m)
-	switch {
-	case !ok:
-		return results.Row{Verdict: results.Inconclusive, Note: "reports no time"}, true
-	case last:
-		return t.lastLook(estimate, alpha/2), true
-	}
-	row := t.look(estimate, alpha/float64(2*look*(look+1)))
-	return row, row.Verdict != results.Inconclusive
-}
-
-// A stage is how much has been measured at a look.
-type stage struct{ layouts, pairsEach int }
-
-// stage adds pairs first, because a link costs as much as dozens of them; then
-// layouts, as far as they are allowed; then pairs again.
-func (t *trial) stage(look int) stage {
-	const firstLayouts, firstPairs, fullPairs = 8, 3, 7
-	s := stage{min(firstLayouts, t.Layouts), firstPairs}
-	for range look - 1 {
-		if s.pairsEach >= fullPairs && s.layouts < t.Layouts {
-			s.layouts = min(2*s.layouts, t.Layouts)
-		} else {
-			s.pairsEach = 2*s.pairsEach + 1
+		t.sampling += t.spent - before
+		t.record(layout, p)
+		if t.spent+t.pairTime()/2 > until || !t.affordsPair() || (pairs == firstPairs && layout < firstLook && toCome >= firstLook) {
+			return t.probeAllocs(ctx, layout)
 		}
 	}
-	return s
-}
-
-// sample runs pairs until the stage is done, or the budget will not buy another.
-// It takes the layouts in turns, so that a burst of noise spoils none of them.
-func (t *trial) sample(ctx context.Context, s stage) (done bool, err error) {
-	for round := range s.pairsEach {
-		for layout := range s.layouts {
-			if layout < len(t.pairs) && len(t.pairs[layout]) > round {
-				continue
-			}
-			// Leave room for the pair to run late.
-			if len(t.pairs) >= MinLayouts && t.spent+2*time.Duration(t.repeats)*t.cost[t.iterations] > t.Budget {
-				return false, nil
-			}
-			p, err := t.runPair(ctx, layout, t.iterations)
-			if err != nil {
-				return false, err
-			}
-			t.record(layout, p)
-		}
-	}
-	return true, nil
 }
 
 func (t *trial) record(layout int, p pair) {
@@ -202,51 +154,4 @@ func (t *trial) record(layout int, p pair) {
 	for side := range t.runs {
 		t.runs[side].Runs = append(t.runs[side].Runs, p.runs[side])
 	}
-}
-
-// estimate reports false if a side has no cost above 0 to compare.
-func (t *trial) estimate(m results.Metric) (benchstats.Estimate, bool) {
-	medians := make([]float64, len(t.pairs))
-	for layout, pairs := range t.pairs {
-		logs := make([]float64, len(pairs))
-		for i, p := range pairs {
-			logs[i] = math.Log(m.Cost(p.runs[work]) / m.Cost(p.runs[base]))
-			if math.IsNaN(logs[i]) || math.IsInf(logs[i], 0) {
-				return benchstats.Estimate{}, false
-			}
-		}
-		medians[layout] = benchstats.Median(logs)
-	}
-	return benchstats.Paired(medians), true
-}
-
-func (t *trial) look(e benchstats.Estimate, alpha float64) results.Row {
-	interval := results.Interval(e.Bounds(alpha))
-	return results.Row{Verdict: interval.Verdict(t.Threshold), Time: &interval}
-}
-
-// lastLook also says what it would take to settle an inconclusive verdict.
-func (t *trial) lastLook(e benchstats.Estimate, alpha float64) results.Row {
-	row := t.look(e, alpha)
-	// No more data is coming. A ratio past the threshold that is surely past half
-	// of it is no false alarm, and is worth more to the user than a shrug.
-	if row.Verdict == results.Inconclusive && row.Time.Ratio > 1+t.Threshold && row.Time.Low > 1+t.Threshold/2 {
-		row.Verdict = results.Slower
-	}
-	if row.Verdict != results.Inconclusive {
-		return row
-	}
-	row.Needs = e.Shortfall(alpha, t.Threshold, func(b benchstats.Bounds) bool {
-		return results.Interval(b).Verdict(t.Threshold) != results.Inconclusive
-	})
-	if row.Needs == 0 {
-		row.Note = "too noisy, or too near the threshold, for 100 times as long to tell"
-		return row
-	}
-	budget := time.Duration(math.Ceil(row.Needs*max(t.spent, t.Budget).Seconds())) * time.Second
-	row.Note = fmt.Sprintf("needs about %g times as long: --budget %v", row.Needs, budget)
-	if layouts := int(math.Ceil(row.Needs * float64(len(t.pairs)))); layouts > t.Layouts {
-		row.Note += fmt.Sprintf(" --layouts %d", layouts)
-	}
-	return row
 }

@@ -1,15 +1,20 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/schedkern/schedkern/bench/gate/internal/testbin"
 	"github.com/schedkern/schedkern/internal/benchstats"
 	"github.com/schedkern/schedkern/results"
 )
@@ -24,58 +29,123 @@ type model struct {
 	allocs      func(iterations int) (count, bytes int)
 	load        func() float64 // a factor that both sides share
 	err         error
+	linkTime    time.Duration
+	concurrent  bool                               // it waits for goroutines in each operation
+	extra       func(testbin.Request, int) float64 // more seconds for a run of so many iterations
 
-	random *rand.Rand
-	luck   []float64 // of each layout
-	calls  *[]*model
+	seed  uint64
+	noise *rand.Rand
+	calls *[]*model
+	disk  *disk
 }
 
-func (m *model) Link(_ context.Context, layout int) error {
-	for len(m.luck) <= layout {
-		m.luck = append(m.luck, math.Exp(m.layoutNoise*m.random.NormFloat64()))
+// A disk counts a side's layouts.
+type disk struct {
+	sync.Mutex
+	held        map[int]bool
+	links, most int
+}
+
+func (m *model) Link(ctx context.Context, layout int) error {
+	err := sleep(ctx, m.linkTime)
+	m.disk.Lock()
+	defer m.disk.Unlock()
+	m.disk.held[layout] = true
+	m.disk.links, m.disk.most = m.disk.links+1, max(m.disk.most, len(m.disk.held))
+	return err
+}
+
+func (m *model) Unlink(layout int) { delete(m.disk.held, layout) }
+
+func (m *model) Waits(context.Context, testbin.Request) (int, error) {
+	if m.concurrent {
+		return math.MaxInt32, nil
 	}
-	return nil
+	return 0, nil
 }
 
-func (m *model) Run(_ context.Context, layout int, name, benchtime string, count int) (*results.Benchmark, time.Duration, error) {
+func (m *model) Run(ctx context.Context, r testbin.Request) (*results.Benchmark, error) {
+	if !m.disk.held[r.Layout] {
+		return nil, errors.New("no such layout")
+	}
 	if m.calls != nil {
 		*m.calls = append(*m.calls, m)
 	}
-	n, err := strconv.Atoi(strings.TrimSuffix(benchtime, "x"))
-	factor := m.luck[layout] * math.Exp(m.runNoise*m.random.NormFloat64())
+	n, err := strconv.Atoi(strings.TrimSuffix(r.Benchtime, "x"))
+	luck := rand.New(rand.NewPCG(m.seed, uint64(r.Layout))).NormFloat64()
+	factor := math.Exp(m.layoutNoise*luck + m.runNoise*m.noise.NormFloat64())
 	if m.load != nil {
 		factor *= m.load()
 	}
-	total := (m.oneOff + float64(n)*m.seconds) * factor
+	total := m.oneOff + float64(n)*m.seconds
+	if m.extra != nil {
+		total += m.extra(r, n)
+	}
+	total *= factor
 	var allocs, bytes int
 	if m.allocs != nil {
 		allocs, bytes = m.allocs(n)
 	}
-	b := &results.Benchmark{Name: name}
-	for range count {
+	b := &results.Benchmark{Name: r.Name}
+	for range r.Count {
 		b.Runs = append(b.Runs, results.Run{Iterations: n, Values: map[string]float64{
 			results.SecPerOp: total / float64(n), results.AllocsPerOp: float64(allocs / n), results.BytesPerOp: float64(bytes / n),
 		}})
 	}
-	wall := 15*time.Millisecond + time.Duration(count)*(m.setUp+time.Duration(total*1e9))
-	return b, wall, errors.Join(err, m.err)
+	wall := 15*time.Millisecond + time.Duration(r.Count)*(m.setUp+time.Duration(total*1e9))
+	return b, errors.Join(err, m.err, sleep(ctx, wall))
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+	return context.Cause(ctx)
 }
 
 func settings(seed uint64) Settings {
-	return Settings{0.03, 0.05, DefaultBudget, DefaultBenchtime, DefaultLayouts, rand.New(rand.NewPCG(seed, 0)), nil}
+	return Settings{
+		Threshold: 0.03, Alpha: 0.05, Budget: DefaultBudget, Benchtime: DefaultBenchtime, Layouts: DefaultLayouts,
+		Order: rand.New(rand.NewPCG(seed, 0)), Cores: 2, Ahead: 2,
+	}
 }
 
-// fork gives a side a stream of its own: the two link at once.
-func fork(r *rand.Rand) *rand.Rand { return rand.New(rand.NewPCG(r.Uint64(), 1)) }
+// An outcome is what came of a simulated package.
+type outcome struct {
+	found []*Result
+	err   error
+	took  time.Duration
+	disk  *disk // the base's
+}
+
+// simulate runs copies of a benchmark, within a time limit unless that is 0.
+func simulate(t *testing.T, s Settings, copies int, limit time.Duration, before, after model) (o outcome) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		for _, m := range []*model{&before, &after} {
+			m.seed, m.noise, m.disk = s.Order.Uint64(), s.Order, &disk{held: map[int]bool{}}
+		}
+		ctx, start := t.Context(), time.Now()
+		if limit > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeoutCause(ctx, limit, ErrTimeLimit)
+			defer cancel()
+			s.Deadline = cmp.Or(s.Deadline, start.Add(limit))
+		}
+		o.found, o.err = Run(ctx, slices.Repeat([]Benchmark{{Name: "BenchmarkX"}}, copies), &before, &after, s)
+		o.took, o.disk = time.Since(start), before.disk
+	})
+	return o
+}
 
 func run(t *testing.T, s Settings, before, after model) *Result {
 	t.Helper()
-	before.random, after.random = fork(s.Order), fork(s.Order)
-	got, err := Run(t.Context(), "BenchmarkX", &before, &after, s)
-	if err != nil {
-		t.Fatal(err)
+	o := simulate(t, s, 1, 0, before, after)
+	if o.err != nil {
+		t.Fatal(o.err)
 	}
-	return got
+	return o.found[0]
 }
 
 func TestErrorRates(t *testing.T) {
@@ -112,7 +182,7 @@ func TestErrorRates(t *testing.T) {
 func TestClearCasesStopAtTheFirstLook(t *testing.T) {
 	for ratio, want := range map[float64]results.Verdict{0.5: results.Faster, 1: results.Same, 2: results.Slower} {
 		got := run(t, settings(1), model{seconds: 1e-8, runNoise: 0.005}, model{seconds: ratio * 1e-8, runNoise: 0.005})
-		if got.Row.Verdict != want || len(got.Work.Runs) != 24 || got.Layouts != 8 || math.Abs(got.Row.Time.Ratio/ratio-1) > 0.01 {
+		if got.Row.Verdict != want || got.Spent > DefaultBudget/6 || got.Layouts != 8 || math.Abs(got.Row.Time.Ratio/ratio-1) > 0.01 {
 			t.Errorf("ratio %v: %v", ratio, got)
 		}
 	}
@@ -214,8 +284,8 @@ func TestAllocations(t *testing.T) {
 }
 
 func TestAFailureEndsTheTrial(t *testing.T) {
-	s, broken := settings(1), errors.New("broken")
-	_, err := Run(t.Context(), "BenchmarkX", &model{seconds: 1, random: fork(s.Order)}, &model{err: broken, random: fork(s.Order)}, s)
+	broken := errors.New("broken")
+	err := simulate(t, settings(1), 1, 0, model{seconds: 1}, model{err: broken}).err
 	if !errors.Is(err, broken) {
 		t.Errorf("got %v", err)
 	}
