@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -58,6 +60,18 @@ func (p *ControlPlane) Create(objects ...metav1.Object) {
 			p.do(p.client.Delete().AbsPath(collection, object.GetName()))
 		}
 	}
+}
+
+// DryRun asks whether the server would create an object, and knows all its fields.
+func (p *ControlPlane) DryRun(object metav1.Object) (err error) {
+	body, err := json.Marshal(object)
+	p.check(err)
+	p.await("the server to see the class and namespace of "+object.GetName(), func() bool {
+		err = p.client.Post().AbsPath(collectionOf(object)).Param("dryRun", "All").Param("fieldValidation", "Strict").Body(body).Do(p.t.Context()).Error()
+		// Admission reads these from a cache, which lags.
+		return err == nil || !apierrors.IsNotFound(err) && !strings.Contains(err.Error(), "no PriorityClass")
+	})
+	return err
 }
 
 // CreateFixtures creates what generated cases take for granted.
