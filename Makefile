@@ -17,7 +17,7 @@ STAMP      = -ldflags '-X main.version=$(VERSION)'
 # NVML's header marks many of its own functions as deprecated.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: help bench test control-plane install lint fuzz mutate gate results generate fresh cross apidiff dist bin/schedkern
+.PHONY: help bench test examples control-plane install lint fuzz mutate gate results generate fresh cross apidiff dist bin/schedkern
 
 bench: bin/schedkern ## describe the machine, check the kernels and time them
 	@bin/schedkern bench
@@ -27,6 +27,9 @@ test: ## run the tests
 	$(GO) -C $(PLUGIN) test ./...
 	@[ -n "$$SCHEDKERN_OPENB" ] || printf '\n%s\n%s\n' "*** SKIPPED: the replay was NOT checked against the paper's tables, since its trace is missing." \
 		'*** Set SCHEDKERN_OPENB to the folder of the trace; docs/replay.md says where to get it.' >&2
+
+examples: ## run the recipes for Volcano, YuniKorn and Kueue (the first build takes minutes)
+	@failed=0; for module in $(dir $(wildcard examples/*/go.mod)); do $(GO) -C $$module test ./... || failed=1; done; exit $$failed
 
 control-plane: ## hold the plugin to a real kube-scheduler on CLUSTERS generated clusters (needs etcd and Kubernetes)
 	SCHEDKERN_NO_SKIP=1 $(GO) -C $(PLUGIN) test -v -count 1 -timeout 0 -run TestControlPlane . -clusters $(CLUSTERS)

@@ -173,3 +173,10 @@ func ExampleModel() {
 	fmt.Println(props.Run(context.Background(), suite).Failure("spread.even").Input)
 	// Output: input = props_test.deployment{replicas: 2, zones: 3}
 }
+
+func ExampleResourcesAs() {
+	type resourceName string
+	amounts := props.ResourcesAs[map[resourceName]float64](props.Resources{"cpu": 500, "gpu": 0})
+	fmt.Println(amounts["cpu"]/1000, len(amounts))
+	// Output: 0.5 2
+}

@@ -7,6 +7,16 @@ import "maps"
 // resource is an amount of 0.
 type Resources map[string]int64
 
+// ResourcesAs copies amounts into a map of your own type, such as a
+// map[corev1.ResourceName]int64 or a map[string]float64.
+func ResourcesAs[M ~map[K]V, K ~string, V ~int64 | ~uint64 | ~float64](r Resources) M {
+	converted := make(M, len(r))
+	for name, amount := range r {
+		converted[K(name)] = V(amount)
+	}
+	return converted
+}
+
 // A Node is a machine or a device. It may use more than its capacity, as one
 // does that has lost a GPU.
 type Node struct {
