@@ -30,7 +30,7 @@ jobs:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         # All shards of a run share its number as their seed.
         run: schedkern fuzz --exec ./serve-cases --seed "$GITHUB_RUN_NUMBER" --count 200000 --shard "$SHARD" --out findings
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: failure()
         with:
           name: findings-${{ matrix.shard }}

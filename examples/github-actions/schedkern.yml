@@ -38,25 +38,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - name: Install schedkern
-        # Put a version in place of latest, to choose when the gate changes.
-        run: go install github.com/schedkern/schedkern/cmd/schedkern@latest
-        env:
-          CGO_ENABLED: "0"
-          GOTOOLCHAIN: auto # schedkern may need a newer Go than your module
-      # Name the packages to gate. Each benchmark runs for up to 10 seconds.
-      - name: Compare with the target branch
-        run: schedkern gate --base 'HEAD^1' --out "$RUNNER_TEMP/gate" ./...
-      - name: Show the verdict on the run's page
-        if: ${{ !cancelled() }}
-        run: |
-          if [ -f "$RUNNER_TEMP/gate/verdict.md" ]; then
-            cat "$RUNNER_TEMP/gate/verdict.md" >> "$GITHUB_STEP_SUMMARY"
-          fi
-      - name: Keep the samples
-        if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+      # Put a release or a commit in place of main, to choose when the gate changes.
+      - uses: schedkern/schedkern@main
         with:
-          name: schedkern-gate
-          path: ${{ runner.temp }}/gate
-          if-no-files-found: ignore
+          packages: ./...
