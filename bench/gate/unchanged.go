@@ -83,7 +83,7 @@ func (r *run) unchangedBenchmarks(ctx context.Context, s *suite, changes []check
 	}
 	code, err := r.readSource(s, deps)
 	if err != nil {
-		return nil, err.Error(), nil
+		return nil, err.Error(), nil //nolint:nilerr // the build or the run will report it
 	}
 	for _, c := range changes {
 		if how := code.Reaches(filepath.Join(r.trees[work].root, c.Path)); how != "" {
@@ -91,7 +91,7 @@ func (r *run) unchangedBenchmarks(ctx context.Context, s *suite, changes []check
 		}
 	}
 	if names, err = code.Benchmarks(r.Bench); err != nil {
-		return nil, err.Error(), nil
+		return nil, err.Error(), nil //nolint:nilerr // the build or the run will report it
 	}
 	return names, "", nil
 }
