@@ -31,6 +31,7 @@ type model struct {
 	err         error
 	linkTime    time.Duration
 	concurrent  bool                               // it waits for goroutines in each operation
+	throughput  bool                               // it reports pods/s in place of its time
 	extra       func(testbin.Request, int) float64 // more seconds for a run of so many iterations
 
 	seed  uint64
@@ -92,6 +93,12 @@ func (m *model) Run(ctx context.Context, r testbin.Request) (*results.Benchmark,
 			results.SecPerOp: total / float64(n), results.AllocsPerOp: float64(allocs / n), results.BytesPerOp: float64(bytes / n),
 		}})
 	}
+	for _, run := range b.Runs {
+		if m.throughput {
+			run.Values["pods/s"] = float64(n) / total
+			delete(run.Values, results.SecPerOp)
+		}
+	}
 	wall := 15*time.Millisecond + time.Duration(r.Count)*(m.setUp+time.Duration(total*1e9))
 	return b, errors.Join(err, m.err, sleep(ctx, wall))
 }
@@ -133,7 +140,11 @@ func simulate(t *testing.T, s Settings, copies int, limit time.Duration, before,
 			defer cancel()
 			s.Deadline = cmp.Or(s.Deadline, start.Add(limit))
 		}
-		o.found, o.err = Run(ctx, slices.Repeat([]Benchmark{{Name: "BenchmarkX"}}, copies), &before, &after, s)
+		b := Benchmark{Name: "BenchmarkX"}
+		if before.throughput {
+			b.Metrics = []results.Metric{{Unit: "pods/s", Better: "higher"}}
+		}
+		o.found, o.err = Run(ctx, slices.Repeat([]Benchmark{b}, copies), &before, &after, s)
 		o.took, o.disk = time.Since(start), before.disk
 	})
 	return o

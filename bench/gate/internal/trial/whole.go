@@ -17,12 +17,15 @@ func (t *trial) coverWholeCycles(ctx context.Context, p pair) error {
 		longestRun  = time.Second            // as go test's: a larger budget buys more pairs
 		leastFanOut = 100 * time.Microsecond // a shorter operation gains little from goroutines
 	)
-	if p.timed() <= 0 {
+	iterations := p.iterations
+	untimed := p.timed() <= 0 // as of a whole scheduler that reports its throughput
+	if !untimed {
+		growth := float64(min(t.allowance/pairs, 2*longestRun)) / float64(p.timed())
+		iterations = int(min(float64(iterations)*max(growth, 1), maxIterations))
+	} else if len(t.Metrics) == 0 {
 		return nil
 	}
-	growth := float64(min(t.allowance/pairs, 2*longestRun)) / float64(p.timed())
-	iterations := int(min(float64(p.iterations)*max(growth, 1), maxIterations))
-	if p.slowest() >= leastFanOut.Seconds() && t.Cores > 1 {
+	if (untimed || p.slowest() >= leastFanOut.Seconds()) && t.Cores > 1 {
 		concurrent, err := t.waitsForGoroutines(ctx, iterations)
 		if err != nil {
 			return err
