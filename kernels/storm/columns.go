@@ -1,6 +1,7 @@
 package storm
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 
 // Columns is the layout of a vector: "memory", then "cpu", then the generic
 // resources in id order. Quotients are added in that order, which fixes their
-// rounding. Convert a map with [resource.Append].
+// rounding. Convert a map with [resource.Load].
 type Columns struct {
 	resource.Columns
 	basic int // the columns before the first generic one
@@ -79,6 +80,8 @@ func (c Columns) equal(other Columns) bool {
 // checkRows refuses a list that passes its own limit or [MaxCells].
 func (c Columns) checkRows(n int, what, name string, limit int) error {
 	switch {
+	case n < 0:
+		return fmt.Errorf("%w: %d %s", kernels.ErrOutOfRange, n, what)
 	case n > limit:
 		return tooMany(what, name, int64(limit))
 	case n*c.Len() > MaxCells:

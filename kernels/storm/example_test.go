@@ -2,8 +2,10 @@ package storm_test
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/schedkern/schedkern/kernels/isa"
+	"github.com/schedkern/schedkern/kernels/resource"
 	"github.com/schedkern/schedkern/kernels/storm"
 )
 
@@ -30,6 +32,32 @@ func Example() {
 	// train on gpu-node
 	// read on gpu-node
 	// complete: true
+}
+
+// A scheduler keeps one Ranker, and loads each snapshot into it from its own records.
+func ExampleRanker_Load() {
+	type supervisor struct {
+		name string
+		free map[string]int32
+	}
+	snapshot := []supervisor{
+		{"small", map[string]int32{"cpu": 200, "memory": 1024}},
+		{"large", map[string]int32{"cpu": 800, "memory": 4096}},
+	}
+
+	columns, _ := storm.NewColumns("cpu", "memory")
+	ranker, _ := storm.NewRanker(columns, nil, isa.Best)
+	var vector []float64
+	err := ranker.Load(len(snapshot), func(i int) (_ storm.Object, err error) {
+		vector, err = resource.Load(vector, columns.Columns, snapshot[i].free)
+		return storm.Object{ID: snapshot[i].name, Available: vector}, err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	vector, _ = resource.Load(vector, columns.Columns, map[string]int32{"cpu": 100})
+	fmt.Println(ranker.AppendOrder(nil, vector))
+	// Output: [1 0] <nil>
 }
 
 func ExampleColumns_Availability() {

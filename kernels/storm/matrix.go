@@ -1,6 +1,7 @@
 package storm
 
 import (
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/storm/internal/stormasm"
 )
@@ -17,7 +18,8 @@ type matrix struct {
 	width int
 }
 
-func newMatrix(rows, width int) matrix { return matrix{make([]float64, rows*width), width} }
+// reset makes m a matrix of zeros, in the same memory if that is large enough.
+func (m *matrix) reset(rows, width int) { *m = matrix{scratch.Zeroed(m.cells, rows*width), width} }
 
 func (m *matrix) row(i int) []float64 {
 	at := i * m.width

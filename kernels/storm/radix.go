@@ -1,6 +1,7 @@
 package storm
 
 import (
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/storm/internal/stormasm"
 )
@@ -31,12 +32,8 @@ const (
 	minRadixSort = 64
 )
 
-// newRadixSorter returns nil for too few objects.
-func newRadixSorter(n int) *radixSorter {
-	if n < minRadixSort {
-		return nil
-	}
-	return &radixSorter{estimates: make([]float64, n), buckets: make([]uint64, n), half: make([]uint64, n)}
+func (g *radixSorter) resize(n int) {
+	g.estimates, g.buckets, g.half = scratch.Resized(g.estimates, n), scratch.Resized(g.buckets, n), scratch.Resized(g.half, n)
 }
 
 // sort returns an item for each object: by bucket, best first, and within one in

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/isa"
 	"github.com/schedkern/schedkern/kernels/order"
@@ -17,59 +18,77 @@ type Object struct {
 	Available []float64
 }
 
-// A Ranker orders a fixed list of racks, or of the nodes of one rack, for one
-// executor after another.
+// A Ranker orders a list of racks, or of the nodes of one rack, for one executor
+// after another.
 type Ranker struct {
 	columns   Columns
 	set       isa.Set
 	available matrix
 	existing  []int64
-	byID      []int
+	idList             // whose keys and sorter also serve a ranking
 	idRank    []uint64 // by object: its place in byID
 
 	total       []float64
 	scale       scale
-	keys        []uint64
-	radixSorter *radixSorter
-	sorter      order.Sorter
+	radixSorter radixSorter
 }
 
-// NewRanker copies the objects, whose ids must differ. It refuses more than
-// [kernels.MaxNodes], or [MaxCells], with [kernels.ErrTooLarge], and a repeated id
-// or what [Ranker.Set] refuses with [kernels.ErrOutOfRange].
-// Pass [isa.Best] for the set.
+// NewRanker returns a ranker that has loaded the objects, if there are any: see
+// [Ranker.Load]. Pass [isa.Best] for the set.
 func NewRanker(columns Columns, objects []Object, set isa.Set) (*Ranker, error) {
-	set, err := set.Resolve()
-	if err != nil {
+	r := &Ranker{columns: columns, set: set}
+	if err := r.Load(len(objects), func(i int) (Object, error) { return objects[i], nil }); err != nil {
 		return nil, err
-	}
-	n, width := len(objects), columns.width()
-	if err := columns.checkRows(n, "objects", "MaxNodes", kernels.MaxNodes); err != nil {
-		return nil, err
-	}
-	byID, err := sortByID("object", objects, func(o Object) string { return o.ID })
-	if err != nil {
-		return nil, err
-	}
-	r := &Ranker{
-		columns:     columns,
-		set:         set,
-		available:   newMatrix(n, width),
-		existing:    make([]int64, n),
-		byID:        byID,
-		total:       make([]float64, width),
-		scale:       newScale(columns),
-		radixSorter: newRadixSorter(n),
-		keys:        make([]uint64, n),
-		idRank:      make([]uint64, n),
-	}
-	for i, o := range objects {
-		r.idRank[byID[i]] = uint64(i)
-		if err := r.Set(i, o.Existing, o.Available); err != nil {
-			return nil, fmt.Errorf("%w: object %q holds %d executors and has %v", err, o.ID, o.Existing, o.Available)
-		}
 	}
 	return r, nil
+}
+
+// Load replaces the objects with n others, whose ids must differ. It refuses more
+// than [kernels.MaxNodes], or [MaxCells], with [kernels.ErrTooLarge], and a repeated id
+// or what [Ranker.Set] refuses with [kernels.ErrOutOfRange]. The ranker is then empty.
+func (r *Ranker) Load(n int, object func(i int) (Object, error)) error {
+	err := r.load(n, object)
+	if err != nil {
+		r.reset(0)
+	}
+	return err
+}
+
+func (r *Ranker) load(n int, object func(i int) (Object, error)) (err error) {
+	if r.set, err = r.set.Resolve(); err != nil {
+		return err
+	}
+	if err := r.columns.checkRows(n, "objects", "MaxNodes", kernels.MaxNodes); err != nil {
+		return err
+	}
+	r.reset(n)
+	for i := range n {
+		o, err := object(i)
+		if err != nil {
+			return fmt.Errorf("object %d: %w", i, err)
+		}
+		if err := r.Set(i, o.Existing, o.Available); err != nil {
+			return fmt.Errorf("%w: object %q holds %d executors and has %v", err, o.ID, o.Existing, o.Available)
+		}
+		r.ids[i] = o.ID
+	}
+	if err := r.sort("object"); err != nil {
+		return err
+	}
+	for rank, i := range r.byID {
+		r.idRank[i] = uint64(rank)
+	}
+	return nil
+}
+
+// reset makes room for n objects.
+func (r *Ranker) reset(n int) {
+	r.available.reset(n, r.columns.width())
+	r.existing, r.idRank = scratch.Resized(r.existing, n), scratch.Resized(r.idRank, n)
+	r.total = scratch.Resized(r.total, r.columns.width())
+	r.resize(n)
+	r.scale.reset(r.columns)
+	r.radixSorter.resize(n)
 }
 
 // Set replaces what an object holds and has available. An unknown object, or a
@@ -107,7 +126,7 @@ func (r *Ranker) AppendOrder(dst []int, request []float64) ([]int, error) {
 	}
 	start := len(dst)
 	dst = slices.Grow(dst, len(r.byID))[:start+len(r.byID)]
-	if ranking := dst[start:]; r.radixSorter != nil {
+	if ranking := dst[start:]; len(ranking) >= minRadixSort {
 		r.rankByRadix(ranking)
 	} else {
 		copy(ranking, r.byID)

@@ -1,6 +1,10 @@
 package storm
 
-import "math"
+import (
+	"math"
+
+	"github.com/schedkern/schedkern/internal/scratch"
+)
 
 // A scale scores objects against one total, for one request.
 //
@@ -25,8 +29,8 @@ type scale struct {
 // as the scores do, with nearly a factor of two to spare.
 const nearTie = 0x1p-37
 
-func newScale(columns Columns) scale {
-	return scale{basic: columns.basic, divisors: make([]float64, columns.Len()), weights: make([]float64, columns.width())}
+func (s *scale) reset(columns Columns) {
+	*s = scale{basic: columns.basic, divisors: scratch.Zeroed(s.divisors, columns.Len()), weights: scratch.Zeroed(s.weights, columns.width())}
 }
 
 func (s *scale) set(total, request []float64) {

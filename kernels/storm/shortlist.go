@@ -1,5 +1,7 @@
 package storm
 
+import "github.com/schedkern/schedkern/internal/scratch"
+
 // A shortlist holds the places that one shape of request may still fit.
 type shortlist struct {
 	shape                int // -1 if none is using it
@@ -14,11 +16,10 @@ const shortlistWords = 1 << 22
 
 func (c *Cluster) resetShortlists(shapes int) {
 	n := min(shapes, shortlistWords/len(c.unlisted))
-	for len(c.shortlists) < n {
-		c.shortlists = append(c.shortlists, shortlist{open: make(bitset, len(c.unlisted))})
-	}
+	words := len(c.unlisted)
+	c.shortlists, c.shortlisted = scratch.Resized(c.shortlists, n), scratch.Resized(c.shortlisted, n*words)
 	for i := range n {
-		c.shortlists[i].shape = -1
+		c.shortlists[i] = shortlist{shape: -1, open: c.shortlisted[i*words:][:words]}
 	}
 }
 

@@ -7,7 +7,9 @@
 // their own: [Columns.Availability], [Ranker] and [Topology.AppendOrder].
 //
 // docs/kernels/storm.md defines them. A vector has one element for each of the
-// [Columns].
+// [Columns]. A Cluster, a Ranker and a Topology each have a Load method, which
+// takes a new snapshot from the caller's own data without allocating. Their zero
+// values have no columns.
 //
 // # Algorithm
 //
@@ -24,9 +26,7 @@
 package storm
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -55,41 +55,6 @@ const (
 	stepsPerLook    = 4
 	stepsPerNearTie = 256 // divisions, on rows that may be far from any cache
 )
-
-// CompareIDs returns -1 if a is served first, 1 if b is, 0 on a tie. It orders
-// ids as Java orders strings: by UTF-16 code unit, a prefix first. That differs
-// from Go's order in that characters above U+FFFF come before U+E000 to U+FFFF.
-func CompareIDs(a, b string) int {
-	for i := range min(len(a), len(b)) {
-		if a[i] != b[i] {
-			return cmp.Compare(utf16Rank(a[i]), utf16Rank(b[i]))
-		}
-	}
-	return cmp.Compare(len(a), len(b))
-}
-
-// utf16Rank moves the two bytes that begin U+E000 to U+FFFF above all others.
-func utf16Rank(b byte) int {
-	if b == 0xEE || b == 0xEF {
-		return int(b) + 0x100
-	}
-	return int(b)
-}
-
-// sortByID returns the indices of items in id order. It refuses a repeated id.
-func sortByID[T any](kind string, items []T, id func(T) string) ([]int, error) {
-	indices := make([]int, len(items))
-	for i := range indices {
-		indices[i] = i
-	}
-	slices.SortFunc(indices, func(i, j int) int { return CompareIDs(id(items[i]), id(items[j])) })
-	for i := 1; i < len(indices); i++ {
-		if name := id(items[indices[i]]); name == id(items[indices[i-1]]) {
-			return nil, fmt.Errorf("%w: %s %q is listed twice", kernels.ErrOutOfRange, kind, name)
-		}
-	}
-	return indices, nil
-}
 
 func tooMany(what, limit string, value int64) error {
 	return fmt.Errorf("%w: more than %s (%d) %s", kernels.ErrTooLarge, limit, value, what)

@@ -15,17 +15,19 @@ const rackSize = 40
 
 var workloads = []family.Workload{{
 	Name: "storm-rank-1000", Summary: "rank 1,000 nodes for one executor",
-	Elements: 1000, Vector: true, Setup: rankOrder.On(rank.Recorded("storm-rank-1000")),
+	Elements: 1000, Vector: true, Reloads: true, Setup: rankOp.On(rank.Recorded("storm-rank-1000")),
 	Cost: family.Cost{Bytes: 1000 * (4 + 3) * 8, Divisions: 1000 * (4 + 1), Operations: 1000 * (2*4 + 1)},
 }, {
 	Name: "storm-hard-rank", Summary: "rank 1,000 nodes with 2 to 8 resources and skewed or tied scores",
-	Elements: 1000, Vector: true, HardVariantOf: "storm-rank-1000", Setup: rankOrder.On(rank.Generated(24, func(i int) stormref.RankIn { return mixedRank(i, 1000) })),
+	Elements: 1000, Vector: true, HardVariantOf: "storm-rank-1000", Reloads: true,
+	Setup: rankOp.On(rank.Generated(24, func(i int) stormref.RankIn { return mixedRank(i, 1000) })),
 }, {
 	Name: "storm-schedule-500", Summary: "place 500 executors on 1,000 nodes in 25 racks",
-	Elements: 500, Vector: true, Setup: schedule.On(schedule.Recorded("storm-schedule-500")),
+	Elements: 500, Vector: true, Reloads: true, Setup: scheduleOp.On(schedule.Recorded("storm-schedule-500")),
 }, {
 	Name: "storm-hard-schedule", Summary: "place 500 executors on 1,000 nodes with 2 to 8 resources, running executors and preferences",
-	Elements: 500, Vector: true, HardVariantOf: "storm-schedule-500", Setup: schedule.On(schedule.Generated(12, func(i int) stormref.ScheduleIn { return mixedSchedule(i, 1000, 50) })),
+	Elements: 500, Vector: true, HardVariantOf: "storm-schedule-500", Reloads: true,
+	Setup: scheduleOp.On(schedule.Generated(12, func(i int) stormref.ScheduleIn { return mixedSchedule(i, 1000, 50) })),
 }}
 
 var curves = []family.Curve{{
