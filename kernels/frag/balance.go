@@ -21,7 +21,7 @@ const (
 //
 // It never changes, so goroutines may share it.
 type Balance struct {
-	table     *Table
+	table     Table
 	cpuPerGPU float64            // 0 if the typical GPU pods ask for no CPU
 	sliver    [Whole + 1]float64 // by a GPU's free thousandths
 }
@@ -41,18 +41,50 @@ func NewBalance(typical []Entry) (*Balance, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Balance{table: table, cpuPerGPU: table.list.cpuPerGPU(), sliver: table.list.slivers()}, nil
+	return &Balance{table: *table, cpuPerGPU: table.list.cpuPerGPU(), sliver: table.list.slivers()}, nil
 }
 
 // Score returns how much the best placement of p on n lowers the waste, and the
 // first GPU that it takes, or -1 if it takes none. Of GPUs with equal gains, a
 // shared pod takes the lowest index. Score refuses what [Node.Place] does.
 func (b *Balance) Score(n *Node, p *Pod) (gain float64, gpu int, err error) {
-	if !n.admits(p) {
+	if !n.Fits(p) || p.picky && (p.split() || !p.Accepts(n)) {
 		return 0, -1, n.refusal(p).Err()
 	}
-	fragmented := b.table.Fragmentation(n)
 	unstranded := b.stranded(n.cpu, n.Total()) - b.stranded(n.cpu-p.cpu, n.Total()-p.demand())
+	g := b.table.grid
+	if g == nil {
+		gain, gpu = b.scorePlainly(n, p, unstranded)
+		return gain, gpu, nil
+	}
+
+	// The sums are exact, so the descent is that of taking the CPU and that of the one pool.
+	k := g.kindOf(n.key, n.model)
+	before, r := g.rowOf(k, n.cpu), g.rowOf(k, n.cpu-p.cpu)
+	byCPU := before.onCPU(n, r)
+	if p.count == 0 {
+		return byCPU + unstranded, -1, nil
+	}
+	gain = math.Inf(-1)
+	if p.count <= int(n.idles) {
+		gain, gpu = ((byCPU+r.onIdle(n, p))+unstranded)-b.sliver[Whole-p.milli], n.firstIdle()
+	}
+	for _, part := range &n.parts {
+		free := part.free()
+		if free < p.milli {
+			break
+		}
+		descent := byCPU + r.onPart(part, p)
+		if g := (descent + unstranded) + (b.sliver[free] - b.sliver[free-p.milli]); g > gain || g == gain && part.gpu() < gpu {
+			gain, gpu = g, part.gpu()
+		}
+	}
+	return gain, gpu, nil
+}
+
+// scorePlainly tries each placement on a copy of n.
+func (b *Balance) scorePlainly(n *Node, p *Pod, unstranded float64) (gain float64, gpu int) {
+	fragmented := b.table.Fragmentation(n)
 	gainOn := func(gpu, free int) float64 {
 		after := *n
 		after.take(p, gpu)
@@ -60,7 +92,7 @@ func (b *Balance) Score(n *Node, p *Pod) (gain float64, gpu int, err error) {
 		return (descent + unstranded) + (b.sliver[free] - b.sliver[free-p.milli])
 	}
 	if p.count == 0 {
-		return gainOn(-1, 0), -1, nil
+		return gainOn(-1, 0), -1
 	}
 	gain, gpu = math.Inf(-1), -1
 	if n.idles > 0 {
@@ -75,7 +107,7 @@ func (b *Balance) Score(n *Node, p *Pod) (gain float64, gpu int, err error) {
 			gain, gpu = g, part.gpu()
 		}
 	}
-	return gain, gpu, nil
+	return gain, gpu
 }
 
 // stranded returns the part of free GPU for which there is too little CPU.
@@ -83,7 +115,8 @@ func (b *Balance) stranded(cpu int64, free int) float64 {
 	if b.cpuPerGPU == 0 {
 		return 0
 	}
-	return max(0, float64(free)-float64(cpu)/b.cpuPerGPU)
+	short := float64(free) - float64(cpu)/b.cpuPerGPU
+	return keepIf(short > 0, short)
 }
 
 // cpuPerGPU returns the CPU that the GPU pods ask for, over the GPU that they ask for.

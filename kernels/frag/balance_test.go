@@ -36,10 +36,10 @@ func TestBalanceByHand(t *testing.T) {
 // The longest list is not compiled.
 func TestBalanceHasTheBitsOfTheReference(t *testing.T) {
 	s := newSampler(1)
-	for _, length := range []int{0, 1, 2, 5, 35, 127, maxCompiled + 1} {
+	for _, length := range []int{0, 1, 2, 5, 35, 127, maxMeasured + 1, maxCompiled + 1} {
 		typical := s.typical(length)
 		b := check.Must(NewBalance(tableOf(typical).list))
-		for range 20000 / (length + 20) {
+		for range 20000/(length+20) + 5 {
 			in := fragref.ScoreIn{Node: s.node(), Pod: s.pod(), Typical: typical}
 			want, wantErr := fragref.Balance(in)
 			n, p := nodeOf(in.Node), podOf(in.Pod)

@@ -2,6 +2,7 @@ package frag
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
@@ -29,37 +30,40 @@ type Bellman struct {
 	list     plainList
 	weight   float64
 	arrivals []arrival // by entry
-	requests []request // the distinct requests for GPUs, by ascending milli
 	barred   []bool    // by entry: it asks for GPUs and does not accept the node
 	memo     memo
 
 	steps, stateSteps int // so far, and for each state
 
-	// Stacks, with a frame for each state on the current path.
-	shares []uint16
-	moves  []move
+	shares []uint16 // a stack of those of the states on the current path
 }
 
 // An arrival is an entry of the list, as the inner loop needs it.
 type arrival struct {
-	cpu     int64
-	cpuHash uint64
-	freq    float64
-	request int
+	freq    uint64 // as bits, which compare as the numbers do; all ones if need does not tell whether it fits
+	need    uint64 // its CPU and its demand, packed
+	outline uint64 // what it takes from a state's
 }
+
+// CPU and thousandths of GPU are packed into the halves of a word, so that one
+// subtraction compares both. It sets a sign if either is short.
+const (
+	mostPackedCPU = math.MaxInt32
+	packedSigns   = 1<<63 | 1<<31
+)
+
+func pack(cpu int64, milli int) uint64 { return uint64(min(cpu, mostPackedCPU))<<32 | uint64(milli) }
 
 // NewBellman returns a search over the typical list of t.
 func NewBellman(t *Table) *Bellman {
 	b := &Bellman{list: t.list, barred: make([]bool, len(t.list))}
 	for _, e := range t.list {
-		b.weight += e.Freq
-		b.requests = append(b.requests, requestOf(&e.Pod))
-	}
-	slices.SortFunc(b.requests, request.compare)
-	b.requests = slices.Compact(b.requests)
-	for _, e := range t.list {
-		request, _ := slices.BinarySearchFunc(b.requests, requestOf(&e.Pod), request.compare)
-		b.arrivals = append(b.arrivals, arrival{e.Pod.cpu, hashCPU(e.Pod.cpu), e.Freq, request})
+		p := &e.Pod
+		a := arrival{math.Float64bits(e.Freq), pack(p.cpu, p.demand()), outline(p.cpu, p.demand())}
+		if p.split() || p.cpu > mostPackedCPU {
+			a.freq = math.MaxUint64
+		}
+		b.weight, b.arrivals = b.weight+e.Freq, append(b.arrivals, a)
 	}
 	return b
 }
@@ -101,11 +105,7 @@ func (b *Bellman) root(n *Node) state {
 	for range n.idles {
 		b.shares = append(b.shares, Whole)
 	}
-	s := state{cpu: n.cpu, shares: b.shares, total: n.Total(), hash: hashCPU(n.cpu)}
-	for _, free := range s.shares {
-		s.hash += shareHashes[free]
-	}
-	return s
+	return state{cpu: n.cpu, shares: b.shares, total: n.Total(), hash: hashOf(n.cpu, b.shares)}
 }
 
 // expand computes and records the value of a state that is not in the table,
@@ -116,11 +116,7 @@ func (b *Bellman) expand(s *state, probability float64) float64 {
 	}
 	value := float64(s.total)
 	if !b.isHopeless(s) {
-		top := len(b.moves)
-		b.moves = slices.Grow(b.moves, len(b.requests))[:top+len(b.requests)]
-		s.fillMoves(b.moves[top:], b.requests)
-		value = b.average(s, b.moves[top:], probability)
-		b.moves = b.moves[:top]
+		value = b.average(s, probability)
 	}
 	b.memo.record(s, value)
 	return value
@@ -146,43 +142,64 @@ func (b *Bellman) isHopeless(s *state) bool {
 }
 
 // average returns the value of s over the next arrival.
-func (b *Bellman) average(s *state, moves []move, probability float64) float64 {
-	sum, rest := 0.0, b.arrivals
-	for b.steps <= MaxBellmanSteps {
-		if sum, rest = b.addLeaves(sum, rest, s, moves, probability); len(rest) == 0 {
+func (b *Bellman) average(s *state, probability float64) float64 {
+	total := float64(s.total)
+	o := offer{pack(s.cpu, s.largestPool()), outline(s.cpu, s.total), math.Float64bits(0.999 / (total * probability)), total}
+	if s.cpu < 0 {
+		o.rare = 0 // it cannot be packed
+	}
+	sum := 0.0
+	for i := 0; b.steps <= MaxBellmanSteps; i++ {
+		if sum, i = b.addLeaves(sum, i, o); i == len(b.list) {
 			break
 		}
-		a := &rest[0]
-		sum += float64(b.visit(s, a, &moves[a.request], probability*a.freq) * a.freq)
-		rest = rest[1:]
+		e, value := &b.list[i], total
+		if s.cpu >= e.Pod.cpu && s.gpusFit(&e.Pod) {
+			value = b.visit(s, &e.Pod, probability*e.Freq)
+		}
+		sum += float64(value * e.Freq)
 	}
 	return sum
 }
 
-// addLeaves adds up arrivals as long as their values need no state built, which
-// is so for nearly all, and returns the rest. It calls nothing, so that it can
-// stay in registers.
-func (b *Bellman) addLeaves(sum float64, arrivals []arrival, s *state, moves []move, probability float64) (float64, []arrival) {
-	cpu, total := s.cpu, float64(s.total)
-	for i := range arrivals {
-		a := &arrivals[i]
-		if m := &moves[a.request]; a.cpu > cpu || m.first < 0 {
-			sum += float64(total * a.freq)
-		} else if m.total*(probability*a.freq) >= 1 || b.memo.mayHold(m.hash-a.cpuHash) {
-			return sum, arrivals[i:]
-		}
-	}
-	return sum, nil
+// An offer is a state, as the inner loop needs it.
+type offer struct {
+	room    uint64 // its CPU and its largest pool, packed
+	outline uint64
+	rare    uint64 // the bits of a frequency below which a successor is cut off
+	total   float64
 }
 
-// visit returns the value of s after an arrival that fits.
-func (b *Bellman) visit(s *state, a *arrival, m *move, probability float64) float64 {
-	top := len(b.shares)
-	b.shares = s.appendAfter(b.shares, b.requests[a.request], m.first)
+// addLeaves adds up the arrivals from first on as long as their values need no state
+// built, which is so for nearly all, and returns where it stopped. Such a value is
+// the free GPU if the pod does not fit, and otherwise 0.
+func (b *Bellman) addLeaves(sum float64, first int, o offer) (float64, int) {
+	arrivals := b.arrivals
+	for i := uint(first); i < uint(len(arrivals)); i++ {
+		a := &arrivals[i]
+		if a.freq >= o.rare || b.memo.mayHold(o.outline-a.outline) {
+			return sum, int(i)
+		}
+		short := o.room - a.need
+		sum += float64(o.total * math.Float64frombits(a.freq&uint64(int64(short|short<<32)>>63)))
+	}
+	return sum, len(arrivals)
+}
+
+// visit returns the value of s after a pod that fits.
+func (b *Bellman) visit(s *state, p *Pod, probability float64) float64 {
 	var next state // set field by field: a literal is copied, and the copy stalls
-	next.cpu, next.shares, next.total, next.hash = s.cpu-a.cpu, b.shares[top:], int(m.total), m.hash-a.cpuHash
+	next.cpu, next.total = s.cpu-p.cpu, s.total-p.demand()
+	likely := float64(next.total)*probability >= 1
+	if !likely && !b.memo.mayHold(outline(next.cpu, next.total)) {
+		return 0
+	}
+	top := len(b.shares)
+	b.shares = s.appendAfter(b.shares, uint16(p.milli), p.count)
+	next.shares = b.shares[top:]
+	next.hash = hashOf(next.cpu, next.shares)
 	value, known := b.memo.lookup(&next)
-	if !known && m.total*probability >= 1 {
+	if !known && likely {
 		value = b.expand(&next, probability)
 	}
 	b.shares = b.shares[:top]

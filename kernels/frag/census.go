@@ -25,7 +25,7 @@ func PaperRecipe() Recipe { return Recipe{CPUPods: true, Threshold: 95, Step: 1}
 type Categories [7]int
 
 // A Census counts pods by shape, which is everything that a [Pod] holds, to
-// find the typical ones.
+// find the typical ones. The zero Census follows the zero [Recipe].
 type Census struct {
 	recipe     Recipe
 	index      map[shape]int // into shapes
@@ -47,13 +47,7 @@ func NewCensus(r Recipe) (*Census, error) {
 	if !finite(r.GPUWeight) {
 		return nil, fmt.Errorf("%w: GPU weight %v", kernels.ErrOutOfRange, r.GPUWeight)
 	}
-	if r.Threshold <= 0 {
-		r.Threshold = 60
-	}
-	if r.Step <= 0 {
-		r.Step = 10
-	}
-	return &Census{recipe: r, index: map[shape]int{}}, nil
+	return &Census{recipe: r}, nil
 }
 
 // Reset forgets all pods.
@@ -101,6 +95,9 @@ func (c *Census) entry(p *Pod) *Entry {
 	key := shape{p.cpu, p.milli, p.count, p.models}
 	i, known := c.index[key]
 	if !known {
+		if c.index == nil {
+			c.index = map[shape]int{}
+		}
 		i = len(c.shapes)
 		c.index[key] = i
 		c.shapes = append(c.shapes, Entry{Pod: *p})
@@ -145,10 +142,11 @@ func (c *Census) AppendTypical(dst []Entry) []Entry {
 
 // cut returns how many of the ranked shapes are kept, and their part of the weight.
 func (c *Census) cut(ranked []Entry) (kept int, covered float64) {
-	target, sum := float64(c.recipe.Threshold)*c.weight/100, 0.0
+	threshold, step := cmp.Or(max(c.recipe.Threshold, 0), 60), cmp.Or(max(c.recipe.Step, 0), 10)
+	target, sum := float64(threshold)*c.weight/100, 0.0
 	for n := 1; n < len(ranked); n++ {
 		sum += ranked[n-1].Freq
-		if sum >= target && n%c.recipe.Step == 0 {
+		if sum >= target && n%step == 0 {
 			return n, sum / c.weight
 		}
 	}

@@ -2,24 +2,29 @@ package frag
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
 // A Cluster is a list of nodes, laid out to be measured and scored together
 // against one [Table]. Its answers are the Table's, bit for bit. It remembers
 // where each node lies in the table, but no fragmentation and no score.
+//
+// The zero Cluster has no table. It is empty, and refuses to load.
 type Cluster struct {
 	table *Table
+	count int
+
+	// The vector paths keep the nodes in lanes, and the portable one in nodes and rows.
+	lanes *lanes
 	nodes []Node
-	rows  []*row // by node
-	lanes *lanes // nil on the portable path
+	rows  []*row
 }
+
+var errNoTable = fmt.Errorf("%w: the cluster has no table", kernels.ErrOutOfRange)
 
 // NewCluster copies nodes into a cluster that uses the given instruction set.
 // More than [kernels.MaxNodes] are refused with [kernels.ErrTooLarge].
@@ -29,8 +34,8 @@ func NewCluster(t *Table, nodes []Node, set isa.Set) (*Cluster, error) {
 		return nil, err
 	}
 	c := &Cluster{table: t}
-	if set != isa.Portable && t.grid != nil {
-		c.lanes = &lanes{isa: set, grid: t.grid, vector: t.grid.vector()}
+	if set != isa.Portable && t != nil && t.grid != nil {
+		c.lanes = &lanes{isa: set, table: t, vector: t.grid.vector()}
 	}
 	if err := c.Reset(nodes); err != nil {
 		return nil, err
@@ -38,33 +43,104 @@ func NewCluster(t *Table, nodes []Node, set isa.Set) (*Cluster, error) {
 	return c, nil
 }
 
-// Reset replaces all the nodes, reusing the cluster's memory. It refuses what
-// [NewCluster] does.
+// Load replaces all the nodes, in the cluster's memory. For each index from 0 to
+// count-1, node returns the arguments of [NewNode], and may reuse one slice for
+// the GPUs. Load refuses what NewNode and [NewCluster] do, and after any error
+// the cluster is empty.
+func (c *Cluster) Load(count int, node func(i int) (cpu int64, gpus []int, model string, err error)) error {
+	if err := c.checkCount(count); err != nil {
+		c.resize(0)
+		return err
+	}
+	c.resize(count)
+	for i := range count {
+		cpu, gpus, model, err := node(i)
+		switch {
+		case err != nil:
+		case c.lanes != nil:
+			err = c.lanes.load(i, cpu, gpus, model)
+		default:
+			err = c.nodes[i].Load(cpu, gpus, model)
+		}
+		if err != nil {
+			c.resize(0)
+			return fmt.Errorf("node %d: %w", i, err)
+		}
+	}
+	c.prepare(0, count)
+	return nil
+}
+
+// Reset is [Cluster.Load] from nodes that are already made, except that a refusal
+// leaves the cluster as it was.
 func (c *Cluster) Reset(nodes []Node) error {
-	if len(nodes) > kernels.MaxNodes {
-		return fmt.Errorf("%w: %d nodes, MaxNodes is %d", kernels.ErrTooLarge, len(nodes), kernels.MaxNodes)
+	if err := c.checkCount(len(nodes)); err != nil {
+		return err
 	}
-	c.nodes = append(c.nodes[:0], nodes...)
-	c.rows = scratch.Resized(c.rows, len(nodes))
-	if c.lanes != nil {
-		c.lanes.resize(len(nodes))
-	}
+	c.resize(len(nodes))
 	for i := range nodes {
-		c.refresh(i)
+		c.store(i, &nodes[i])
+	}
+	c.prepare(0, len(nodes))
+	return nil
+}
+
+func (c *Cluster) checkCount(count int) error {
+	switch {
+	case c.table == nil:
+		return errNoTable
+	case count < 0:
+		return fmt.Errorf("%w: %d nodes", kernels.ErrOutOfRange, count)
+	case count > kernels.MaxNodes:
+		return fmt.Errorf("%w: %d nodes, MaxNodes is %d", kernels.ErrTooLarge, count, kernels.MaxNodes)
 	}
 	return nil
 }
 
+func (c *Cluster) resize(count int) {
+	if c.count = count; c.lanes != nil {
+		c.lanes.resize(count)
+	} else {
+		c.nodes, c.rows = scratch.Resized(c.nodes, count), scratch.Resized(c.rows, count)
+	}
+}
+
+func (c *Cluster) store(i int, n *Node) {
+	if c.lanes != nil {
+		c.lanes.store(i, n)
+	} else {
+		c.nodes[i] = *n
+	}
+}
+
+// prepare brings up to date what is derived from the nodes first to end-1.
+func (c *Cluster) prepare(first, end int) {
+	if c.lanes != nil {
+		c.lanes.prepare(first, end)
+		return
+	}
+	for i := first; i < end; i++ {
+		c.rows[i] = c.table.locate(&c.nodes[i])
+	}
+}
+
 // Len returns the number of nodes.
-func (c *Cluster) Len() int { return len(c.nodes) }
+func (c *Cluster) Len() int { return c.count }
+
+func (c *Cluster) has(i int) bool { return i >= 0 && i < c.count }
 
 // Node returns a copy of node i. Like Set and Place, it refuses an unknown node
 // with [kernels.ErrOutOfRange].
-func (c *Cluster) Node(i int) (Node, error) {
-	if !c.has(i) {
-		return Node{}, kernels.ErrOutOfRange
+func (c *Cluster) Node(i int) (n Node, err error) {
+	switch {
+	case !c.has(i):
+		err = kernels.ErrOutOfRange
+	case c.lanes != nil:
+		c.lanes.node(&n, i)
+	default:
+		n = c.nodes[i]
 	}
-	return c.nodes[i], nil
+	return n, err
 }
 
 // Set replaces node i by a copy of n.
@@ -72,69 +148,48 @@ func (c *Cluster) Set(i int, n *Node) error {
 	if !c.has(i) {
 		return kernels.ErrOutOfRange
 	}
-	c.nodes[i] = *n
-	c.refresh(i)
+	c.store(i, n)
+	c.prepare(i, i+1)
 	return nil
 }
 
 // Place is [Node.Place] on node i.
 func (c *Cluster) Place(i int, p *Pod, gpu int) error {
-	if !c.has(i) {
-		return kernels.ErrOutOfRange
-	}
-	if err := c.nodes[i].Place(p, gpu); err != nil {
+	n, err := c.Node(i)
+	if err != nil {
 		return err
 	}
-	c.refresh(i)
-	return nil
-}
-
-func (c *Cluster) has(i int) bool { return i >= 0 && i < len(c.nodes) }
-
-// refresh brings what is derived from node i up to date.
-func (c *Cluster) refresh(i int) {
-	n := &c.nodes[i]
-	c.rows[i] = c.table.locate(n)
-	if c.lanes != nil {
-		c.lanes.set(i, n, c.rows[i])
+	if err := n.Place(p, gpu); err != nil {
+		return err
 	}
+	return c.Set(i, &n)
 }
-
-// batch is how many nodes a vector routine answers for at a time, on the stack.
-const batch = 8 * fragasm.Lanes
 
 // AppendFragmentations appends [Table.Fragmentation] of each node.
 func (c *Cluster) AppendFragmentations(dst []float64) []float64 {
-	if c.lanes == nil {
-		for i := range c.nodes {
-			dst = append(dst, c.fragmentation(i))
-		}
+	dst, added := extend(dst, c.count)
+	if c.lanes != nil {
+		c.lanes.fragmentations(added)
 		return dst
 	}
-	var buf [batch]float64
-	start := len(dst)
-	for first := 0; first < len(c.nodes); first += batch {
-		c.lanes.fragmentations(&buf, first)
-		dst = append(dst, buf[:min(batch, len(c.nodes)-first)]...)
-	}
-	if c.lanes.open > 0 {
-		for i, f := range dst[start:] {
-			if math.IsNaN(f) {
-				dst[start+i] = c.fragmentation(i)
-			}
-		}
+	for i := range added {
+		added[i] = c.table.fragmentation(&c.nodes[i], c.rows[i])
 	}
 	return dst
 }
 
 // AppendScores appends [Table.Score] of p on each node.
 func (c *Cluster) AppendScores(dst []Placement, p *Pod) []Placement {
-	start := len(dst)
-	dst = slices.Grow(dst, len(c.nodes))[:start+len(c.nodes)]
-	for first := 0; first < len(c.nodes); first += batch {
-		c.scoreBatch(dst[start+first:], first, p)
+	dst, added := extend(dst, c.count)
+	for first := 0; first < c.count; first += batch {
+		c.scoreBatch(added[first:], first, p)
 	}
 	return dst
+}
+
+func extend[T any](s []T, n int) (longer, added []T) {
+	longer = slices.Grow(s, n)[:len(s)+n]
+	return longer, longer[len(s):]
 }
 
 // Best returns the node on which p has the highest score, the first of them if
@@ -143,11 +198,14 @@ func (c *Cluster) AppendScores(dst []Placement, p *Pod) []Placement {
 func (c *Cluster) Best(p *Pod) (node int, best Placement) {
 	node = -1
 	var buf [batch]Placement
-	for first := 0; first < len(c.nodes); first += batch {
+	for first := 0; first < c.count; first += batch {
 		for i, placement := range c.scoreBatch(buf[:], first, p) {
 			if placement.Score() > best.Score() {
 				node, best = first+i, placement
 			}
+		}
+		if p.count == 0 && best.Score() == neutralScore {
+			break // taking only CPU never lowers the fragmentation
 		}
 	}
 	return node, best
@@ -156,31 +214,13 @@ func (c *Cluster) Best(p *Pod) (node int, best Placement) {
 // scoreBatch scores a batch of nodes from first on, and returns the part of dst
 // that it filled.
 func (c *Cluster) scoreBatch(dst []Placement, first int, p *Pod) []Placement {
-	dst = dst[:min(batch, len(c.nodes)-first)]
-	if c.lanes == nil || p.split() {
-		for i := range dst {
-			dst[i] = c.score(first+i, p)
-		}
+	dst = dst[:min(batch, c.count-first)]
+	if c.lanes != nil {
+		c.lanes.scores(dst, first, p)
 		return dst
 	}
-	var codes [batch]int32
-	c.lanes.estimate(&codes, first, p)
-	for i, code := range codes[:len(dst)] {
-		dst[i] = Placement{code}
-		if code == undecided {
-			dst[i] = c.score(first+i, p)
-		}
+	for i := range dst {
+		dst[i] = c.table.score(&c.nodes[first+i], c.rows[first+i], p)
 	}
 	return dst
-}
-
-func (c *Cluster) fragmentation(i int) float64 {
-	if r := c.rows[i]; r != nil {
-		return r.fragmentation(&c.nodes[i])
-	}
-	return c.table.Fragmentation(&c.nodes[i])
-}
-
-func (c *Cluster) score(i int, p *Pod) Placement {
-	return c.table.score(&c.nodes[i], c.rows[i], p, nil)
 }

@@ -4,18 +4,27 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"sync"
 )
 
 const (
-	// maxCompiled is the longest list for which any order of summing is known to
+	// A grid measures if the list is one for which any order of summing is known to
 	// stay within the tolerance: n terms err by at most (n+7)·2⁻⁵³ of their total.
-	maxCompiled = 4000
+	// Stored results hold the plain order's bits for lists with more rows, so those
+	// are still measured in that order too.
+	maxMeasured     = 4000
+	maxMeasuredRows = 4096
 
-	// These bound a grid's memory. A row takes 9 kB.
-	maxModels = 64
-	maxRows   = 4096
+	// maxWeight keeps gains within ±2²⁸, so that a candidate holds them and a Balance sums exactly.
+	maxWeight = 4096
+
+	// These bound a grid's memory. A row has a cell of 8 bytes for each level.
+	maxCompiled = 1 << 15
+	maxModels   = 64
+	maxRows     = 1 << 16
+	maxCells    = maxMeasuredRows * maxLevels
 )
 
 // compile returns the grid of a list, or nil if it cannot have one.
@@ -24,19 +33,24 @@ func compile(list plainList) *grid {
 		return nil
 	}
 	g := &grid{demands: []int{0}}
+	g.kinds = []*kind{&g.unnamed}
 	var mostCPU int64
 	for i := range list {
 		p := &list[i].Pod
-		if !g.addNames(p) {
+		if !g.addKinds(p) {
 			return nil
 		}
 		g.weight += list[i].Freq
 		g.demands = append(g.demands, p.demand())
 		mostCPU = max(mostCPU, p.cpu)
 	}
+	if g.weight > maxWeight || !g.fillSlots() {
+		return nil
+	}
 	slices.Sort(g.demands)
 	g.demands = slices.Compact(g.demands)
-	g.margin = marginFor(g.weight)
+	g.margin = marginFor(g.weight, len(list))
+	g.candidateMargin = candidateOf(g.margin, 0)
 	g.cpuShift = uint8(bits.Len64(uint64(mostCPU / cpuBuckets)))
 
 	g.sortOut(list)
@@ -46,35 +60,56 @@ func compile(list plainList) *grid {
 		}
 	}
 	g.vector = sync.OnceValue(g.forVectors)
+	g.measures = len(list) <= maxMeasured && len(g.rows) <= maxMeasuredRows
+	g.findLevels()
 	g.multiply()
 	return g
 }
 
-// addNames adds the models that p tells apart, unless that makes too many.
-func (g *grid) addNames(p *Pod) bool {
+// addKinds adds the models that p tells apart, unless that makes too many.
+func (g *grid) addKinds(p *Pod) bool {
 	if p.count == 0 || p.models == "" {
 		return true
 	}
-	if g.names == nil {
-		g.names = []model{{}}
-	}
-	for _, name := range p.names {
-		if !slices.Contains(g.names, name) {
-			if len(g.names) > maxModels {
-				return false
-			}
-			g.names = append(g.names, name)
+	g.addKind("")
+	for name := range p.modelNames() {
+		if g.addKind(name); len(g.kinds) > 2+maxModels {
+			return false
 		}
 	}
 	return true
 }
 
-// sortOut makes the kinds, each with its entries in the order of the list.
-func (g *grid) sortOut(list plainList) {
-	g.kinds = []*kind{&g.unnamed}
-	for range g.names {
-		g.kinds = append(g.kinds, &kind{index: len(g.kinds)})
+func (g *grid) addKind(model string) {
+	if !slices.ContainsFunc(g.kinds[1:], func(k *kind) bool { return k.model == model }) {
+		g.kinds = append(g.kinds, &kind{key: keyOf(model), model: model, index: len(g.kinds)})
 	}
+}
+
+// fillSlots searches for a perfect hash of the names. With the most names, one
+// multiplier in eight serves, so it fails only if two have the same key.
+func (g *grid) fillSlots() bool {
+	random := rand.NewPCG(1, 2)
+search:
+	for range 1000 {
+		g.spread = random.Uint64() | 1
+		for i := range g.slots {
+			g.slots[i] = &g.unnamed
+		}
+		for _, k := range g.kinds[1:] {
+			slot := &g.slots[g.slotOf(k.key)]
+			if *slot != &g.unnamed {
+				continue search
+			}
+			*slot = k
+		}
+		return true
+	}
+	return false
+}
+
+// sortOut gives each kind its entries, in the order of the list.
+func (g *grid) sortOut(list plainList) {
 	for i := range list {
 		p := &list[i].Pod
 		t := term{cpu: p.cpu, freq: list[i].Freq, level: g.levelWithin(p.demand())}
@@ -83,7 +118,7 @@ func (g *grid) sortOut(list plainList) {
 			continue
 		}
 		for j, k := range g.kinds {
-			if j == 0 && len(p.names) == 0 || j > 0 && p.accepts(g.names[j-1]) {
+			if p.models == "" || j == 0 && p.names == 0 || j > 0 && p.accepts(k.key, k.model) {
 				k.gpuPods = append(k.gpuPods, t)
 			} else {
 				k.barred, k.denied = append(k.barred, t.freq), k.denied+t.freq
@@ -103,6 +138,9 @@ func (g *grid) addRows(k *kind) bool {
 	for i, t := range terms {
 		byLevel[t.level] += t.freq
 		if i+1 == len(terms) || terms[i+1].cpu != t.cpu {
+			if len(g.rows) >= min(maxRows, maxCells/len(byLevel)) {
+				return false
+			}
 			r = g.addRow(k, r, t.cpu, byLevel)
 		}
 	}
@@ -112,13 +150,13 @@ func (g *grid) addRows(k *kind) bool {
 		}
 		k.starts[bucket] = r
 	}
-	return len(g.rows) <= maxRows
+	return true
 }
 
 // addRow takes the frequencies of the pods for which the row has the CPU. Level
 // 0 is that of the pods without GPUs.
 func (g *grid) addRow(k *kind, lower *row, floor int64, byLevel []float64) *row {
-	r := &row{kind: k, lower: lower, index: len(g.rows), floor: floor, cpuOnly: byLevel[0]}
+	r := &row{grid: g, kind: k, lower: lower, index: int32(len(g.rows)), floor: floor, cpuOnly: byLevel[0]}
 	r.reach = make([]float64, len(byLevel))
 	for level := 1; level < len(byLevel); level++ {
 		r.reach[level] = r.reach[level-1] + byLevel[level]
@@ -127,27 +165,33 @@ func (g *grid) addRow(k *kind, lower *row, floor int64, byLevel []float64) *row 
 	return r
 }
 
-// multiply fills in the fragmentation of each pool in each row.
-func (g *grid) multiply() {
+func (g *grid) findLevels() {
 	for idles := range g.idleLevel {
 		g.idleLevel[idles] = uint16(g.levelWithin(idles * Whole))
 	}
-	for free := range g.partLevel {
+	for free := range Whole {
 		g.partLevel[free] = uint16(g.levelWithin(free))
-	}
-	unusable := make([]float64, len(g.demands))
-	for _, r := range g.rows {
-		for level := range unusable {
-			unusable[level] = g.unusable(r, uint16(level))
-		}
-		for idles, level := range &g.idleLevel {
-			r.idle[idles] = float64(idles*Whole) * unusable[level]
-		}
-		for free, level := range &g.partLevel {
-			r.part[free] = float64(free) * unusable[level]
-		}
 	}
 }
 
-// unusable returns the frequency of the pods that cannot use a pool of a level.
-func (g *grid) unusable(r *row, level uint16) float64 { return max(g.weight-r.reach[level], 0) }
+// multiply fills in the fragmentation of each pool in each row.
+func (g *grid) multiply() {
+	partLevels := g.partLevel[Whole-1] + 1
+	for _, r := range g.rows {
+		for idles, level := range &g.idleLevel {
+			r.idle[idles] = float64(idles*Whole) * r.unusable(level)
+		}
+		if !g.measures {
+			continue
+		}
+		if r.lower != nil && slices.Equal(r.lower.reach[:partLevels], r.reach[:partLevels]) {
+			r.part = r.lower.part
+			continue
+		}
+		part := new(partCells)
+		for free := range Whole {
+			part[free] = r.ofPart(free)
+		}
+		r.part = part
+	}
+}

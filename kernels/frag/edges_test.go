@@ -7,7 +7,6 @@ import (
 	"github.com/schedkern/schedkern/internal/ptr"
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/fragref"
-	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/isa"
 )
@@ -55,29 +54,20 @@ func TestScoresOnTheLastGPUs(t *testing.T) {
 	}
 }
 
-func TestLanesCountTheNodesThatDoNotFit(t *testing.T) {
-	eachVectorSet(t, func(t *testing.T, set isa.Set) {
-		c := check.Must(NewCluster(tableOf(nil), make([]Node, fragasm.Lanes), set))
-		for _, step := range []struct{ parts, open int }{{fragasm.MaxParts + 1, 1}, {fragasm.MaxParts + 2, 1}, {fragasm.MaxParts, 0}} {
-			check.Is(t, "Set", c.Set(0, node(0, slices.Repeat([]int{1}, step.parts)...)), nil)
-			if c.lanes.open != step.open || len(c.lanes.blocks) != 1 {
-				t.Errorf("%d parts: %d open lanes in %d blocks", step.parts, c.lanes.open, len(c.lanes.blocks))
-			}
-		}
-	})
-}
-
 // The margins are far above any error that a test can provoke, so they are held to their bounds.
 func TestMarginsCoverTheirBounds(t *testing.T) {
-	n := node(0, slices.Repeat([]int{Whole}, kernels.MaxGPUs)...)
+	n := node(0, append(slices.Repeat([]int{Whole}, kernels.MaxGPUs-1), Whole-1)...)
 	for _, entries := range []int{0, 1, 50} {
-		g := tableOf(slices.Repeat([]fragref.Entry{{Freq: 1}}, entries)).grid
-		total, weight := float64(n.Total()), float64(entries)
+		table := tableOf(slices.Repeat([]fragref.Entry{{Freq: 1}}, entries))
+		g, total, weight := table.grid, float64(n.Total()), float64(entries)
 		if bound := 4e-12*total*max(weight, 1) + stepError; g.margin < bound*(1-1e-9) {
 			t.Errorf("weight %v: the margin is %v, below %v", weight, g.margin, bound)
 		}
-		if bound := 32*0x1p-24*total*weight + g.margin; !(float64(g.margin32(n)) >= bound*(1-1e-6)) {
-			t.Errorf("weight %v: the margin in float32 is %v, below %v", weight, g.margin32(n), bound)
+		for _, set := range isa.Available()[1:] {
+			margin := check.Must(NewCluster(table, []Node{*n}, set)).lanes.blocks[0].Margin[0]
+			if bound := (32+1)*0x1p-24*total*weight + g.margin; !(float64(margin) >= bound*(1-1e-6)) {
+				t.Errorf("weight %v: the margin of %s is %v, below %v", weight, set, margin, bound)
+			}
 		}
 	}
 }

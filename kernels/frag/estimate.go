@@ -1,96 +1,117 @@
 package frag
 
-// impossible is the gain of a placement that does not exist.
-const impossible = -1e30
+import "math"
 
 // estimate scores a pod that n admits, from n's row alone, or is undecided.
 //
 // The grid gives what a placement gains, the fall in fragmentation, to within a
-// margin of the plain order. So the estimate takes the highest score that the
-// margin allows and the first GPU that might earn it, and stands if that GPU
-// earns it with the margin taken off.
+// margin of the plain order. A score stands if all gains within the margin earn it.
+// Mostly only the best candidate needs one, since the runner-up is a step below.
 func (g *grid) estimate(n *Node, r *row, p *Pod) Placement {
-	byCPU := 0.0
-	if left := n.cpu - p.cpu; left < r.floor && n.total > 0 {
-		byCPU = r.fragmentation(n)
-		r = g.rowOf(r.kind, left)
-		byCPU -= r.fragmentation(n)
-	} else if p.count == 0 {
-		return placed(neutralScore, noGPU) // the plain order would sum the same terms twice
-	}
-
-	idle := r.onIdle(n, p)
-	best, second := idle, float64(impossible)
-	if p.count == 1 {
-		best, second = r.bestTwo(idle, n.used(), p.milli)
-	}
-	score, step := stepBelow(best.gain, byCPU+g.margin)
-	step -= byCPU
-	if second >= step-g.margin {
-		best = r.firstReaching(step-g.margin, idle, n.used(), p.milli)
-	}
-	if best.gain < step+g.margin {
-		return Placement{undecided}
-	}
-	return placed(score, best.tag)
-}
-
-// A candidate is a choice of GPUs, and what it gains once the CPU is taken.
-type candidate struct {
-	gain float64
-	tag  int
-}
-
-// onIdle is the candidate that takes idle GPUs, or none.
-func (r *row) onIdle(n *Node, p *Pod) candidate {
+	after := g.rowOf(r.kind, n.cpu-p.cpu)
+	byCPU := r.onCPU(n, after)
 	if p.count == 0 {
-		return candidate{0, noGPU}
+		if after == r || n.total == 0 {
+			return placed(neutralScore, noGPU) // the plain order would sum the same terms twice
+		}
+		return g.decide(candidateOf(byCPU, noGPU))
 	}
-	if p.count > int(n.idles) {
-		return candidate{gain: impossible}
+	if after.part != nil {
+		best, second := after.bestTwo(n, p, byCPU)
+		score := scoreBelow(best + g.candidateMargin)
+		if step := candidateSteps[score]; best >= step+g.candidateMargin && second < step-g.candidateMargin {
+			return placed(score, best.tag())
+		}
 	}
-	return candidate{r.idle[n.idles] - r.idle[int(n.idles)-p.count] - r.part[Whole-p.milli], tag(n.firstIdle())}
+	return g.estimateEach(n, after, p, byCPU)
 }
 
-// bestTwo returns the best of a given candidate and those that take milli from
-// one of parts, and the gain of the runner-up.
-func (r *row) bestTwo(best candidate, parts []part, milli int) (_ candidate, second float64) {
-	second = impossible
-	for _, p := range parts {
-		free := int(p) >> tagBits
+// bestTwo returns the best two candidates, in a row that is multiplied out.
+func (r *row) bestTwo(n *Node, p *Pod, byCPU float64) (best, second candidate) {
+	cells, milli := r.part, p.milli
+	best, second = impossible, impossible
+	if left := int(n.idles) - p.count; left >= 0 {
+		best = candidateOf(byCPU+(r.idle[n.idles]-r.idle[left]-cells[Whole-milli]), tag(n.firstIdle()))
+	}
+	for _, part := range &n.parts {
+		free := part.free()
 		if free < milli {
 			break
 		}
-		if gain := r.part[free] - r.part[free-milli]; gain > best.gain {
-			best, second = candidate{gain, int(p) & lastGPU}, best.gain
-		} else if gain > second {
-			second = gain
-		}
+		c := candidateOf(byCPU+(cells[free]-cells[(free-milli)&(len(cells)-1)]), part.tag())
+		second = max(second, min(c, best))
+		best = max(best, c)
 	}
 	return best, second
 }
 
-// firstReaching returns, of the same candidates, the one of lowest index that
-// gains at least so much.
-func (r *row) firstReaching(least float64, first candidate, parts []part, milli int) candidate {
-	if first.gain < least {
-		first.tag = -1
+// estimateEach scores every candidate.
+func (g *grid) estimateEach(n *Node, r *row, p *Pod, byCPU float64) Placement {
+	var best uint32 // without its sign, undecided is the greatest code
+	if p.count <= int(n.idles) {
+		best = uint32(g.decide(candidateOf(byCPU+r.onIdle(n, p), tag(n.firstIdle()))).code)
 	}
-	for _, p := range parts {
-		if p.free() < milli {
+	for _, part := range n.used() {
+		if part.free() < p.milli {
 			break
 		}
-		if gain := r.part[p.free()] - r.part[p.free()-milli]; gain >= least && p.tag() > first.tag {
-			first = candidate{gain, p.tag()}
-		}
+		best = max(best, uint32(g.decide(candidateOf(byCPU+r.onPart(part, p), part.tag())).code))
 	}
-	return first
+	return Placement{int32(best)}
+}
+
+// decide scores one candidate.
+func (g *grid) decide(c candidate) Placement {
+	score := scoreBelow(c + g.candidateMargin)
+	if c < candidateSteps[score]+g.candidateMargin {
+		return Placement{undecided}
+	}
+	return placed(score, c.tag())
+}
+
+// onCPU returns what n gains, which is never more than 0, by the move from r to a lower row.
+func (r *row) onCPU(n *Node, after *row) float64 {
+	if r.part == after.part && r.part != nil {
+		return r.idle[n.idles] - after.idle[n.idles]
+	}
+	return r.fragmentation(n) - after.fragmentation(n)
+}
+
+// onIdle returns what p gains on n's idle GPUs, which must be enough, once the CPU is taken.
+func (r *row) onIdle(n *Node, p *Pod) float64 {
+	return r.idle[n.idles] - r.idle[int(n.idles)-p.count] - r.ofPart(Whole-p.milli)
+}
+
+// onPart is the same on a partly used GPU.
+func (r *row) onPart(gpu part, p *Pod) float64 {
+	return r.ofPart(gpu.free()) - r.ofPart(gpu.free()-p.milli)
 }
 
 // marginFor returns how far an estimated gain can be from the plain order's.
 // Either is a difference of two sums that are within the tolerance on the largest
-// node, and the table of steps has an error of its own.
-func marginFor(weight float64) float64 {
+// node, or on a longer list in proportion. The table of steps has an error of its
+// own, and so has a candidate.
+func marginFor(weight float64, entries int) float64 {
 	const tolerance = 1e-12 * Whole * (lastGPU + 1)
-	return float64(4*tolerance*max(weight, 1)) + stepError
+	return float64(4*tolerance*max(weight, 1)*max(float64(entries)/maxMeasured, 1)) + stepError + 4*candidateUnit
 }
+
+// A candidate is a choice of GPUs: its gain in fixed point, above the tag of its
+// first GPU. Integers compare without a branch, which would be mispredicted.
+type candidate int64
+
+const (
+	candidateUnit  = 0x1p-20 // what a gain is rounded to
+	candidateShift = 13
+	candidatePoint = 20 + candidateShift
+
+	impossible candidate = math.MinInt64
+)
+
+// candidateOf takes a gain within ±2³⁰. Adding 1.5·2³² leaves it, rounded, in the
+// low bits of the sum.
+func candidateOf(gain float64, tag int) candidate {
+	return candidate(math.Float64bits(gain+0x1.8p32)<<candidateShift) | candidate(tag)
+}
+
+func (c candidate) tag() int { return int(uint8(c)) }

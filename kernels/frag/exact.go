@@ -2,24 +2,29 @@ package frag
 
 import (
 	"math"
+	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// scoreExactly scores a pod that n admits by the definition itself. Memo, unless
-// nil, keeps n's fragmentation from one call to the next, and starts as NaN.
-func (t *Table) scoreExactly(n *Node, p *Pod, memo *float64) Placement {
-	if memo == nil {
-		unknown := math.NaN()
-		memo = &unknown
+// scoreExactly scores a pod that n admits by the definition itself.
+func (t *Table) scoreExactly(n *Node, p *Pod) Placement {
+	if p.count == 0 && t.grid != nil {
+		before, after := t.grid.plainFragmentations(n, n.cpu-p.cpu)
+		return placed(scoreOf(before-after), noGPU)
 	}
-	if math.IsNaN(*memo) {
-		*memo = t.plainFragmentation(n)
-	}
+	var before float64
+	measured := false
 	on := func(gpu int) int32 {
 		after := *n
 		after.take(p, gpu)
-		return placed(sigmoid(*memo-t.plainFragmentation(&after)), tag(gpu)).code
+		if t.grid != nil && t.grid.sameTerms(n, &after) {
+			return placed(neutralScore, tag(gpu)).code
+		}
+		if !measured {
+			before, measured = t.plainFragmentation(n), true
+		}
+		return placed(scoreOf(before-t.plainFragmentation(&after)), tag(gpu)).code
 	}
 	if p.count == 0 {
 		return Placement{on(-1)}
@@ -40,7 +45,8 @@ func (t *Table) plainFragmentation(n *Node) float64 {
 	if t.grid == nil {
 		return t.list.fragmentation(n)
 	}
-	return t.grid.plainFragmentation(n)
+	f, _ := t.grid.plainFragmentations(n, n.cpu)
+	return f
 }
 
 // A term is an entry of a compiled list.
@@ -53,58 +59,84 @@ type term struct {
 // maxLevels counts the distinct demands: none, up to one GPU, and several.
 const maxLevels = 1 + Whole + kernels.MaxGPUs
 
-// plainFragmentation has the bits of [plainList.fragmentation], several times
-// sooner. The plain order holds only within a class, so the classes that the
-// node's model decides are summed apart, and the GPUs are looked at once for
-// each demand and not for each entry.
-func (g *grid) plainFragmentation(n *Node) float64 {
-	var wasted [maxLevels]uint16 // by level, for a pod that has its CPU
-	gpusFit := g.fillWasted(wasted[:len(g.demands)], n)
-	k, total := g.kindOf(n), float64(n.total)
+// plainFragmentations has the bits of [plainList.fragmentation], for n and for n
+// with only less CPU, many times sooner. The plain order holds only within a class,
+// so the classes that the node's model decides are summed apart, and the GPUs are
+// looked at once for each demand and not for each entry.
+func (g *grid) plainFragmentations(n *Node, less int64) (before, after float64) {
+	buf := make([]uint16, 128) // clearing the longest would take a tenth of the time
+	if len(g.demands) >= len(buf) {
+		buf = make([]uint16, maxLevels+1)
+	}
+	wasted := g.wasted(buf, n)
+	k, cpu, total := g.kindOf(n.key, n.model), n.cpu, float64(n.total)
 
-	var lackBoth, lackGPU, lackCPU float64
+	var a, b Amounts
+	var lackGPU, lackGPUAfter float64 // most terms go here, so these stay in registers
 	for _, t := range k.gpuPods {
-		switch {
-		case t.cpu <= n.cpu:
-			lackGPU += float64(t.freq * float64(wasted[t.level]))
-		case t.level <= gpusFit:
-			lackCPU += float64(t.freq * total)
-		default:
-			lackBoth += float64(t.freq * total)
+		w := wasted[t.level]
+		x := float64(t.freq * float64(w))
+		if t.cpu <= less {
+			lackGPU, lackGPUAfter = lackGPU+x, lackGPUAfter+x
+			continue
 		}
+		class, all := LackCPU*Class(oneIf(int32(w) < n.total)), float64(t.freq*total) // or LackBoth
+		b[class] += all
+		a[class] += keepIf(t.cpu > cpu, all)
+		lackGPU += keepIf(t.cpu <= cpu, x)
 	}
-	a := Amounts{LackBoth: lackBoth, LackGPU: lackGPU, LackCPU: lackCPU}
+	a[LackGPU], b[LackGPU] = lackGPU, lackGPUAfter
+	var fit, lack, fitAfter, lackAfter float64
 	for _, t := range g.cpuPods {
-		if t.cpu <= n.cpu {
-			a[CPUOnlySatisfied] += float64(t.freq * total)
-		} else {
-			a[CPUOnlyLackCPU] += float64(t.freq * total)
-		}
+		all := float64(t.freq * total)
+		lacks, lacksAfter := keepIf(t.cpu > cpu, all), keepIf(t.cpu > less, all)
+		fit, lack, fitAfter, lackAfter = fit+(all-lacks), lack+lacks, fitAfter+(all-lacksAfter), lackAfter+lacksAfter
 	}
+	a[CPUOnlySatisfied], a[CPUOnlyLackCPU], b[CPUOnlySatisfied], b[CPUOnlyLackCPU] = fit, lack, fitAfter, lackAfter
 	noAccess := 0.0
 	for _, freq := range k.barred {
 		noAccess += float64(freq * total)
 	}
-	a[NoAccess] = noAccess
-	return a.Fragmentation()
+	a[NoAccess], b[NoAccess] = noAccess, noAccess
+	return a.Fragmentation(), b.Fragmentation()
 }
 
-// fillWasted sets, for each level, the thousandths in the pools that are too
-// small for it. It returns the last level that some pool is large enough for.
-func (g *grid) fillWasted(wasted []uint16, n *Node) (gpusFit int) {
-	level, small := 0, 0
-	meet := func(pool int) {
-		for ; level < len(wasted) && g.demands[level] <= pool; level++ {
-			wasted[level] = uint16(small)
-		}
-		small += pool
+// keepIf returns x or 0, without a branch.
+func keepIf(b bool, x float64) float64 {
+	return math.Float64frombits(math.Float64bits(x) & -uint64(oneIf(b)))
+}
+
+// oneIf compiles to no branch, which would be mispredicted.
+func oneIf(b bool) uint8 {
+	if b {
+		return 1
 	}
-	for i := int(n.partial) - 1; i >= 0; i-- {
-		meet(n.parts[i].free())
+	return 0
+}
+
+// wasted returns, for each level, the thousandths in the pools that are too small
+// for it. Buf must be all 0, and longer than the levels.
+func (g *grid) wasted(buf []uint16, n *Node) []uint16 {
+	buf[g.idleLevel[n.idles]+1] = uint16(n.idles) * Whole
+	for _, p := range n.used() {
+		buf[g.partLevel[p.free()]+1] += uint16(p.free())
 	}
-	meet(int(n.idles) * Whole)
-	for above := level; above < len(wasted); above++ {
-		wasted[above] = uint16(small)
+	wasted, sum := buf[:len(g.demands)], uint16(0)
+	for level, pools := range wasted {
+		sum += pools
+		wasted[level] = sum
 	}
-	return level - 1
+	return wasted
+}
+
+// sameTerms reports true only if the plain order sums the same terms for a node
+// before and after a placement. That is common while every typical pod asks for
+// GPUs, and fits.
+func (g *grid) sameTerms(before, after *Node) bool {
+	k := g.kindOf(before.key, before.model)
+	if len(g.cpuPods) > 0 || len(k.barred) > 0 || after.cpu < k.starts[cpuBuckets-1].floor {
+		return false
+	}
+	var a, b [maxLevels + 1]uint16
+	return slices.Equal(g.wasted(a[:], before), g.wasted(b[:], after))
 }

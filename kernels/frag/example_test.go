@@ -53,6 +53,36 @@ func ExampleCluster() {
 	// node 0 scores 45 leaving [200 0]
 }
 
+// A scheduler loads its snapshot at the start of each cycle, from its own types.
+func ExampleCluster_Load() {
+	type device struct{ usedMiB, totalMiB int64 }
+	type nodeInfo struct {
+		idle    map[string]float64
+		labels  map[string]string
+		devices []device
+	}
+	snapshot := []nodeInfo{
+		{map[string]float64{"cpu": 8000}, map[string]string{"gpu.product": "T4"}, []device{{0, 16000}}},
+		{map[string]float64{"cpu": 8000}, map[string]string{"gpu.product": "T4"}, []device{{0, 16000}, {9600, 16000}}},
+	}
+	cluster, _ := frag.NewCluster(halves(), nil, isa.Best)
+
+	var gpus []int // one buffer serves all nodes
+	err := cluster.Load(len(snapshot), func(i int) (cpu int64, _ []int, model string, _ error) {
+		n := &snapshot[i]
+		gpus = gpus[:0]
+		for _, d := range n.devices {
+			gpus = append(gpus, int(frag.Whole*(d.totalMiB-d.usedMiB)/d.totalMiB))
+		}
+		return int64(n.idle["cpu"]), gpus, n.labels["gpu.product"], nil
+	})
+
+	pod, _ := frag.NewPod(1000, 400, 1, "T4")
+	node, best := cluster.Best(&pod)
+	fmt.Println("node", node, "GPU", best.GPU(), err)
+	// Output: node 1 GPU 1 <nil>
+}
+
 func ExampleTable_Amounts() {
 	node, _ := frag.NewNode(4000, []int{1000, 300}, "T4")
 	amounts := halves().Amounts(&node)

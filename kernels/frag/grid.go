@@ -16,28 +16,35 @@ import (
 //	fragmentation = Σ over the pools of size · (weight - reach(model, CPU, size))
 //
 // where reach is the frequency of the pods that accept the model and ask for no
-// more than that CPU and that size. The grid has those products ready, in a row
-// for each kind of model and each CPU request.
+// more than that CPU and that size. The grid has those differences ready, in a row
+// for each kind of model and each CPU request, by level: sizes that meet the same
+// demands have one level.
 type grid struct {
-	weight   float64 // of all entries
-	margin   float64 // bounds the error of an estimated gain
-	cpuShift uint8   // from CPU to its bucket
+	weight          float64   // of all entries
+	margin          float64   // bounds the error of an estimated gain
+	candidateMargin candidate // the same
+	measures        bool      // whether its sums may stand for the plain order's; if not, it only estimates scores
+	cpuShift        uint8     // from CPU to its bucket
 
-	names []model // that the list tells apart; the empty name is one, if there are any
-	kinds []*kind // unnamed, and then one for each name
+	kinds  []*kind // unnamed, and then one for each name that the list tells apart, "" included
+	spread uint64  // multiplies the keys of those names into different slots
+	slots  [1 << slotBits]*kind
 
 	demands []int  // by level: each distinct demand of the list, ascending from 0
 	cpuPods []term // the entries that ask for no GPU
 	rows    []*row // of all kinds
 
 	idleLevel [kernels.MaxGPUs + 1]uint16 // by the number of idle GPUs
-	partLevel [Whole]uint16               // by free thousandths
+	partLevel [1 << (16 - tagBits)]uint16 // by free thousandths
 
 	vector  func() *fragasm.Grid // built when a cluster first needs it
 	unnamed kind                 // of the models that the list does not name; often the only one
 }
 
-const cpuBuckets = fragasm.CPUBuckets
+const (
+	cpuBuckets = fragasm.CPUBuckets
+	slotBits   = 10
+)
 
 // A kind is the list as the nodes of one model see it.
 type kind struct {
@@ -45,6 +52,8 @@ type kind struct {
 	// the range. The last range has no end.
 	starts [cpuBuckets]*row
 
+	key     modelKey
+	model   string
 	index   int
 	gpuPods []term    // the entries that accept the model
 	barred  []float64 // the frequencies of those that do not
@@ -53,33 +62,41 @@ type kind struct {
 
 // A row is a kind as the nodes with some range of CPU see it.
 type row struct {
-	kind    *kind
-	lower   *row
-	index   int
+	floor int64 // the least CPU; math.MinInt64 if there is no lower row
+
+	// The fragmentation of a pool. Rows that differ in no shared pod have the same
+	// part, and in a large grid it is nil.
+	part *partCells
+	idle [kernels.MaxGPUs + 1]float64 // by the number of idle GPUs
+
+	lower *row
+	kind  *kind
+	grid  *grid
+
+	index   int32
 	cpuOnly float64   // the frequency of the pods without GPUs that fit
 	reach   []float64 // by level
-	floor   int64     // the least CPU; math.MinInt64 if there is no lower row
-
-	// The fragmentation of a pool.
-	idle [kernels.MaxGPUs + 1]float64 // by the number of idle GPUs
-	part [1 << (16 - tagBits)]float64 // by the free thousandths of a partly used GPU
 }
 
-// kindOf compares every name without a branch, which would be mispredicted.
-func (g *grid) kindOf(n *Node) *kind {
-	if len(g.names) == 0 {
+// partCells is by the free thousandths of a partly used GPU.
+type partCells [1 << (16 - tagBits)]float64
+
+func (g *grid) kindOf(key modelKey, model string) *kind {
+	if len(g.kinds) > 1 {
+		return g.namedKind(key, model)
+	}
+	return &g.unnamed
+}
+
+func (g *grid) namedKind(key modelKey, model string) *kind {
+	k := g.slots[g.slotOf(key)]
+	if k.key != key || key.hashed() && k.model != model {
 		return &g.unnamed
 	}
-	index := 0
-	for i, name := range g.names {
-		match := 0
-		if name == n.model {
-			match = 1
-		}
-		index += match * (i + 1)
-	}
-	return g.kinds[index]
+	return k
 }
+
+func (g *grid) slotOf(key modelKey) uint64 { return uint64(key) * g.spread >> (64 - slotBits) }
 
 // rowOf returns the last row whose floor cpu reaches. Few buckets hold a floor,
 // so the loop seldom runs, except for a negative cpu.
@@ -91,12 +108,38 @@ func (g *grid) rowOf(k *kind, cpu int64) *row {
 	return r
 }
 
-// fragmentation takes four parts at a time, since the unused ones add nothing.
+// unusable returns the frequency of the pods that cannot use a pool of a level.
+func (r *row) unusable(level uint16) float64 {
+	if u := r.grid.weight - r.reach[level]; u > 0 {
+		return u
+	}
+	return 0
+}
+
+// ofPart returns the fragmentation of a partly used GPU.
+func (r *row) ofPart(free int) float64 {
+	if r.part != nil {
+		return r.part[free]
+	}
+	return float64(float64(free) * r.unusable(r.grid.partLevel[free]))
+}
+
 func (r *row) fragmentation(n *Node) float64 {
-	sum, i := r.idle[n.idles], uint8(0)
-	for {
+	sum := r.idle[n.idles]
+	if r.part != nil {
+		return r.part.add(sum, n)
+	}
+	for _, p := range n.used() {
+		sum += r.ofPart(p.free())
+	}
+	return sum
+}
+
+// add takes four parts at a time, since the unused ones add nothing.
+func (c *partCells) add(sum float64, n *Node) float64 {
+	for i := uint8(0); ; {
 		p := (*[4]part)(n.parts[i&60:])
-		sum = sum + r.part[p[0]>>tagBits] + r.part[p[1]>>tagBits] + r.part[p[2]>>tagBits] + r.part[p[3]>>tagBits]
+		sum = sum + c[uint(p[0])>>tagBits] + c[uint(p[1])>>tagBits] + c[uint(p[2])>>tagBits] + c[uint(p[3])>>tagBits]
 		if i += 4; i >= n.partial {
 			return sum
 		}

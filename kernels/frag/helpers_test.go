@@ -9,7 +9,6 @@ import (
 	"github.com/schedkern/schedkern/kernels/internal/check"
 )
 
-// must returns a value that a test has no reason to see refused.
 func node(cpu int64, gpus ...int) *Node { return ptr.To(check.Must(NewNode(cpu, gpus, "A"))) }
 
 func pod(cpu int64, milli, count int) *Pod { return ptr.To(check.Must(NewPod(cpu, milli, count, ""))) }
@@ -50,8 +49,10 @@ func (s sampler) cpu(cores int) int64 {
 
 func (s sampler) milli() int { return oneOf(s, 1+s.IntN(999), 100*(1+s.IntN(9))) }
 
+const longModel = "NVIDIA A100-SXM4-80GB"
+
 func (s sampler) node() fragref.Node {
-	n := fragref.Node{CPU: s.cpu(40) - 2000, Model: oneOf(s, "A", "A", "B", "C", "")}
+	n := fragref.Node{CPU: s.cpu(40) - 2000, Model: oneOf(s, "A", "A", "B", "C", "", longModel)}
 	for range oneOf(s, 0, 1, 2, 4, 8, 8, 16, 33, 64) {
 		n.GPUs = append(n.GPUs, oneOf(s, 0, Whole, s.milli(), s.milli()))
 	}
@@ -59,7 +60,7 @@ func (s sampler) node() fragref.Node {
 }
 
 func (s sampler) pod() fragref.Pod {
-	p := fragref.Pod{CPU: s.cpu(12), Model: oneOf(s, "", "", "", "", "A", "B|A", "|", "D")}
+	p := fragref.Pod{CPU: s.cpu(12), Model: oneOf(s, "", "", "", "", "A", "B|A", "|", "D", "D|E|F|G|B|"+longModel)}
 	switch s.IntN(4) {
 	case 0:
 	case 1:

@@ -2,6 +2,7 @@ package frag
 
 import (
 	"math"
+	"slices"
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
@@ -9,62 +10,96 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
-// lanes holds a cluster's nodes as the vector routines read them.
+// lanes holds a cluster's nodes as the vector routines read them, one in each lane.
 //
-// Those estimate scores in float32, for twice the lanes, and leave about one in
-// a thousand undecided. They leave all answers open for a node that does not fit
-// a lane: one with 2³¹-1 milli-CPU or more, or over 16 partly used GPUs.
+// Those estimate scores in float32, for twice the lanes. A [Node] is made only for
+// the scores that they leave undecided, and for a node with too much CPU for a lane.
 type lanes struct {
 	isa    isa.Set
-	grid   *grid
+	table  *Table
 	vector *fragasm.Grid
 	blocks []fragasm.Block
-	models []model
-	open   int // the nodes that do not fit a lane
+	rests  []rest // by node
+
+	overflow bool // some node may have too much CPU
 }
 
-// boundless is a margin within which every gain lies of a step.
-const boundless = 1e20
+// A rest is what a lane does not hold of its node.
+type rest struct {
+	cpu   int64
+	model string
+	key   modelKey
+}
 
+func (r *rest) overflows() bool { return r.cpu >= math.MaxInt32 }
+
+// batch is how many nodes a vector routine takes at a time, so that its answers
+// fit on the stack and the goroutine can be preempted between calls.
+const batch = 8 * fragasm.Lanes
+
+// resize leaves old nodes in the lanes. Those past the last node are never reported.
 func (l *lanes) resize(nodes int) {
-	blocks := (nodes + fragasm.Lanes - 1) / fragasm.Lanes
-	l.blocks = scratch.Resized(l.blocks, blocks)
-	l.models = scratch.Resized(l.models, nodes)
-	clear(l.blocks)
-	l.open = 0
+	l.blocks = scratch.Resized(l.blocks, (nodes+fragasm.Lanes-1)/fragasm.Lanes)
+	l.rests, l.overflow = scratch.Resized(l.rests, nodes), false
 }
 
-func (l *lanes) set(i int, n *Node, r *row) {
-	b, lane := &l.blocks[i/fragasm.Lanes], i%fragasm.Lanes
-	if b.Open[lane] != 0 {
-		l.open--
+func (l *lanes) laneOf(i int) (*fragasm.Block, uint) {
+	return &l.blocks[uint(i)/fragasm.Lanes], uint(i) % fragasm.Lanes
+}
+
+// load is [Node.Load] for node i, which must then be prepared.
+func (l *lanes) load(i int, cpu int64, gpus []int, model string) error {
+	key := keyOf(model)
+	r := &l.rests[i]
+	r.cpu, r.model, r.key = cpu, model, key
+	if r.overflows() {
+		l.overflow, cpu = true, 0
 	}
-	l.models[i] = n.model
-	b.CPU[lane], b.Floor[lane] = narrow(max(n.cpu, -1)), narrow(r.floor)
-	b.Starts[lane], b.Row[lane] = int32(r.kind.index*cpuBuckets), int32(r.index)*l.vector.Columns
-	b.Idles[lane], b.IdleTag[lane] = int32(n.idles), int32(tag(n.firstIdle()))
-	b.Margin[lane], b.Open[lane] = l.grid.margin32(n), 0
-	for j, p := range n.parts[:fragasm.MaxParts] {
-		b.Parts[j][lane] = 0
-		if p != 0 {
-			b.Parts[j][lane] = int32(p.free()<<fragasm.FreeShift|p.tag()) | l.vector.PartColumn[p.free()]<<fragasm.ColumnShift
+	start := int32(l.table.grid.kindOf(key, model).index * cpuBuckets)
+	b, lane := l.laneOf(i)
+	if !storeGPUs(&b.Free, lane, gpus) {
+		return refuseGPUs(gpus)
+	}
+	b.CPU[lane], b.Starts[lane], b.GPUs[lane] = int32(max(cpu, -1)), start, int32(len(gpus))
+	return nil
+}
+
+func storeGPUs(dst *[fragasm.MaxGPUs][fragasm.Lanes]int16, lane uint, gpus []int) (valid bool) {
+	if len(gpus) > kernels.MaxGPUs {
+		return false
+	}
+	for gpu, free := range gpus {
+		if !validFree(free) {
+			return false
 		}
+		dst[gpu][lane] = int16(free)
 	}
-	switch {
-	case n.cpu >= math.MaxInt32 || n.partial > fragasm.MaxParts:
-		b.Floor[lane], b.Open[lane], b.Margin[lane] = math.MaxInt32, float32(math.NaN()), boundless
-		l.open++
-	case n.total == 0:
-		b.Floor[lane] = math.MinInt32 // with no GPU free, all rows are alike
+	return true
+}
+
+// store is load from a Node.
+func (l *lanes) store(i int, n *Node) {
+	var buf [kernels.MaxGPUs]int
+	_ = l.load(i, n.cpu, n.fillGPUs(&buf), n.model) // a Node is valid
+}
+
+// prepare brings up to date what is derived from the nodes first to end-1.
+func (l *lanes) prepare(first, end int) {
+	blocks := l.blocks[first/fragasm.Lanes : (end+fragasm.Lanes-1)/fragasm.Lanes]
+	for some := range slices.Chunk(blocks, batch/fragasm.Lanes) {
+		fragasm.Prepare(l.isa, some, l.vector)
 	}
 }
 
-// margin32 bounds the error of a gain on n in float32. No term is larger than
-// the list's weight times n's free GPU, and each rounding errs by 2⁻²⁴ of that
-// at most. There is one for each partly used GPU, and fewer than 32 others.
-func (g *grid) margin32(n *Node) float32 {
-	roundings := float64(n.partial) + 32
-	return float32(roundings*0x1p-24*g.weight*float64(n.total) + g.margin)
+// node makes n node i.
+func (l *lanes) node(n *Node, i int) {
+	b, lane := l.laneOf(i)
+	var buf [kernels.MaxGPUs]int
+	gpus := buf[:b.GPUs[lane]]
+	for gpu := range gpus {
+		gpus[gpu] = int(b.Free[gpu][lane])
+	}
+	_ = n.Load(l.rests[i].cpu, gpus, l.rests[i].model) // load has checked them
 }
 
 // batchAt returns the blocks of the batch that starts at node first.
@@ -72,31 +107,69 @@ func (l *lanes) batchAt(first int) []fragasm.Block {
 	return l.blocks[first/fragasm.Lanes : min((first+batch)/fragasm.Lanes, len(l.blocks))]
 }
 
-// fragmentations answers for a batch, with NaN where it leaves the answer open.
-func (l *lanes) fragmentations(dst *[batch]float64, first int) {
-	fragasm.Fragmentations(l.isa, dst[:], l.batchAt(first), l.vector)
-}
-
-// estimate gives the codes of p's placements on a batch.
-func (l *lanes) estimate(dst *[batch]int32, first int, p *Pod) {
-	request := fragasm.Pod{
-		CPU:   narrow(p.cpu),
-		Count: int32(min(p.count, kernels.MaxGPUs+1)),
-		Milli: Whole,
+// fragmentations fills dst, by node.
+func (l *lanes) fragmentations(dst []float64) {
+	var buf [batch]float64
+	for first := 0; first < len(dst); first += batch {
+		fragasm.Fragmentations(l.isa, buf[:], l.batchAt(first), l.vector)
+		copy(dst[first:], buf[:])
 	}
-	if p.Shared() {
-		rest := Whole - p.milli
-		request.Milli, request.Rest, request.RestColumn = int32(p.milli), float32(rest), l.vector.PartColumn[rest]
-	}
-	fragasm.Scores(l.isa, dst[:], l.batchAt(first), l.vector, &request)
-	if p.models == "" {
+	if !l.overflow && l.table.grid.measures {
 		return
 	}
-	for i, m := range l.models[first:min(first+batch, len(l.models))] {
-		code := dst[i]
-		if !p.accepts(m) {
-			code = noAccess
+	var n Node
+	for i := range dst {
+		if l.rests[i].overflows() || !l.table.grid.measures {
+			l.node(&n, i)
+			dst[i] = l.table.Fragmentation(&n)
 		}
-		dst[i] = code
+	}
+}
+
+// estimate returns the codes of p's placements on the batch that starts at node
+// first. Some may be undecided.
+func (l *lanes) estimate(buf *[batch]int32, first int, p *Pod) []int32 {
+	rests := l.rests[first:min(first+batch, len(l.rests))]
+	codes := buf[:len(rests)]
+	if p.split() {
+		for i := range codes {
+			codes[i] = badPod
+		}
+		return codes
+	}
+	request := fragasm.Pod{CPU: narrow(p.cpu), Count: int32(min(p.count, kernels.MaxGPUs+1)), Milli: Whole}
+	if p.Shared() {
+		left := Whole - p.milli
+		request.Milli, request.Rest, request.RestColumn = int32(p.milli), float32(left), l.vector.PartColumn[left]
+	}
+	fragasm.Scores(l.isa, buf[:], l.batchAt(first), l.vector, &request)
+	if l.overflow {
+		for i := range rests {
+			if rests[i].overflows() {
+				codes[i] = undecided
+			}
+		}
+	}
+	if p.models != "" {
+		for i, code := range codes {
+			if !p.accepts(rests[i].key, rests[i].model) {
+				code = noAccess
+			}
+			codes[i] = code
+		}
+	}
+	return codes
+}
+
+// scores fills dst with p's placements on the batch that starts at node first.
+func (l *lanes) scores(dst []Placement, first int, p *Pod) {
+	var buf [batch]int32
+	var n Node
+	for i, code := range l.estimate(&buf, first, p) {
+		dst[i] = Placement{code}
+		if code == undecided {
+			l.node(&n, first+i)
+			dst[i] = l.table.Score(&n, p)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/schedkern/schedkern/internal/ptr"
+	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/internal/guard"
@@ -33,12 +34,13 @@ func TestVectorsStayWithinTheirSlices(t *testing.T) {
 			for i := range nodes {
 				nodes[i] = nodeOf(s.node())
 			}
-			nodes[0] = *node(math.MaxInt32-1, slices.Repeat([]int{999}, fragasm.MaxParts)...)
+			nodes[0] = *node(math.MaxInt32-1, slices.Repeat([]int{999}, kernels.MaxGPUs)...)
 			c := check.Must(NewCluster(tableOf(s.typical(s.IntN(40))), nodes, set))
 			l, v := c.lanes, *c.lanes.vector
 			v.Unusable, v.Unusable32 = guarded(t, v.Unusable), guarded(t, v.Unusable32)
 			v.Floors, v.Starts, v.Stairs = guarded(t, v.Floors), guarded(t, v.Starts), &guarded(t, []fragasm.Stairs{*v.Stairs})[0]
 			l.vector, l.blocks = &v, guarded(t, l.blocks)
+			l.prepare(0, len(nodes))
 			for range 20 {
 				checkCluster(t, c, nodes, ptr.To(podOf(s.pod())))
 			}
@@ -81,10 +83,6 @@ func TestEstimatesDecideNearlyEverything(t *testing.T) {
 		if open > len(pods)*batch/100 {
 			t.Errorf("%d of %d are undecided", open, len(pods)*batch)
 		}
-		var values [batch]float64
-		if c.lanes.fragmentations(&values, 0); slices.ContainsFunc(values[:], math.IsNaN) {
-			t.Errorf("fragmentations are left open: %v", values)
-		}
 	})
 }
 
@@ -93,7 +91,7 @@ func TestNodesAtTheEdgeOfALane(t *testing.T) {
 	parts := func(n int) []int { return append(slices.Repeat([]int{700}, n-1), 400) }
 	nodes := []Node{
 		*node(top-1, 700), *node(top, 700), *node(top+1, 700), *node(top+1, 0), *node(math.MinInt64, 700),
-		*node(9, parts(fragasm.MaxParts)...), *node(9, parts(fragasm.MaxParts+1)...),
+		*node(9, parts(kernels.MaxGPUs-1)...), *node(9, parts(kernels.MaxGPUs)...),
 	}
 	table := check.Must(NewTable([]Entry{{*pod(top-1, 500, 1), 0.2}, {*pod(top, 500, 1), 0.2}, {*pod(top+1, 500, 1), 0.2}, {*pod(0, 500, 1), 0.4}}))
 	eachVectorSet(t, func(t *testing.T, set isa.Set) {

@@ -1,7 +1,6 @@
 package frag
 
 import (
-	"fmt"
 	"math/bits"
 
 	"github.com/schedkern/schedkern/kernels"
@@ -13,13 +12,16 @@ type Node struct {
 	// Most GPUs of a real cluster are either idle or used up. The idle ones are
 	// a bit set and the used-up ones are left out, so only the rest cost time.
 	cpu     int64
-	model   model
+	model   string
+	key     modelKey
 	idle    uint64 // bit j: GPU j has all its thousandths
 	total   int32  // free thousandths of all GPUs
 	devices uint8
 	idles   uint8 // bits in idle
-	partial uint8 // elements of parts in use
+	partial uint8 // elements of parts in use; the rest are 0
 	parts   [kernels.MaxGPUs]part
+
+	_ [16]byte // in a large slice, all that a node of 8 GPUs uses is then one cache line
 }
 
 // A part is a partly used GPU: its free thousandths above the six bits of its
@@ -39,24 +41,6 @@ func (p part) free() int         { return int(uint(p) >> tagBits) }
 func (p part) tag() int          { return int(p) & lastGPU }
 func (p part) gpu() int          { return lastGPU - p.tag() }
 
-// NewNode returns a node with cpu free, which may be negative, and with the
-// free thousandths of each GPU, 0 to 1000, by device index. It refuses other
-// amounts with [kernels.ErrOutOfRange], and more than [kernels.MaxGPUs] with
-// [kernels.ErrTooLarge].
-func NewNode(cpu int64, gpus []int, model string) (Node, error) {
-	if len(gpus) > kernels.MaxGPUs {
-		return Node{}, fmt.Errorf("%w: %d GPUs on a node, MaxGPUs is %d", kernels.ErrTooLarge, len(gpus), kernels.MaxGPUs)
-	}
-	n := Node{cpu: cpu, model: modelNamed(model), devices: uint8(len(gpus))}
-	for gpu, free := range gpus {
-		if free < 0 || free > Whole {
-			return Node{}, fmt.Errorf("%w: GPU %d has %d thousandths free", kernels.ErrOutOfRange, gpu, free)
-		}
-		n.insert(gpu, free)
-	}
-	return n, nil
-}
-
 // CPU returns the free thousandths of a core.
 func (n *Node) CPU() int64 { return n.cpu }
 
@@ -67,12 +51,7 @@ func (n *Node) GPUs() int { return int(n.devices) }
 func (n *Node) Total() int { return int(n.total) }
 
 // Model returns the kind of the node's GPUs.
-func (n *Node) Model() string {
-	if n.model == (model{}) {
-		return ""
-	}
-	return n.model.Value()
-}
+func (n *Node) Model() string { return n.model }
 
 // Free returns the free thousandths of one GPU, and 0 if n has no such GPU.
 func (n *Node) Free(gpu int) int {
@@ -85,6 +64,17 @@ func (n *Node) Free(gpu int) int {
 		}
 	}
 	return 0
+}
+
+// fillGPUs returns the free thousandths by device index, in buf, which must be all 0.
+func (n *Node) fillGPUs(buf *[kernels.MaxGPUs]int) []int {
+	for idle := n.idle; idle != 0; idle &= idle - 1 {
+		buf[bits.TrailingZeros64(idle)] = Whole
+	}
+	for _, p := range n.used() {
+		buf[p.gpu()] = p.free()
+	}
+	return buf[:n.devices]
 }
 
 // Stranded returns the free thousandths on GPUs that have fewer than milli.
@@ -115,7 +105,7 @@ func (n *Node) SetCPU(cpu int64) { n.cpu = cpu }
 // SetFree sets the free thousandths of one GPU. It refuses an unknown GPU, or an
 // amount outside 0 to 1000, with [kernels.ErrOutOfRange].
 func (n *Node) SetFree(gpu, free int) error {
-	if gpu < 0 || gpu >= n.GPUs() || free < 0 || free > Whole {
+	if gpu < 0 || gpu >= n.GPUs() || !validFree(free) {
 		return kernels.ErrOutOfRange
 	}
 	n.remove(gpu)
@@ -201,13 +191,18 @@ func (n *Node) insert(gpu, free int) {
 		n.idle |= 1 << gpu
 		n.idles++
 	default:
-		p, i := newPart(free, gpu), n.partial
-		for ; i > 0 && n.parts[i-1] < p; i-- {
-			n.parts[i] = n.parts[i-1]
-		}
-		n.parts[i] = p
+		n.insertPart(newPart(free, gpu), int(n.partial))
 		n.partial++
 	}
+}
+
+// insertPart sorts p into the first count parts.
+func (n *Node) insertPart(p part, count int) {
+	i := count & lastGPU
+	for ; i > 0 && n.parts[i-1] < p; i-- {
+		n.parts[i] = n.parts[i-1]
+	}
+	n.parts[i] = p
 }
 
 // remove takes all that a GPU has free, and returns it.

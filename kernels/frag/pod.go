@@ -2,31 +2,22 @@ package frag
 
 import (
 	"fmt"
+	"iter"
 	"strings"
-	"unique"
 
 	"github.com/schedkern/schedkern/kernels"
 )
 
-// A model is an interned name of a kind of GPU, so that two compare in one
-// instruction. The zero model stands for the empty name.
-type model = unique.Handle[string]
-
-func modelNamed(name string) model {
-	if name == "" {
-		return model{}
-	}
-	return unique.Make(name)
-}
-
-// A Pod is a request for CPU and GPUs. The zero Pod asks for nothing.
+// A Pod is a request for CPU and GPUs. It is a plain value, which assignment
+// copies. The zero Pod asks for nothing.
 type Pod struct {
 	cpu    int64
 	milli  int
 	count  int
+	picky  bool  // a node that it fits may still not admit it
+	names  uint8 // in models; all numbers past the length of keys count as one
 	models string
-	names  []model // the names in models
-	picky  bool    // a node that it fits may still not admit it
+	keys   [4]modelKey // of the first names, filled up with the very first
 }
 
 // NewPod returns a pod that asks for cpu, and for milli thousandths on each of
@@ -36,21 +27,32 @@ type Pod struct {
 // Models lists the kinds of GPU that the pod accepts, separated by "|". The
 // empty string accepts every node, and any other list without a name accepts
 // every node that has a model.
-func NewPod(cpu int64, milli, count int, models string) (Pod, error) {
+func NewPod(cpu int64, milli, count int, models string) (p Pod, err error) {
+	err = p.Load(cpu, milli, count, models)
+	return p, err
+}
+
+// Load is [NewPod] in place, which spares a copy. A refusal leaves the zero Pod.
+func (p *Pod) Load(cpu int64, milli, count int, models string) error {
+	*p = Pod{}
 	if cpu < 0 {
-		return Pod{}, fmt.Errorf("%w: pod asks for %d milli-CPU", kernels.ErrOutOfRange, cpu)
+		return fmt.Errorf("%w: pod asks for %d milli-CPU", kernels.ErrOutOfRange, cpu)
 	}
 	if milli < 0 || milli > Whole || count < 0 || (milli == 0) != (count == 0) {
-		return Pod{}, fmt.Errorf("%w: pod asks for %d thousandths of %d GPUs", kernels.ErrOutOfRange, milli, count)
+		return fmt.Errorf("%w: pod asks for %d thousandths of %d GPUs", kernels.ErrOutOfRange, milli, count)
 	}
-	p := Pod{cpu: cpu, milli: milli, count: count, models: models}
+	p.cpu, p.milli, p.count, p.models = cpu, milli, count, models
 	p.picky = models != "" || p.split()
-	for name := range strings.SplitSeq(models, "|") {
-		if name != "" {
-			p.names = append(p.names, modelNamed(name))
+	for name := range p.modelNames() {
+		if p.names++; int(p.names) > len(p.keys) {
+			break
+		}
+		key := keyOf(name)
+		if p.keys[p.names-1] = key; p.names == 1 {
+			p.keys = [...]modelKey{key, key, key, key}
 		}
 	}
-	return p, nil
+	return nil
 }
 
 // CPU returns the thousandths of a core that p asks for.
@@ -69,19 +71,39 @@ func (p *Pod) Models() string { return p.models }
 func (p *Pod) Shared() bool { return p.count == 1 && p.milli < Whole }
 
 // Accepts reports whether p may run on n's model.
-func (p *Pod) Accepts(n *Node) bool { return p.accepts(n.model) }
+func (p *Pod) Accepts(n *Node) bool { return p.models == "" || p.accepts(n.key, n.model) }
 
-func (p *Pod) accepts(m model) bool {
-	if len(p.names) == 0 {
-		return p.models == "" || m != model{}
+// accepts is for a pod that has a list of models.
+func (p *Pod) accepts(key modelKey, model string) bool {
+	if p.names == 0 {
+		return model != ""
 	}
-	found := false
-	for _, name := range p.names { // no early exit: it would be mispredicted
-		if name == m {
-			found = true
+	listed := p.hasKey(key)
+	if key.hashed() && listed || int(p.names) > len(p.keys) && !listed {
+		for name := range p.modelNames() {
+			if name == model {
+				return true
+			}
+		}
+		return false
+	}
+	return listed
+}
+
+// hasKey has no branch, which would be mispredicted.
+func (p *Pod) hasKey(k modelKey) bool {
+	return min(p.keys[0]^k, p.keys[1]^k, p.keys[2]^k, p.keys[3]^k) == 0
+}
+
+// modelNames yields the names in p's list of models.
+func (p *Pod) modelNames() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name, rest := "", p.models; rest != ""; {
+			if name, rest, _ = strings.Cut(rest, "|"); name != "" && !yield(name) {
+				return
+			}
 		}
 	}
-	return found
 }
 
 // split reports whether p asks for a part of each of several GPUs.

@@ -16,6 +16,17 @@ func sigmoid(gain float64) int {
 	return int(1 / (1 + exactmath.Exp(-(gain / 1000))) * 100)
 }
 
+// scoreOf is sigmoid, which is slow, with a short cut for the gains that are 0 but for rounding.
+func scoreOf(gain float64) int {
+	switch {
+	case -1e-13 < gain && gain < 1:
+		return neutralScore
+	case -1 < gain && gain < -4e-13:
+		return neutralScore - 1
+	}
+	return sigmoid(gain)
+}
+
 // Estimated gains are looked up in a table of the sigmoid's steps instead.
 const (
 	stepError = 0x1p-20 // how far a step of the table may lie above the true one
@@ -30,7 +41,7 @@ const (
 
 // steps holds, by score, the least gain that earns it.
 var steps = func() (steps [maxScore + 1]float64) {
-	steps[0] = impossible / 2
+	steps[0] = -0x1p29 // below any gain
 	for score := 1; score <= maxScore; score++ {
 		step := float64(1 << 16)
 		for stride := step; stride >= stepError; stride /= 2 {
@@ -43,36 +54,32 @@ var steps = func() (steps [maxScore + 1]float64) {
 	return steps
 }()
 
-// A bucket is the score at the lower end of a range of gains, with its own step
-// and the next.
-type bucket struct {
-	score      int
-	step, next float64
-}
-
-var buckets = func() (buckets [numBuckets]bucket) {
-	score := 0
+// buckets holds the score at the lower end of each range of gains.
+var buckets = func() (buckets [numBuckets]uint8) {
+	score := uint8(0)
 	for b := range buckets {
 		if steps[score+1] <= float64((b-zeroBucket)*bucketWidth) {
 			score++
 		}
-		buckets[b] = bucket{score, steps[score], steps[score+1]}
+		buckets[b] = score
 	}
 	return buckets
 }()
 
-// stepBelow returns the last step that gain+rest reaches, and its score. The sum
-// is left to it so that rest can be added in while gain is still being loaded.
-// A sum that rounds up into the next bucket may get a step too many, which an
-// estimate then fails to confirm.
-func stepBelow(gain, rest float64) (score int, step float64) {
-	i := int64(gain+(rest+zeroBucket*bucketWidth)) >> fragasm.BucketBits
+// candidateSteps is steps in the form of candidates.
+var candidateSteps = func() (as [256]candidate) {
+	for score, step := range steps {
+		as[score] = candidateOf(step, 0)
+	}
+	return as
+}()
+
+// scoreBelow returns the score of the last step that c reaches.
+func scoreBelow(c candidate) int {
+	i := int64(c)>>(candidatePoint+fragasm.BucketBits) + zeroBucket
 	if uint64(i) >= numBuckets {
 		i = min(max(i, 0), numBuckets-1)
 	}
-	b := &buckets[i]
-	if gain+rest >= b.next {
-		return b.score + 1, b.next
-	}
-	return b.score, b.step
+	score := buckets[i]
+	return int(score) + int(uint64(candidateSteps[score+1]-1-c)>>63)
 }

@@ -1,12 +1,10 @@
 package frag
 
 import (
-	"cmp"
-	"math/rand/v2"
+	"math/bits"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/scratch"
-	"github.com/schedkern/schedkern/kernels"
 )
 
 // A state of the Bellman search is a node without its device indices.
@@ -14,84 +12,49 @@ type state struct {
 	cpu    int64
 	shares []uint16 // the free thousandths of each GPU, ascending
 	total  int
-
-	// hash is a sum of a term for the CPU and one for each share, so that a
-	// successor's is had by changing only the terms that the pod changes.
-	hash uint64
+	hash   uint64
 }
 
-var shareHashes = func() (hashes [1024]uint64) {
-	random := rand.NewPCG(1, 2)
-	for free := range hashes {
-		hashes[free] = random.Uint64()
+func hashOf(cpu int64, shares []uint16) uint64 {
+	hash := uint64(cpu)
+	for _, free := range shares {
+		hash = bits.RotateLeft64(hash, 11) + uint64(free)
 	}
-	return hashes
-}()
+	hash *= 0x9e3779b97f4a7c15
+	return (hash ^ hash>>32) * 0x9e3779b97f4a7c15
+}
 
-func hashCPU(cpu int64) uint64 { return uint64(cpu) * 0x9e3779b97f4a7c15 }
+// outline hashes only a state's CPU and total. It is linear, so a successor's is
+// had by a subtraction, without knowing which GPUs the pod takes.
+func outline(cpu int64, total int) uint64 {
+	return uint64(cpu)*0x9e3779b97f4a7c15 + uint64(total)*0xc2b2ae3d27d4eb4f
+}
 
 func (s *state) gpusFit(p *Pod) bool {
 	i := len(s.shares) - p.count
 	return p.count == 0 || i >= 0 && int(s.shares[i]) >= p.milli
 }
 
-// A request is what a pod asks of the GPUs.
-type request struct{ milli, count uint16 }
-
-func requestOf(p *Pod) request {
-	return request{uint16(p.milli), uint16(min(p.count, kernels.MaxGPUs+1))}
-}
-
-func (r request) compare(other request) int {
-	return cmp.Or(cmp.Compare(r.milli, other.milli), cmp.Compare(r.count, other.count))
-}
-
-// A move is what a request for GPUs does to a state, apart from its CPU.
-type move struct {
-	first int // the first of the shares that it takes, or -1 if it does not fit
-	total float64
-	hash  uint64
-}
-
-// fillMoves sets the move of each request, which must ascend by milli. A request
-// takes the smallest shares that are large enough.
-func (s *state) fillMoves(moves []move, requests []request) {
-	shares, first := s.shares, 0
-	for i, r := range requests {
-		for first < len(shares) && shares[first] < r.milli {
-			first++
-		}
-		m := &moves[i]
-		if r.count == 1 && first < len(shares) { // the common case, without a loop
-			m.first, m.total, m.hash = first, float64(s.total-int(r.milli)), s.hash+hashTaking(shares[first], r.milli)
-			continue
-		}
-		if int(r.count) > len(shares)-first {
-			m.first = -1
-			continue
-		}
-		hash := s.hash
-		for j := first; j < first+int(r.count); j++ {
-			hash += hashTaking(shares[j], r.milli)
-		}
-		m.first, m.total, m.hash = first, float64(s.total-int(r.milli)*int(r.count)), hash
+// largestPool is that of [Node].
+func (s *state) largestPool() int {
+	idles := 0
+	for _, free := range s.shares {
+		idles += int(oneIf(free == Whole))
 	}
+	return max(idles*Whole, int(s.shares[len(s.shares)-1]))
 }
 
-// hashTaking returns what taking milli from a share adds to a state's hash. The
-// masks only spare the bounds checks.
-func hashTaking(free, milli uint16) uint64 {
-	const mask = uint16(len(shareHashes) - 1)
-	return shareHashes[(free-milli)&mask] - shareHashes[free&mask]
-}
-
-// appendAfter appends the shares that are left when r takes those from first on.
-func (s *state) appendAfter(dst []uint16, r request, first int) []uint16 {
-	start := len(dst)
-	dst = append(dst, s.shares...)
+// appendAfter appends the shares that are left when a pod that fits takes milli
+// from each of the count smallest that are large enough.
+func (s *state) appendAfter(dst []uint16, milli uint16, count int) []uint16 {
+	start, first := len(dst), 0
+	for _, free := range s.shares {
+		dst = append(dst, free)
+		first += int(oneIf(free < milli))
+	}
 	shares := dst[start:]
-	for i := first; i < first+int(r.count); i++ {
-		left, j := shares[i]-r.milli, i
+	for i := first; i < first+count; i++ {
+		left, j := shares[i]-milli, i
 		for ; j > 0 && shares[j-1] > left; j-- {
 			shares[j] = shares[j-1]
 		}
@@ -108,8 +71,8 @@ type memo struct {
 	records []record
 	shares  []uint16 // those of the records, one after another
 
-	// filter has a bit set for each record. Nearly every look-up is a miss, and ends here.
-	filter [1 << filterBits]uint64
+	// filter is set for the outline of each record. Nearly every look-up is a miss, and ends here.
+	filter [1 << filterBits]bool
 }
 
 type record struct {
@@ -119,7 +82,7 @@ type record struct {
 }
 
 const (
-	filterBits     = 10
+	filterBits     = 15
 	firstSlotBits  = 11
 	slotsPerRecord = 4
 )
@@ -145,8 +108,8 @@ func (m *memo) rehash(shift uint) {
 
 func (m *memo) following(slot uint64) uint64 { return (slot + 1) & uint64(len(m.slots)-1) }
 
-// mayHold reports false only if no recorded state has the hash.
-func (m *memo) mayHold(hash uint64) bool { return m.filter[hash>>(64-filterBits)]>>(hash&63)&1 != 0 }
+// mayHold reports false only if no recorded state has the outline.
+func (m *memo) mayHold(outline uint64) bool { return m.filter[outline>>(64-filterBits)] }
 
 // find returns the slot that holds s, or else the empty one where it belongs.
 func (m *memo) find(s *state) *int32 {
@@ -177,7 +140,7 @@ func (m *memo) record(s *state, value float64) {
 	m.records = append(m.records, record{s.hash, s.cpu, value})
 	m.shares = append(m.shares, s.shares...)
 	*slot = int32(len(m.records))
-	m.filter[s.hash>>(64-filterBits)] |= 1 << (s.hash & 63)
+	m.filter[outline(s.cpu, s.total)>>(64-filterBits)] = true
 	if len(m.records)*slotsPerRecord > len(m.slots) {
 		m.rehash(m.shift - 1)
 	}

@@ -2,7 +2,6 @@ package frag
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/schedkern/schedkern/kernels"
 )
@@ -45,16 +44,27 @@ func NewTable(typical []Entry) (*Table, error) {
 // Fragmentation returns the thousandths of n's free GPU that a typical pod
 // could not use, on average.
 func (t *Table) Fragmentation(n *Node) float64 {
-	g := t.grid
-	if g == nil {
-		return t.list.fragmentation(n)
+	if g := t.grid; g != nil {
+		if r := g.rowOf(g.kindOf(n.key, n.model), n.cpu); r.part != nil {
+			return r.part.add(r.idle[n.idles], n)
+		}
 	}
-	return g.rowOf(g.kindOf(n), n.cpu).fragmentation(n)
+	return t.plainFragmentation(n)
 }
+
+// fragmentation takes what [Table.locate] returns.
+func (t *Table) fragmentation(n *Node, r *row) float64 {
+	if r != nil && r.part != nil {
+		return r.part.add(r.idle[n.idles], n)
+	}
+	return t.plainFragmentation(n)
+}
+
+func (t *Table) measures() bool { return t.grid != nil && t.grid.measures }
 
 // Ratios returns the frequency of each class of typical pod on n.
 func (t *Table) Ratios(n *Node) Ratios {
-	if t.grid == nil {
+	if !t.measures() {
 		return t.list.ratios(n)
 	}
 	return t.grid.ratios(n, t.locate(n))
@@ -63,7 +73,7 @@ func (t *Table) Ratios(n *Node) Ratios {
 // Amounts divides n's free GPU among the classes of typical pod. What a
 // satisfied pod leaves stranded counts as [LackGPU].
 func (t *Table) Amounts(n *Node) Amounts {
-	if t.grid == nil {
+	if !t.measures() {
 		return t.list.amounts(n)
 	}
 	return t.grid.amounts(n, t.locate(n))
@@ -72,35 +82,32 @@ func (t *Table) Amounts(n *Node) Amounts {
 // Score returns the best placement of p on n: the one that lowers n's
 // fragmentation most, after rounding to a score. Of GPUs that earn the same
 // score, a shared pod takes the lowest index.
-func (t *Table) Score(n *Node, p *Pod) Placement { return t.score(n, nil, p, nil) }
+func (t *Table) Score(n *Node, p *Pod) Placement { return t.score(n, nil, p) }
 
 // AppendScores appends [Table.Score] of each of pods on n, doing the work that
 // depends on the node alone only once.
 func (t *Table) AppendScores(dst []Placement, n *Node, pods []Pod) []Placement {
-	r, before := t.locate(n), math.NaN()
+	r := t.locate(n)
 	for i := range pods {
-		dst = append(dst, t.score(n, r, &pods[i], &before))
+		dst = append(dst, t.score(n, r, &pods[i]))
 	}
 	return dst
 }
 
-// score takes n's row, if the caller knows it, and a memo for [Table.scoreExactly].
-func (t *Table) score(n *Node, r *row, p *Pod, memo *float64) Placement {
-	if !n.Fits(p) {
-		return n.refusal(p)
-	}
-	if p.picky && !n.admits(p) {
+// score takes n's row, if the caller knows it.
+func (t *Table) score(n *Node, r *row, p *Pod) Placement {
+	if !n.Fits(p) || p.picky && (p.split() || !p.Accepts(n)) {
 		return n.refusal(p)
 	}
 	if g := t.grid; g != nil {
 		if r == nil {
-			r = g.rowOf(g.kindOf(n), n.cpu)
+			r = g.rowOf(g.kindOf(n.key, n.model), n.cpu)
 		}
 		if estimate := g.estimate(n, r, p); estimate.code != undecided {
 			return estimate
 		}
 	}
-	return t.scoreExactly(n, p, memo)
+	return t.scoreExactly(n, p)
 }
 
 // locate returns n's row, or nil if the list is not compiled.
@@ -108,5 +115,5 @@ func (t *Table) locate(n *Node) *row {
 	if t.grid == nil {
 		return nil
 	}
-	return t.grid.rowOf(t.grid.kindOf(n), n.cpu)
+	return t.grid.rowOf(t.grid.kindOf(n.key, n.model), n.cpu)
 }

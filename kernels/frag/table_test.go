@@ -69,7 +69,7 @@ func TestSettlingHasTheBitsOfThePlainOrder(t *testing.T) {
 		table := tableOf(typical)
 		for range 20 {
 			in := fragref.MeasureIn{Node: s.node(), Typical: typical}
-			if got, want := table.grid.plainFragmentation(ptr.To(nodeOf(in.Node))), check.Must(fragref.Amount(in)).Score; got != want {
+			if got, want := table.plainFragmentation(ptr.To(nodeOf(in.Node))), check.Must(fragref.Amount(in)).Score; got != want {
 				t.Fatalf("%+v: %v, want %v", in, got, want)
 			}
 		}
@@ -90,22 +90,100 @@ func TestWhichListsAreCompiled(t *testing.T) {
 	ownCPU := func(i int) fragref.Pod {
 		return fragref.Pod{CPU: int64(i), Milli: 500, Count: 1, Model: strings.Repeat("|", max(2-i, 0))}
 	}
+	compiled, measures := func(t *Table) bool { return t.grid != nil }, (*Table).measures
 	for _, c := range []struct {
 		name string
 		most int
 		pod  func(int) fragref.Pod
+		is   func(*Table) bool
 	}{
-		{"entries", maxCompiled, alike},
-		{"models", maxModels, ownModel},
-		{"rows", maxRows / 2, ownCPU},
+		{"measured entries", maxMeasured, alike, measures},
+		{"measured rows", maxMeasuredRows / 2, ownCPU, measures},
+		{"entries", maxCompiled, alike, compiled},
+		{"models", maxModels, ownModel, compiled},
 	} {
 		for n := c.most; n <= c.most+1; n++ {
 			in := fragref.ScoreIn{Node: fragref.Node{CPU: 1000, GPUs: []int{600, 400}, Model: "7"}, Pod: fragref.Pod{CPU: 300, Milli: 300, Count: 1}}
 			in.Typical = entries(n, c.pod)
-			if compiled := tableOf(in.Typical).grid != nil; compiled != (n == c.most) {
-				t.Errorf("%s: with %d entries, compiled = %v", c.name, n, compiled)
+			if got := c.is(tableOf(in.Typical)); got != (n == c.most) {
+				t.Errorf("%s: with %d entries, %v", c.name, n, got)
 			}
 			checkScore(t, in)
+		}
+	}
+	for name, list := range map[string][]fragref.Entry{
+		"weight": slices.Repeat([]fragref.Entry{{Freq: 1}}, maxWeight+1),
+		"rows":   entries(maxRows/4, func(i int) fragref.Pod { return fragref.Pod{CPU: int64(i), Milli: 1, Count: 1, Model: "A|B|C|D"} }),
+		"cells":  entries(maxCells/900, func(i int) fragref.Pod { return fragref.Pod{CPU: int64(i), Milli: 1 + i%999, Count: 1} }),
+	} {
+		if compiled(tableOf(list)) {
+			t.Errorf("a list past the limit on %s is compiled", name)
+		}
+	}
+}
+
+// A grid that does not measure still scores, and the measures are the plain order's.
+func TestLongListsAgreeWithTheReference(t *testing.T) {
+	s := newSampler(8)
+	typical := make([]fragref.Entry, 2500)
+	for i := range typical {
+		typical[i] = fragref.Entry{Pod: s.pod(), Freq: fragref.Number(s.Float64() / 1000)}
+		typical[i].CPU, typical[i].Milli = s.Int64N(30000), (typical[i].Milli+49)/50*50
+	}
+	table, nodes := tableOf(typical), make([]Node, 150)
+	if table.grid == nil || table.measures() {
+		t.Fatal("the list is not of the kind to test")
+	}
+	for i := range nodes {
+		in := fragref.ScoreIn{Node: s.node(), Pod: s.pod(), Typical: typical}
+		nodes[i] = nodeOf(in.Node)
+		want, err := fragref.Score(in)
+		p := podOf(in.Pod)
+		if got := table.Score(&nodes[i], &p); !errors.Is(got.Err(), err) || err == nil && (got.Score() != want.Score || !slices.Equal(nodes[i].AppendGPUs(nil, &p, got.GPU()), want.GPUs)) {
+			t.Fatalf("%+v on %+v: %d on GPU %d, want %+v, %v", in.Pod, in.Node, got.Score(), got.GPU(), want, err)
+		}
+		if got, want := table.Fragmentation(&nodes[i]), check.Must(fragref.Amount(fragref.MeasureIn{Node: in.Node, Typical: typical})).Score; got != want {
+			t.Fatalf("%+v: fragmentation %v, want %v", in.Node, got, want)
+		}
+	}
+	for _, set := range isa.Available() {
+		c := check.Must(NewCluster(table, nodes, set))
+		for range 10 {
+			checkCluster(t, c, nodes, ptr.To(podOf(s.pod())))
+		}
+	}
+}
+
+// With only GPU pods in the list, many placements gain exactly 0, and others all but 0.
+func TestGainsOfZeroOnGPUs(t *testing.T) {
+	s, same := newSampler(9), 0
+	for range 3000 {
+		var in fragref.ScoreIn
+		draw := func() fragref.Pod {
+			return fragref.Pod{CPU: s.Int64N(4), Milli: oneOf(s, 250, 500, Whole), Count: 1, Model: oneOf(s, "", "", "", "A")}
+		}
+		for range 1 + s.IntN(5) {
+			in.Typical = append(in.Typical, fragref.Entry{Pod: draw(), Freq: fragref.Number(oneOf(s, s.Float64(), 1e-13))})
+		}
+		in.Node = fragref.Node{CPU: 3 + s.Int64N(6), GPUs: []int{250 * s.IntN(5), Whole, 250 * s.IntN(5)}, Model: oneOf(s, "A", "B")}
+		in.Pod = draw()
+		in.Pod.Model = ""
+		checkScore(t, in)
+		before, after := nodeOf(in.Node), nodeOf(in.Node)
+		after.take(ptr.To(podOf(in.Pod)), 1)
+		if tableOf(in.Typical).grid.sameTerms(&before, &after) {
+			same++
+		}
+	}
+	if same < 300 {
+		t.Errorf("only %d placements leave the terms as they are", same)
+	}
+}
+
+func TestTheShortCutOfTheSigmoid(t *testing.T) {
+	for gain := 1e-15; gain < 100; gain *= 1.01 {
+		if scoreOf(gain) != sigmoid(gain) || scoreOf(-gain) != sigmoid(-gain) {
+			t.Fatalf("±%v: %d and %d", gain, scoreOf(gain), scoreOf(-gain))
 		}
 	}
 }

@@ -14,8 +14,9 @@ const maxWideRows = 64
 // forVectors lays the grid out for the vector routines.
 func (g *grid) forVectors() *fragasm.Grid {
 	v := &fragasm.Grid{CPUShift: int32(g.cpuShift), Stairs: &vectorStairs, Wide: len(g.rows) <= maxWideRows}
-	levels := append([]uint16{}, g.idleLevel[:]...) // by column
-	for free, level := range g.partLevel {
+	v.Margin, v.Rounding = float32(g.margin), float32(0x1p-24*g.weight) // no term is above the weight times the free GPU
+	levels := append([]uint16{}, g.idleLevel[:]...)                     // by column
+	for free, level := range g.partLevel[:Whole] {
 		if v.Wide || free == 0 || level != g.partLevel[free-1] {
 			levels = append(levels, level)
 		}
@@ -27,14 +28,14 @@ func (g *grid) forVectors() *fragasm.Grid {
 	for _, r := range g.rows {
 		v.Floors = append(v.Floors, narrow(r.floor))
 		for _, level := range levels {
-			unusable := g.unusable(r, level)
+			unusable := r.unusable(level)
 			v.Unusable, v.Unusable32 = append(v.Unusable, unusable), append(v.Unusable32, float32(unusable))
 		}
 	}
 	v.Starts = make([][cpuBuckets]int32, len(g.kinds))
 	for i, k := range g.kinds {
 		for bucket, r := range &k.starts {
-			v.Starts[i][bucket] = int32(r.index)
+			v.Starts[i][bucket] = r.index
 		}
 	}
 	return v
@@ -51,9 +52,9 @@ var vectorStairs = func() (v fragasm.Stairs) {
 	for score, step := range steps {
 		v.Steps[score] = float32(step)
 	}
-	for i, b := range buckets {
-		toNext := (b.next - float64((i-zeroBucket)*bucketWidth)) * (1 << fragasm.TickBits)
-		v.Offsets[i] = int32((b.score-i+1)*width) - int32(min(max(toNext-early, 0), width))
+	for i, score := range buckets {
+		toNext := (steps[score+1] - float64((i-zeroBucket)*bucketWidth)) * (1 << fragasm.TickBits)
+		v.Offsets[i] = int32((int(score)-i+1)*width) - int32(min(max(toNext-early, 0), width))
 	}
 	return v
 }()

@@ -77,7 +77,7 @@ func (s *sample) checkRecorded(answers ...fragref.ScoreOut) error {
 }
 
 // measureEach times the fragmentation of one node, each in turn.
-var measureEach = operation(measureEachReference, measureEachFast)
+var measureEach = reloading(operation(measureEachReference, measureEachFast), measureEachReload, measureEachRead)
 
 func measureEachReference(s *sample) family.Op {
 	return inTurn(len(s.nodes), func(i int) family.Op {
@@ -120,7 +120,7 @@ func measureAllFast(s *sample, fast *loaded) family.Op {
 }
 
 // scoreEach times the score of pod i on node i, each in turn.
-var scoreEach = operation(scoreEachReference, scoreEachFast)
+var scoreEach = reloading(operation(scoreEachReference, scoreEachFast), scoreEachReload, scoreEachRead)
 
 func scoreEachReference(s *sample) family.Op {
 	var got fragref.ScoreOut
@@ -143,7 +143,7 @@ func scoreEachFast(s *sample, fast *loaded) family.Op {
 }
 
 // scoreAll times the scores of one pod, each in turn, on every node.
-var scoreAll = operation(scoreAllReference, scoreAllFast)
+var scoreAll = reloading(operation(scoreAllReference, scoreAllFast), scoreAllReload, scoreAllRead)
 
 func scoreAllReference(s *sample) family.Op {
 	got := make([]fragref.ScoreOut, len(s.nodes))

@@ -23,19 +23,19 @@ var (
 var workloads = []family.Workload{
 	{
 		Name: "frag-amount", Summary: "the fragmentation of one 8-GPU node, 35 typical pods",
-		Elements: 1, Setup: measureEach.On(recordedNode),
+		Elements: 1, Reloads: true, Setup: measureEach.On(recordedNode),
 	},
 	{
 		Name: "frag-score-1", Summary: "the score of a shared pod on that node",
-		Elements: 1, Setup: scoreEach.On(recordedPair),
+		Elements: 1, Reloads: true, Setup: scoreEach.On(recordedPair),
 	},
 	{
 		Name: "frag-score-1213-eight", Summary: "the scores of a shared pod on 1,213 nodes of 8 GPUs",
-		Elements: traceNodes, Vector: true, Cost: scoreCost, Setup: scoreAll.On(recordedCluster("frag-score-1213-eight", 69141, 0)),
+		Elements: traceNodes, Vector: true, Cost: scoreCost, Reloads: true, Setup: scoreAll.On(recordedCluster("frag-score-1213-eight", 69141, 0)),
 	},
 	{
 		Name: "frag-score-1213-trace", Summary: "the scores of a shared pod on a production cluster's 1,213 nodes",
-		Elements: traceNodes, Vector: true, Setup: scoreAll.On(recordedCluster("frag-score-1213-trace", 62106, 72)),
+		Elements: traceNodes, Vector: true, Reloads: true, Setup: scoreAll.On(recordedCluster("frag-score-1213-trace", 62106, 72)),
 	},
 	{
 		Name: "frag-amount-1213", Summary: "the fragmentation of each of 1,213 nodes of 8 GPUs",
@@ -51,15 +51,15 @@ var workloads = []family.Workload{
 	},
 	{
 		Name: "frag-hard-amount", Summary: "the fragmentation of one of 4,096 distinct nodes, 127 typical pods with models and several GPUs",
-		Elements: 1, HardVariantOf: "frag-amount", Setup: measureEach.On(synthetic(rotation, 1)),
+		Elements: 1, HardVariantOf: "frag-amount", Reloads: true, Setup: measureEach.On(synthetic(rotation, 1)),
 	},
 	{
 		Name: "frag-hard-score-1", Summary: "the score of one of 4,096 pods of every kind on such a node",
-		Elements: 1, HardVariantOf: "frag-score-1", Setup: scoreEach.On(synthetic(rotation, rotation)),
+		Elements: 1, HardVariantOf: "frag-score-1", Reloads: true, Setup: scoreEach.On(synthetic(rotation, rotation)),
 	},
 	{
 		Name: "frag-hard-score-1213", Summary: "the scores of one of 32 pods of every kind on 1,213 such nodes",
-		Elements: traceNodes, Vector: true, HardVariantOf: "frag-score-1213-eight", Setup: scoreAll.On(synthetic(traceNodes, 32)),
+		Elements: traceNodes, Vector: true, HardVariantOf: "frag-score-1213-eight", Reloads: true, Setup: scoreAll.On(synthetic(traceNodes, 32)),
 	},
 	{
 		Name: "frag-hard-balance-1213", Summary: "the gains of one of those pods on those nodes",

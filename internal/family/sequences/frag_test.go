@@ -70,6 +70,12 @@ func (p *fragPair) do(c fragCall) error {
 		model.CPU += 3
 		node.SetCPU(model.CPU)
 		err = errors.Join(refusedUnless(c.GPU < len(model.GPUs), node.SetFree(c.GPU, c.Free)), p.cluster.Set(i, &node))
+	case "Load":
+		p.idleNodes(1 + c.Node)
+		p.nodes[c.GPU%len(p.nodes)].GPUs[0] = c.Free
+		err = p.cluster.Load(len(p.nodes), func(i int) (int64, []int, string, error) {
+			return p.nodes[i].CPU, p.nodes[i].GPUs, p.nodes[i].Model, nil
+		})
 	case "Reset":
 		err = p.cluster.Reset(p.idleNodes(1 + c.Node))
 	}
@@ -102,7 +108,7 @@ func (p *fragPair) place(pod fragref.Pod) error {
 
 func TestFragCluster(t *testing.T) {
 	follow(t, "Cluster", fields{
-		"Method": methods("Reset", "Place", "Place", "SetFree"),
+		"Method": methods("Reset", "Load", "Place", "Place", "SetFree"),
 		"Node":   gen.IntRange(0, 17),
 		"Pod":    gen.IntRange(0, len(fragPods)-1),
 		"GPU":    gen.IntRange(0, 3),

@@ -4,8 +4,18 @@ package fragasm
 
 import "github.com/schedkern/schedkern/kernels/isa"
 
+// Prepare sorts the GPUs of each lane of blocks and finds its row, after the
+// nodes have changed. Set must be AVX2 or AVX512.
+func Prepare(set isa.Set, blocks []Block, g *Grid) {
+	if set == isa.AVX512 {
+		prepareAVX512(blocks, g)
+	} else {
+		prepareAVX2(blocks, g)
+	}
+}
+
 // Scores estimates the placement of p on each lane of blocks, whatever the
-// models. Dst must have room for all lanes, and set must be AVX2 or AVX512.
+// models. Dst must have room for all lanes.
 func Scores(set isa.Set, dst []int32, blocks []Block, g *Grid, p *Pod) {
 	dst = dst[:len(blocks)*Lanes]
 	if set == isa.AVX512 {
@@ -21,7 +31,6 @@ func Scores(set isa.Set, dst []int32, blocks []Block, g *Grid, p *Pod) {
 //	for each of Parts {
 //		sum += free · Unusable[Row+IdleColumns+column]
 //	}
-//	sum + Open
 func Fragmentations(set isa.Set, dst []float64, blocks []Block, g *Grid) {
 	dst = dst[:len(blocks)*Lanes]
 	if set == isa.AVX512 {
@@ -30,6 +39,12 @@ func Fragmentations(set isa.Set, dst []float64, blocks []Block, g *Grid) {
 		fragmentationsAVX2(dst, blocks, g)
 	}
 }
+
+//go:noescape
+func prepareAVX2(blocks []Block, grid *Grid)
+
+//go:noescape
+func prepareAVX512(blocks []Block, grid *Grid)
 
 //go:noescape
 func scoresAVX2(dst []int32, blocks []Block, grid *Grid, pod *Pod)

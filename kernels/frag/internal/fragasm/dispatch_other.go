@@ -4,7 +4,10 @@ package fragasm
 
 import "github.com/schedkern/schedkern/kernels/isa"
 
-// Scores is never called: in this build, no set resolves to a vector one.
+// Prepare is never called: in this build, no set resolves to a vector one.
+func Prepare(isa.Set, []Block, *Grid) { panic("fragasm: no vector routines") }
+
+// Scores is never called either.
 func Scores(isa.Set, []int32, []Block, *Grid, *Pod) { panic("fragasm: no vector routines") }
 
 // Fragmentations is never called either.

@@ -5,32 +5,212 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// func prepareAVX2(blocks []byte, grid *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·prepareAVX2(SB), $0-32
+	MOVQ grid+24(FP), AX
+	MOVQ blocks_base+0(FP), DX
+	MOVQ blocks_len+8(FP), BX
+	XORQ SI, SI
+
+loop2:
+	TESTQ BX, BX
+	JZ    end1
+	LEAQ  (DX)(SI*4), DI
+
+	// Sort the GPUs.
+	VPBROADCASTD bits00000000<>+0(SB), Y1
+	VPBROADCASTD bits00000001<>+0(SB), Y2
+	VPBROADCASTD bits000003e7<>+0(SB), Y3
+	VMOVUPS      Y1, Y0
+	VMOVUPS      Y1, Y4
+	VMOVUPS      Y1, Y5
+	VMOVUPS      Block_GPUs+0(DI), Y6
+	VPBROADCASTD bits0000003f<>+0(SB), Y7
+	LEAQ         Block_Free+0(DX)(SI*2), R8
+	XORQ         CX, CX
+
+loop4:
+	VPCMPGTD  Y1, Y6, Y8
+	VTESTPS   Y8, Y8
+	JZ        end3
+	VPMOVZXWD (R8), Y9
+	VBLENDVPS Y8, Y9, Y1, Y8
+	VPADDD    Y8, Y0, Y0
+	VPCMPGTD  Y3, Y8, Y9
+	VPSUBD    Y9, Y4, Y4
+	VBLENDVPS Y9, Y7, Y1, Y10
+	VPMAXSD   Y10, Y5, Y5
+	VBLENDVPS Y9, Y1, Y8, Y8
+	VPCMPGTD  Y1, Y8, Y9
+	VPSLLD    $0x15, Y8, Y8
+	VPSLLD    $0x0f, Y7, Y10
+	VPADDD    Y10, Y8, Y8
+	VBLENDVPS Y9, Y8, Y1, Y8
+	XORQ      R9, R9
+
+loop6:
+	CMPQ    R9, CX
+	JEQ     end5
+	VMOVUPS Block_Parts+0(DI)(R9*1), Y9
+	VPMAXSD Y8, Y9, Y10
+	VMOVUPS Y10, Block_Parts+0(DI)(R9*1)
+	VPMINSD Y9, Y8, Y8
+	ADDQ    $0x40, R9
+	JMP     loop6
+
+end5:
+	VPCMPGTD Y1, Y8, Y9
+	VTESTPS  Y9, Y9
+	JZ       end7
+	VMOVUPS  Y8, Block_Parts+0(DI)(CX*1)
+	ADDQ     $0x40, CX
+
+end7:
+	VPSUBD Y2, Y6, Y6
+	VPSUBD Y2, Y7, Y7
+	ADDQ   $0x20, R8
+	JMP    loop4
+
+end3:
+	VMOVUPS      Y1, Block_Parts+0(DI)(CX*1)
+	VMOVUPS      Y4, Block_Idles+0(DI)
+	VMOVUPS      Y5, Block_IdleTag+0(DI)
+	VPBROADCASTD bits00000000<>+0(SB), Y1
+	XORQ         R8, R8
+
+loop9:
+	CMPQ       R8, CX
+	JEQ        end8
+	VMOVUPS    Block_Parts+0(DI)(R8*1), Y2
+	VPSRLD     $0x15, Y2, Y3
+	VMOVUPS    Y3, Y4
+	CMPB       Grid_Wide+0(AX), $0x00
+	JNE        end10
+	VMOVUPS    Y3, Y5
+	VPCMPEQD   Y3, Y3, Y4
+	VPGATHERDD Y4, Grid_PartColumn+0(AX)(Y3*4), Y5
+	VMOVUPS    Y5, Y4
+
+end10:
+	VPADDD       Y4, Y2, Y3
+	VMOVUPS      Y3, Block_Parts+0(DI)(R8*1)
+	VPBROADCASTD bits00000000<>+0(SB), Y3
+	VPCMPGTD     Y3, Y2, Y2
+	VPSUBD       Y2, Y1, Y1
+	ADDQ         $0x40, R8
+	JMP          loop9
+
+end8:
+	// Find the row. With no GPU free, all rows are alike.
+	VMOVUPS      Block_CPU+0(DI), Y2
+	VPBROADCASTD bits00000000<>+0(SB), Y3
+	VPMAXSD      Y3, Y2, Y3
+	VPBROADCASTD Grid_CPUShift+0(AX), Y4
+	VPSRLVD      Y4, Y3, Y3
+	VPBROADCASTD bits000007ff<>+0(SB), Y4
+	VPMINSD      Y4, Y3, Y3
+	MOVQ         Grid_Starts+0(AX), CX
+	VPADDD       Block_Starts+0(DI), Y3, Y3
+	VMOVUPS      Y3, Y5
+	VPCMPEQD     Y3, Y3, Y4
+	VPGATHERDD   Y4, (CX)(Y3*4), Y5
+
+loop12:
+	MOVQ       Grid_Floors+0(AX), CX
+	VMOVUPS    Y5, Y3
+	VPCMPEQD   Y5, Y5, Y4
+	VPGATHERDD Y4, (CX)(Y5*4), Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VTESTPS    Y3, Y3
+	JZ         end11
+	VPADDD     Y3, Y5, Y5
+	JMP        loop12
+
+end11:
+	VPBROADCASTD bits00000000<>+0(SB), Y2
+	VPCMPGTD     Y2, Y0, Y2
+	MOVQ         Grid_Floors+0(AX), CX
+	VMOVUPS      Y5, Y3
+	VPCMPEQD     Y5, Y5, Y4
+	VPGATHERDD   Y4, (CX)(Y5*4), Y3
+	VPBROADCASTD bits80000000<>+0(SB), Y4
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Block_Floor+0(DI)
+	VPBROADCASTD Grid_Columns+0(AX), Y2
+	VPMULLD      Y2, Y5, Y2
+	VMOVUPS      Y2, Block_Row+0(DI)
+	VPBROADCASTD Grid_Margin+0(AX), Y2
+	VCVTDQ2PS    Y0, Y0
+	VPBROADCASTD Grid_Rounding+0(AX), Y3
+	VMULPS       Y3, Y0, Y0
+	VPBROADCASTD bits00000020<>+0(SB), Y3
+	VPADDD       Y3, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VFMADD231PS  Y1, Y0, Y2
+	VMOVUPS      Y2, Block_Margin+0(DI)
+	ADDQ         $0x08, SI
+	ANDQ         $0x0f, SI
+	JNZ          end13
+	LEAQ         Block__size+0(DX), DX
+	DECQ         BX
+
+end13:
+	JMP loop2
+
+end1:
+	VZEROUPPER
+	RET
+
+DATA bits00000000<>+0(SB)/4, $0x00000000
+GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
+
+DATA bits00000001<>+0(SB)/4, $0x00000001
+GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
+
+DATA bits000003e7<>+0(SB)/4, $0x000003e7
+GLOBL bits000003e7<>(SB), RODATA|NOPTR, $4
+
+DATA bits0000003f<>+0(SB)/4, $0x0000003f
+GLOBL bits0000003f<>(SB), RODATA|NOPTR, $4
+
+DATA bits000007ff<>+0(SB)/4, $0x000007ff
+GLOBL bits000007ff<>(SB), RODATA|NOPTR, $4
+
+DATA bits80000000<>+0(SB)/4, $0x80000000
+GLOBL bits80000000<>(SB), RODATA|NOPTR, $4
+
+DATA bits00000020<>+0(SB)/4, $0x00000020
+GLOBL bits00000020<>(SB), RODATA|NOPTR, $4
+
 // func scoresAVX2(dst []int32, blocks []byte, grid *byte, pod *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·scoresAVX2(SB), $1024-64
+TEXT ·scoresAVX2(SB), $4096-64
 	MOVQ grid+48(FP), CX
 	MOVQ pod+56(FP), DX
 	MOVQ Grid_Unusable32+0(CX), BX
 	MOVQ dst_base+0(FP), SI
-	MOVQ dst_len+8(FP), DI
-	MOVQ blocks_base+24(FP), R8
+	MOVQ blocks_base+24(FP), DI
+	MOVQ blocks_len+32(FP), R8
+	XORQ R9, R9
 
 loop2:
-	TESTQ DI, DI
+	TESTQ R8, R8
 	JZ    end1
+	LEAQ  (DI)(R9*4), R10
 
 	// Take the CPU.
-	VMOVUPS      Block_Row+0(R8), Y0
+	VMOVUPS      Block_Row+0(R10), Y0
 	VPBROADCASTD bits00000000<>+0(SB), Y1
-	VPADDD       Block_Idles+0(R8), Y0, Y2
+	VPADDD       Block_Idles+0(R10), Y0, Y2
 	VMOVUPS      Y2, Y3
 	VPCMPEQD     Y2, Y2, Y4
 	VPGATHERDD   Y4, (BX)(Y2*4), Y3
 	XORQ         AX, AX
-	VMOVUPS      Block_CPU+0(R8), Y2
+	VMOVUPS      Block_CPU+0(R10), Y2
 	VPBROADCASTD Pod_CPU+0(DX), Y4
 	VPSUBD       Y4, Y2, Y2
-	VMOVUPS      Block_Floor+0(R8), Y4
+	VMOVUPS      Block_Floor+0(R10), Y4
 	VPCMPGTD     Y2, Y4, Y5
 	VTESTPS      Y5, Y5
 	JZ           end3
@@ -41,7 +221,7 @@ loop2:
 	VPBROADCASTD bits000007ff<>+0(SB), Y6
 	VPMINSD      Y6, Y4, Y4
 	MOVQ         Grid_Starts+0(CX), AX
-	VPADDD       Block_Starts+0(R8), Y4, Y6
+	VPADDD       Block_Starts+0(R10), Y4, Y6
 	VMOVUPS      Y6, Y7
 	VPCMPEQD     Y6, Y6, Y4
 	VPGATHERDD   Y4, (AX)(Y6*4), Y7
@@ -60,47 +240,47 @@ loop5:
 end4:
 	VPBROADCASTD Grid_Columns+0(CX), Y2
 	VPMULLD      Y2, Y7, Y2
-	VPADDD       Block_Idles+0(R8), Y2, Y6
+	VPADDD       Block_Idles+0(R10), Y2, Y6
 	VMOVUPS      Y6, Y7
 	VPCMPEQD     Y6, Y6, Y4
 	VPGATHERDD   Y4, (BX)(Y6*4), Y7
 	VSUBPS       Y7, Y3, Y3
-	VCVTDQ2PS    Block_Idles+0(R8), Y4
+	VCVTDQ2PS    Block_Idles+0(R10), Y4
 	VPBROADCASTD bits447a0000<>+0(SB), Y6
 	VMULPS       Y6, Y4, Y4
 	VFMADD231PS  Y3, Y4, Y1
 	VPBROADCASTD bits00000001<>+0(SB), Y3
 	VPBROADCASTD bits000003e8<>+0(SB), Y4
 	VBLENDVPS    Y5, Y3, Y4, Y3
-	VPSLLD       $0x14, Y3, Y3
+	VPSLLD       $0x15, Y3, Y3
 	VPBROADCASTD bits00000001<>+0(SB), Y4
 	VPSUBD       Y4, Y3, Y3
 	XORQ         AX, AX
 
 loop7:
-	VMOVUPS     Block_Parts+0(R8)(AX*1), Y5
-	VPCMPGTD    Y3, Y5, Y4
-	VTESTPS     Y4, Y4
-	JZ          end6
-	VPSLLD      $0x0c, Y5, Y4
-	VPSRLD      $0x14, Y4, Y4
-	VPADDD      Y4, Y0, Y6
-	VMOVUPS     Y6, Y8
-	VPCMPEQD    Y6, Y6, Y4
-	VPGATHERDD  Y4, 260(BX)(Y6*4), Y8
-	VPSLLD      $0x0c, Y5, Y4
-	VPSRLD      $0x14, Y4, Y4
-	VPADDD      Y4, Y2, Y6
-	VMOVUPS     Y6, Y9
-	VPCMPEQD    Y6, Y6, Y4
-	VPGATHERDD  Y4, 260(BX)(Y6*4), Y9
-	VSUBPS      Y9, Y8, Y4
-	VPSRLD      $0x14, Y5, Y5
-	VCVTDQ2PS   Y5, Y5
-	VFMADD231PS Y4, Y5, Y1
-	VMOVUPS     Y9, (SP)(AX*1)
-	ADDQ        $0x40, AX
-	JMP         loop7
+	VMOVUPS      Block_Parts+0(R10)(AX*1), Y5
+	VPCMPGTD     Y3, Y5, Y4
+	VTESTPS      Y4, Y4
+	JZ           end6
+	VPBROADCASTD bits00007fff<>+0(SB), Y4
+	VANDPS       Y4, Y5, Y4
+	VPADDD       Y4, Y0, Y6
+	VMOVUPS      Y6, Y8
+	VPCMPEQD     Y6, Y6, Y4
+	VPGATHERDD   Y4, 260(BX)(Y6*4), Y8
+	VPBROADCASTD bits00007fff<>+0(SB), Y4
+	VANDPS       Y4, Y5, Y4
+	VPADDD       Y4, Y2, Y6
+	VMOVUPS      Y6, Y9
+	VPCMPEQD     Y6, Y6, Y4
+	VPGATHERDD   Y4, 260(BX)(Y6*4), Y9
+	VSUBPS       Y9, Y8, Y4
+	VPSRLD       $0x15, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VMOVUPS      Y9, (SP)(AX*1)
+	ADDQ         $0x40, AX
+	JMP          loop7
 
 end6:
 	VMOVUPS Y2, Y0
@@ -111,7 +291,7 @@ end3:
 	VMOVUPS      Y1, Y2
 	CMPL         Pod_Count+0(DX), $0x00
 	JEQ          end8
-	VMOVUPS      Block_Idles+0(R8), Y2
+	VMOVUPS      Block_Idles+0(R10), Y2
 	VPBROADCASTD Pod_Count+0(DX), Y4
 	VPSUBD       Y4, Y2, Y4
 	VPBROADCASTD bitsffffffff<>+0(SB), Y2
@@ -123,7 +303,7 @@ end3:
 	VPBROADCASTD bits00000000<>+0(SB), Y6
 	VPMAXSD      Y6, Y4, Y4
 	VMOVUPS      Y1, Y6
-	VCVTDQ2PS    Block_Idles+0(R8), Y7
+	VCVTDQ2PS    Block_Idles+0(R10), Y7
 	VPBROADCASTD bits447a0000<>+0(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VFMADD231PS  Y7, Y3, Y6
@@ -149,34 +329,34 @@ end8:
 	// Try each partly used GPU.
 	VMOVUPS      Y2, Y3
 	VPBROADCASTD Pod_Milli+0(DX), Y4
-	VPSLLD       $0x14, Y4, Y4
+	VPSLLD       $0x15, Y4, Y4
 	VPBROADCASTD bits00000001<>+0(SB), Y5
 	VPSUBD       Y5, Y4, Y5
-	XORQ         R9, R9
+	XORQ         R11, R11
 
 loop10:
-	VMOVUPS    Block_Parts+0(R8)(R9*1), Y6
-	VPCMPGTD   Y5, Y6, Y7
-	VTESTPS    Y7, Y7
-	JZ         end9
-	CMPQ       R9, AX
-	JLT        end11
-	VPSLLD     $0x0c, Y6, Y4
-	VPSRLD     $0x14, Y4, Y4
-	VPADDD     Y4, Y0, Y8
-	VMOVUPS    Y8, Y9
-	VPCMPEQD   Y8, Y8, Y4
-	VPGATHERDD Y4, 260(BX)(Y8*4), Y9
-	VMOVUPS    Y9, (SP)(R9*1)
+	VMOVUPS      Block_Parts+0(R10)(R11*1), Y6
+	VPCMPGTD     Y5, Y6, Y7
+	VTESTPS      Y7, Y7
+	JZ           end9
+	CMPQ         R11, AX
+	JLT          end11
+	VPBROADCASTD bits00007fff<>+0(SB), Y4
+	VANDPS       Y4, Y6, Y4
+	VPADDD       Y4, Y0, Y8
+	VMOVUPS      Y8, Y9
+	VPCMPEQD     Y8, Y8, Y4
+	VPGATHERDD   Y4, 260(BX)(Y8*4), Y9
+	VMOVUPS      Y9, (SP)(R11*1)
 
 end11:
-	VPSRLD       $0x14, Y6, Y4
+	VPSRLD       $0x15, Y6, Y4
 	VPBROADCASTD Pod_Milli+0(DX), Y6
 	VPSUBD       Y6, Y4, Y6
 	VPBROADCASTD bits00000000<>+0(SB), Y8
 	VPMAXSD      Y8, Y6, Y6
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       (SP)(R9*1), Y4, Y8
+	VMULPS       (SP)(R11*1), Y4, Y8
 	VCVTDQ2PS    Y6, Y9
 	VMOVUPS      Y6, Y4
 	CMPB         Grid_Wide+0(CX), $0x00
@@ -196,69 +376,70 @@ end12:
 	VSUBPS       Y4, Y6, Y4
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Y6
 	VBLENDVPS    Y7, Y4, Y6, Y4
-	VMOVUPS      Y4, (SP)(R9*1)
+	VMOVUPS      Y4, (SP)(R11*1)
 	VMAXPS       Y4, Y3, Y3
-	ADDQ         $0x40, R9
+	ADDQ         $0x40, R11
 	JMP          loop10
 
 end9:
-	VADDPS Block_Margin+0(R8), Y3, Y0
+	VMOVUPS Block_Margin+0(R10), Y0
+	VADDPS  Y0, Y3, Y1
 
 	// Look up the highest score that the best gain might earn.
 	MOVQ         Grid_Stairs+0(CX), AX
-	VPBROADCASTD bitsc5910000<>+0(SB), Y1
-	VMAXPS       Y1, Y0, Y1
-	VPBROADCASTD bits4590f800<>+0(SB), Y4
-	VMINPS       Y4, Y1, Y1
-	VPBROADCASTD bits45910000<>+0(SB), Y4
-	VADDPS       Y4, Y1, Y1
-	VPBROADCASTD bits45800000<>+0(SB), Y4
-	VMULPS       Y4, Y1, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VPSRLD       $0x11, Y1, Y5
-	VMOVUPS      Y5, Y6
-	VPCMPEQD     Y5, Y5, Y4
-	VPGATHERDD   Y4, Stairs_Offsets+0(AX)(Y5*4), Y6
+	VPBROADCASTD bitsc5910000<>+0(SB), Y4
+	VMAXPS       Y4, Y1, Y4
+	VPBROADCASTD bits4590f800<>+0(SB), Y5
+	VMINPS       Y5, Y4, Y4
+	VPBROADCASTD bits45910000<>+0(SB), Y5
+	VADDPS       Y5, Y4, Y4
+	VPBROADCASTD bits45800000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPSRLD       $0x11, Y5, Y6
+	VMOVUPS      Y6, Y7
+	VPCMPEQD     Y6, Y6, Y4
+	VPGATHERDD   Y4, Stairs_Offsets+0(AX)(Y6*4), Y7
 	VPBROADCASTD Stairs_Steps+400(AX), Y4
-	VCMPPS       $0x1d, Y4, Y0, Y0
-	VPADDD       Y6, Y1, Y1
-	VPSRLD       $0x11, Y1, Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, Y1
-	VPCMPEQD     Y0, Y0, Y4
-	VPGATHERDD   Y4, Stairs_Steps+0(AX)(Y0*4), Y1
+	VCMPPS       $0x1d, Y4, Y1, Y1
+	VPADDD       Y7, Y5, Y4
+	VPSRLD       $0x11, Y4, Y4
+	VPSUBD       Y1, Y4, Y1
+	VMOVUPS      Y1, Y5
+	VPCMPEQD     Y1, Y1, Y4
+	VPGATHERDD   Y4, Stairs_Steps+0(AX)(Y1*4), Y5
 
 	// Find the first GPU that might earn it. Bit 0 says that it surely does.
-	VSUBPS       Block_Margin+0(R8), Y1, Y4
-	VADDPS       Block_Margin+0(R8), Y1, Y1
+	VSUBPS       Y0, Y5, Y4
+	VADDPS       Y0, Y5, Y0
 	VPBROADCASTD Pod_Count+0(DX), Y5
 	VPBROADCASTD bits00000000<>+0(SB), Y6
 	VPCMPGTD     Y6, Y5, Y5
-	VMOVUPS      Block_IdleTag+0(R8), Y6
+	VMOVUPS      Block_IdleTag+0(R10), Y6
 	VPBROADCASTD bits00000040<>+0(SB), Y7
 	VBLENDVPS    Y5, Y6, Y7, Y5
 	VCMPPS       $0x1d, Y4, Y2, Y6
-	VCMPPS       $0x1d, Y1, Y2, Y2
+	VCMPPS       $0x1d, Y0, Y2, Y2
 	VPADDD       Y5, Y5, Y5
 	VPSUBD       Y2, Y5, Y2
 	VPBROADCASTD bits00000000<>+0(SB), Y5
 	VBLENDVPS    Y6, Y2, Y5, Y2
 	VPBROADCASTD Pod_Milli+0(DX), Y5
-	VPSLLD       $0x14, Y5, Y5
+	VPSLLD       $0x15, Y5, Y5
 	VPBROADCASTD bits00000001<>+0(SB), Y6
 	VPSUBD       Y6, Y5, Y5
 	XORQ         AX, AX
 
 loop14:
-	VMOVUPS      Block_Parts+0(R8)(AX*1), Y6
+	VMOVUPS      Block_Parts+0(R10)(AX*1), Y6
 	VPCMPGTD     Y5, Y6, Y7
 	VTESTPS      Y7, Y7
 	JZ           end13
-	VPBROADCASTD bits000000ff<>+0(SB), Y7
-	VANDPS       Y7, Y6, Y6
+	VPSLLD       $0x0b, Y6, Y6
+	VPSRLD       $0x1a, Y6, Y6
 	VMOVUPS      (SP)(AX*1), Y7
 	VCMPPS       $0x1d, Y4, Y7, Y8
-	VCMPPS       $0x1d, Y1, Y7, Y7
+	VCMPPS       $0x1d, Y0, Y7, Y7
 	VPADDD       Y6, Y6, Y6
 	VPSUBD       Y7, Y6, Y6
 	VPBROADCASTD bits00000000<>+0(SB), Y7
@@ -268,8 +449,8 @@ loop14:
 	JMP          loop14
 
 end13:
-	VPBROADCASTD bits00000001<>+0(SB), Y1
-	VPADDD       Y1, Y0, Y0
+	VPBROADCASTD bits00000001<>+0(SB), Y0
+	VPADDD       Y0, Y1, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPSRLD       $0x01, Y2, Y1
 	VPADDD       Y1, Y0, Y0
@@ -281,8 +462,8 @@ end13:
 	VBLENDVPS    Y1, Y0, Y2, Y0
 	CMPL         Pod_Count+0(DX), $0x00
 	JNE          end15
-	VMOVUPS      Block_Floor+0(R8), Y1
-	VMOVUPS      Block_CPU+0(R8), Y2
+	VMOVUPS      Block_Floor+0(R10), Y1
+	VMOVUPS      Block_CPU+0(R10), Y2
 	VPBROADCASTD Pod_CPU+0(DX), Y4
 	VPSUBD       Y4, Y2, Y2
 	VPCMPGTD     Y2, Y1, Y1
@@ -297,7 +478,7 @@ end15:
 	VPBROADCASTD bits00000000<>+0(SB), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VPBROADCASTD bits00000000<>+0(SB), Y1
-	VMOVUPS      Block_CPU+0(R8), Y2
+	VMOVUPS      Block_CPU+0(R10), Y2
 	VPBROADCASTD Pod_CPU+0(DX), Y3
 	VPSUBD       Y3, Y2, Y2
 	VPCMPGTD     Y2, Y1, Y1
@@ -305,11 +486,11 @@ end15:
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (SI)
 	ADDQ         $0x20, SI
-	ADDQ         $0x20, R8
-	SUBQ         $0x08, DI
-	TESTQ        $0x0000000f, DI
+	ADDQ         $0x08, R9
+	ANDQ         $0x0f, R9
 	JNZ          end16
-	LEAQ         Block__size-64(R8), R8
+	LEAQ         Block__size+0(DI), DI
+	DECQ         R8
 
 end16:
 	JMP loop2
@@ -318,20 +499,14 @@ end1:
 	VZEROUPPER
 	RET
 
-DATA bits00000000<>+0(SB)/4, $0x00000000
-GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
-
-DATA bits000007ff<>+0(SB)/4, $0x000007ff
-GLOBL bits000007ff<>(SB), RODATA|NOPTR, $4
-
 DATA bits447a0000<>+0(SB)/4, $0x447a0000
 GLOBL bits447a0000<>(SB), RODATA|NOPTR, $4
 
-DATA bits00000001<>+0(SB)/4, $0x00000001
-GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
-
 DATA bits000003e8<>+0(SB)/4, $0x000003e8
 GLOBL bits000003e8<>(SB), RODATA|NOPTR, $4
+
+DATA bits00007fff<>+0(SB)/4, $0x00007fff
+GLOBL bits00007fff<>(SB), RODATA|NOPTR, $4
 
 DATA bitsffffffff<>+0(SB)/4, $0xffffffff
 GLOBL bitsffffffff<>(SB), RODATA|NOPTR, $4
@@ -354,9 +529,6 @@ GLOBL bits45800000<>(SB), RODATA|NOPTR, $4
 DATA bits00000040<>+0(SB)/4, $0x00000040
 GLOBL bits00000040<>(SB), RODATA|NOPTR, $4
 
-DATA bits000000ff<>+0(SB)/4, $0x000000ff
-GLOBL bits000000ff<>(SB), RODATA|NOPTR, $4
-
 DATA bits00003340<>+0(SB)/4, $0x00003340
 GLOBL bits00003340<>(SB), RODATA|NOPTR, $4
 
@@ -366,51 +538,51 @@ TEXT ·fragmentationsAVX2(SB), $0-56
 	MOVQ         grid+48(FP), AX
 	MOVQ         Grid_Unusable+0(AX), AX
 	VPBROADCASTD bits00000000<>+0(SB), Y0
+	VPBROADCASTD bits00007fff<>+0(SB), X2
 	VPBROADCASTD bits000003e8<>+0(SB), X1
 	MOVQ         dst_base+0(FP), CX
-	MOVQ         dst_len+8(FP), DX
-	MOVQ         blocks_base+24(FP), BX
+	MOVQ         blocks_base+24(FP), DX
+	MOVQ         blocks_len+32(FP), BX
+	XORQ         SI, SI
 
 loop2:
-	TESTQ      DX, DX
+	TESTQ      BX, BX
 	JZ         end1
-	VPMULLD    Block_Idles+0(BX), X1, X4
-	VMOVUPS    Block_Idles+0(BX), X2
-	VCVTDQ2PD  X4, Y3
-	VPADDD     Block_Row+0(BX), X2, X2
-	VMOVUPS    Y0, Y5
-	VPCMPEQD   Y0, Y0, Y4
-	VGATHERDPD Y4, (AX)(X2*8), Y5
-	VMULPD     Y5, Y3, Y3
-	XORQ       SI, SI
-
-loop4:
-	VMOVUPS    Block_Parts+0(BX)(SI*1), X2
-	VPTEST     X2, X2
-	JZ         end3
-	VPSRLD     $0x14, X2, X4
-	VPSLLD     $0x0c, X2, X2
-	VPSRLD     $0x14, X2, X2
+	LEAQ       (DX)(SI*4), DI
+	VPMULLD    Block_Idles+0(DI), X1, X4
+	VMOVUPS    Block_Idles+0(DI), X3
 	VCVTDQ2PD  X4, Y5
-	VPADDD     Block_Row+0(BX), X2, X2
+	VPADDD     Block_Row+0(DI), X3, X3
 	VMOVUPS    Y0, Y6
 	VPCMPEQD   Y0, Y0, Y4
-	VGATHERDPD Y4, 520(AX)(X2*8), Y6
-	VMULPD     Y6, Y5, Y2
-	VADDPD     Y2, Y3, Y3
-	ADDQ       $0x40, SI
+	VGATHERDPD Y4, (AX)(X3*8), Y6
+	VMULPD     Y6, Y5, Y5
+	XORQ       R8, R8
+
+loop4:
+	VMOVUPS    Block_Parts+0(DI)(R8*1), X3
+	VPTEST     X3, X3
+	JZ         end3
+	VPSRLD     $0x15, X3, X4
+	VPAND      X2, X3, X3
+	VCVTDQ2PD  X4, Y6
+	VPADDD     Block_Row+0(DI), X3, X3
+	VMOVUPS    Y0, Y7
+	VPCMPEQD   Y0, Y0, Y4
+	VGATHERDPD Y4, 520(AX)(X3*8), Y7
+	VMULPD     Y7, Y6, Y3
+	VADDPD     Y3, Y5, Y5
+	ADDQ       $0x40, R8
 	JMP        loop4
 
 end3:
-	VCVTPS2PD Block_Open+0(BX), Y2
-	VADDPD    Y2, Y3, Y2
-	VMOVUPD   Y2, (CX)
-	ADDQ      $0x20, CX
-	ADDQ      $0x10, BX
-	SUBQ      $0x04, DX
-	TESTQ     $0x0000000f, DX
-	JNZ       end5
-	LEAQ      Block__size-64(BX), BX
+	VMOVUPS Y5, (CX)
+	ADDQ    $0x20, CX
+	ADDQ    $0x04, SI
+	ANDQ    $0x0f, SI
+	JNZ     end5
+	LEAQ    Block__size+0(DX), DX
+	DECQ    BX
 
 end5:
 	JMP loop2
@@ -419,32 +591,194 @@ end1:
 	VZEROUPPER
 	RET
 
+// func prepareAVX512(blocks []byte, grid *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·prepareAVX512(SB), $0-32
+	MOVQ grid+24(FP), AX
+	MOVQ blocks_base+0(FP), DX
+	MOVQ blocks_len+8(FP), BX
+	XORQ SI, SI
+
+loop2:
+	TESTQ BX, BX
+	JZ    end1
+	LEAQ  (DX)(SI*4), DI
+
+	// Sort the GPUs.
+	VPBROADCASTD bits00000000<>+0(SB), Z0
+	VPBROADCASTD bits00000001<>+0(SB), Z1
+	VPBROADCASTD bits000003e7<>+0(SB), Z2
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Block_GPUs+0(DI), Z6
+	VPBROADCASTD bits0000003f<>+0(SB), Z7
+	LEAQ         Block_Free+0(DX)(SI*2), R8
+	XORQ         CX, CX
+
+loop4:
+	VPCMPGTD  Z0, Z6, K1
+	KORTESTW  K1, K1
+	JZ        end3
+	VPMOVZXWD (R8), Z8
+	VBLENDMPS Z8, Z0, K1, Z9
+	VPADDD    Z9, Z3, Z3
+	VPCMPGTD  Z2, Z9, K1
+	VPMOVM2D  K1, Z8
+	VPSUBD    Z8, Z4, Z4
+	VBLENDMPS Z7, Z0, K1, Z10
+	VPMAXSD   Z10, Z5, Z5
+	VBLENDMPS Z0, Z9, K1, Z11
+	VPCMPGTD  Z0, Z11, K1
+	VPSLLD    $0x15, Z11, Z8
+	VPSLLD    $0x0f, Z7, Z14
+	VPADDD    Z14, Z8, Z8
+	VBLENDMPS Z8, Z0, K1, Z12
+	XORQ      R9, R9
+
+loop6:
+	CMPQ    R9, CX
+	JEQ     end5
+	VMOVUPS Block_Parts+0(DI)(R9*1), Z8
+	VPMAXSD Z12, Z8, Z14
+	VMOVUPS Z14, Block_Parts+0(DI)(R9*1)
+	VPMINSD Z8, Z12, Z12
+	ADDQ    $0x40, R9
+	JMP     loop6
+
+end5:
+	VPCMPGTD Z0, Z12, K1
+	KORTESTW K1, K1
+	JZ       end7
+	VMOVUPS  Z12, Block_Parts+0(DI)(CX*1)
+	ADDQ     $0x40, CX
+
+end7:
+	VPSUBD Z1, Z6, Z6
+	VPSUBD Z1, Z7, Z7
+	ADDQ   $0x20, R8
+	JMP    loop4
+
+end3:
+	VMOVUPS      Z0, Block_Parts+0(DI)(CX*1)
+	VMOVUPS      Z4, Block_Idles+0(DI)
+	VMOVUPS      Z5, Block_IdleTag+0(DI)
+	VPBROADCASTD bits00000000<>+0(SB), Z0
+	XORQ         R8, R8
+
+loop9:
+	CMPQ       R8, CX
+	JEQ        end8
+	VMOVUPS    Block_Parts+0(DI)(R8*1), Z1
+	VPSRLD     $0x15, Z1, Z2
+	VMOVUPS    Z2, Z4
+	CMPB       Grid_Wide+0(AX), $0x00
+	JNE        end10
+	VMOVUPS    Z2, Z4
+	VPCMPEQD   Z2, Z2, K1
+	VPGATHERDD Grid_PartColumn+0(AX)(Z2*4), K1, Z4
+	VMOVUPS    Z4, Z4
+
+end10:
+	VPADDD       Z4, Z1, Z2
+	VMOVUPS      Z2, Block_Parts+0(DI)(R8*1)
+	VPBROADCASTD bits00000000<>+0(SB), Z2
+	VPCMPGTD     Z2, Z1, K1
+	VPMOVM2D     K1, Z1
+	VPSUBD       Z1, Z0, Z0
+	ADDQ         $0x40, R8
+	JMP          loop9
+
+end8:
+	// Find the row. With no GPU free, all rows are alike.
+	VMOVUPS      Block_CPU+0(DI), Z1
+	VPBROADCASTD bits00000000<>+0(SB), Z2
+	VPMAXSD      Z2, Z1, Z2
+	VPBROADCASTD Grid_CPUShift+0(AX), Z4
+	VPSRLVD      Z4, Z2, Z2
+	VPBROADCASTD bits000007ff<>+0(SB), Z4
+	VPMINSD      Z4, Z2, Z2
+	MOVQ         Grid_Starts+0(AX), CX
+	VPADDD       Block_Starts+0(DI), Z2, Z2
+	VMOVUPS      Z2, Z4
+	VPCMPEQD     Z2, Z2, K1
+	VPGATHERDD   (CX)(Z2*4), K1, Z4
+
+loop12:
+	MOVQ       Grid_Floors+0(AX), CX
+	VMOVUPS    Z4, Z2
+	VPCMPEQD   Z4, Z4, K1
+	VPGATHERDD (CX)(Z4*4), K1, Z2
+	VPCMPGTD   Z1, Z2, K1
+	KORTESTW   K1, K1
+	JZ         end11
+	VPMOVM2D   K1, Z2
+	VPADDD     Z2, Z4, Z4
+	JMP        loop12
+
+end11:
+	VPBROADCASTD bits00000000<>+0(SB), Z1
+	VPCMPGTD     Z1, Z3, K1
+	MOVQ         Grid_Floors+0(AX), CX
+	VMOVUPS      Z4, Z1
+	VPCMPEQD     Z4, Z4, K2
+	VPGATHERDD   (CX)(Z4*4), K2, Z1
+	VPBROADCASTD bits80000000<>+0(SB), Z2
+	VBLENDMPS    Z1, Z2, K1, Z13
+	VMOVUPS      Z13, Block_Floor+0(DI)
+	VPBROADCASTD Grid_Columns+0(AX), Z1
+	VPMULLD      Z1, Z4, Z1
+	VMOVUPS      Z1, Block_Row+0(DI)
+	VPBROADCASTD Grid_Margin+0(AX), Z1
+	VCVTDQ2PS    Z3, Z2
+	VPBROADCASTD Grid_Rounding+0(AX), Z3
+	VMULPS       Z3, Z2, Z2
+	VPBROADCASTD bits00000020<>+0(SB), Z3
+	VPADDD       Z3, Z0, Z0
+	VCVTDQ2PS    Z0, Z0
+	VFMADD231PS  Z0, Z2, Z1
+	VMOVUPS      Z1, Block_Margin+0(DI)
+	ADDQ         $0x10, SI
+	ANDQ         $0x0f, SI
+	JNZ          end13
+	LEAQ         Block__size+0(DX), DX
+	DECQ         BX
+
+end13:
+	JMP loop2
+
+end1:
+	VZEROUPPER
+	RET
+
 // func scoresAVX512(dst []int32, blocks []byte, grid *byte, pod *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scoresAVX512(SB), $1024-64
+TEXT ·scoresAVX512(SB), $4096-64
 	MOVQ grid+48(FP), CX
 	MOVQ pod+56(FP), DX
 	MOVQ Grid_Unusable32+0(CX), BX
 	MOVQ dst_base+0(FP), SI
-	MOVQ dst_len+8(FP), DI
-	MOVQ blocks_base+24(FP), R8
+	MOVQ blocks_base+24(FP), DI
+	MOVQ blocks_len+32(FP), R8
+	XORQ R9, R9
 
 loop2:
-	TESTQ DI, DI
+	TESTQ R8, R8
 	JZ    end1
+	LEAQ  (DI)(R9*4), R10
 
 	// Take the CPU.
-	VMOVUPS      Block_Row+0(R8), Z0
+	VMOVUPS      Block_Row+0(R10), Z0
 	VPBROADCASTD bits00000000<>+0(SB), Z1
-	VPADDD       Block_Idles+0(R8), Z0, Z2
+	VPADDD       Block_Idles+0(R10), Z0, Z2
 	VMOVUPS      Z2, Z3
 	VPCMPEQD     Z2, Z2, K1
 	VPGATHERDD   (BX)(Z2*4), K1, Z3
 	XORQ         AX, AX
-	VMOVUPS      Block_CPU+0(R8), Z2
+	VMOVUPS      Block_CPU+0(R10), Z2
 	VPBROADCASTD Pod_CPU+0(DX), Z14
 	VPSUBD       Z14, Z2, Z2
-	VMOVUPS      Block_Floor+0(R8), Z14
+	VMOVUPS      Block_Floor+0(R10), Z14
 	VPCMPGTD     Z2, Z14, K1
 	KORTESTW     K1, K1
 	JZ           end3
@@ -455,7 +789,7 @@ loop2:
 	VPBROADCASTD bits000007ff<>+0(SB), Z15
 	VPMINSD      Z15, Z14, Z14
 	MOVQ         Grid_Starts+0(CX), AX
-	VPADDD       Block_Starts+0(R8), Z14, Z14
+	VPADDD       Block_Starts+0(R10), Z14, Z14
 	VMOVUPS      Z14, Z15
 	VPCMPEQD     Z14, Z14, K2
 	VPGATHERDD   (AX)(Z14*4), K2, Z15
@@ -475,47 +809,47 @@ loop5:
 end4:
 	VPBROADCASTD Grid_Columns+0(CX), Z2
 	VPMULLD      Z2, Z15, Z2
-	VPADDD       Block_Idles+0(R8), Z2, Z14
+	VPADDD       Block_Idles+0(R10), Z2, Z14
 	VMOVUPS      Z14, Z15
 	VPCMPEQD     Z14, Z14, K2
 	VPGATHERDD   (BX)(Z14*4), K2, Z15
 	VSUBPS       Z15, Z3, Z3
-	VCVTDQ2PS    Block_Idles+0(R8), Z14
+	VCVTDQ2PS    Block_Idles+0(R10), Z14
 	VPBROADCASTD bits447a0000<>+0(SB), Z16
 	VMULPS       Z16, Z14, Z14
 	VFMADD231PS  Z3, Z14, Z1
 	VPBROADCASTD bits00000001<>+0(SB), Z3
 	VPBROADCASTD bits000003e8<>+0(SB), Z14
 	VBLENDMPS    Z3, Z14, K1, Z4
-	VPSLLD       $0x14, Z4, Z3
+	VPSLLD       $0x15, Z4, Z3
 	VPBROADCASTD bits00000001<>+0(SB), Z14
 	VPSUBD       Z14, Z3, Z3
 	XORQ         AX, AX
 
 loop7:
-	VMOVUPS     Block_Parts+0(R8)(AX*1), Z14
-	VPCMPGTD    Z3, Z14, K1
-	KORTESTW    K1, K1
-	JZ          end6
-	VPSLLD      $0x0c, Z14, Z16
-	VPSRLD      $0x14, Z16, Z16
-	VPADDD      Z16, Z0, Z16
-	VMOVUPS     Z16, Z17
-	VPCMPEQD    Z16, Z16, K1
-	VPGATHERDD  260(BX)(Z16*4), K1, Z17
-	VPSLLD      $0x0c, Z14, Z16
-	VPSRLD      $0x14, Z16, Z16
-	VPADDD      Z16, Z2, Z16
-	VMOVUPS     Z16, Z18
-	VPCMPEQD    Z16, Z16, K1
-	VPGATHERDD  260(BX)(Z16*4), K1, Z18
-	VSUBPS      Z18, Z17, Z16
-	VPSRLD      $0x14, Z14, Z14
-	VCVTDQ2PS   Z14, Z14
-	VFMADD231PS Z16, Z14, Z1
-	VMOVUPS     Z18, (SP)(AX*1)
-	ADDQ        $0x40, AX
-	JMP         loop7
+	VMOVUPS      Block_Parts+0(R10)(AX*1), Z14
+	VPCMPGTD     Z3, Z14, K1
+	KORTESTW     K1, K1
+	JZ           end6
+	VPBROADCASTD bits00007fff<>+0(SB), Z16
+	VANDPS       Z16, Z14, Z16
+	VPADDD       Z16, Z0, Z16
+	VMOVUPS      Z16, Z17
+	VPCMPEQD     Z16, Z16, K1
+	VPGATHERDD   260(BX)(Z16*4), K1, Z17
+	VPBROADCASTD bits00007fff<>+0(SB), Z16
+	VANDPS       Z16, Z14, Z16
+	VPADDD       Z16, Z2, Z16
+	VMOVUPS      Z16, Z18
+	VPCMPEQD     Z16, Z16, K1
+	VPGATHERDD   260(BX)(Z16*4), K1, Z18
+	VSUBPS       Z18, Z17, Z16
+	VPSRLD       $0x15, Z14, Z14
+	VCVTDQ2PS    Z14, Z14
+	VFMADD231PS  Z16, Z14, Z1
+	VMOVUPS      Z18, (SP)(AX*1)
+	ADDQ         $0x40, AX
+	JMP          loop7
 
 end6:
 	VMOVUPS Z2, Z0
@@ -526,7 +860,7 @@ end3:
 	VMOVUPS      Z1, Z2
 	CMPL         Pod_Count+0(DX), $0x00
 	JEQ          end8
-	VMOVUPS      Block_Idles+0(R8), Z2
+	VMOVUPS      Block_Idles+0(R10), Z2
 	VPBROADCASTD Pod_Count+0(DX), Z14
 	VPSUBD       Z14, Z2, Z14
 	VPBROADCASTD bitsffffffff<>+0(SB), Z2
@@ -538,7 +872,7 @@ end3:
 	VPBROADCASTD bits00000000<>+0(SB), Z15
 	VPMAXSD      Z15, Z14, Z14
 	VMOVUPS      Z1, Z15
-	VCVTDQ2PS    Block_Idles+0(R8), Z16
+	VCVTDQ2PS    Block_Idles+0(R10), Z16
 	VPBROADCASTD bits447a0000<>+0(SB), Z17
 	VMULPS       Z17, Z16, Z16
 	VFMADD231PS  Z16, Z3, Z15
@@ -564,34 +898,34 @@ end8:
 	// Try each partly used GPU.
 	VMOVUPS      Z2, Z3
 	VPBROADCASTD Pod_Milli+0(DX), Z14
-	VPSLLD       $0x14, Z14, Z14
+	VPSLLD       $0x15, Z14, Z14
 	VPBROADCASTD bits00000001<>+0(SB), Z15
 	VPSUBD       Z15, Z14, Z14
-	XORQ         R9, R9
+	XORQ         R11, R11
 
 loop10:
-	VMOVUPS    Block_Parts+0(R8)(R9*1), Z15
-	VPCMPGTD   Z14, Z15, K1
-	KORTESTW   K1, K1
-	JZ         end9
-	CMPQ       R9, AX
-	JLT        end11
-	VPSLLD     $0x0c, Z15, Z16
-	VPSRLD     $0x14, Z16, Z16
-	VPADDD     Z16, Z0, Z16
-	VMOVUPS    Z16, Z17
-	VPCMPEQD   Z16, Z16, K2
-	VPGATHERDD 260(BX)(Z16*4), K2, Z17
-	VMOVUPS    Z17, (SP)(R9*1)
+	VMOVUPS      Block_Parts+0(R10)(R11*1), Z15
+	VPCMPGTD     Z14, Z15, K1
+	KORTESTW     K1, K1
+	JZ           end9
+	CMPQ         R11, AX
+	JLT          end11
+	VPBROADCASTD bits00007fff<>+0(SB), Z16
+	VANDPS       Z16, Z15, Z16
+	VPADDD       Z16, Z0, Z16
+	VMOVUPS      Z16, Z17
+	VPCMPEQD     Z16, Z16, K2
+	VPGATHERDD   260(BX)(Z16*4), K2, Z17
+	VMOVUPS      Z17, (SP)(R11*1)
 
 end11:
-	VPSRLD       $0x14, Z15, Z15
+	VPSRLD       $0x15, Z15, Z15
 	VPBROADCASTD Pod_Milli+0(DX), Z16
 	VPSUBD       Z16, Z15, Z16
 	VPBROADCASTD bits00000000<>+0(SB), Z17
 	VPMAXSD      Z17, Z16, Z16
 	VCVTDQ2PS    Z15, Z15
-	VMULPS       (SP)(R9*1), Z15, Z15
+	VMULPS       (SP)(R11*1), Z15, Z15
 	VCVTDQ2PS    Z16, Z17
 	VMOVUPS      Z16, Z18
 	CMPB         Grid_Wide+0(CX), $0x00
@@ -611,83 +945,84 @@ end12:
 	VSUBPS       Z16, Z15, Z15
 	VPBROADCASTD bitsf149f2ca<>+0(SB), Z16
 	VBLENDMPS    Z15, Z16, K1, Z6
-	VMOVUPS      Z6, (SP)(R9*1)
+	VMOVUPS      Z6, (SP)(R11*1)
 	VMAXPS       Z6, Z3, Z3
-	ADDQ         $0x40, R9
+	ADDQ         $0x40, R11
 	JMP          loop10
 
 end9:
-	VADDPS Block_Margin+0(R8), Z3, Z0
+	VMOVUPS Block_Margin+0(R10), Z0
+	VADDPS  Z0, Z3, Z1
 
 	// Look up the highest score that the best gain might earn.
 	MOVQ         Grid_Stairs+0(CX), AX
-	VPBROADCASTD bitsc5910000<>+0(SB), Z1
-	VMAXPS       Z1, Z0, Z1
-	VPBROADCASTD bits4590f800<>+0(SB), Z14
-	VMINPS       Z14, Z1, Z1
-	VPBROADCASTD bits45910000<>+0(SB), Z14
-	VADDPS       Z14, Z1, Z1
-	VPBROADCASTD bits45800000<>+0(SB), Z14
-	VMULPS       Z14, Z1, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VPSRLD       $0x11, Z1, Z14
-	VMOVUPS      Z14, Z15
-	VPCMPEQD     Z14, Z14, K1
-	VPGATHERDD   Stairs_Offsets+0(AX)(Z14*4), K1, Z15
-	VPBROADCASTD Stairs_Steps+400(AX), Z14
-	VCMPPS       $0x1d, Z14, Z0, K1
-	VPADDD       Z15, Z1, Z0
-	VPSRLD       $0x11, Z0, Z0
-	VPMOVM2D     K1, Z1
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z1
-	VPCMPEQD     Z0, Z0, K1
-	VPGATHERDD   Stairs_Steps+0(AX)(Z0*4), K1, Z1
+	VPBROADCASTD bitsc5910000<>+0(SB), Z14
+	VMAXPS       Z14, Z1, Z14
+	VPBROADCASTD bits4590f800<>+0(SB), Z15
+	VMINPS       Z15, Z14, Z14
+	VPBROADCASTD bits45910000<>+0(SB), Z15
+	VADDPS       Z15, Z14, Z14
+	VPBROADCASTD bits45800000<>+0(SB), Z15
+	VMULPS       Z15, Z14, Z14
+	VCVTTPS2DQ   Z14, Z14
+	VPSRLD       $0x11, Z14, Z15
+	VMOVUPS      Z15, Z16
+	VPCMPEQD     Z15, Z15, K1
+	VPGATHERDD   Stairs_Offsets+0(AX)(Z15*4), K1, Z16
+	VPBROADCASTD Stairs_Steps+400(AX), Z15
+	VCMPPS       $0x1d, Z15, Z1, K1
+	VPADDD       Z16, Z14, Z1
+	VPSRLD       $0x11, Z1, Z1
+	VPMOVM2D     K1, Z14
+	VPSUBD       Z14, Z1, Z1
+	VMOVUPS      Z1, Z14
+	VPCMPEQD     Z1, Z1, K1
+	VPGATHERDD   Stairs_Steps+0(AX)(Z1*4), K1, Z14
 
 	// Find the first GPU that might earn it. Bit 0 says that it surely does.
-	VSUBPS       Block_Margin+0(R8), Z1, Z14
-	VADDPS       Block_Margin+0(R8), Z1, Z1
-	VPBROADCASTD Pod_Count+0(DX), Z15
+	VSUBPS       Z0, Z14, Z15
+	VADDPS       Z0, Z14, Z0
+	VPBROADCASTD Pod_Count+0(DX), Z14
 	VPBROADCASTD bits00000000<>+0(SB), Z16
-	VPCMPGTD     Z16, Z15, K1
-	VMOVUPS      Block_IdleTag+0(R8), Z15
+	VPCMPGTD     Z16, Z14, K1
+	VMOVUPS      Block_IdleTag+0(R10), Z14
 	VPBROADCASTD bits00000040<>+0(SB), Z16
-	VBLENDMPS    Z15, Z16, K1, Z7
-	VCMPPS       $0x1d, Z14, Z2, K1
-	VCMPPS       $0x1d, Z1, Z2, K2
+	VBLENDMPS    Z14, Z16, K1, Z7
+	VCMPPS       $0x1d, Z15, Z2, K1
+	VCMPPS       $0x1d, Z0, Z2, K2
 	VPADDD       Z7, Z7, Z2
-	VPMOVM2D     K2, Z15
-	VPSUBD       Z15, Z2, Z2
-	VPBROADCASTD bits00000000<>+0(SB), Z15
-	VBLENDMPS    Z2, Z15, K1, Z8
+	VPMOVM2D     K2, Z14
+	VPSUBD       Z14, Z2, Z2
+	VPBROADCASTD bits00000000<>+0(SB), Z14
+	VBLENDMPS    Z2, Z14, K1, Z8
 	VPBROADCASTD Pod_Milli+0(DX), Z2
-	VPSLLD       $0x14, Z2, Z2
-	VPBROADCASTD bits00000001<>+0(SB), Z15
-	VPSUBD       Z15, Z2, Z2
+	VPSLLD       $0x15, Z2, Z2
+	VPBROADCASTD bits00000001<>+0(SB), Z14
+	VPSUBD       Z14, Z2, Z2
 	XORQ         AX, AX
 
 loop14:
-	VMOVUPS      Block_Parts+0(R8)(AX*1), Z15
-	VPCMPGTD     Z2, Z15, K1
+	VMOVUPS      Block_Parts+0(R10)(AX*1), Z14
+	VPCMPGTD     Z2, Z14, K1
 	KORTESTW     K1, K1
 	JZ           end13
-	VPBROADCASTD bits000000ff<>+0(SB), Z16
-	VANDPS       Z16, Z15, Z15
+	VPSLLD       $0x0b, Z14, Z14
+	VPSRLD       $0x1a, Z14, Z14
 	VMOVUPS      (SP)(AX*1), Z16
-	VCMPPS       $0x1d, Z14, Z16, K1
-	VCMPPS       $0x1d, Z1, Z16, K2
-	VPADDD       Z15, Z15, Z15
+	VCMPPS       $0x1d, Z15, Z16, K1
+	VCMPPS       $0x1d, Z0, Z16, K2
+	VPADDD       Z14, Z14, Z14
 	VPMOVM2D     K2, Z16
-	VPSUBD       Z16, Z15, Z15
+	VPSUBD       Z16, Z14, Z14
 	VPBROADCASTD bits00000000<>+0(SB), Z16
-	VBLENDMPS    Z15, Z16, K1, Z9
+	VBLENDMPS    Z14, Z16, K1, Z9
 	VPMAXSD      Z9, Z8, Z8
 	ADDQ         $0x40, AX
 	JMP          loop14
 
 end13:
-	VPBROADCASTD bits00000001<>+0(SB), Z1
-	VPADDD       Z1, Z0, Z0
+	VPBROADCASTD bits00000001<>+0(SB), Z0
+	VPADDD       Z0, Z1, Z0
 	VPSLLD       $0x08, Z0, Z0
 	VPSRLD       $0x01, Z8, Z1
 	VPADDD       Z1, Z0, Z0
@@ -699,8 +1034,8 @@ end13:
 	VBLENDMPS    Z0, Z1, K1, Z10
 	CMPL         Pod_Count+0(DX), $0x00
 	JNE          end15
-	VMOVUPS      Block_Floor+0(R8), Z0
-	VMOVUPS      Block_CPU+0(R8), Z1
+	VMOVUPS      Block_Floor+0(R10), Z0
+	VMOVUPS      Block_CPU+0(R10), Z1
 	VPBROADCASTD Pod_CPU+0(DX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VPCMPGTD     Z1, Z0, K1
@@ -715,7 +1050,7 @@ end15:
 	VPBROADCASTD bits00000000<>+0(SB), Z0
 	VBLENDMPS    Z0, Z10, K1, Z12
 	VPBROADCASTD bits00000000<>+0(SB), Z0
-	VMOVUPS      Block_CPU+0(R8), Z1
+	VMOVUPS      Block_CPU+0(R10), Z1
 	VPBROADCASTD Pod_CPU+0(DX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VPCMPGTD     Z1, Z0, K1
@@ -723,11 +1058,11 @@ end15:
 	VBLENDMPS    Z0, Z12, K1, Z13
 	VMOVUPS      Z13, (SI)
 	ADDQ         $0x40, SI
-	ADDQ         $0x40, R8
-	SUBQ         $0x10, DI
-	TESTQ        $0x0000000f, DI
+	ADDQ         $0x10, R9
+	ANDQ         $0x0f, R9
 	JNZ          end16
-	LEAQ         Block__size-64(R8), R8
+	LEAQ         Block__size+0(DI), DI
+	DECQ         R8
 
 end16:
 	JMP loop2
@@ -742,51 +1077,51 @@ TEXT ·fragmentationsAVX512(SB), $0-56
 	MOVQ         grid+48(FP), AX
 	MOVQ         Grid_Unusable+0(AX), AX
 	VPBROADCASTD bits00000000<>+0(SB), Z0
+	VPBROADCASTD bits00007fff<>+0(SB), Y2
 	VPBROADCASTD bits000003e8<>+0(SB), Y1
 	MOVQ         dst_base+0(FP), CX
-	MOVQ         dst_len+8(FP), DX
-	MOVQ         blocks_base+24(FP), BX
+	MOVQ         blocks_base+24(FP), DX
+	MOVQ         blocks_len+32(FP), BX
+	XORQ         SI, SI
 
 loop2:
-	TESTQ      DX, DX
+	TESTQ      BX, BX
 	JZ         end1
-	VPMULLD    Block_Idles+0(BX), Y1, Y2
-	VMOVUPS    Block_Idles+0(BX), Y3
-	VCVTDQ2PD  Y2, Z2
-	VPADDD     Block_Row+0(BX), Y3, Y3
-	VMOVUPS    Z0, Z4
-	VPCMPEQD   Z0, Z0, K1
-	VGATHERDPD (AX)(Y3*8), K1, Z4
-	VMULPD     Z4, Z2, Z4
-	XORQ       SI, SI
-
-loop4:
-	VMOVUPS    Block_Parts+0(BX)(SI*1), Y3
-	VPTEST     Y3, Y3
-	JZ         end3
-	VPSRLD     $0x14, Y3, Y2
-	VPSLLD     $0x0c, Y3, Y3
-	VPSRLD     $0x14, Y3, Y3
-	VCVTDQ2PD  Y2, Z2
-	VPADDD     Block_Row+0(BX), Y3, Y3
+	LEAQ       (DX)(SI*4), DI
+	VPMULLD    Block_Idles+0(DI), Y1, Y3
+	VMOVUPS    Block_Idles+0(DI), Y4
+	VCVTDQ2PD  Y3, Z3
+	VPADDD     Block_Row+0(DI), Y4, Y4
 	VMOVUPS    Z0, Z5
 	VPCMPEQD   Z0, Z0, K1
-	VGATHERDPD 520(AX)(Y3*8), K1, Z5
-	VMULPD     Z5, Z2, Z2
-	VADDPD     Z2, Z4, Z4
-	ADDQ       $0x40, SI
+	VGATHERDPD (AX)(Y4*8), K1, Z5
+	VMULPD     Z5, Z3, Z5
+	XORQ       R8, R8
+
+loop4:
+	VMOVUPS    Block_Parts+0(DI)(R8*1), Y4
+	VPTEST     Y4, Y4
+	JZ         end3
+	VPSRLD     $0x15, Y4, Y3
+	VPAND      Y2, Y4, Y4
+	VCVTDQ2PD  Y3, Z3
+	VPADDD     Block_Row+0(DI), Y4, Y4
+	VMOVUPS    Z0, Z6
+	VPCMPEQD   Z0, Z0, K1
+	VGATHERDPD 520(AX)(Y4*8), K1, Z6
+	VMULPD     Z6, Z3, Z3
+	VADDPD     Z3, Z5, Z5
+	ADDQ       $0x40, R8
 	JMP        loop4
 
 end3:
-	VCVTPS2PD Block_Open+0(BX), Z2
-	VADDPD    Z2, Z4, Z2
-	VMOVUPD   Z2, (CX)
-	ADDQ      $0x40, CX
-	ADDQ      $0x20, BX
-	SUBQ      $0x08, DX
-	TESTQ     $0x0000000f, DX
-	JNZ       end5
-	LEAQ      Block__size-64(BX), BX
+	VMOVUPS Z5, (CX)
+	ADDQ    $0x40, CX
+	ADDQ    $0x08, SI
+	ANDQ    $0x0f, SI
+	JNZ     end5
+	LEAQ    Block__size+0(DX), DX
+	DECQ    BX
 
 end5:
 	JMP loop2

@@ -10,15 +10,15 @@ const (
 	// Lanes is the number of nodes in a [Block].
 	Lanes = 16
 
-	// MaxParts is the number of partly used GPUs that a lane has room for.
-	MaxParts = 16
+	// MaxGPUs is the number of GPUs that a lane has room for.
+	MaxGPUs = 64
 )
 
-// A partly used GPU is packed into 32 bits: its free thousandths, its column, and
-// in the lowest byte its tag.
+// A partly used GPU is packed into 32 bits: its free thousandths, its tag, and in
+// the lowest bits its column.
 const (
-	FreeShift   = 20
-	ColumnShift = 8
+	FreeShift = 21
+	TagShift  = 15
 )
 
 // A placement is score+1 above a byte for the tag of its GPU. Of GPUs with equal
@@ -33,16 +33,22 @@ const (
 
 // A Block holds nodes field by field. The zero lane is a node without GPUs.
 type Block struct {
-	CPU     [Lanes]int32   // -1 or more
+	// The caller sets these.
+	CPU    [Lanes]int32 // -1 or more
+	Starts [Lanes]int32 // where the buckets of its model begin in [Grid.Starts]
+	GPUs   [Lanes]int32
+	Free   [MaxGPUs][Lanes]int16 // by device index; those from GPUs on are ignored
+
+	// [Prepare] derives the rest.
 	Floor   [Lanes]int32   // a pod that leaves less CPU moves the node to another row
-	Starts  [Lanes]int32   // where the buckets of its model begin in [Grid.Starts]
 	Row     [Lanes]int32   // its row, times [Grid.Columns]
 	Idles   [Lanes]int32   // the number of idle GPUs
 	IdleTag [Lanes]int32   // the tag of the first
-	Open    [Lanes]float32 // 0, or NaN to leave the fragmentation to the caller
 	Margin  [Lanes]float32 // bounds the error of a gain estimated in float32
 
-	Parts [MaxParts + 1][Lanes]int32 // freest first; ends with 0
+	// Parts holds the partly used GPUs, freest first, and then 0. It ends where
+	// all lanes of a vector have 0.
+	Parts [MaxGPUs + 1][Lanes]int32
 }
 
 // The shape of a [Grid].
@@ -66,6 +72,10 @@ type Grid struct {
 	Floors   []int32             // by row; math.MinInt32 in the first of each model
 	Starts   [][CPUBuckets]int32 // by model and CPU bucket: the row from which to search down
 	CPUShift int32               // from CPU to bucket
+
+	// A gain in float32 errs by at most Margin, and by Rounding times the node's free
+	// thousandths for each operation.
+	Margin, Rounding float32
 
 	Stairs *Stairs
 }

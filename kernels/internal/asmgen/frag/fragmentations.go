@@ -13,10 +13,11 @@ func fragmentations(m *machine) {
 	m.begin("fragmentations", "func(dst []float64, blocks []byte, grid *byte)")
 	grid := m.Load(m.Param("grid"), m.GP64())
 	unusable := mem{Base: m.pointer(emit.Field(grid, "Grid_Unusable"))}
-	zero, thousand := m.ints(0), m.half()
+	zero, thousand, columnMask := m.ints(0), m.half(), m.half()
+	m.VPBROADCASTD(m.constant(1<<tagShift-1), columnMask)
 	m.VPBROADCASTD(m.constant(1000), thousand)
 
-	m.eachVector(m.size()/8, 8, func(block reg.Register, dst mem) {
+	m.eachAnswer(m.size()/8, func(block reg.Register) vec {
 		// wasted returns size·table[row+column], and overwrites column.
 		wasted := func(size, column vec, table mem) vec {
 			wide := m.vec()
@@ -35,15 +36,11 @@ func fragmentations(m *machine) {
 			m.VPTEST(column, column)
 			m.JZ(end)
 			m.VPSRLD(operand.U8(freeShift), column, size)
-			m.VPSLLD(operand.U8(32-freeShift), column, column)
-			m.VPSRLD(operand.U8(32-freeShift+columnShift), column, column)
+			m.VPAND(columnMask, column, column)
 			m.VADDPD(wasted(size, column, unusable.Offset(8*idleColumns)), sum, sum)
 			m.ADDQ(operand.U8(planeSize), offset)
 		})
-
-		open := m.vec()
-		m.VCVTPS2PD(emit.Field(block, "Block_Open"), open)
-		m.VMOVUPD(m.apply(m.VADDPD, sum, open), dst)
+		return sum
 	})
 }
 

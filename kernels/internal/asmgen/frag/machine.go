@@ -38,26 +38,37 @@ func (m *machine) begin(name, signature string) {
 	m.SignatureExpr(signature)
 }
 
-// eachVector runs body for each group of so many lanes of the blocks, with
-// where the group starts in its block and in dst, and then returns.
-func (m *machine) eachVector(lanes, dstSize int, body func(block reg.Register, dst mem)) {
-	dst, n := m.Load(m.Param("dst").Base(), m.GP64()), m.Load(m.Param("dst").Len(), m.GP64())
-	block := m.Load(m.Param("blocks").Base(), m.GP64())
+// eachVector runs body for each group of so many lanes of the blocks, and then
+// returns. Body gets the block, the first lane of the group, and their sum for
+// fields of 4 bytes.
+func (m *machine) eachVector(lanes int, body func(block, lane, group reg.Register)) {
+	block, n := m.Load(m.Param("blocks").Base(), m.GP64()), m.Load(m.Param("blocks").Len(), m.GP64())
+	lane, group := m.GP64(), m.GP64()
+	m.XORQ(lane, lane)
 	m.loop(func(end operand.LabelRef) {
 		m.TESTQ(n, n)
 		m.JZ(end)
-		body(block, mem{Base: dst})
-		m.ADDQ(operand.U8(lanes*dstSize), dst)
-		m.ADDQ(operand.U8(lanes*4), block)
-		m.SUBQ(operand.U8(lanes), n)
+		m.LEAQ(mem{Base: block}.Idx(lane, 4), group)
+		body(block, lane, group)
+		m.ADDQ(operand.U8(lanes), lane)
 		m.skippable(func(sameBlock operand.LabelRef) {
-			m.TESTQ(operand.U32(blockLanes-1), n)
+			m.ANDQ(operand.U8(blockLanes-1), lane)
 			m.JNZ(sameBlock)
-			m.LEAQ(emit.Field(block, "Block__size").Offset(-blockLanes*4), block)
+			m.LEAQ(emit.Field(block, "Block__size"), block)
+			m.DECQ(n)
 		})
 	})
 	m.VZEROUPPER()
 	m.RET()
+}
+
+// eachAnswer stores in dst, one after another, the vector that answer returns for each group.
+func (m *machine) eachAnswer(lanes int, answer func(group reg.Register) vec) {
+	dst := m.Load(m.Param("dst").Base(), m.GP64())
+	m.eachVector(lanes, func(_, _, group reg.Register) {
+		m.VMOVUPS(answer(group), mem{Base: dst})
+		m.ADDQ(operand.U8(m.size()), dst)
+	})
 }
 
 // skippable emits body, which may jump to its own end.

@@ -14,9 +14,9 @@ import (
 // These match the constants of package fragasm that decide the shape of the code.
 const (
 	blockLanes  = 16
-	maxParts    = 16
-	freeShift   = 20
-	columnShift = 8
+	maxGPUs     = 64
+	freeShift   = 21
+	tagShift    = 15
 	idleColumns = 65
 	tickBits    = 12
 	cpuBuckets  = 2048
@@ -35,6 +35,7 @@ func main() {
 	ctx.ConstraintExpr("!purego")
 	constants := map[uint32]operand.Mem{}
 	for _, wide := range []bool{false, true} {
+		prepare(&machine{Context: ctx, wide: wide, constants: constants})
 		scores(&machine{Context: ctx, wide: wide, constants: constants})
 		fragmentations(&machine{Context: ctx, wide: wide, constants: constants})
 	}

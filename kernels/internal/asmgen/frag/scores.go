@@ -17,9 +17,9 @@ const (
 
 // A scorer emits the estimate of package frag, in float32, for one vector of nodes.
 type scorer struct {
-	*machine
-	block, grid, pod reg.Register
-	unusable         mem
+	locator
+	pod      reg.Register
+	unusable mem
 
 	// The stack has a slot for each partly used GPU. takeCPU leaves what it gathered
 	// in those below the offset gathered, and takeParts then leaves the gains.
@@ -29,20 +29,16 @@ type scorer struct {
 
 func scores(m *machine) {
 	m.begin("scores", "func(dst []int32, blocks []byte, grid, pod *byte)")
-	s := scorer{machine: m, slots: m.AllocLocal(maxParts * planeSize), gathered: m.GP64()}
+	s := scorer{locator: locator{machine: m}, slots: m.AllocLocal(maxGPUs * planeSize), gathered: m.GP64()}
 	s.grid, s.pod = m.Load(m.Param("grid"), m.GP64()), m.Load(m.Param("pod"), m.GP64())
 	s.unusable = s.table("Unusable32")
-	m.eachVector(m.size()/4, 4, func(block reg.Register, dst mem) {
-		s.block = block
-		m.VMOVUPS(s.placements(), dst)
+	m.eachAnswer(m.size()/4, func(group reg.Register) vec {
+		s.block = group
+		return s.placements()
 	})
 }
 
-func (s *scorer) node(name string) mem  { return emit.Field(s.block, "Block_"+name) }
 func (s *scorer) asked(name string) vec { return s.broadcast(emit.Field(s.pod, "Pod_"+name)) }
-func (s *scorer) table(name string) mem {
-	return mem{Base: s.pointer(emit.Field(s.grid, "Grid_"+name))}
-}
 
 // unusableIdle and unusablePart gather the frequency of the pods that cannot use
 // so many idle GPUs, and a partly used one.
@@ -52,20 +48,8 @@ func (s *scorer) unusablePart(row vec, column op) vec {
 	return s.gather(s.unusable.Offset(4*idleColumns), s.add(row, column))
 }
 
-func (s *scorer) column(part vec) vec {
-	return s.right(s.left(part, 32-freeShift), 32-freeShift+columnShift)
-}
-
-// columnFor returns the column of a GPU with so much free.
-func (s *scorer) columnFor(free vec) vec {
-	column := s.load(free)
-	s.skippable(func(end operand.LabelRef) {
-		s.CMPB(emit.Field(s.grid, "Grid_Wide"), operand.U8(0))
-		s.JNE(end)
-		s.VMOVUPS(s.gather(emit.Field(s.grid, "Grid_PartColumn"), free), column)
-	})
-	return column
-}
+func (s *scorer) column(part vec) vec { return s.and(part, s.ints(1<<tagShift-1)) }
+func (s *scorer) tag(part vec) vec    { return s.right(s.left(part, 32-freeShift), 32-freeShift+tagShift) }
 
 func (s *scorer) idleSize(idles op) vec { return s.mulFloat(s.toFloat(idles), s.floats(1000)) }
 
@@ -93,8 +77,9 @@ func (s *scorer) placements() vec {
 	row, idle, gain := s.takeCPU()
 	idleGain := s.takeIdle(row, idle, gain)
 	best := s.takeParts(row, gain, idleGain)
-	score, step := s.sigmoid(s.addFloat(best, s.node("Margin")))
-	placement := s.settle(score, step, idleGain)
+	margin := s.load(s.node("Margin"))
+	score, step := s.sigmoid(s.addFloat(best, margin))
+	placement := s.settle(score, step, margin, idleGain)
 	s.keepNeutral(placement)
 
 	s.Comment("Refuse where the CPU or the GPUs do not fit.")
@@ -126,19 +111,6 @@ func (s *scorer) takeCPU() (row, idle, gain vec) {
 		s.VMOVUPS(lowerIdle, idle)
 	})
 	return row, idle, gain
-}
-
-// rowOf returns the last row of each node's model whose floor cpu reaches.
-func (s *scorer) rowOf(cpu vec) vec {
-	bucket := s.apply(s.VPSRLVD, s.apply(s.VPMAXSD, cpu, s.ints(0)), s.broadcast(emit.Field(s.grid, "Grid_CPUShift")))
-	bucket = s.apply(s.VPMINSD, bucket, s.ints(cpuBuckets-1))
-	row := s.gather(s.table("Starts"), s.add(bucket, s.node("Starts")))
-	s.loop(func(end operand.LabelRef) {
-		tooHigh := s.greater(s.gather(s.table("Floors"), row), cpu)
-		s.jumpIfNone(tooHigh, end)
-		s.VPADDD(s.minusOneIf(tooHigh), row, row)
-	})
-	return row
 }
 
 // takeIdle returns the gain if the pod goes on idle GPUs, or needs none.
@@ -201,16 +173,16 @@ func (s *scorer) sigmoid(gain vec) (score, step vec) {
 
 // settle finds the greatest tag among the GPUs that might reach the step. It
 // returns that placement if the GPU surely does, and Undecided if not.
-func (s *scorer) settle(score, step, idleGain vec) vec {
+func (s *scorer) settle(score, step, margin, idleGain vec) vec {
 	s.Comment("Find the first GPU that might earn it. Bit 0 says that it surely does.")
-	might, surely := s.subFloat(step, s.node("Margin")), s.addFloat(step, s.node("Margin"))
+	might, surely := s.subFloat(step, margin), s.addFloat(step, margin)
 	key := func(tag, gain vec) vec {
 		return s.choose(s.reaches(gain, might), s.plusOneIf(s.reaches(gain, surely), s.add(tag, tag)), s.ints(0))
 	}
 	idleTag := s.choose(s.greater(s.asked("Count"), s.ints(0)), s.load(s.node("IdleTag")), s.ints(noGPU))
 	best := key(idleTag, idleGain)
 	s.eachPart(s.asked("Milli"), func(part vec, _ mask, gain mem) {
-		s.VPMAXSD(key(s.and(part, s.ints(1<<columnShift-1)), s.load(gain)), best, best)
+		s.VPMAXSD(key(s.tag(part), s.load(gain)), best, best)
 	})
 	placement := s.add(s.left(s.add(score, s.ints(1)), scoreShift), s.right(best, 1))
 	return s.choose(s.greater(s.and(best, s.ints(1)), s.ints(0)), placement, s.ints(-1))
