@@ -1,10 +1,6 @@
 package kube
 
-import (
-	"math"
-
-	"github.com/schedkern/schedkern/kernels/order"
-)
+import "cmp"
 
 // Importance is what ranks a pod. The higher priority is more important, and at
 // equal priority the earlier start. A pod that has not started is later than any.
@@ -14,25 +10,36 @@ type Importance struct {
 	Start    int64 // in any unit; ignored unless Started
 }
 
-// A rank is an importance as two sort keys. The least rank is the most important.
-type rank struct {
-	class uint64 // the priority's distance from the highest, then a bit for "not started"
-	start uint64
+func (i Importance) startsBefore(other Importance) bool {
+	return i.Started && (!other.Started || i.Start < other.Start)
 }
 
-func (i Importance) rank() rank {
-	class := depthOf(i.Priority) << 1
-	if !i.Started {
-		return rank{class: class | 1}
+func (i Importance) exceeds(other Importance) bool {
+	return i.Priority > other.Priority || i.Priority == other.Priority && i.startsBefore(other)
+}
+
+// unsigned returns priority + 2³¹.
+func unsigned(priority int32) uint64 { return uint64(uint32(priority) ^ 1<<31) }
+
+// compare puts the more important of two pods first, and of equals the first listed.
+func (n *Node) compare(a, b int) int {
+	switch {
+	case n.pods[a].exceeds(n.pods[b]):
+		return -1
+	case n.pods[b].exceeds(n.pods[a]):
+		return 1
 	}
-	return rank{class, order.IntKey(i.Start)}
+	return cmp.Compare(a, b)
 }
 
-// depthOf returns how far a priority lies below the highest possible.
-func depthOf(priority int32) uint64 { return uint64(math.MaxInt32 - int64(priority)) }
-
-func (r rank) depth() uint64 { return r.class >> 1 }
-
-func (r rank) before(other rank) bool {
-	return r.class < other.class || r.class == other.class && r.start < other.start
+// appendMerged merges two lists of pods in order of importance. On a tie, a goes first.
+func (n *Node) appendMerged(dst, a, b []int) []int {
+	for len(a) > 0 && len(b) > 0 {
+		if n.pods[b[0]].exceeds(n.pods[a[0]]) {
+			dst, b = append(dst, b[0]), b[1:]
+		} else {
+			dst, a = append(dst, a[0]), a[1:]
+		}
+	}
+	return append(append(dst, a...), b...)
 }

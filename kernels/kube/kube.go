@@ -5,7 +5,7 @@
 // Load a [Node] for each node and a [Preemptor] for the waiting pod. Then
 // [Preemptor.AppendPlan] answers for a whole cluster. Its two halves are there
 // too, for a scheduler that runs filters of its own between them:
-// [Preemptor.AppendVictims] and [PickNode].
+// [Preemptor.AppendVictims] and [PickNodeFunc].
 //
 // Resource vectors are slices by column, in any order of columns that all of
 // them share; package resource makes such slices from maps. Amounts past the end
@@ -14,10 +14,10 @@
 // # Algorithm
 //
 // kube-scheduler evicts every pod of lower priority, sorts them all, and reprieves
-// each that still fits. A Preemptor finds the same victims with less work: it
-// follows only the resources that are short, puts the pods into buckets by
-// priority, evicts buckets from the lowest up until it fits, and sorts only those
-// that cannot be reprieved as a whole.
+// each that still fits. A Preemptor finds the same victims with less work: it takes
+// pods from a tournament tree, the least important first, only until it fits, and
+// then reprieves among those. If a few are not enough, one sum over the others shows
+// whether pods that a budget protects must leave too.
 //
 // # Goroutines
 //

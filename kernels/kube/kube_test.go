@@ -1,6 +1,7 @@
 package kube_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -197,3 +198,39 @@ func TestMaxCells(t *testing.T) {
 		check.Is(t, "the reference", check.Err(kuberef.Victims(in)), want)
 	}
 }
+
+// A few pods hold the GPUs, so that victims lie deep in the order, and starts differ
+// in their last bits beside others that are far away, so that keys are close.
+func TestLargeNodesAgreeWithTheReference(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	var p kube.Preemptor
+	var node kube.Node
+	violations := 0
+	for range 1000 {
+		pods, budgets, far := make([]kube.Pod, 1+r.IntN(140)), []int64{0, r.Int64N(4), r.Int64N(40)}, int64(math.MaxInt64-8)>>r.IntN(40)
+		in, held := kuberef.VictimsIn{MaxPods: int64(len(pods) + r.IntN(2)), Budgets: budgets}, []int64{0, 0}
+		for i := range pods {
+			importance := kube.Importance{Priority: math.MinInt32 + r.Int32N(4), Started: r.IntN(9) > 0, Start: (r.Int64N(3)-1)*far + r.Int64N(8)}
+			pods[i] = kube.Pod{Importance: importance, Request: []int64{r.Int64N(9), r.Int64N(20) / 19}, Budgets: r.Perm(3)[:r.IntN(3)]}
+			held[0], held[1] = held[0]+pods[i].Request[0], held[1]+pods[i].Request[1]
+			in.Pods = append(in.Pods, kuberef.Pod{Priority: int64(importance.Priority), Request: cpuAndGPU(pods[i].Request), Budgets: pods[i].Budgets})
+			if importance.Started {
+				in.Pods[i].Start = &importance.Start
+			}
+		}
+		request := []int64{r.Int64N(1 + held[0]>>r.IntN(5)), r.Int64N(1 + min(held[1], 2))}
+		in.Allocatable, in.Preemptor = cpuAndGPU(held), kuberef.Preemptor{Priority: math.MinInt32 + 3, Request: cpuAndGPU(request)}
+		check.Is(t, "Reset", errors.Join(node.Reset(held, in.MaxPods, pods), p.Reset(math.MinInt32+3, request, budgets)), nil)
+		victims, outcome, err := p.AppendVictims(nil, &node)
+		got := kuberef.VictimsOut{Status: kuberef.Status(outcome.Status.String()), Victims: victims, Violations: outcome.Violations}
+		if diff := cmp.Diff(check.Must(kuberef.Victims(in)), got, cmpopts.EquateEmpty()); diff != "" || err != nil {
+			t.Fatalf("the victims differ (%v):\n%s", err, diff)
+		}
+		violations += min(outcome.Violations, 1)
+	}
+	if violations < 100 {
+		t.Errorf("only %d nodes lose a protected pod", violations)
+	}
+}
+
+func cpuAndGPU(v []int64) kuberef.Resources { return kuberef.Resources{"cpu": v[0], "gpu": v[1]} }

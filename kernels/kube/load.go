@@ -3,6 +3,7 @@ package kube
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/internal/scratch"
@@ -55,18 +56,18 @@ func (n *Node) Load(allocatable []int64, maxPods int64, pods int, pod func(i int
 	return err
 }
 
-// resize gives n its room, and pods that request nothing yet.
+// resize gives n its room, and memory for its pods.
 func (n *Node) resize(allocatable []int64, maxPods int64, pods int) {
 	n.allocatable, n.maxPods = append(n.allocatable[:0], allocatable...), maxPods
-	n.requested = scratch.Zeroed(n.requested, len(allocatable))
-	n.class, n.start, n.bottom = scratch.Resized(n.class, pods), scratch.Resized(n.start, pods), 0
-	n.requests = scratch.Zeroed(n.requests, (len(allocatable)+1)*pods)
+	n.requested = scratch.Resized(n.requested, len(allocatable))
+	n.pods, n.requests = scratch.Resized(n.pods, pods), scratch.Zeroed(n.requests, pods*n.width())
+	n.lowest, n.earliest, n.latest = math.MaxInt32, math.MaxInt64, math.MinInt64
 	n.draws, n.budgets, n.named = n.draws[:0], n.budgets[:0], 0
 }
 
 func (n *Node) loadPods(item func(i int) (Pod, error)) error {
 	var sums [kernels.MaxResources]int64
-	for i := range n.pods() {
+	for i := range n.pods {
 		pod, err := item(i)
 		if err == nil {
 			err = n.loadPod(i, &pod, &sums)
@@ -76,14 +77,19 @@ func (n *Node) loadPods(item func(i int) (Pod, error)) error {
 		}
 	}
 	copy(n.requested, sums[:])
+	for i := range n.pods {
+		if !n.pods[i].Started {
+			n.pods[i].Start = n.latest
+		}
+	}
 	n.groupDraws()
 	return nil
 }
 
 func (n *Node) loadPod(i int, pod *Pod, sums *[kernels.MaxResources]int64) error {
-	request, columns, pods := pod.Request, len(n.allocatable), n.pods()
+	request, columns := pod.Request, len(n.allocatable)
 	if len(request) > columns {
-		if err := checkSize(len(request), pods); err != nil {
+		if err := checkSize(len(request), len(n.pods)); err != nil {
 			return err
 		}
 		// No eviction makes room in a resource that the node lacks.
@@ -92,12 +98,16 @@ func (n *Node) loadPod(i int, pod *Pod, sums *[kernels.MaxResources]int64) error
 	if err := addRequest(sums, pod.Request); err != nil {
 		return err
 	}
-	for r, amount := range request {
-		n.requests[r*pods+i] = amount
+	row := n.requests[n.row(i):][:columns+1]
+	for r := range request { //nolint:staticcheck // copy is slower for so few
+		row[r] = request[r]
 	}
-	n.requests[columns*pods+i] = 1
-	r := pod.rank()
-	n.class[i], n.start[i], n.bottom = r.class, r.start, max(n.bottom, r.depth())
+	row[columns] = 1
+
+	n.pods[i], n.lowest = pod.Importance, min(n.lowest, pod.Priority)
+	if pod.Started {
+		n.earliest, n.latest = min(n.earliest, pod.Start), max(n.latest, pod.Start)
+	}
 	if len(pod.Budgets)+len(pod.Disrupted) == 0 {
 		return nil
 	}

@@ -110,8 +110,8 @@ func TestZeroValues(t *testing.T) {
 func TestLoadDoesNotAllocate(t *testing.T) {
 	var node kube.Node
 	var p kube.Preemptor
-	amounts, budgets := []int64{1, 2, 3}, []int{2, 0}
-	pods := 64
+	amounts, budgets, victims := []int64{1, 2, 3}, []int{2, 0}, make([]int, 0, 64)
+	pods, ranks := 64, make([]kube.Importance, 64)
 	allocs := testing.AllocsPerRun(1, func() {
 		for range 1 + 64 - pods {
 			loadErr := errors.Join(
@@ -120,8 +120,9 @@ func TestLoadDoesNotAllocate(t *testing.T) {
 				}),
 				p.Load(1<<20, amounts, 3, func(i int) (int64, error) { return int64(i * pods / 4), nil }),
 			)
-			_, candidateErr := kube.NewCandidate(0, []kube.Importance{{}, {}, {}, {}, {}})
-			check.Is(t, "a cycle", errors.Join(loadErr, candidateErr), nil)
+			_, _, err := p.AppendPlan(victims, []*kube.Node{&node})
+			_, candidateErr := kube.PickNodeFunc(pods, func(i int) (int64, []kube.Importance, error) { return 0, ranks[i:], nil })
+			check.Is(t, "a cycle", errors.Join(loadErr, err, candidateErr), nil)
 			pods = (pods + 37) % 64
 		}
 	})

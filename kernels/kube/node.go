@@ -14,9 +14,11 @@ type Node struct {
 	allocatable, requested []int64 // by column; requested is the sum over all pods
 	maxPods                int64
 
-	class, start []uint64 // each pod's rank
-	bottom       uint64   // the greatest depth of a pod
-	requests     []int64  // column by column, and last a column of ones for the pod count
+	pods     []Importance // one that has not started has the latest Start, for its key
+	requests []int64      // by pod, then by column, and last a 1 for the pod count
+
+	lowest           int32 // priority
+	earliest, latest int64 // start
 
 	draws   []draw // by budget, then by pod
 	budgets []span // the part of draws for each budget that has any
@@ -35,10 +37,7 @@ func (d draw) pod() int    { return int(uint32(d)) }
 
 type span struct{ start, end int }
 
-func (n *Node) pods() int { return len(n.class) }
+func (n *Node) width() int { return len(n.allocatable) + 1 }
 
-func (n *Node) rank(pod int) rank { return rank{n.class[pod], n.start[pod]} }
-
-// column returns every pod's request of one resource. The column after the last
-// resource counts pods.
-func (n *Node) column(r int) []int64 { return n.requests[r*n.pods():][:n.pods()] }
+// row returns where a pod's requests start.
+func (n *Node) row(pod int) int { return pod * n.width() }

@@ -3,11 +3,10 @@ package kube
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
-	"github.com/schedkern/schedkern/kernels/order"
 )
 
 // A Preemptor is a pod that waits for room, with the disruption budgets that
@@ -18,14 +17,12 @@ type Preemptor struct {
 	budgets  []int64
 
 	// Scratch memory.
-	shortages  []shortage
-	tier       []uint8 // by pod: 0, or protectedTier
-	next       []int32 // by pod: the link to the next of its bucket
-	evicted    []int
-	bucketEnds []int
-	bucketSums []int64 // by bucket, then by shortage
-	victims    []int
-	sorter     order.Sorter
+	room              []int64 // beside the preemptor and the pods that are not evicted
+	sums              []int64 // as long as room
+	protected, others group
+	keys              []key
+	victims           []int
+	importances       []Importance // of the victims
 }
 
 // NewPreemptor returns a preemptor with copies of its request and of budgets, as
@@ -142,28 +139,23 @@ func (p *Preemptor) AppendPlan(dst []int, nodes []*Node) ([]int, Plan, error) {
 	if len(nodes) > kernels.MaxNodes {
 		return dst, plan, errTooManyNodes
 	}
-	var best Candidate
+	least := noCost
 	for i, node := range nodes {
 		if !p.knowsBudgetsOf(node) {
 			return dst, Plan{Node: -1}, kernels.ErrOutOfRange
 		}
 		var outcome Outcome
-		p.victims, outcome = p.appendVictims(p.victims[:0], node)
-		if c := node.candidate(p.victims, outcome.Violations); c.beats(&best) {
-			best, plan, victims = c, Plan{i, outcome.Violations}, append(victims[:len(dst)], p.victims...)
+		p.victims, outcome = p.appendVictims(slices.Grow(p.victims[:0], len(node.pods)), node)
+		if len(p.victims) == 0 {
+			continue
+		}
+		p.importances = slices.Grow(p.importances[:0], len(node.pods))
+		for _, pod := range p.victims {
+			p.importances = append(p.importances, node.pods[pod])
+		}
+		if sum, _ := sumPriorities(p.importances); least.lower(int64(outcome.Violations), sum, p.importances) {
+			plan, victims = Plan{i, outcome.Violations}, append(victims[:len(dst)], p.victims...)
 		}
 	}
 	return victims, plan, nil
-}
-
-// candidate returns the keys of evicting victims, which are in order of importance.
-func (n *Node) candidate(victims []int, violations int) Candidate {
-	if len(victims) == 0 {
-		return Candidate{}
-	}
-	c := Candidate{violations: uint64(violations), victims: len(victims), top: n.rank(victims[0])}
-	for _, pod := range victims {
-		c.prioritySum += math.MaxUint32 - n.rank(pod).depth()
-	}
-	return c
 }

@@ -7,199 +7,192 @@ import (
 	"github.com/schedkern/schedkern/internal/scratch"
 )
 
-// The definition evicts every candidate, ranks them all, and reprieves (takes
-// back) one by one those that fit. Three exact observations save most of that work.
-//
-// A resource of which there is enough beside all the pods is never the reason
-// for an eviction, so only the shortages are followed.
-//
-// Once the preemptor fits, every candidate that would be visited before those
-// evicted so far would be taken back. So candidates are sorted into buckets, in the
-// reverse of the order of visiting, and buckets are evicted only until it fits.
-//
-// A bucket that fits as a whole is taken back in any order, so it is not ranked.
+// The definition evicts every candidate, ranks them all, and reprieves (takes back)
+// one by one those that fit. Here candidates are evicted in the reverse of that
+// order of visiting, and only until the preemptor fits, since all that would be
+// visited earlier would be reprieved. So only a few are ever ranked.
 
-// A shortage is a resource of which a node has too little for the preemptor.
-type shortage struct {
-	requests []int64 // by pod
-	room     int64   // beside the preemptor and the pods that are not evicted
-}
-
-// A bucket holds the candidates whose heights above the node's lowest priority have
-// one bit length. So buckets are narrow at the bottom, where most victims are, however
-// far apart priorities lie. Protected pods have a second tier of buckets.
-const (
-	protectedTier = 32
-	bucketCount   = 2 * protectedTier
-)
-
-// buckets are linked lists of pods. A link is a pod's index plus one, or 0 for none.
-type buckets struct {
-	last     [bucketCount]int32
-	occupied uint64
+// A group is the candidates that a budget protects, or the others.
+type group struct {
+	ranking
+	evicted []int
 }
 
 func (p *Preemptor) appendVictims(dst []int, n *Node) ([]int, Outcome) {
-	if n.bottom <= depthOf(p.priority) {
+	if len(n.pods) == 0 || n.lowest >= p.priority {
 		return dst, Outcome{Status: NoLowerPriority}
 	}
-	if !p.findShortages(n) {
+	if !p.findRoom(n) {
 		return dst, Outcome{Status: DoesNotFit}
 	}
-	if len(p.shortages) == 0 {
+	if slices.Min(p.room) >= 0 {
 		return dst, Outcome{Status: OK}
 	}
-	p.evicted = slices.Grow(p.evicted[:0], n.pods())
-	p.markProtected(n)
-	evicted, unprotectedFrom := p.evictBuckets(n)
-	if !p.fits() {
-		return dst, Outcome{Status: DoesNotFit}
-	}
-	victims, violations, start := evicted[:0], 0, len(p.evicted)-len(evicted)
-	for i, end := range slices.Backward(p.bucketEnds) {
-		if !p.reprieveAll(p.bucketSums[i*len(p.shortages):]) {
-			victims = p.reprieveEach(victims, n, p.evicted[start:end])
+	p.rank(n)
+	if !p.evictFew(n) {
+		if !p.evictProtected(n) {
+			return dst, Outcome{Status: DoesNotFit}
 		}
-		if start = end; end <= unprotectedFrom {
-			violations = len(victims)
-		}
+		p.evict(n, &p.others, len(n.pods))
 	}
-	return n.appendMerged(dst, victims[:violations], victims[violations:]), Outcome{OK, violations}
+	p.reprieve(n, &p.others)
+	return n.appendMerged(dst, p.protected.evicted, p.others.evicted), Outcome{OK, len(p.protected.evicted)}
 }
 
-// findShortages sets p.shortages, and reports whether n has all that p requests.
-func (p *Preemptor) findShortages(n *Node) bool {
-	p.shortages = p.shortages[:0]
+// findRoom sets p.room, and reports whether n has all that p requests. A resource
+// that p does not request gets the room 0, which always lets an evicted pod back.
+func (p *Preemptor) findRoom(n *Node) bool {
+	p.room, p.sums = scratch.Zeroed(p.room, n.width()), scratch.Resized(p.sums, n.width())
 	for r, amount := range p.request {
-		switch {
-		case amount == 0:
-		case r >= len(n.allocatable) || amount > n.allocatable[r]:
-			return false
-		case amount > n.allocatable[r]-n.requested[r]:
-			p.shortages = append(p.shortages, shortage{n.column(r), n.allocatable[r] - amount - n.requested[r]})
-		}
-	}
-	if room := n.maxPods - 1 - int64(n.pods()); room < 0 {
-		p.shortages = append(p.shortages, shortage{n.column(len(n.allocatable)), room})
-	}
-	return true
-}
-
-func (p *Preemptor) fits() bool {
-	for i := range p.shortages {
-		if p.shortages[i].room < 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// markProtected sets p.tier. Of the candidates that draw on a budget, it allows
-// the most important and protects the others.
-func (p *Preemptor) markProtected(n *Node) {
-	p.tier = scratch.Zeroed(p.tier, n.pods())
-	tier, class, depth := p.tier, n.class, depthOf(p.priority)
-	for _, s := range n.budgets {
-		draws := n.draws[s.start:s.end]
-		allowed := int(min(p.budgets[draws[0].budget()], int64(len(draws))))
-		if allowed == len(draws) {
+		if amount == 0 {
 			continue
 		}
-		candidates := p.evicted[:0]
-		for _, d := range draws {
-			if class[d.pod()]>>1 > depth {
-				candidates = append(candidates, d.pod())
+		if r >= len(n.allocatable) || amount > n.allocatable[r] {
+			return false
+		}
+		p.room[r] = n.allocatable[r] - amount - n.requested[r]
+	}
+	p.room[len(n.allocatable)] = n.maxPods - 1 - int64(len(n.pods))
+	return true
+}
+
+// rank divides the pods into the two groups. Of the candidates that draw on a budget,
+// it allows the most important and protects the others.
+func (p *Preemptor) rank(n *Node) {
+	for _, g := range [...]*group{&p.protected, &p.others} {
+		g.resize(n)
+		g.evicted = slices.Grow(g.evicted[:0], len(n.pods))
+	}
+	protected, others, least := p.protected.leaves(), p.others.leaves(), leastKeyAt(p.priority-1)
+	indexBits := key(len(others) - 1)
+	clear(protected)
+	fillKeys(others, n)
+	p.keys = scratch.Resized(p.keys, len(n.pods))
+	for _, s := range n.budgets {
+		draws := n.draws[s.start:s.end]
+		candidates := candidateKeys(p.keys, draws, others, least)
+		if allowed := p.budgets[draws[0].budget()]; allowed < int64(len(candidates)) {
+			n.moveFirst(candidates, int(allowed), indexBits)
+			for _, k := range candidates[allowed:] {
+				protected[k&indexBits] = k
 			}
 		}
-		if allowed < len(candidates) {
-			p.rankFirst(n, candidates, allowed)
-			for _, pod := range candidates[allowed:] {
-				tier[pod] = protectedTier
-			}
-		}
 	}
+	for _, d := range n.draws {
+		others[d.pod()] &^= protected[d.pod()]
+	}
+	p.others.build()
 }
 
-func (p *Preemptor) fillBuckets(b *buckets, n *Node) {
-	p.next = slices.Grow(p.next[:0], n.pods())
-	next, tier := p.next[:n.pods()], p.tier[:n.pods()]
-	floor, limit, occupied := n.bottom+1, n.bottom-depthOf(p.priority), uint64(0)
-	for pod, class := range n.class {
-		if height := floor - class>>1; height <= limit {
-			bucket := (uint(bits.Len32(uint32(height))-1) + uint(tier[pod])) % bucketCount
-			next[pod], b.last[bucket] = b.last[bucket], int32(pod+1)
-			occupied |= 1 << bucket
-		}
+// candidateKeys returns, in dst, the keys of the pods that draw and may be evicted.
+func candidateKeys(dst []key, draws []draw, leaves []key, least key) []key {
+	count := 0
+	for _, d := range draws {
+		k := leaves[d.pod()]
+		dst[count] = k
+		_, below := bits.Sub64(uint64(k), uint64(least), 0) // a branch would be mispredicted
+		count += 1 - int(below)
 	}
-	b.occupied = occupied
+	return dst[:count]
 }
 
-// evictBuckets evicts buckets until p fits. It lays their pods out at the end of
-// p.evicted, in the order of visiting the buckets, and notes where each bucket ends.
-func (p *Preemptor) evictBuckets(n *Node) (evicted []int, unprotectedFrom int) {
-	var b buckets
-	p.fillBuckets(&b, n)
-	p.evicted, p.bucketEnds, p.bucketSums = p.evicted[:n.pods()], p.bucketEnds[:0], p.bucketSums[:0]
-	evicted, next := p.evicted, p.next[:n.pods()]
-	start := len(evicted)
-	unprotectedFrom = start
-	for ; b.occupied != 0 && !p.fits(); b.occupied &= b.occupied - 1 {
-		bucket, end := bits.TrailingZeros64(b.occupied)%bucketCount, start
-		for link := b.last[bucket]; link != 0; link = next[link-1] {
-			start--
-			evicted[start] = int(link - 1)
+// evict takes up to most pods from a group, the least important first, until the
+// preemptor fits. It reports whether it does.
+func (p *Preemptor) evict(n *Node, g *group, most int) (fits bool) {
+	least, count := leastKeyAt(p.priority-1), len(g.evicted)
+	evicted := g.evicted[:min(count+most, len(n.pods))]
+	for fits = slices.Min(p.room) >= 0; !fits && count < len(evicted); count++ {
+		pod := g.next(n, least)
+		if pod < 0 {
+			break
 		}
-		for i := range p.shortages {
-			sum := sumAt(p.shortages[i].requests, evicted[start:end])
-			p.shortages[i].room += sum
-			p.bucketSums = append(p.bucketSums, sum)
-		}
-		if p.bucketEnds = append(p.bucketEnds, end); bucket < protectedTier {
-			unprotectedFrom = start
-		}
+		evicted[count], fits = pod, release(p.room, n.requests, n.row(pod))
 	}
-	return evicted[start:], unprotectedFrom
+	g.evicted = g.evicted[:count]
+	return fits
 }
 
-// sumAt is not inlined because its callers have no registers to spare for a loop.
-//
-//go:noinline
-func sumAt(requests []int64, pods []int) (sum int64) {
-	for _, pod := range pods {
-		sum += requests[pod]
+// evictFew reports whether a few unprotected pods make room, as they mostly do. It gives
+// up early if some resource comes back slowly, as one does that only few pods hold.
+func (p *Preemptor) evictFew(n *Node) (fits bool) {
+	few := 4 + len(n.pods)/12
+	before := p.sums
+	copy(before, p.room)
+	if p.evict(n, &p.others, few) {
+		return true
 	}
-	return sum
-}
-
-// reprieveEach returns each pod of a bucket to the node, the most important first, if
-// the preemptor still fits. It appends the others to victims.
-func (p *Preemptor) reprieveEach(victims []int, n *Node, bucket []int) []int {
-	p.rankFirst(n, bucket, len(bucket))
-	shortages := p.shortages
-visit:
-	for _, pod := range bucket {
-		for i := range shortages {
-			if shortages[i].requests[pod] > shortages[i].room {
-				victims = append(victims, pod)
-				continue visit
-			}
-		}
-		for i := range shortages {
-			shortages[i].room -= shortages[i].requests[pod]
-		}
-	}
-	return victims
-}
-
-// reprieveAll returns a bucket with the given requests to the node, if it fits.
-func (p *Preemptor) reprieveAll(sums []int64) bool {
-	for i := range p.shortages {
-		if sums[i] > p.shortages[i].room {
+	for r, room := range p.room {
+		if room < 0 && room <= before[r]-before[r]/3 {
 			return false
 		}
 	}
-	for i := range p.shortages {
-		p.shortages[i].room -= sums[i]
+	return p.evict(n, &p.others, 2*few)
+}
+
+// evictProtected finds the protected victims, and reports whether the preemptor can
+// fit at all. They are visited first, so all other candidates are out meanwhile.
+func (p *Preemptor) evictProtected(n *Node) (fits bool) {
+	least, indexBits := leastKeyAt(p.priority-1), key(len(p.others.leaves())-1)
+	rest := p.sums // what the unprotected candidates request that are still there
+	clear(rest)
+	n.addRequests(rest, p.others.leaves(), least, indexBits)
+	n.addRequests(rest, p.others.close, least, indexBits)
+	if fits = release(p.room, rest, 0); !fits {
+		p.protected.build()
+		fits = p.evict(n, &p.protected, len(n.pods))
+		p.reprieve(n, &p.protected)
+	}
+	occupy(p.room, rest, 0)
+	return fits
+}
+
+// addRequests adds to sums the requests of the pods with keys from least up.
+func (n *Node) addRequests(sums []int64, keys []key, least, indexBits key) {
+	requests := n.requests
+	for _, k := range keys {
+		if k >= least {
+			release(sums, requests, int(k&indexBits)*len(sums))
+		}
+	}
+}
+
+// reprieve returns each evicted pod of a group to the node, the most important first,
+// if the preemptor still fits. It leaves the victims in that order.
+func (p *Preemptor) reprieve(n *Node, g *group) {
+	slices.Reverse(g.evicted)
+	evicted, victims, room, requests := g.evicted, 0, p.room, n.requests
+	for _, pod := range evicted {
+		if row := pod * len(room); fitsBeside(room, requests, row) {
+			occupy(room, requests, row)
+		} else {
+			evicted[victims] = pod
+			victims++
+		}
+	}
+	g.evicted = g.evicted[:victims]
+}
+
+// release adds a row of requests to the room, and reports whether the preemptor then fits.
+func release(room, requests []int64, row int) (fits bool) {
+	var signs int64
+	for r := range room {
+		room[r] += requests[row+r]
+		signs |= room[r]
+	}
+	return signs >= 0
+}
+
+func occupy(room, requests []int64, row int) {
+	for r := range room {
+		room[r] -= requests[row+r]
+	}
+}
+
+func fitsBeside(room, requests []int64, row int) bool {
+	for r := range room {
+		if requests[row+r] > room[r] {
+			return false
+		}
 	}
 	return true
 }

@@ -39,7 +39,7 @@ var pickNode = &family.Def[kuberef.PickNodeIn, kuberef.PickNodeOut]{
 	Bind:      bindPickNode,
 	Generate:  drawPickNode,
 	Laws:      pickLaws,
-	Checks:    []family.Check[kuberef.PickNodeIn, kuberef.PickNodeOut]{{Of: "NewCandidate and PickNode", Run: checkCandidates}},
+	Checks:    []family.Check[kuberef.PickNodeIn, kuberef.PickNodeOut]{{Of: "PickNodeFunc", Run: checkPickFunc}},
 	Permits:   permitsNode,
 }
 
@@ -82,10 +82,11 @@ func errPriority(priority int64) error {
 }
 
 func importance(priority int64, start *int64) kube.Importance {
-	if start == nil {
-		return kube.Importance{Priority: int32(priority)}
+	importance := kube.Importance{Priority: int32(priority), Started: start != nil}
+	if start != nil {
+		importance.Start = *start
 	}
-	return kube.Importance{Priority: int32(priority), Started: true, Start: *start}
+	return importance
 }
 
 func (b *builder) importance(priority int64, start *int64) kube.Importance {
@@ -139,51 +140,32 @@ func victimsCall(preemptor *kube.Preemptor, node *kube.Node) (call family.Call[k
 	return call
 }
 
-// bindPickNode only changes the victims' type. The call checks them and computes the keys.
+// bindPickNode checks and copies the lists of victims. The call computes the keys.
 func bindPickNode(in kuberef.PickNodeIn, _ isa.Set) (call family.Call[kuberef.PickNodeOut], err error) {
 	if len(in.Candidates) > kernels.MaxNodes {
 		return call, fmt.Errorf("%w: more than MaxNodes (%d) candidates", kernels.ErrTooLarge, kernels.MaxNodes)
 	}
-	type candidate struct {
-		violations int64
-		victims    []kube.Importance
-	}
 	var b builder
-	candidates := make([]candidate, len(in.Candidates))
+	candidates := make([]kube.Candidate, len(in.Candidates))
 	for i, c := range in.Candidates {
-		if candidates[i] = (candidate{c.Violations, b.victims(c)}); b.err != nil {
-			return call, fmt.Errorf("candidate %d: %w", i, b.err)
+		victims := lists.Map(c.Victims, func(v kuberef.Victim) kube.Importance { return b.importance(v.Priority, v.Start) })
+		candidates[i], err = kube.NewCandidate(c.Violations, victims)
+		if err = cmp.Or(b.err, err); err != nil {
+			return call, fmt.Errorf("candidate %d: %w", i, err)
 		}
 	}
-	call = pickCall(len(candidates), func(i int) (int64, []kube.Importance, error) {
-		return candidates[i].violations, candidates[i].victims, nil
-	})
-	return call, call.Run()
-}
-
-func (b *builder) victims(c kuberef.Candidate) []kube.Importance {
-	return lists.Map(c.Victims, func(v kuberef.Victim) kube.Importance { return b.importance(v.Priority, v.Start) })
-}
-
-func pickCall(candidates int, candidate func(int) (int64, []kube.Importance, error)) (call family.Call[kuberef.PickNodeOut]) {
 	var node int
-	call.Run = func() (err error) {
-		node, err = kube.PickNodeFunc(candidates, candidate)
-		return err
+	call.Run = func() error {
+		node = kube.PickNode(candidates)
+		return nil
 	}
 	call.Out = func() kuberef.PickNodeOut { return kuberef.PickNodeOut{Node: node} }
-	return call
+	return call, nil
 }
 
-// checkCandidates holds the call on stored candidates to the same answer.
-func checkCandidates(t *pickTrial, _ isa.Set) error {
-	var b builder
-	candidates := lists.Map(t.In.Candidates, func(c kuberef.Candidate) kube.Candidate {
-		candidate, err := kube.NewCandidate(c.Violations, b.victims(c))
-		b.fail(err)
-		return candidate
-	})
-	return cmp.Or(b.err, family.Same("node", kube.PickNode(candidates), t.Out.Node))
+func checkPickFunc(t *pickTrial, _ isa.Set) error {
+	call, err := reloadPick(t.In)
+	return cmp.Or(err, call.Run(), family.Same("the answer", call.Out(), t.Out))
 }
 
 // permitsNode allows any candidate that ties with the best. Such a one wins once

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/schedkern/schedkern/internal/family"
-	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels/kube"
 	"github.com/schedkern/schedkern/kernels/kube/kuberef"
 	"github.com/schedkern/schedkern/kernels/resource"
@@ -90,12 +89,14 @@ func readVictims(in kuberef.VictimsIn) func() float64 {
 	}
 }
 
-func reloadPick(in kuberef.PickNodeIn) (family.Call[kuberef.PickNodeOut], error) {
+func reloadPick(in kuberef.PickNodeIn) (call family.Call[kuberef.PickNodeOut], _ error) {
 	var buffer []kube.Importance
-	return pickCall(len(in.Candidates), func(i int) (int64, []kube.Importance, error) {
-		c := &in.Candidates[i]
-		if cap(buffer) < len(c.Victims) {
-			buffer = scratch.Resized(buffer, len(c.Victims))
+	var node int
+	candidates := in.Candidates
+	candidate := func(i int) (int64, []kube.Importance, error) {
+		c := &candidates[i]
+		if len(buffer) < len(c.Victims) {
+			buffer = make([]kube.Importance, len(c.Victims))
 		}
 		victims := buffer[:len(c.Victims)]
 		for v, victim := range c.Victims {
@@ -105,7 +106,13 @@ func reloadPick(in kuberef.PickNodeIn) (family.Call[kuberef.PickNodeOut], error)
 			victims[v] = importance(victim.Priority, victim.Start)
 		}
 		return c.Violations, victims, nil
-	}), nil
+	}
+	call.Run = func() (err error) {
+		node, err = kube.PickNodeFunc(len(candidates), candidate)
+		return err
+	}
+	call.Out = func() kuberef.PickNodeOut { return kuberef.PickNodeOut{Node: node} }
+	return call, nil
 }
 
 func readPick(in kuberef.PickNodeIn) func() float64 {

@@ -21,7 +21,7 @@ var workloads = []family.Workload{
 		Elements: 110, Reloads: true, Setup: victimsOp.On(victims.Recorded("kube-victims-110-budgets")),
 	},
 	{
-		Name: "kube-pick-100", Summary: "the keys of 100 nodes from their 4 victims each, and the best node",
+		Name: "kube-pick-100", Summary: "the best of 100 nodes, with their keys computed from lists of 4 victims",
 		Elements: 100, Reloads: true, Setup: pickOp.On(pickNode.Recorded("kube-pick-100")),
 	},
 	{
@@ -33,7 +33,7 @@ var workloads = []family.Workload{
 		Elements: 110, HardVariantOf: "kube-victims-110-budgets", Reloads: true, Setup: victimsOp.On(victims.Generated(256, func(i int) kuberef.VictimsIn { return randomNode(i, 110, 5) })),
 	},
 	{
-		Name: "kube-hard-pick", Summary: "the keys and the best of 100 rotating nodes with 1 to 7 victims, often tied",
+		Name: "kube-hard-pick", Summary: "the best of 100 rotating nodes, with their keys computed from lists of 1 to 7 victims, often tied",
 		Elements: 100, HardVariantOf: "kube-pick-100", Reloads: true, Setup: pickOp.On(pickNode.Generated(256, func(i int) kuberef.PickNodeIn { return randomCandidates(i, 100) })),
 	},
 	{
@@ -44,7 +44,7 @@ var workloads = []family.Workload{
 
 var curves = []family.Curve{
 	{Name: "kube-plan", Unit: "nodes", Growth: "n", At: func(n int) family.Setup { return planOp.On(randomCluster(n, 10)) }},
-	{Name: "kube-victims", Unit: "pods", Growth: "n", At: func(n int) family.Setup {
+	{Name: "kube-victims", Unit: "pods", Growth: "n log n", At: func(n int) family.Setup {
 		return victims.On(victims.Generated(1, func(int) kuberef.VictimsIn { return randomNode(0, n, 5) }))
 	}},
 }
