@@ -3,7 +3,6 @@ package kueue
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/kueue/internal/kueueasm"
@@ -47,7 +46,7 @@ func (t *Tree) SetQuota(node int, q Quota) error {
 	a := &t.accountsOf(node)[q.Slot]
 	before := a.part()
 	t.setGrant(a, q.grant())
-	t.publish(node, q.Slot)
+	t.publish(node, q.Slot, q.Slot+1)
 	t.passUp(node, q.Slot, a.part().minus(before))
 	t.spreadDown()
 	return nil
@@ -80,8 +79,8 @@ func (t *Tree) SetNode(node int, n Node) error {
 		}
 	}
 	t.store(node, &n)
+	t.publish(node, 0, len(accounts))
 	for k := range accounts {
-		t.publish(node, k)
 		t.passUp(node, k, accounts[k].part())
 	}
 	t.spreadDown()
@@ -94,7 +93,7 @@ func (t *Tree) passUp(node, slot int, change part) {
 		a := &t.accountsOf(i)[slot]
 		before := a.part()
 		a.receive(change)
-		t.publish(i, slot)
+		t.publish(i, slot, slot+1)
 		change = a.part().minus(before)
 	}
 }
@@ -107,13 +106,13 @@ func (t *Tree) knows(node, slot int) bool {
 
 // sumUp adds every node's part to its parent's accounts, children before parents.
 func (t *Tree) sumUp() {
-	for i, n := range slices.Backward(t.nodes) {
-		accounts, usages := t.accountsOf(i), t.tables.Usages[i/lanes*t.Slots():]
-		for k := range accounts {
-			a := &accounts[k]
-			a.publish(&usages[k], uint(i)%lanes, t.grants[a.grant].lend, n.parent < 0)
-			if n.parent >= 0 {
-				t.accounts[int(n.parent)*len(accounts)+k].receive(a.part())
+	for i := len(t.nodes) - 1; i >= 0; i-- {
+		t.publish(i, 0, t.Slots())
+		if parent := t.nodes[i].parent; parent >= 0 {
+			accounts := t.accountsOf(i)
+			above := t.accountsOf(int(parent))[:len(accounts)]
+			for k := range accounts {
+				above[k].receive(accounts[k].part())
 			}
 		}
 	}
@@ -121,44 +120,58 @@ func (t *Tree) sumUp() {
 
 // spreadDown finds P and L once for each cohort, parents before children.
 func (t *Tree) spreadDown() {
-	slots := t.tables.Slots
+	slots, reaches := t.tables.Slots, t.reaches
 	for row, i := range t.cohorts {
-		accounts := t.accounts[int(i)*len(slots):][:len(slots)]
-		potential := t.potential[row*len(slots):][:len(slots)]
-		var above []int64
+		above := row // a root is at its ceiling, whatever is added
 		if parent := t.nodes[i].parent; parent >= 0 {
-			above = t.potential[int(t.nodes[parent].row)*len(slots):]
+			above = int(t.nodes[parent].row)
 		}
-		var sum int64
-		for k, slot := range slots {
-			a := &accounts[k]
-			p := a.quota.amount()
-			if k < len(above) {
-				p = min(plus(a.kept, above[k]), plus(p, t.grants[a.grant].borrow))
-			}
-			potential[k], sum = p, plus(sum&slot.Carry, p)
-			lendable := math.Inf(1)
-			if sum > 0 {
-				lendable = float64(sum)
-			}
-			t.tables.Lendable[row*t.resources+int(slot.Resource)] = lendable
-		}
+		spread(t.tables.Lendable[row*t.resources:], reaches[row*len(slots):], reaches[above*len(slots):], slots)
 	}
 }
 
-func (t *Tree) publish(node, slot int) {
-	a := &t.accountsOf(node)[slot]
-	a.publish(t.slotUsage(node, slot), uint(node)%lanes, t.grants[a.grant].lend, t.nodes[node].parent < 0)
+func spread(lendable []float64, reaches, above []reach, slots []kueueasm.Slot) {
+	reaches, above = reaches[:len(slots)], above[:len(slots)]
+	var sum int64
+	for k := range slots {
+		r := &reaches[k]
+		r.potential = int64(min(uint64(r.kept)+uint64(above[k].potential), uint64(r.ceiling)))
+		if sum = plus(sum, r.potential); !slots[k].Last {
+			continue
+		}
+		if lendable[slots[k].Resource] = float64(sum); sum == 0 {
+			lendable[slots[k].Resource] = math.Inf(1)
+		}
+		sum = 0
+	}
 }
 
-// publish brings an account's K and its lane of the tables up to date with its sums.
-func (a *account) publish(to *kueueasm.SlotUsage, lane uint, lend int64, root bool) {
-	limit := a.quota.amount()
-	a.kept = beyond(limit, lend)
-	if a.owners == 0 || root {
-		limit = Unlimited
+// publish brings a node's K and its entries in the tables up to date with its sums,
+// in the slots from first up to end.
+func (t *Tree) publish(node, first, end int) {
+	place, lane := t.nodes[node], uint(node)%lanes
+	accounts := t.accountsOf(node)[first:end]
+	usages := t.tables.Usages[node/lanes*t.Slots()+first:][:len(accounts)]
+	for k := range accounts {
+		a := &accounts[k]
+		limit := a.quota.amount()
+		a.kept = beyond(limit, t.grants[a.grant].lend)
+		if a.owners == 0 || place.parent < 0 {
+			limit = Unlimited
+		}
+		usages[k].Usage[lane], usages[k].Limit[lane] = a.usage.amount(), limit
 	}
-	to.Usage[lane%lanes], to.Limit[lane%lanes] = a.usage.amount(), limit
+	if place.row < 0 {
+		return
+	}
+	reaches := t.reaches[int(place.row)*t.Slots()+first:][:len(accounts)]
+	for k := range accounts {
+		a, r := &accounts[k], &reaches[k]
+		quota := a.quota.amount()
+		if r.kept, r.ceiling = quota, quota; place.parent >= 0 {
+			r.kept, r.ceiling = a.kept, plus(quota, t.grants[a.grant].borrow)
+		}
+	}
 }
 
 func (t *Tree) slotUsage(node, slot int) *kueueasm.SlotUsage {

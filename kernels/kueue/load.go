@@ -56,7 +56,7 @@ func (t *Tree) Load(flavors []int, nodes int, node func(i int) (Node, error)) er
 		t.resize(nil, 0)
 		return err
 	}
-	t.potential = scratch.Resized(t.potential, len(t.cohorts)*t.Slots())
+	t.reaches = scratch.Resized(t.reaches, len(t.cohorts)*t.Slots())
 	t.tables.Lendable = scratch.Zeroed(t.tables.Lendable, len(t.cohorts)*t.resources)
 	t.sumUp()
 	t.spreadDown()
@@ -68,7 +68,7 @@ func (t *Tree) resize(flavors []int, nodes int) {
 	slots, groups := t.tables.Slots[:0], (nodes+lanes-1)/lanes
 	for r, n := range flavors {
 		for flavor := range n {
-			slots = append(slots, kueueasm.Slot{Resource: int64(r), Carry: -int64(min(flavor, 1))})
+			slots = append(slots, kueueasm.Slot{Resource: int64(r), Last: flavor == n-1})
 		}
 	}
 	t.resources, t.tables.Slots, t.nothing = len(flavors), slots, scratch.Zeroed(t.nothing, len(slots))

@@ -57,8 +57,10 @@ func (t *Tree) AppendScores(dst []Score, request []int64) ([]Score, error) {
 	start := len(dst)
 	dst = slices.Grow(dst, len(t.nodes))[:start+len(t.nodes)]
 	scores := dst[start:]
-	for i := kueueasm.ScoreGroups(t.set, &t.tables, scores, request); i < len(scores); i++ {
-		scores[i] = t.score(i, request)
+	if !kueueasm.ScoreAll(t.set, &t.tables, scores, request) {
+		for i := range scores {
+			scores[i] = t.score(i, request)
+		}
 	}
 	return dst, nil
 }

@@ -62,9 +62,9 @@ type Tree struct {
 	cohorts   []int32 // the nodes that are cohorts, parents first
 	nothing   []int64 // a zero for each slot
 
-	accounts  []account // by node, then by slot
-	grants    []grant   // those that the accounts point to, after noGrant
-	potential []int64   // P, the most that a cohort could ever use: by cohort, then by slot
+	accounts []account // by node, then by slot
+	grants   []grant   // those that the accounts point to, after noGrant
+	reaches  []reach   // by cohort, then by slot
 
 	tables kueueasm.Tables // the part of all this that scoring reads
 }
@@ -82,6 +82,12 @@ type account struct {
 	kept   int64  // K
 	grant  int32  // an index in grants
 	owners int32  // how many have a quota for the slot: the node, and those below it
+}
+
+// A reach is the most that a cohort could ever use of one slot.
+type reach struct {
+	kept, ceiling int64 // K, and Q plus the borrowing limit; both are Q for a root
+	potential     int64 // P
 }
 
 // A grant is a node's own quota. It lies outside the account because in a large

@@ -10,29 +10,26 @@ import (
 	"github.com/schedkern/schedkern/kernels/resource"
 )
 
-// A loader turns a case's nodes into a Tree's. Only its slots are kept.
-type loader struct {
-	slots  resource.Columns
-	usage  []int64
-	quotas []kueue.Quota
-}
-
-func (l *loader) node(n *kueueref.Node) (node kueue.Node, err error) {
-	quotas := l.quotas[:0]
-	for k := 0; len(quotas) < len(n.Quota); k++ {
-		if k == l.slots.Len() {
-			return node, fmt.Errorf("%w: a quota has an unknown slot", kernels.ErrOutOfRange)
+// nodesOf returns what turns a case's nodes into a Tree's, with one pair of buffers.
+func nodesOf(nodes []kueueref.Node, slots resource.Columns) func(int) (kueue.Node, error) {
+	quotas, usage := make([]kueue.Quota, slots.Len()), make([]int64, slots.Len())
+	return func(i int) (_ kueue.Node, err error) {
+		n, found := &nodes[i], 0
+		for k := 0; found < len(n.Quota); k++ {
+			if k == len(quotas) {
+				return kueue.Node{}, fmt.Errorf("%w: a quota has an unknown slot", kernels.ErrOutOfRange)
+			}
+			if q, listed := n.Quota[slots.Name(k)]; listed {
+				quotas[found] = quotaOf(k, q)
+				found++
+			}
 		}
-		if q, listed := n.Quota[l.slots.Name(k)]; listed {
-			quotas = append(quotas, quotaOf(k, q))
+		var used []int64
+		if len(n.Usage) > 0 {
+			used, err = resource.Load(usage, slots, n.Usage)
 		}
+		return kueue.Node{Parent: n.Parent, Cohort: n.Cohort, Weight: n.Weight, Quotas: quotas[:found], Usage: used}, err
 	}
-	l.quotas = quotas
-	if len(n.Usage) == 0 {
-		return kueue.Node{Parent: n.Parent, Cohort: n.Cohort, Weight: n.Weight, Quotas: quotas}, nil
-	}
-	l.usage, err = resource.Load(l.usage, l.slots, n.Usage)
-	return kueue.Node{Parent: n.Parent, Cohort: n.Cohort, Weight: n.Weight, Quotas: quotas, Usage: l.usage}, err
 }
 
 func reloadScores(c shareCase) (family.Op, error) {
@@ -45,12 +42,12 @@ func reloadScores(c shareCase) (family.Op, error) {
 		names[k] = name
 	}
 	slots, err := resource.NewColumns(names...)
-	l, nodes := loader{slots: slots}, c.In.Nodes
+	node := nodesOf(c.In.Nodes, slots)
 	var tree kueue.Tree
 	var request []int64
 	var scores []kueue.Score
 	run := func() error {
-		err := tree.Load(f.flavors, len(nodes), func(i int) (kueue.Node, error) { return l.node(&nodes[i]) })
+		err := tree.Load(f.flavors, len(c.In.Nodes), node)
 		if err == nil {
 			request, err = resource.Load(request, slots, c.In.Request)
 		}

@@ -1,5 +1,6 @@
-// Command kueue generates the vector routine of package kueueasm. Each lane is
-// one node, and the routine follows Tree.score of package kueue step by step.
+// Command kueue generates the vector routines of package kueueasm. Each lane is
+// one node, and the routines give the bits of Tree.score of package kueue. Both have
+// four lanes: with AVX-512 the divisions bound the time, and wider ones are no faster.
 package main
 
 import (
@@ -19,41 +20,57 @@ const greater = U8(0x1e) // a predicate of VCMPPD
 
 type vector = reg.VecVirtual
 
-func main() { emit.File(score) }
+func main() {
+	emit.File(func() { score("scoreAVX2", newAVX2) }, func() { score("scoreAVX512", newAVX512) })
+}
 
-func score() {
-	emit.Routine("scoreAVX2", "func(scores, groups *float64, n int, usages, slots *int64, request []int64, lendable *float64)")
+// An arithmetic emits the steps in which the instruction sets differ.
+type arithmetic interface {
+	// plus adds term to sum, stopping at Unlimited.
+	plus(sum vector, term Op)
+
+	// beyond returns how far amount exceeds limit: 0 if not at all, and otherwise
+	// Unlimited if amount is.
+	beyond(amount vector, limit Mem) vector
+
+	toFloat(amount vector) vector
+
+	// takeIfGreater sets dominant to resource in the lanes where candidate exceeds ratio.
+	takeIfGreater(candidate, ratio, dominant vector, resource Mem)
+}
+
+func score(name string, begin func() arithmetic) {
+	emit.Routine(name, "func(scores, groups *float64, n int, usages, slots *int64, request []int64, lendable *float64)")
 	scores, groups, n, usages := emit.Word("scores"), emit.Word("groups"), emit.Word("n"), emit.Word("usages")
-	unlimited, thousand, toFloat := constant(math.MaxInt64), constant(math.Float64bits(1000)), converter()
+	thousand, a := constant(math.Float64bits(1000)), begin()
 
 	Label("group")
 	ratio, dominant, borrowing, borrowed := zero(), YMM(), zero(), zero()
 	VPCMPEQQ(ratio, ratio, dominant)
 	var rows [4]reg.Register
 	for lane := range rows {
-		rows[lane] = emit.Word("lendable")
-		start := GP64()
-		MOVQ(emit.Field(groups, "Group_Lendable").Offset(8*lane), start)
-		LEAQ(Mem{Base: rows[lane], Index: start, Scale: 8}, rows[lane])
+		rows[lane] = GP64()
+		MOVQ(emit.Field(groups, "Group_Lendable").Offset(8*lane), rows[lane])
 	}
 	slot := emit.Word("slots")
 	request, left := emit.Slice("request")
 
 	Label("slot")
 	wanted := broadcast(Mem{Base: request})
-	plus(wanted, emit.Field(usages, "SlotUsage_Usage"), unlimited)
-	over := beyond(wanted, emit.Field(usages, "SlotUsage_Limit"), unlimited)
-	VPOR(over, borrowing, borrowing)
-	VPAND(broadcast(emit.Field(slot, "Slot_Carry")), borrowed, borrowed)
-	plus(borrowed, over, unlimited)
+	a.plus(wanted, emit.Field(usages, "SlotUsage_Usage"))
+	a.plus(borrowed, a.beyond(wanted, emit.Field(usages, "SlotUsage_Limit")))
+	CMPB(emit.Field(slot, "Slot_Last"), U8(0))
+	JEQ(LabelRef("next"))
 
-	candidate, wins := toFloat(borrowed), YMM()
+	candidate, resource := a.toFloat(borrowed), emit.Field(slot, "Slot_Resource")
+	VPOR(borrowed, borrowing, borrowing)
+	VPXOR(borrowed, borrowed, borrowed)
 	VMULPD(thousand, candidate, candidate)
-	VDIVPD(gather(rows, emit.Field(slot, "Slot_Resource")), candidate, candidate)
-	VCMPPD(greater, ratio, candidate, wins)
+	VDIVPD(gather(rows, resource), candidate, candidate)
+	a.takeIfGreater(candidate, ratio, dominant, resource)
 	VMAXPD(candidate, ratio, ratio)
-	VBLENDVPD(wins, broadcast(emit.Field(slot, "Slot_Resource")), dominant, dominant)
 
+	Label("next")
 	emit.Named("ADDQ", "SlotUsage__size", usages)
 	emit.Named("ADDQ", "Slot__size", slot)
 	ADDQ(U8(8), request)
@@ -63,11 +80,16 @@ func score() {
 	weight := emit.Vector(emit.Field(groups, "Group_Weight"))
 	VPCMPGTQ(zero(), borrowing, borrowing)
 	VPSRLQ(U8(63), borrowing, borrowing)
-	storeTransposed(scores, ratio, weight, dominant, borrowing)
+	for lane, record := range transposed(ratio, weight, dominant, borrowing) {
+		VMOVUPD(record, Mem{Base: scores, Disp: lane * scoreSize})
+		DECQ(n)
+		JZ(LabelRef("done"))
+	}
 	ADDQ(U32(4*scoreSize), scores)
 	emit.Named("ADDQ", "Group__size", groups)
-	DECQ(n)
-	JNZ(LabelRef("group"))
+	JMP(LabelRef("group"))
+
+	Label("done")
 	emit.Leave()
 }
 
@@ -90,62 +112,28 @@ func constant(bits uint64) vector {
 	return broadcast(low)
 }
 
-// plus adds term to sum, stopping at unlimited. An overflow shows in the sign.
-func plus(sum vector, term Op, unlimited vector) {
-	VPADDQ(term, sum, sum)
-	VBLENDVPD(sum, unlimited, sum, sum)
-}
-
-// beyond returns how far amount exceeds limit: 0 if not at all, and otherwise
-// unlimited if amount is.
-func beyond(amount vector, limit Mem, unlimited vector) vector {
-	over, mask := YMM(), YMM()
-	VPSUBQ(limit, amount, over)
-	VPCMPEQQ(unlimited, amount, mask)
-	VBLENDVPD(mask, unlimited, over, over)
-	VPCMPGTQ(limit, amount, mask)
-	VPAND(mask, over, over)
-	return over
-}
-
-// converter returns what converts amounts to floats, which AVX2 has no
-// instruction for. The halves go into the mantissas of 2⁸⁴ and 2⁵². Taking both
-// powers from the upper half is exact, so the final addition is the only rounding.
-func converter() func(vector) vector {
-	highPower, lowPower := constant(math.Float64bits(0x1p84)), constant(math.Float64bits(0x1p52))
-	powers := constant(math.Float64bits(0x1p84 + 0x1p52))
-	return func(amount vector) vector {
-		high, low := YMM(), YMM()
-		VPSRLQ(U8(32), amount, high)
-		VPOR(highPower, high, high)
-		VPBLENDD(U8(0b10101010), lowPower, amount, low)
-		VSUBPD(powers, high, high)
-		VADDPD(low, high, high)
-		return high
-	}
-}
-
-// gather loads one column of four rows. Plain loads beat VGATHERQPD on AMD.
+// gather loads one column of four rows of Lendable. Plain loads beat VGATHERQPD on AMD.
 func gather(rows [4]reg.Register, column Mem) vector {
-	index, v, upper := GP64(), YMM(), XMM()
+	index, base, v, upper := GP64(), emit.Word("lendable"), YMM(), XMM()
 	MOVQ(column, index)
+	LEAQ(Mem{Base: base, Index: index, Scale: 8}, base)
 	for half, to := range []reg.Register{v.AsX(), upper} {
-		VMOVSD(Mem{Base: rows[2*half], Index: index, Scale: 8}, to)
-		VMOVHPD(Mem{Base: rows[2*half+1], Index: index, Scale: 8}, to, to)
+		VMOVSD(Mem{Base: base, Index: rows[2*half], Scale: 8}, to)
+		VMOVHPD(Mem{Base: base, Index: rows[2*half+1], Scale: 8}, to, to)
 	}
 	VINSERTF128(U8(1), upper, v, v)
 	return v
 }
 
-// storeTransposed stores four records, each with one lane of the four fields.
-func storeTransposed(to reg.Register, a, b, c, d vector) {
+// transposed returns four records, each with one lane of the four fields.
+func transposed(a, b, c, d vector) (records [4]vector) {
 	for lane, unpack := range []func(...Op){VUNPCKLPD, VUNPCKHPD} {
-		front, back, record := YMM(), YMM(), YMM()
+		front, back := YMM(), YMM()
 		unpack(b, a, front)
 		unpack(d, c, back)
-		VPERM2F128(U8(0x20), back, front, record)
-		VMOVUPD(record, Mem{Base: to, Disp: lane * scoreSize})
-		VPERM2F128(U8(0x31), back, front, record)
-		VMOVUPD(record, Mem{Base: to, Disp: (lane + 2) * scoreSize})
+		records[lane], records[lane+2] = YMM(), YMM()
+		VPERM2F128(U8(0x20), back, front, records[lane])
+		VPERM2F128(U8(0x31), back, front, records[lane+2])
 	}
+	return records
 }

@@ -4,5 +4,5 @@ package kueueasm
 
 import "github.com/schedkern/schedkern/kernels/isa"
 
-// ScoreGroups leaves all the work to the caller: this build has no vector routines.
-func ScoreGroups[S ~Score](isa.Set, *Tables, []S, []int64) (done int) { return 0 }
+// ScoreAll leaves the work to the caller: this build has no vector routines.
+func ScoreAll[S ~Score](isa.Set, *Tables, []S, []int64) (done bool) { return false }

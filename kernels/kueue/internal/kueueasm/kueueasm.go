@@ -1,5 +1,5 @@
-// Package kueueasm holds the tables from which package kueue scores nodes, and a
-// vector routine that scores four at a time with the bits of the plain loop.
+// Package kueueasm holds the tables from which package kueue scores nodes, and
+// vector routines that score four at a time with the bits of the plain loop.
 package kueueasm
 
 //go:generate go run -C ../../../internal/asmgen ./kueue -out ../../kueue/internal/kueueasm/score_amd64.s
@@ -21,10 +21,7 @@ type Tables struct {
 // A Slot is one flavor of one resource.
 type Slot struct {
 	Resource int64
-
-	// Carry masks a sum over the slots before this one: all ones if they are
-	// of the same resource, and 0 if a new sum starts here.
-	Carry int64
+	Last     bool // whether it is the resource's last flavor
 }
 
 // A Group is four nodes.

@@ -12,10 +12,10 @@ TEXT ·scoreAVX2(SB), NOSPLIT, $0-72
 	MOVQ         groups+8(FP), CX
 	MOVQ         n+16(FP), DX
 	MOVQ         usages+24(FP), BX
-	MOVQ         $0x7fffffffffffffff, SI
+	MOVQ         $0x408f400000000000, SI
 	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         $0x408f400000000000, SI
+	MOVQ         $0x7fffffffffffffff, SI
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	MOVQ         $0x4530000000000000, SI
@@ -33,18 +33,10 @@ group:
 	VPXOR    Y7, Y7, Y7
 	VPXOR    Y8, Y8, Y8
 	VPCMPEQQ Y5, Y5, Y6
-	MOVQ     lendable+64(FP), SI
-	MOVQ     Group_Lendable+0(CX), DI
-	LEAQ     (SI)(DI*8), SI
-	MOVQ     lendable+64(FP), DI
-	MOVQ     Group_Lendable+8(CX), R8
-	LEAQ     (DI)(R8*8), DI
-	MOVQ     lendable+64(FP), R8
-	MOVQ     Group_Lendable+16(CX), R9
-	LEAQ     (R8)(R9*8), R8
-	MOVQ     lendable+64(FP), R9
-	MOVQ     Group_Lendable+24(CX), R10
-	LEAQ     (R9)(R10*8), R9
+	MOVQ     Group_Lendable+0(CX), SI
+	MOVQ     Group_Lendable+8(CX), DI
+	MOVQ     Group_Lendable+16(CX), R8
+	MOVQ     Group_Lendable+24(CX), R9
 	MOVQ     slots+32(FP), R10
 	MOVQ     request_base+40(FP), R11
 	MOVQ     request_len+48(FP), R12
@@ -52,58 +44,166 @@ group:
 slot:
 	VPBROADCASTQ (R11), Y9
 	VPADDQ       SlotUsage_Usage+0(BX), Y9, Y9
-	VBLENDVPD    Y9, Y0, Y9, Y9
+	VBLENDVPD    Y9, Y1, Y9, Y9
 	VPSUBQ       SlotUsage_Limit+0(BX), Y9, Y10
-	VPCMPEQQ     Y0, Y9, Y11
-	VBLENDVPD    Y11, Y0, Y10, Y10
+	VPCMPEQQ     Y1, Y9, Y11
+	VBLENDVPD    Y11, Y1, Y10, Y10
 	VPCMPGTQ     SlotUsage_Limit+0(BX), Y9, Y11
 	VPAND        Y11, Y10, Y10
-	VPOR         Y10, Y7, Y7
-	VPBROADCASTQ Slot_Carry+0(R10), Y9
-	VPAND        Y9, Y8, Y8
 	VPADDQ       Y10, Y8, Y8
-	VBLENDVPD    Y8, Y0, Y8, Y8
+	VBLENDVPD    Y8, Y1, Y8, Y8
+	CMPB         Slot_Last+0(R10), $0x00
+	JEQ          next
 	VPSRLQ       $0x20, Y8, Y9
 	VPOR         Y2, Y9, Y9
 	VPBLENDD     $0xaa, Y3, Y8, Y10
 	VSUBPD       Y4, Y9, Y9
 	VADDPD       Y10, Y9, Y9
-	VMULPD       Y1, Y9, Y9
+	VPOR         Y8, Y7, Y7
+	VPXOR        Y8, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	MOVQ         lendable+64(FP), R14
 	MOVQ         Slot_Resource+0(R10), R13
-	VMOVSD       (SI)(R13*8), X12
-	VMOVHPD      (DI)(R13*8), X12, X12
-	VMOVSD       (R8)(R13*8), X10
-	VMOVHPD      (R9)(R13*8), X10, X10
+	LEAQ         (R14)(R13*8), R14
+	VMOVSD       (R14)(SI*8), X12
+	VMOVHPD      (R14)(DI*8), X12, X12
+	VMOVSD       (R14)(R8*8), X10
+	VMOVHPD      (R14)(R9*8), X10, X10
 	VINSERTF128  $0x01, X10, Y12, Y12
 	VDIVPD       Y12, Y9, Y9
 	VCMPPD       $0x1e, Y5, Y9, Y10
+	VPBROADCASTQ Slot_Resource+0(R10), Y11
+	VBLENDVPD    Y10, Y11, Y6, Y6
 	VMAXPD       Y9, Y5, Y5
-	VPBROADCASTQ Slot_Resource+0(R10), Y9
-	VBLENDVPD    Y10, Y9, Y6, Y6
-	ADDQ         $SlotUsage__size, BX
-	ADDQ         $Slot__size, R10
-	ADDQ         $0x08, R11
-	DECQ         R12
-	JNZ          slot
-	VMOVUPD      Group_Weight+0(CX), Y8
-	VPXOR        Y9, Y9, Y9
-	VPCMPGTQ     Y9, Y7, Y7
-	VPSRLQ       $0x3f, Y7, Y7
-	VUNPCKLPD    Y8, Y5, Y9
-	VUNPCKLPD    Y7, Y6, Y10
-	VPERM2F128   $0x20, Y10, Y9, Y11
-	VMOVUPD      Y11, (AX)
-	VPERM2F128   $0x31, Y10, Y9, Y11
-	VMOVUPD      Y11, 64(AX)
-	VUNPCKHPD    Y8, Y5, Y5
-	VUNPCKHPD    Y7, Y6, Y6
-	VPERM2F128   $0x20, Y6, Y5, Y7
-	VMOVUPD      Y7, 32(AX)
-	VPERM2F128   $0x31, Y6, Y5, Y7
-	VMOVUPD      Y7, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $Group__size, CX
-	DECQ         DX
-	JNZ          group
+
+next:
+	ADDQ       $SlotUsage__size, BX
+	ADDQ       $Slot__size, R10
+	ADDQ       $0x08, R11
+	DECQ       R12
+	JNZ        slot
+	VMOVUPD    Group_Weight+0(CX), Y8
+	VPXOR      Y9, Y9, Y9
+	VPCMPGTQ   Y9, Y7, Y7
+	VPSRLQ     $0x3f, Y7, Y7
+	VUNPCKLPD  Y8, Y5, Y9
+	VUNPCKLPD  Y7, Y6, Y10
+	VPERM2F128 $0x20, Y10, Y9, Y11
+	VPERM2F128 $0x31, Y10, Y9, Y9
+	VUNPCKHPD  Y8, Y5, Y5
+	VUNPCKHPD  Y7, Y6, Y6
+	VPERM2F128 $0x20, Y6, Y5, Y7
+	VPERM2F128 $0x31, Y6, Y5, Y5
+	VMOVUPD    Y11, (AX)
+	DECQ       DX
+	JZ         done
+	VMOVUPD    Y7, 32(AX)
+	DECQ       DX
+	JZ         done
+	VMOVUPD    Y9, 64(AX)
+	DECQ       DX
+	JZ         done
+	VMOVUPD    Y5, 96(AX)
+	DECQ       DX
+	JZ         done
+	ADDQ       $0x00000080, AX
+	ADDQ       $Group__size, CX
+	JMP        group
+
+done:
+	VZEROUPPER
+	RET
+
+// func scoreAVX512(scores *float64, groups *float64, n int, usages *int64, slots *int64, request []int64, lendable *float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+TEXT ·scoreAVX512(SB), NOSPLIT, $0-72
+	MOVQ         scores+0(FP), AX
+	MOVQ         groups+8(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         usages+24(FP), BX
+	MOVQ         $0x408f400000000000, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x7fffffffffffffff, SI
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+
+group:
+	VPXOR    Y2, Y2, Y2
+	VPXOR    Y4, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y2, Y2, Y3
+	MOVQ     Group_Lendable+0(CX), SI
+	MOVQ     Group_Lendable+8(CX), DI
+	MOVQ     Group_Lendable+16(CX), R8
+	MOVQ     Group_Lendable+24(CX), R9
+	MOVQ     slots+32(FP), R10
+	MOVQ     request_base+40(FP), R11
+	MOVQ     request_len+48(FP), R12
+
+slot:
+	VPBROADCASTQ (R11), Y6
+	VPADDQ       SlotUsage_Usage+0(BX), Y6, Y6
+	VPMINUQ      Y1, Y6, Y6
+	VPCMPGTQ     SlotUsage_Limit+0(BX), Y6, K1
+	VPCMPGTQ     Y6, Y1, K1, K2
+	VMOVDQA64.Z  Y6, K1, Y7
+	VPSUBQ       SlotUsage_Limit+0(BX), Y6, K2, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPMINUQ      Y1, Y5, Y5
+	CMPB         Slot_Last+0(R10), $0x00
+	JEQ          next
+	VCVTQQ2PD    Y5, Y6
+	VPOR         Y5, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	MOVQ         lendable+64(FP), R14
+	MOVQ         Slot_Resource+0(R10), R13
+	LEAQ         (R14)(R13*8), R14
+	VMOVSD       (R14)(SI*8), X8
+	VMOVHPD      (R14)(DI*8), X8, X8
+	VMOVSD       (R14)(R8*8), X7
+	VMOVHPD      (R14)(R9*8), X7, X7
+	VINSERTF128  $0x01, X7, Y8, Y8
+	VDIVPD       Y8, Y6, Y6
+	VCMPPD       $0x1e, Y2, Y6, K1
+	VPBROADCASTQ Slot_Resource+0(R10), K1, Y3
+	VMAXPD       Y6, Y2, Y2
+
+next:
+	ADDQ       $SlotUsage__size, BX
+	ADDQ       $Slot__size, R10
+	ADDQ       $0x08, R11
+	DECQ       R12
+	JNZ        slot
+	VMOVUPD    Group_Weight+0(CX), Y5
+	VPXOR      Y6, Y6, Y6
+	VPCMPGTQ   Y6, Y4, Y4
+	VPSRLQ     $0x3f, Y4, Y4
+	VUNPCKLPD  Y5, Y2, Y6
+	VUNPCKLPD  Y4, Y3, Y7
+	VPERM2F128 $0x20, Y7, Y6, Y9
+	VPERM2F128 $0x31, Y7, Y6, Y6
+	VUNPCKHPD  Y5, Y2, Y2
+	VUNPCKHPD  Y4, Y3, Y3
+	VPERM2F128 $0x20, Y3, Y2, Y4
+	VPERM2F128 $0x31, Y3, Y2, Y2
+	VMOVUPD    Y9, (AX)
+	DECQ       DX
+	JZ         done
+	VMOVUPD    Y4, 32(AX)
+	DECQ       DX
+	JZ         done
+	VMOVUPD    Y6, 64(AX)
+	DECQ       DX
+	JZ         done
+	VMOVUPD    Y2, 96(AX)
+	DECQ       DX
+	JZ         done
+	ADDQ       $0x00000080, AX
+	ADDQ       $Group__size, CX
+	JMP        group
+
+done:
 	VZEROUPPER
 	RET
