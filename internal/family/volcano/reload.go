@@ -13,33 +13,32 @@ import (
 
 var deservedOp = Deserved.Reloading(reloadDeserved, readDeserved)
 
-// A loader turns a case's queues into claims. Only its columns are kept.
-type loader struct {
-	columns                        resource.Columns
-	request, guarantee, capability []int64
-}
-
-func (l *loader) claim(q *volcanoref.Claim) (_ volcano.Claim, err error) {
-	l.guarantee = l.guarantee[:0]
-	l.request, err = resource.Load(l.request, l.columns, q.Request)
-	if err == nil && len(q.Guarantee) > 0 {
-		l.guarantee, err = resource.Load(l.guarantee, l.columns, q.Guarantee)
+// claimsOf returns what turns a case's queues into claims, with one set of buffers.
+func claimsOf(queues []volcanoref.Claim, columns resource.Columns) func(int) (volcano.Claim, error) {
+	requests, guarantees, capabilities := make([]int64, columns.Len()), make([]int64, columns.Len()), make([]int64, columns.Len())
+	return func(i int) (volcano.Claim, error) {
+		q := &queues[i]
+		var guarantee, capability []int64
+		request, err := resource.Load(requests, columns, q.Request)
+		if err == nil && len(q.Guarantee) > 0 {
+			guarantee, err = resource.Load(guarantees, columns, q.Guarantee)
+		}
+		if err == nil {
+			capability, err = volcano.LoadCapability(capabilities, columns, q.Capability)
+		}
+		return volcano.Claim{Weight: q.Weight, Request: request, Guarantee: guarantee, Capability: capability, Idle: q.Idle}, err
 	}
-	if err == nil {
-		l.capability, err = volcano.LoadCapability(l.capability, l.columns, q.Capability)
-	}
-	return volcano.Claim{Weight: q.Weight, Request: l.request, Guarantee: l.guarantee, Capability: l.capability, Idle: q.Idle}, err
 }
 
 func reloadDeserved(in deservedIn) (family.Call[deservedOut], error) {
 	columns, columnsErr := resource.NewColumns(lists.Keys(in.Total)...)
 	divider, err := volcano.NewDivider(columns, nil, isa.Best)
-	l := loader{columns: columns}
+	claim := claimsOf(in.Queues, columns)
 	var total []int64
 	var deserved []float64
 	return family.Call[deservedOut]{
 		Run: func() error {
-			err := divider.Load(len(in.Queues), func(i int) (volcano.Claim, error) { return l.claim(&in.Queues[i]) })
+			err := divider.Load(len(in.Queues), claim)
 			if err == nil {
 				total, err = resource.Load(total, columns, in.Total)
 			}
