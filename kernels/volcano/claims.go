@@ -91,7 +91,7 @@ func (d *Divider) Load(claims int, claim func(i int) (Claim, error)) error {
 // Set replaces the claim of one queue. It refuses an unknown queue, and what
 // [NewDivider] would, with [kernels.ErrOutOfRange].
 func (d *Divider) Set(queue int, c Claim) error {
-	if uint(queue) >= uint(len(d.weights)) {
+	if uint(queue) >= uint(len(d.idle)) {
 		return fmt.Errorf("%w: no queue %d", kernels.ErrOutOfRange, queue)
 	}
 	if err := d.store(queue, &c); err != nil {
@@ -102,23 +102,25 @@ func (d *Divider) Set(queue int, c Claim) error {
 
 // resize makes room for claims that have no weight and ask for nothing.
 func (d *Divider) resize(claims int) {
-	cells := (len(d.pools) + 3) / 4 * claims
-	d.entitlements, d.limits = scratch.Zeroed(d.entitlements, cells), scratch.Zeroed(d.limits, cells)
-	d.weights, d.idle, d.weightSum = scratch.Zeroed(d.weights, claims), scratch.Resized(d.idle, claims), 0
-	d.round.Reserve(claims)
+	f, quads := &d.filling, (len(d.pools)+3)/4
+	f.Pools, f.Entitlements, d.limits = scratch.Resized(f.Pools, quads), scratch.Zeroed(f.Entitlements, claims*quads), scratch.Zeroed(d.limits, claims*quads)
+	f.Open, f.Weights, f.Parts = scratch.Resized(f.Open, claims), scratch.Zeroed(f.Weights, claims), scratch.Resized(f.Parts, claims)
+	d.idle, d.weightSum = scratch.Resized(d.idle, claims), 0
 }
 
 func (d *Divider) store(i int, c *Claim) error {
-	others := d.weightSum - int64(d.weights[i])
+	f := &d.filling
+	others := d.weightSum - int64(f.Weights[i])
 	if err := c.check(len(d.pools), others); err != nil {
 		return err
 	}
-	d.weights[i], d.idle[i], d.weightSum = float64(c.Weight), c.Idle, others+c.Weight
-	for r, p := range d.pools {
-		cell, lane, request := r>>2*len(d.weights)+i, r&3, amountAt(c.Request, r)
-		d.entitlements[cell].Guarantee[lane] = float64(amountAt(c.Guarantee, r))
-		d.entitlements[cell].Enough[lane] = enoughFor(float64(request))
-		if r < len(c.Capability) && (c.Capability[r] > 0 || !p.zeroIsNoLimit) {
+	f.Weights[i], d.idle[i], d.weightSum = float64(c.Weight), c.Idle, others+c.Weight
+	first := i * len(f.Pools)
+	for r := range d.pools {
+		cell, lane, request := first+r>>2, r&3, amountAt(c.Request, r)
+		s := &f.Entitlements[cell]
+		s.Guarantee[lane], s.Enough[lane] = float64(amountAt(c.Guarantee, r)), enoughFor(float64(request))
+		if r < len(c.Capability) && (c.Capability[r] > 0 || !d.pools[r].zeroIsNoLimit) {
 			request = min(request, c.Capability[r])
 		}
 		d.limits[cell][lane] = float64(request)

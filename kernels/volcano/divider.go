@@ -1,6 +1,7 @@
 package volcano
 
 import (
+	"math"
 	"slices"
 
 	"github.com/schedkern/schedkern/kernels/isa"
@@ -23,15 +24,10 @@ type Divider struct {
 	set   isa.Set
 	pools []pool // by column
 
-	weights   []float64 // by queue
-	idle      []bool    // by queue
+	filling   volcanoasm.Filling // lanes past the last column hold 0
+	limits    []volcanoasm.Quad  // for each entitlement, the lesser of request and capability
+	idle      []bool             // by queue
 	weightSum int64
-
-	// By four columns, then by queue. Lanes past the last column hold 0.
-	entitlements []volcanoasm.Entitlement
-	limits       []volcanoasm.Quad // the lesser of request and capability
-
-	round volcanoasm.Round
 }
 
 // A pool is one resource while it is divided.
@@ -72,15 +68,15 @@ func (d *Divider) AppendDeserved(dst []float64, total []int64) ([]float64, error
 	if len(total) != width || !validVector(total, width, MaxDividerAmount) {
 		return dst, badVector("total", width, MaxDividerAmount)
 	}
-	for r := 0; r < width; r += 4 {
-		d.begin(r, total[r:min(r+4, width)])
+	for k := range d.filling.Pools {
+		d.begin(k, total[4*k:min(4*k+4, width)])
 	}
 	if err := d.fill(); err != nil {
 		return dst, err
 	}
-	dst = slices.Grow(dst, len(d.weights)*width)[:start+len(d.weights)*width]
+	dst = slices.Grow(dst, len(d.idle)*width)[:start+len(d.idle)*width]
 	for r, p := range d.pools {
-		if sum := d.copyColumn(dst[start:], r); p.overcommitted(sum, len(d.weights)) {
+		if sum := d.copyColumn(dst[start:], r); p.overcommitted(sum, len(d.idle)) {
 			d.relevel(r)
 			d.copyColumn(dst[start:], r)
 		}
@@ -88,42 +84,48 @@ func (d *Divider) AppendDeserved(dst []float64, total []int64) ([]float64, error
 	return dst, nil
 }
 
-// entitlementsAt returns every queue's entitlement in column r, which is their lane r%4.
-func (d *Divider) entitlementsAt(r int) []volcanoasm.Entitlement {
-	return d.entitlements[r/4*len(d.weights):][:len(d.weights)]
+// entitlement returns a queue's entitlement in column r, which is its lane r%4.
+func (d *Divider) entitlement(queue int32, r int) *volcanoasm.Entitlement {
+	return &d.filling.Entitlements[int(queue)*len(d.filling.Pools)+r>>2]
 }
 
-// begin finds the ceilings in up to four columns from first on, and hands out
-// nothing yet.
-func (d *Divider) begin(first int, total []int64) {
-	entitlements := d.entitlementsAt(first)
-	limits := d.limits[first/4*len(entitlements):][:len(entitlements)]
+// begin finds the ceilings in the k-th four columns, and hands out nothing yet.
+func (d *Divider) begin(k int, total []int64) {
+	entitlements, stride := d.filling.Entitlements, len(d.filling.Pools)
 	var g0, g1, g2, g3 float64 // exact up to 2⁵³, which is far above any total
-	for i := range entitlements {
+	for i := k; i < len(entitlements); i += stride {
 		g := &entitlements[i].Guarantee
 		g0, g1, g2, g3 = g0+g[0], g1+g[1], g2+g[2], g3+g[3]
 	}
+	start := volcanoasm.Pool{Spent: volcanoasm.Quad{negligible, negligible, negligible, negligible}}
 	var unpromised volcanoasm.Quad
 	for lane, amount := range total {
-		p := &d.pools[first+lane]
+		p := &d.pools[4*k+lane]
 		p.total, p.guaranteed = float64(amount), volcanoasm.Quad{g0, g1, g2, g3}[lane]
-		unpromised[lane] = max(p.total-p.guaranteed, 0)
-	}
-	for i := range entitlements {
-		s := &entitlements[i]
-		s.Deserved, s.Ceiling = volcanoasm.Quad{}, limits[i]
-		for lane := range s.Ceiling {
-			if room := unpromised[lane] + s.Guarantee[lane]; room < limits[i][lane] {
-				s.Ceiling[lane] = room
-			}
+		start.Remainder[lane], unpromised[lane] = p.total, max(p.total-p.guaranteed, 0)
+		if p.mayRemain {
+			start.Spent[lane] = math.Inf(1)
 		}
 	}
+	d.filling.Pools[k] = start
+	for i := k; i < len(entitlements); i += stride {
+		s, limit := &entitlements[i], &d.limits[i]
+		s.Deserved = volcanoasm.Quad{}
+		s.Ceiling[0], s.Ceiling[1] = lesser(unpromised[0]+s.Guarantee[0], limit[0]), lesser(unpromised[1]+s.Guarantee[1], limit[1])
+		s.Ceiling[2], s.Ceiling[3] = lesser(unpromised[2]+s.Guarantee[2], limit[2]), lesser(unpromised[3]+s.Guarantee[3], limit[3])
+	}
+}
+
+// lesser is min for floats that are not negative or NaN, which order as their bits do.
+// It takes no branch, and is shorter than the built-in.
+func lesser(a, b float64) float64 {
+	return math.Float64frombits(min(math.Float64bits(a), math.Float64bits(b)))
 }
 
 // copyColumn writes the entitlements in column r to the answer, and returns their sum.
 func (d *Divider) copyColumn(answer []float64, r int) (sum float64) {
-	entitlements, width, lane := d.entitlementsAt(r), len(d.pools), r&3
-	for i := range entitlements {
+	entitlements, stride, width, lane := d.filling.Entitlements, len(d.filling.Pools), len(d.pools), r&3
+	for i := r >> 2; i < len(entitlements); i += stride {
 		answer[r] = entitlements[i].Deserved[lane]
 		sum += answer[r]
 		r += width

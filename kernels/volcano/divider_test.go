@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	volcanofamily "github.com/schedkern/schedkern/internal/family/volcano"
@@ -34,16 +35,17 @@ func mustDivider(t *testing.T, claims []volcano.Claim, set isa.Set, names ...str
 // steps of the reference, so it closes each queue in the same round.
 func TestRoundsHaveTheBitsOfTheReference(t *testing.T) {
 	for _, set := range isa.Available() {
-		d := mustDivider(t, nil, set, "0", "1", "2", "3", "4")
-		for seed := range uint64(500) {
+		for seed := range uint64(600) {
+			width := []int{3, 5, 9}[seed%3] // each has a routine of its own
+			d := mustDivider(t, nil, set, strings.Split("012345678"[:width], "")...)
 			rng := rand.New(rand.NewPCG(seed, 0))
 			unit := int64(1) << (rng.IntN(3) * 19)
-			total := randomVector(rng, 5, 20, unit)
+			total := randomVector(rng, width, 20, unit)
 			in, claims := volcanoref.DeservedIn{Total: named(total)}, make([]volcano.Claim, rng.IntN(12))
 			for i := range claims {
-				c := volcano.Claim{Weight: rng.Int64N(11), Request: randomVector(rng, 5, 6, unit), Idle: rng.IntN(8) == 0}
+				c := volcano.Claim{Weight: rng.Int64N(11), Request: randomVector(rng, width, 6, unit), Idle: rng.IntN(8) == 0}
 				if rng.IntN(4) == 0 {
-					c.Capability = randomVector(rng, 5, 6, unit)
+					c.Capability = randomVector(rng, width, 6, unit)
 				}
 				claims[i] = c
 				in.Queues = append(in.Queues, volcanoref.Claim{Weight: c.Weight, Request: named(c.Request), Capability: named(c.Capability), Idle: c.Idle})
@@ -51,11 +53,11 @@ func TestRoundsHaveTheBitsOfTheReference(t *testing.T) {
 			want, wantErr := volcanoref.Deserved(in)
 			resetErr := d.Reset(claims)
 			got, err := d.AppendDeserved([]float64{-1}, total)
-			if err := errors.Join(wantErr, resetErr, err); err != nil || len(got) != 1+5*len(claims) || got[0] != -1 {
+			if err := errors.Join(wantErr, resetErr, err); err != nil || len(got) != 1+width*len(claims) || got[0] != -1 {
 				t.Fatal(got, err)
 			}
 			for cell, amount := range got[1:] {
-				if amount != want.Deserved[cell/5][strconv.Itoa(cell%5)] {
+				if amount != want.Deserved[cell/width][strconv.Itoa(cell%width)] {
 					t.Fatalf("%v, %+v:\ngot  %v\nwant %v", set, in, got[1:], want.Deserved)
 				}
 			}

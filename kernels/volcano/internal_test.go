@@ -38,7 +38,7 @@ func TestEnoughIsTheLeastThatMeetsARequest(t *testing.T) {
 
 func TestDividerTakesOneEntitlementForFourColumns(t *testing.T) {
 	columns := check.Must(resource.NewColumns("a", "b", "c", "d", "e"))
-	if d := check.Must(NewDivider(columns, make([]Claim, 3), isa.Best)); len(d.entitlements) != 2*3 {
-		t.Errorf("%d entitlements", len(d.entitlements))
+	if d := check.Must(NewDivider(columns, make([]Claim, 3), isa.Best)); len(d.filling.Entitlements) != 2*3 {
+		t.Errorf("%d entitlements", len(d.filling.Entitlements))
 	}
 }

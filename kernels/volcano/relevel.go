@@ -19,13 +19,13 @@ func (p pool) overcommitted(sum float64, queues int) bool {
 // numbers, so the error is a few units in the total's last place, however many
 // queues there are.
 func (d *Divider) relevel(r int) {
-	entitlements, lane := d.entitlementsAt(r), r&3
+	lane := r & 3
 	free, rest := d.openAll(), d.pools[r].total
 	for weights := d.weightOf(free); weights > 0; weights = d.weightOf(free) {
 		level := rest / weights
 		var bounded, slope float64
 		for _, i := range free {
-			s, weight := &entitlements[i], d.weights[i]
+			s, weight := d.entitlement(i, r), d.filling.Weights[i]
 			offer := float64(level * weight)
 			s.Deserved[lane] = volcanoasm.Clamp(offer, s.Guarantee[lane], s.Ceiling[lane])
 			if s.Deserved[lane] == offer {
@@ -38,8 +38,8 @@ func (d *Divider) relevel(r int) {
 
 		kept := free[:0]
 		for _, i := range free {
-			deserved := entitlements[i].Deserved[lane]
-			if raised := deserved - float64(level*d.weights[i]); raised*excess > 0 {
+			deserved := d.entitlement(i, r).Deserved[lane]
+			if raised := deserved - float64(level*d.filling.Weights[i]); raised*excess > 0 {
 				rest -= deserved
 			} else {
 				kept = append(kept, i)

@@ -11,53 +11,8 @@ import (
 	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
-func main() { emit.File(pour, climb) }
-
-const entitlementSizeLog2 = 7 // package volcanoasm asserts it
-
-func pour() {
-	emit.Routine("pourAVX2", "func(given, remainder *[4]float64, entitlements *float64, open []int32, parts *float64, moved, wanting *byte)")
-	entitlements, parts, moved, wanting := emit.Word("entitlements"), emit.Word("parts"), emit.Word("moved"), emit.Word("wanting")
-	open, n := emit.Slice("open")
-
-	given := emit.Zero()
-	remainder, j := emit.Vector(Mem{Base: emit.Word("remainder")}), GP64()
-	XORQ(j, j)
-
-	Label("queue")
-	entitlement := GP64()
-	MOVLQSX(Mem{Base: open, Index: j, Scale: 4}, entitlement)
-	SHLQ(U8(entitlementSizeLog2), entitlement)
-	ADDQ(entitlements, entitlement)
-
-	before, after, scratch := emit.Vector(emit.Field(entitlement, "Entitlement_Deserved")), YMM(), YMM()
-	VBROADCASTSD(Mem{Base: parts, Index: j, Scale: 8}, after)
-	VMULPD(remainder, after, after)
-	VADDPD(before, after, after)
-	VMINPD(emit.Field(entitlement, "Entitlement_Ceiling"), after, after)
-	VMAXPD(emit.Field(entitlement, "Entitlement_Guarantee"), after, after)
-	VMOVUPD(after, emit.Field(entitlement, "Entitlement_Deserved"))
-
-	// Both differences are negative exactly where the flag is due.
-	VSUBPD(after, before, scratch)
-	VSUBPD(scratch, given, given)
-	mark(scratch, Mem{Base: moved, Index: j, Scale: 1})
-	VSUBPD(emit.Field(entitlement, "Entitlement_Enough"), after, scratch)
-	mark(scratch, Mem{Base: wanting, Index: j, Scale: 1})
-
-	INCQ(j)
-	CMPQ(j, n)
-	JLT(LabelRef("queue"))
-
-	VMOVUPD(given, Mem{Base: emit.Word("given")})
-	emit.Leave()
-}
-
-// mark sets a bit of flag for each lane that is negative.
-func mark(difference reg.VecVirtual, flag Mem) {
-	lanes := GP32()
-	VMOVMSKPD(difference, lanes)
-	ORB(lanes.As8(), flag)
+func main() {
+	emit.File(func() { pour("pour4AVX2", 1) }, func() { pour("pour8AVX2", 2) }, func() { pour("pourAVX2", 0) }, climb)
 }
 
 // quadSize is that of a volcanoasm.Quad, and twice that of a Node.

@@ -4,14 +4,20 @@ package volcanoasm
 
 import "github.com/schedkern/schedkern/kernels/isa"
 
-// Pour offers each open queue its part of the remainder, and sets given to the
-// sum of the increases, added in order.
-func (round *Round) Pour(set isa.Set, given, remainder *Quad, entitlements []Entitlement) {
-	if set < isa.AVX2 {
-		round.pourPortable(given, remainder, entitlements)
-		return
+// Pour is one round, for at least one open queue. It offers each its part of the
+// remainder, and takes the increases, added in order, from that. It closes the queues
+// that want nothing or got nothing, and returns their weight. Done is whether filling
+// stops here: nothing that counts remains, or nothing was given.
+func (f *Filling) Pour(set isa.Set) (closed float64, done bool) {
+	switch {
+	case set < isa.AVX2 || len(f.Pools) == 0:
+		return f.pourPortable()
+	case len(f.Pools) == 1:
+		return pour4AVX2(f)
+	case len(f.Pools) == 2:
+		return pour8AVX2(f)
 	}
-	pourAVX2(given, remainder, &entitlements[0], round.Open, &round.Parts[0], &round.Moved[0], &round.Wanting[0])
+	return pourAVX2(f)
 }
 
 // Climb recomputes a present queue from its children, then its parent, and so on.
@@ -25,7 +31,13 @@ func (t *Tree) Climb(set isa.Set, from, until int32) {
 }
 
 //go:noescape
-func pourAVX2(given *Quad, remainder *Quad, entitlements *Entitlement, open []int32, parts *float64, moved *byte, wanting *byte)
+func pour4AVX2(f *Filling) (closed float64, done bool)
+
+//go:noescape
+func pour8AVX2(f *Filling) (closed float64, done bool)
+
+//go:noescape
+func pourAVX2(f *Filling) (closed float64, done bool)
 
 //go:noescape
 func climbAVX2(branches *Branch, nodes *Node, count int, vectors *Quad, divisors []Quad, from int32, until int32)

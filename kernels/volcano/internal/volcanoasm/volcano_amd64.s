@@ -5,43 +5,273 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func pourAVX2(given *[4]float64, remainder *[4]float64, entitlements *float64, open []int32, parts *float64, moved *byte, wanting *byte)
-// Requires: AVX
-TEXT ·pourAVX2(SB), NOSPLIT, $0-72
-	MOVQ    entitlements+16(FP), AX
-	MOVQ    parts+48(FP), CX
-	MOVQ    moved+56(FP), DX
-	MOVQ    wanting+64(FP), BX
-	MOVQ    open_base+24(FP), SI
-	MOVQ    open_len+32(FP), DI
+// func pour4AVX2(f *float64) (closed float64, done bool)
+// Requires: AVX, AVX2
+TEXT ·pour4AVX2(SB), NOSPLIT, $0-17
+	MOVQ    f+0(FP), AX
+	MOVQ    Filling_Pools+0(AX), CX
+	MOVQ    Filling_Entitlements+0(AX), DX
+	MOVQ    Filling_Parts+0(AX), BX
+	MOVQ    Filling_Open+0(AX), SI
+	MOVQ    Filling_Open+0(AX), DI
+	MOVQ    Filling_Open+8(AX), R8
+	LEAQ    (SI)(R8*4), R8
 	VXORPD  Y0, Y0, Y0
-	MOVQ    remainder+8(FP), R8
-	VMOVUPD (R8), Y1
-	XORQ    R8, R8
+	VMOVUPD Pool_Remainder+0(CX), Y1
+	VXORPD  Y2, Y2, Y2
 
 queue:
-	MOVLQSX      (SI)(R8*4), R9
-	SHLQ         $0x07, R9
-	ADDQ         AX, R9
-	VMOVUPD      Entitlement_Deserved+0(R9), Y2
-	VBROADCASTSD (CX)(R8*8), Y3
+	MOVLQSX      (SI), R9
+	IMUL3Q       $0x00000080, R9, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (BX)(R9*8), Y3
+	VMOVUPD      Entitlement_Deserved+0(R10), Y4
 	VMULPD       Y1, Y3, Y3
-	VADDPD       Y2, Y3, Y3
-	VMINPD       Entitlement_Ceiling+0(R9), Y3, Y3
-	VMAXPD       Entitlement_Guarantee+0(R9), Y3, Y3
-	VMOVUPD      Y3, Entitlement_Deserved+0(R9)
-	VSUBPD       Y3, Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VMOVMSKPD    Y2, R10
-	ORB          R10, (DX)(R8*1)
-	VSUBPD       Entitlement_Enough+0(R9), Y3, Y2
-	VMOVMSKPD    Y2, R9
-	ORB          R9, (BX)(R8*1)
-	INCQ         R8
-	CMPQ         R8, DI
-	JLT          queue
-	MOVQ         given+0(FP), AX
-	VMOVUPD      Y0, (AX)
+	VADDPD       Y4, Y3, Y3
+	VMINPD       Entitlement_Ceiling+0(R10), Y3, Y3
+	VMAXPD       Entitlement_Guarantee+0(R10), Y3, Y3
+	VMOVUPD      Y3, Entitlement_Deserved+0(R10)
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Entitlement_Enough+0(R10), Y3, Y3
+	ADDQ         $0x04, SI
+	VTESTPD      Y4, Y4
+	JZ           close
+	VTESTPD      Y3, Y3
+	JZ           close
+	MOVL         R9, (DI)
+	ADDQ         $0x04, DI
+	CMPQ         SI, R8
+	JCS          queue
+	JMP          served
+
+close:
+	MOVQ   Filling_Weights+0(AX), R10
+	VADDSD (R10)(R9*8), X0, X0
+	CMPQ   SI, R8
+	JCS    queue
+
+served:
+	SUBQ     Filling_Open+0(AX), DI
+	SHRQ     $0x02, DI
+	MOVQ     DI, Filling_Open+8(AX)
+	VMOVSD   X0, closed+8(FP)
+	VMOVUPD  Y2, Pool_Given+0(CX)
+	VXORPD   Y0, Y0, Y0
+	VXORPD   Y1, Y1, Y1
+	VPCMPEQQ Y0, Y0, Y2
+	MOVQ     Filling_Pools+0(AX), CX
+	MOVQ     Filling_Pools+8(AX), AX
+
+drain:
+	VMOVUPD   Pool_Remainder+0(CX), Y3
+	VSUBPD    Pool_Given+0(CX), Y3, Y4
+	VMAXPD    Y0, Y4, Y4
+	VMOVUPD   Y4, Pool_Remainder+0(CX)
+	VMOVUPD   Y0, Pool_Given+0(CX)
+	VSUBPD    Y3, Y4, Y3
+	VORPD     Y3, Y1, Y1
+	VSUBPD    Pool_Spent+0(CX), Y4, Y3
+	VANDPD    Y3, Y2, Y2
+	ADDQ      $0x60, CX
+	DECQ      AX
+	JNZ       drain
+	VMOVMSKPD Y2, AX
+	CMPL      AX, $0x0f
+	SETEQ     CL
+	VTESTPD   Y1, Y1
+	SETEQ     AL
+	ORB       AL, CL
+	MOVB      CL, done+16(FP)
+	VZEROUPPER
+	RET
+
+// func pour8AVX2(f *float64) (closed float64, done bool)
+// Requires: AVX, AVX2
+TEXT ·pour8AVX2(SB), NOSPLIT, $0-17
+	MOVQ    f+0(FP), AX
+	MOVQ    Filling_Pools+0(AX), CX
+	MOVQ    Filling_Entitlements+0(AX), DX
+	MOVQ    Filling_Parts+0(AX), BX
+	MOVQ    Filling_Open+0(AX), SI
+	MOVQ    Filling_Open+0(AX), DI
+	MOVQ    Filling_Open+8(AX), R8
+	LEAQ    (SI)(R8*4), R8
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD Pool_Remainder+0(CX), Y1
+	VXORPD  Y2, Y2, Y2
+	VMOVUPD Pool_Remainder+96(CX), Y3
+	VXORPD  Y4, Y4, Y4
+
+queue:
+	MOVLQSX      (SI), R9
+	IMUL3Q       $0x00000100, R9, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (BX)(R9*8), Y5
+	VMOVUPD      Entitlement_Deserved+0(R10), Y6
+	VMULPD       Y1, Y5, Y7
+	VADDPD       Y6, Y7, Y7
+	VMINPD       Entitlement_Ceiling+0(R10), Y7, Y7
+	VMAXPD       Entitlement_Guarantee+0(R10), Y7, Y7
+	VMOVUPD      Y7, Entitlement_Deserved+0(R10)
+	VSUBPD       Y7, Y6, Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Entitlement_Enough+0(R10), Y7, Y7
+	VMOVUPD      Entitlement_Deserved+128(R10), Y8
+	VMULPD       Y3, Y5, Y5
+	VADDPD       Y8, Y5, Y5
+	VMINPD       Entitlement_Ceiling+128(R10), Y5, Y5
+	VMAXPD       Entitlement_Guarantee+128(R10), Y5, Y5
+	VMOVUPD      Y5, Entitlement_Deserved+128(R10)
+	VSUBPD       Y5, Y8, Y8
+	VSUBPD       Y8, Y4, Y4
+	VSUBPD       Entitlement_Enough+128(R10), Y5, Y5
+	VORPD        Y8, Y6, Y6
+	VORPD        Y5, Y7, Y7
+	ADDQ         $0x04, SI
+	VTESTPD      Y6, Y6
+	JZ           close
+	VTESTPD      Y7, Y7
+	JZ           close
+	MOVL         R9, (DI)
+	ADDQ         $0x04, DI
+	CMPQ         SI, R8
+	JCS          queue
+	JMP          served
+
+close:
+	MOVQ   Filling_Weights+0(AX), R10
+	VADDSD (R10)(R9*8), X0, X0
+	CMPQ   SI, R8
+	JCS    queue
+
+served:
+	SUBQ     Filling_Open+0(AX), DI
+	SHRQ     $0x02, DI
+	MOVQ     DI, Filling_Open+8(AX)
+	VMOVSD   X0, closed+8(FP)
+	VMOVUPD  Y2, Pool_Given+0(CX)
+	VMOVUPD  Y4, Pool_Given+96(CX)
+	VXORPD   Y0, Y0, Y0
+	VXORPD   Y1, Y1, Y1
+	VPCMPEQQ Y0, Y0, Y2
+	MOVQ     Filling_Pools+0(AX), CX
+	MOVQ     Filling_Pools+8(AX), AX
+
+drain:
+	VMOVUPD   Pool_Remainder+0(CX), Y3
+	VSUBPD    Pool_Given+0(CX), Y3, Y4
+	VMAXPD    Y0, Y4, Y4
+	VMOVUPD   Y4, Pool_Remainder+0(CX)
+	VMOVUPD   Y0, Pool_Given+0(CX)
+	VSUBPD    Y3, Y4, Y3
+	VORPD     Y3, Y1, Y1
+	VSUBPD    Pool_Spent+0(CX), Y4, Y3
+	VANDPD    Y3, Y2, Y2
+	ADDQ      $0x60, CX
+	DECQ      AX
+	JNZ       drain
+	VMOVMSKPD Y2, AX
+	CMPL      AX, $0x0f
+	SETEQ     CL
+	VTESTPD   Y1, Y1
+	SETEQ     AL
+	ORB       AL, CL
+	MOVB      CL, done+16(FP)
+	VZEROUPPER
+	RET
+
+// func pourAVX2(f *float64) (closed float64, done bool)
+// Requires: AVX, AVX2
+TEXT ·pourAVX2(SB), NOSPLIT, $0-17
+	MOVQ   f+0(FP), AX
+	MOVQ   Filling_Pools+0(AX), CX
+	MOVQ   Filling_Entitlements+0(AX), CX
+	MOVQ   Filling_Parts+0(AX), DX
+	MOVQ   Filling_Open+0(AX), BX
+	MOVQ   Filling_Open+0(AX), SI
+	MOVQ   Filling_Open+8(AX), DI
+	LEAQ   (BX)(DI*4), DI
+	VXORPD Y0, Y0, Y0
+
+queue:
+	MOVLQSX      (BX), R8
+	MOVQ         Filling_Pools+8(AX), R9
+	IMULQ        R8, R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (DX)(R8*8), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         Filling_Pools+0(AX), R10
+	MOVQ         Filling_Pools+8(AX), R11
+
+offer:
+	VMOVUPD Pool_Given+0(R10), Y4
+	VMOVUPD Entitlement_Deserved+0(R9), Y5
+	VMULPD  Pool_Remainder+0(R10), Y1, Y6
+	VADDPD  Y5, Y6, Y6
+	VMINPD  Entitlement_Ceiling+0(R9), Y6, Y6
+	VMAXPD  Entitlement_Guarantee+0(R9), Y6, Y6
+	VMOVUPD Y6, Entitlement_Deserved+0(R9)
+	VSUBPD  Y6, Y5, Y5
+	VSUBPD  Y5, Y4, Y4
+	VSUBPD  Entitlement_Enough+0(R9), Y6, Y6
+	VMOVUPD Y4, Pool_Given+0(R10)
+	VORPD   Y5, Y2, Y2
+	VORPD   Y6, Y3, Y3
+	ADDQ    $0x00000080, R9
+	ADDQ    $0x60, R10
+	DECQ    R11
+	JNZ     offer
+	ADDQ    $0x04, BX
+	VTESTPD Y2, Y2
+	JZ      close
+	VTESTPD Y3, Y3
+	JZ      close
+	MOVL    R8, (SI)
+	ADDQ    $0x04, SI
+	CMPQ    BX, DI
+	JCS     queue
+	JMP     served
+
+close:
+	MOVQ   Filling_Weights+0(AX), R9
+	VADDSD (R9)(R8*8), X0, X0
+	CMPQ   BX, DI
+	JCS    queue
+
+served:
+	SUBQ     Filling_Open+0(AX), SI
+	SHRQ     $0x02, SI
+	MOVQ     SI, Filling_Open+8(AX)
+	VMOVSD   X0, closed+8(FP)
+	VXORPD   Y0, Y0, Y0
+	VXORPD   Y1, Y1, Y1
+	VPCMPEQQ Y0, Y0, Y2
+	MOVQ     Filling_Pools+0(AX), CX
+	MOVQ     Filling_Pools+8(AX), AX
+
+drain:
+	VMOVUPD   Pool_Remainder+0(CX), Y3
+	VSUBPD    Pool_Given+0(CX), Y3, Y4
+	VMAXPD    Y0, Y4, Y4
+	VMOVUPD   Y4, Pool_Remainder+0(CX)
+	VMOVUPD   Y0, Pool_Given+0(CX)
+	VSUBPD    Y3, Y4, Y3
+	VORPD     Y3, Y1, Y1
+	VSUBPD    Pool_Spent+0(CX), Y4, Y3
+	VANDPD    Y3, Y2, Y2
+	ADDQ      $0x60, CX
+	DECQ      AX
+	JNZ       drain
+	VMOVMSKPD Y2, AX
+	CMPL      AX, $0x0f
+	SETEQ     CL
+	VTESTPD   Y1, Y1
+	SETEQ     AL
+	ORB       AL, CL
+	MOVB      CL, done+16(FP)
 	VZEROUPPER
 	RET
 

@@ -6,76 +6,17 @@ package volcanoasm
 
 import (
 	"math"
-	"slices"
 	"unsafe"
 )
 
 //go:generate go run -C ../../../internal/asmgen ./volcano -out ../../volcano/internal/volcanoasm/volcano_amd64.s
 
-// The assembly multiplies by these sizes with shifts.
+// The generator relies on these sizes.
 var (
-	_ [1 << 4]byte = [unsafe.Sizeof(Node{})]byte{}
-	_ [1 << 7]byte = [unsafe.Sizeof(Entitlement{})]byte{}
+	_ [16]byte  = [unsafe.Sizeof(Node{})]byte{}
+	_ [96]byte  = [unsafe.Sizeof(Pool{})]byte{}
+	_ [128]byte = [unsafe.Sizeof(Entitlement{})]byte{}
 )
-
-// An Entitlement is one queue's part in four resources. No amount is negative or NaN.
-// The generator knows this layout.
-type Entitlement struct {
-	Deserved, Guarantee, Ceiling Quad
-	Enough                       Quad // the least entitlement that meets the request
-}
-
-// A Round lists the queues that are still being served. Its slices have one
-// length, which is not 0.
-type Round struct {
-	Open  []int32   // the queues, as indices of entitlements
-	Parts []float64 // each one's weight over that of all
-
-	// Pouring sets bit r where lane r of the queue's entitlement changed, and
-	// where it is still not enough.
-	Moved, Wanting []byte
-}
-
-// Reserve empties the round, and makes room for so many queues.
-func (round *Round) Reserve(queues int) {
-	round.Open, round.Parts = slices.Grow(round.Open[:0], queues), slices.Grow(round.Parts[:0], queues)
-	round.Moved, round.Wanting = slices.Grow(round.Moved[:0], queues), slices.Grow(round.Wanting[:0], queues)
-}
-
-// pourPortable defines [Round.Pour].
-func (round *Round) pourPortable(given, remainder *Quad, entitlements []Entitlement) {
-	open := round.Open
-	parts, moved, wanting := round.Parts[:len(open)], round.Moved[:len(open)], round.Wanting[:len(open)]
-	for r, remainder := range remainder {
-		sum, bit := 0.0, byte(1)<<r
-		for j, i := range open {
-			s := &entitlements[i]
-			before := s.Deserved[r]
-			after := Clamp(before+float64(remainder*parts[j]), s.Guarantee[r], s.Ceiling[r])
-			if after != before {
-				s.Deserved[r] = after
-				sum += after - before
-				moved[j] |= bit
-			}
-			if after < s.Enough[r] {
-				wanting[j] |= bit
-			}
-		}
-		given[r] = sum
-	}
-}
-
-// Clamp is max(low, min(high, x)), without the built-ins' costly care for NaN and
-// signed zeros.
-func Clamp(x, low, high float64) float64 {
-	if x > high {
-		x = high
-	}
-	if x < low {
-		return low
-	}
-	return x
-}
 
 // A Tree holds the shares of a hierarchy. The generator knows the layouts of its parts.
 type Tree struct {

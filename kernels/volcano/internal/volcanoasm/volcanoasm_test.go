@@ -18,36 +18,39 @@ func guarded[T any](t *testing.T, records ...T) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(&words[0])), len(records))
 }
 
-// poured is everything that Pour reads or writes.
+// poured is everything that Pour reads, writes or returns.
 type poured struct {
-	Round
-	Entitlements     []Entitlement
-	Given, Remainder []float64
+	Filling
+	Closed []float64
+	Done   []bool
 }
 
-// pourRandom runs two rounds on n queues, with every slice against an unreadable page.
-func pourRandom(t *testing.T, set isa.Set, n int) poured {
-	rng := rand.New(rand.NewPCG(uint64(n), 0))
-	amount := func() float64 { return float64(rng.IntN(6)) / 10 }
-	p := poured{
-		Entitlements: guarded(t, make([]Entitlement, n)...),
-		Given:        guard.Clone(t, []float64{1, 1, 1, 1}),
-		Remainder:    guard.Clone(t, []float64{amount(), amount(), amount(), amount()}),
+// pourRandom runs a few rounds on n queues, with every slice against an unreadable page.
+func pourRandom(t *testing.T, set isa.Set, n int) (p poured) {
+	rng, quads := rand.New(rand.NewPCG(uint64(n), 0)), 1+n%4
+	amounts := func(most int) (q Quad) {
+		for r := range q {
+			q[r] = float64(rng.IntN(most+1)*rng.IntN(2)) / 10
+		}
+		return q
+	}
+	p.Pools, p.Entitlements = guarded(t, make([]Pool, quads)...), guarded(t, make([]Entitlement, n*quads)...)
+	for k := range p.Pools {
+		p.Pools[k] = Pool{Remainder: amounts(n * n), Spent: Quad{0.1, 0.1, math.Inf(1), 0.1}}
 	}
 	for i := range p.Entitlements {
-		s := &p.Entitlements[i]
-		for r := range s.Deserved {
-			s.Guarantee[r], s.Enough[r] = amount()*float64(rng.IntN(2)), amount()
-			s.Ceiling[r] = amount()
-		}
-		if i == n-1 || rng.IntN(3) > 0 {
-			p.Open, p.Parts = append(p.Open, int32(i)), append(p.Parts, rng.Float64())
-		}
+		p.Entitlements[i] = Entitlement{Guarantee: amounts(1), Ceiling: amounts(50), Enough: amounts(20)}
 	}
-	flags := make([]byte, len(p.Open))
-	p.Round = Round{guard.Clone(t, p.Open), guard.Clone(t, p.Parts), guard.Clone(t, flags), guard.Clone(t, flags)}
-	for range 2 {
-		p.Pour(set, (*[4]float64)(p.Given), (*[4]float64)(p.Remainder), p.Entitlements)
+	for i := range n {
+		if i == n-1 || rng.IntN(3) > 0 {
+			p.Open = append(p.Open, int32(i))
+		}
+		p.Weights, p.Parts = append(p.Weights, float64(i)), append(p.Parts, rng.Float64()/4)
+	}
+	p.Open, p.Weights, p.Parts = guard.Clone(t, p.Open), guard.Clone(t, p.Weights), guard.Clone(t, p.Parts)
+	for len(p.Done) < 6 && len(p.Open) > 0 {
+		closed, done := p.Pour(set)
+		p.Closed, p.Done = append(p.Closed, closed), append(p.Done, done)
 	}
 	return p
 }
