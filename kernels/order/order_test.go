@@ -39,6 +39,8 @@ var shapes = []struct {
 	{"powers", func(r *rand.Rand, _ int) uint64 { return 1 << r.IntN(64) }},
 	{"ends", func(r *rand.Rand, _ int) uint64 { return r.Uint64N(4) - 2 }},
 	{"idle", func(r *rand.Rand, _ int) uint64 { return math.Float64bits(float64(r.IntN(50)/10) / 7) }},
+	{"16 values", func(r *rand.Rand, _ int) uint64 { return ^r.Uint64N(16) }},
+	{"17 values", func(r *rand.Rand, _ int) uint64 { return r.Uint64N(17) }},
 	{"equal", func(*rand.Rand, int) uint64 { return 7 }},
 	{"ascending", func(_ *rand.Rand, i int) uint64 { return uint64(i) }},
 	{"descending", func(_ *rand.Rand, i int) uint64 { return ^uint64(i) }},

@@ -10,6 +10,9 @@ const (
 	// shortRun is the longest run of items that is left to insertion sort.
 	shortRun = 24
 
+	// fewKeys is how close together keys must lie for one pass to sort them.
+	fewKeys = 16
+
 	// maxBucketBits keeps the counters, and the cache lines that one pass
 	// writes to, within a core's own caches.
 	maxBucketBits = 13
@@ -24,7 +27,7 @@ const (
 // evenly between its own least and greatest key. Bits that all keys share
 // therefore cost nothing, and a run of ties ends at once. Crowded buckets are
 // distributed again, and one insertion sort finishes all the others. Keys of 0
-// are first set aside.
+// are first set aside, and keys that differ by little are simply counted.
 type Sorter struct {
 	keys        []uint64 // of the run that is being distributed
 	distributed []item
@@ -84,6 +87,10 @@ func (s *Sorter) sort(indices []int, keys []uint64, b bounds) {
 	}
 	items := s.distributed[:len(indices)]
 	if len(items) > shortRun {
+		if b.greatest-b.least < fewKeys {
+			s.sortFewKeys(indices, keys, b)
+			return
+		}
 		if b.least == 0 {
 			s.sort(s.zerosFirst(indices, keys, b))
 			return
@@ -97,6 +104,25 @@ func (s *Sorter) sort(indices []int, keys []uint64, b bounds) {
 		}
 	}
 	insertionSort(indices, items)
+}
+
+// sortFewKeys is a counting sort, for keys such as priorities. It overwrites s.keys.
+func (s *Sorter) sortFewKeys(indices []int, keys []uint64, b bounds) {
+	var next [fewKeys]uint32
+	indices, packed := indices[:len(keys)], s.keys[:len(keys)]
+	for i, key := range keys {
+		bucket := (key - b.least) % fewKeys
+		next[bucket]++
+		packed[i] = uint64(indices[i])*fewKeys + bucket
+	}
+	var start uint32
+	for bucket, count := range next {
+		next[bucket], start = start, start+count
+	}
+	for _, both := range packed {
+		place := next[both%fewKeys]
+		indices[place], next[both%fewKeys] = int(both/fewKeys), place+1
+	}
 }
 
 // zerosFirst moves the indices whose key is 0 to the front, and returns the others.
