@@ -111,6 +111,33 @@ func TestAppendSharesHasTheBitsOfShare(t *testing.T) {
 	}
 }
 
+// One job in each vector has fractions a few ulps apart, which its estimates may misorder.
+func TestAppendSharesSettlesNearTies(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for round := range 600 {
+		scale := []float64{1, 1, 1e9, 0x1p-100, 0x1p99, 0x1p-900, 0x1p900}[round%7]
+		total := amounts{"a": (1 + r.Float64()) * scale, "b": (1 + r.Float64()) * scale, "c": (1 + r.Float64()) * scale}
+		pool, held, want := newPool(total), make([][]float64, len(total)), []float64{}
+		for job := range 256 {
+			fraction := (1 + r.Float64()) * []float64{1, 1, 1, 0x1p-1070, 0x1p-1023, 0x1p822, 0x1p823, 0x1p1000}[r.IntN(8)]
+			row := make([]float64, len(held))
+			for c := range row {
+				if job%9 == 0 {
+					row[c] = fraction * total[pool.Name(c)] * (1 + float64(r.IntN(3))*0x1p-52)
+				}
+				held[c] = append(held[c], row[c])
+			}
+			share, _ := pool.Share(row)
+			want = append(want, share)
+		}
+		for _, set := range isa.Available() {
+			if got := check.Must(check.Must(drf.NewPool(total, set)).AppendShares(nil, held)); !slices.Equal(got, want) {
+				t.Fatalf("%s is wrong for the totals %v", set, total)
+			}
+		}
+	}
+}
+
 func TestAppendSharesRefusesRaggedColumns(t *testing.T) {
 	pool := newPool(amounts{"cpu": 1, "memory": 1})
 	for _, held := range [][][]float64{nil, {{1}}, {{1}, {1}, {1}}, {{1}, {}}, {{1}, {1, 2}}} {

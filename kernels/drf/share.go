@@ -13,10 +13,10 @@ import (
 // first column with that fraction. A share of 0 comes with column -1. Amounts
 // that held lacks are 0, and amounts past the pool's last column are free.
 func (p *Pool) Share(held []float64) (share float64, dominant int) {
-	dominant = -1
+	greatest, dominant := keyOf(0), -1
 	consider := func(r int, fraction float64) {
-		if fraction > share {
-			share, dominant = fraction, r
+		if key := keyOf(fraction); key > greatest {
+			greatest, dominant = key, r
 		}
 	}
 	divisors := p.divisors[:min(len(p.divisors), len(held))]
@@ -30,12 +30,21 @@ func (p *Pool) Share(held []float64) (share float64, dominant int) {
 	for ; r < len(divisors); r++ {
 		consider(r, held[r]/divisors[r])
 	}
+	share = math.Float64frombits(uint64(greatest - keyOf(0)))
 	for _, r := range p.empty {
 		if r < len(held) && held[r] != 0 && (share < 1 || share == 1 && r < dominant) {
 			return 1, r
 		}
 	}
 	return share, dominant
+}
+
+// keyOf returns an integer that orders as a fraction above 0 does. A negative one
+// or NaN, which wraps around, is below the key of 0. A choice between integers
+// needs no branch, which would be mispredicted whenever the dominant resource varies.
+func keyOf(fraction float64) int64 {
+	const infinityToMax = 1<<52 - 1
+	return int64(math.Float64bits(fraction)) + infinityToMax
 }
 
 func (p *Pool) share(held []float64) float64 {
@@ -55,10 +64,6 @@ func (p *Pool) CompareWeighted(a []float64, weightA int64, b []float64, weightB 
 
 func divisor(weight int64) float64 { return float64(max(weight, 1)) }
 
-// sharesBlock is how many shares are finished at a time, so that they stay in
-// the first-level cache from one resource to the next.
-const sharesBlock = 1024
-
 // AppendShares appends the shares of many jobs to dst, with the same bits as
 // [Pool.Share]. The holdings come by resource, as vector instructions want them:
 // held[column][job]. Unless there is a slice for each column, all of one length,
@@ -73,32 +78,34 @@ func (p *Pool) AppendShares(dst []float64, held [][]float64) ([]float64, error) 
 		return dst, kernels.ErrOutOfRange
 	}
 	dst = slices.Grow(dst, jobs)
-	for first := 0; first < jobs; first += sharesBlock {
-		shares := dst[len(dst):][:min(sharesBlock, jobs-first)]
-		clear(shares)
-		for r, resource := range p.resources {
-			p.raise(shares, held[r][first:][:len(shares)], resource.Total)
+	shares := dst[len(dst):][:jobs]
+	for first := drfasm.Shares(p.set, shares, held, p.divisors); first < jobs; first += sharesBlock {
+		block := shares[first:min(first+sharesBlock, jobs)]
+		clear(block)
+		for r, divisor := range p.divisors {
+			raise(block, held[r][first:], divisor)
 		}
-		dst = dst[:len(dst)+len(shares)]
 	}
-	return dst, nil
-}
-
-// raise lifts each share to its job's fraction of one resource, if that is more.
-func (p *Pool) raise(shares, held []float64, total float64) {
-	held = held[:len(shares)]
-	if total == 0 {
-		for job, amount := range held {
+	for _, r := range p.empty {
+		for job, amount := range held[r] {
 			if amount != 0 && shares[job] < 1 {
 				shares[job] = 1
 			}
 		}
-		return
 	}
-	for job := drfasm.Raise(p.set, shares, held, total); job < len(shares); job++ {
-		// Choosing between bits compiles to a conditional move. A branch would be
-		// mispredicted whenever jobs differ in their dominant resource.
-		share, fraction := shares[job], held[job]/total
+	return dst[:len(dst)+jobs], nil
+}
+
+// sharesBlock is how many shares are finished at a time, so that they stay in
+// the first-level cache from one resource to the next.
+const sharesBlock = 1024
+
+// raise lifts each share to its job's fraction of one resource, if that is more.
+func raise(shares, held []float64, divisor float64) {
+	held = held[:len(shares)]
+	for job, share := range shares {
+		// Choosing between bits compiles to a conditional move.
+		fraction := held[job] / divisor
 		larger, candidate := math.Float64bits(share), math.Float64bits(fraction)
 		if fraction > share {
 			larger = candidate

@@ -31,7 +31,7 @@ var workloads = []family.Workload{
 	{
 		Name: "drf-shares-10000", Summary: "the shares of 10,000 jobs of 4 resources",
 		Elements: manyJobs, Vector: true, Setup: sharesOp.On(formulaJobs),
-		Cost: family.Cost{Bytes: manyJobs * (4 + 1) * 8, Divisions: manyJobs * 4, Operations: manyJobs * 4},
+		Cost: family.Cost{Bytes: manyJobs * (4 + 1) * 8, Divisions: manyJobs, Operations: manyJobs * 4 * 7}, // an estimate, and keeping the two largest,
 	},
 	{
 		Name: "drf-hard-shares", Summary: "the shares of 10,000 jobs, rotating through 2, 3, 5 and 8 resources",

@@ -2,22 +2,37 @@
 
 package drfasm
 
-import "github.com/schedkern/schedkern/kernels/isa"
+import (
+	"math"
 
-// Raise runs this loop over as many whole vectors as shares has, and returns how
-// many elements that was:
+	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/isa"
+)
+
+// Shares sets shares[job] to the largest of +0 and each held[r][job] / divisors[r]
+// that is not NaN, for as many whole blocks of 8 as shares has. It returns how many
+// jobs that was.
 //
-//	if fraction := held[i] / total; fraction > shares[i] {
-//		shares[i] = fraction
-//	}
-func Raise(set isa.Set, shares, held []float64, total float64) (done int) {
-	switch set {
-	case isa.AVX2:
-		done = len(shares) &^ 3
-		raiseAVX2(shares[:done], held[:done], total)
-	case isa.AVX512:
-		done = len(shares) &^ 7
-		raiseAVX512(shares[:done], held[:done], total)
+// It estimates each fraction by a product, and divides only for the largest estimate.
+// If a job's two largest are too close to tell apart, its vector is divided in full.
+func Shares(set isa.Set, shares []float64, held [][]float64, divisors []float64) (done int) {
+	if set < isa.AVX2 || len(held) == 0 || len(shares) < 8 {
+		return 0
+	}
+	// Within these bounds no estimate underflows, so each is good to two roundings.
+	const least, greatest, scale = 0x1p-100, 0x1p100, 0x1p200
+	var factors [kernels.MaxResources]float64
+	for r, divisor := range divisors {
+		if divisor < least || divisor > greatest && !math.IsInf(divisor, 1) {
+			return 0
+		}
+		factors[r] = scale / divisor
+	}
+	done = len(shares) &^ 7
+	if set == isa.AVX512 {
+		sharesAVX512(shares[:done], held, &divisors[0], &factors[0])
+	} else {
+		sharesAVX2(shares[:done], held, &divisors[0], &factors[0])
 	}
 	return done
 }
@@ -42,10 +57,10 @@ func Lower(tables *Tables, first *Task, kept []float64, level Level, exempt int3
 }
 
 //go:noescape
-func raiseAVX2(shares, held []float64, total float64)
+func sharesAVX2(shares []float64, held [][]float64, divisors, factors *float64)
 
 //go:noescape
-func raiseAVX512(shares, held []float64, total float64)
+func sharesAVX512(shares []float64, held [][]float64, divisors, factors *float64)
 
 //go:noescape
 func giveAVX2(tables *Tables, request *float64, a, b int)

@@ -4,8 +4,8 @@ package drfasm
 
 import "github.com/schedkern/schedkern/kernels/isa"
 
-// Raise leaves all the work to the caller: this build has no vector routines.
-func Raise(isa.Set, []float64, []float64, float64) (done int) { return 0 }
+// Shares leaves all the work to the caller: this build has no vector routines.
+func Shares(isa.Set, []float64, [][]float64, []float64) (done int) { return 0 }
 
 // noAVX2 is out of reach, since [isa.Set.Resolve] refuses AVX2 in this build.
 const noAVX2 = "drfasm: this build has no vector routines"

@@ -5,53 +5,155 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func raiseAVX2(shares []float64, held []float64, total float64)
-// Requires: AVX
-TEXT ·raiseAVX2(SB), NOSPLIT, $0-56
+// func sharesAVX2(shares []float64, held [][]float64, divisors *float64, factors *float64)
+// Requires: AVX, AVX2
+TEXT ·sharesAVX2(SB), NOSPLIT, $0-64
 	MOVQ         shares_base+0(FP), AX
-	MOVQ         held_base+24(FP), CX
-	MOVQ         shares_len+8(FP), DX
-	VBROADCASTSD total+48(FP), Y0
-	TESTQ        DX, DX
-	JZ           end
-	XORL         BX, BX
+	MOVQ         shares_len+8(FP), CX
+	MOVQ         divisors+48(FP), DX
+	MOVQ         factors+56(FP), BX
+	MOVQ         held_base+24(FP), DI
+	MOVQ         held_len+32(FP), R8
+	MOVQ         $0x3ff0000000000000, SI
+	VMOVQ        SI, X0
+	VBROADCASTSD X0, Y0
+	MOVQ         $0x3ff0000000000004, SI
+	VMOVQ        SI, X1
+	VBROADCASTSD X1, Y1
+	MOVQ         $0x7fefffffffffffff, SI
+	VMOVQ        SI, X2
+	VBROADCASTSD X2, Y2
+	XORQ         SI, SI
 
-raise:
-	VMOVUPD (CX)(BX*8), Y1
-	VDIVPD  Y0, Y1, Y1
-	VMAXPD  (AX)(BX*8), Y1, Y1
-	VMOVUPD Y1, (AX)(BX*8)
-	ADDQ    $0x04, BX
-	CMPQ    BX, DX
-	JNE     raise
+jobs:
+	VXORPD  X4, X4, X4
+	VXORPD  X5, X5, X5
+	VXORPD  X6, X6, X6
+	VMOVAPD Y0, Y3
+	XORL    R9, R9
+	MOVQ    DI, R10
 
-end:
+estimate:
+	MOVQ         (R10), R11
+	VMOVUPD      (R11)(SI*8), Y7
+	VBROADCASTSD (BX)(R9*8), Y8
+	VMULPD       Y7, Y8, Y8
+	VCMPPD       $0x1e, Y4, Y8, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y6
+	VBROADCASTSD (DX)(R9*8), Y7
+	VBLENDVPD    Y9, Y7, Y3, Y3
+	VMINPD       Y8, Y4, Y7
+	VMAXPD       Y5, Y7, Y5
+	VMAXPD       Y4, Y8, Y4
+	ADDQ         $0x18, R10
+	INCQ         R9
+	CMPQ         R9, R8
+	JNE          estimate
+	VDIVPD       Y3, Y6, Y3
+	VMULPD       Y1, Y5, Y5
+	VMINPD       Y2, Y4, Y4
+	VCMPPD       $0x1e, Y4, Y5, Y7
+	VTESTPD      Y7, Y7
+	JNZ          too_close
+
+store:
+	VMOVUPD Y3, (AX)(SI*8)
+	ADDQ    $0x04, SI
+	CMPQ    SI, CX
+	JNE     jobs
 	VZEROUPPER
 	RET
 
-// func raiseAVX512(shares []float64, held []float64, total float64)
-// Requires: AVX, AVX512F
-TEXT ·raiseAVX512(SB), NOSPLIT, $0-56
+too_close:
+	XORL R9, R9
+	MOVQ DI, R10
+
+divide:
+	MOVQ         (R10), R11
+	VMOVUPD      (R11)(SI*8), Y7
+	VBROADCASTSD (DX)(R9*8), Y8
+	VDIVPD       Y8, Y7, Y7
+	VMAXPD       Y3, Y7, Y3
+	ADDQ         $0x18, R10
+	INCQ         R9
+	CMPQ         R9, R8
+	JNE          divide
+	JMP          store
+
+// func sharesAVX512(shares []float64, held [][]float64, divisors *float64, factors *float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sharesAVX512(SB), NOSPLIT, $0-64
 	MOVQ         shares_base+0(FP), AX
-	MOVQ         held_base+24(FP), CX
-	MOVQ         shares_len+8(FP), DX
-	VBROADCASTSD total+48(FP), Z0
-	TESTQ        DX, DX
-	JZ           end
-	XORL         BX, BX
+	MOVQ         shares_len+8(FP), CX
+	MOVQ         divisors+48(FP), DX
+	MOVQ         factors+56(FP), BX
+	MOVQ         held_base+24(FP), DI
+	MOVQ         held_len+32(FP), R8
+	MOVQ         $0x3ff0000000000000, SI
+	VMOVQ        SI, X0
+	VBROADCASTSD X0, Z0
+	MOVQ         $0x3ff0000000000004, SI
+	VMOVQ        SI, X1
+	VBROADCASTSD X1, Z1
+	MOVQ         $0x7fefffffffffffff, SI
+	VMOVQ        SI, X2
+	VBROADCASTSD X2, Z2
+	XORQ         SI, SI
 
-raise:
-	VMOVUPD (CX)(BX*8), Z1
-	VDIVPD  Z0, Z1, Z1
-	VMAXPD  (AX)(BX*8), Z1, Z1
-	VMOVUPD Z1, (AX)(BX*8)
-	ADDQ    $0x08, BX
-	CMPQ    BX, DX
-	JNE     raise
+jobs:
+	VXORPD  X4, X4, X4
+	VXORPD  X5, X5, X5
+	VXORPD  X6, X6, X6
+	VMOVAPD Z0, Z3
+	XORL    R9, R9
+	MOVQ    DI, R10
 
-end:
+estimate:
+	MOVQ         (R10), R11
+	VMOVUPD      (R11)(SI*8), Z7
+	VBROADCASTSD (BX)(R9*8), Z8
+	VMULPD       Z7, Z8, Z8
+	VCMPPD       $0x1e, Z4, Z8, K1
+	VMOVAPD      Z7, K1, Z6
+	VBROADCASTSD (DX)(R9*8), Z7
+	VMOVAPD      Z7, K1, Z3
+	VMINPD       Z8, Z4, Z7
+	VMAXPD       Z5, Z7, Z5
+	VMAXPD       Z4, Z8, Z4
+	ADDQ         $0x18, R10
+	INCQ         R9
+	CMPQ         R9, R8
+	JNE          estimate
+	VDIVPD       Z3, Z6, Z3
+	VMULPD       Z1, Z5, Z5
+	VMINPD       Z2, Z4, Z4
+	VCMPPD       $0x1e, Z4, Z5, K1
+	KORTESTB     K1, K1
+	JNZ          too_close
+
+store:
+	VMOVUPD Z3, (AX)(SI*8)
+	ADDQ    $0x08, SI
+	CMPQ    SI, CX
+	JNE     jobs
 	VZEROUPPER
 	RET
+
+too_close:
+	XORL R9, R9
+	MOVQ DI, R10
+
+divide:
+	MOVQ         (R10), R11
+	VMOVUPD      (R11)(SI*8), Z7
+	VBROADCASTSD (DX)(R9*8), Z8
+	VDIVPD       Z8, Z7, Z7
+	VMAXPD       Z3, Z7, Z3
+	ADDQ         $0x18, R10
+	INCQ         R9
+	CMPQ         R9, R8
+	JNE          divide
+	JMP          store
 
 // func giveAVX2(tables *byte, request *float64, a int, b int)
 // Requires: AVX

@@ -67,11 +67,11 @@ func TestLower(t *testing.T) {
 	}
 }
 
-func TestRaiseLeavesOnlyATail(t *testing.T) {
+func TestSharesLeavesOnlyATail(t *testing.T) {
 	for _, set := range isa.Available() {
-		want := map[isa.Set]int{isa.Portable: 0, isa.AVX2: 20, isa.AVX512: 16}[set]
+		want := map[isa.Set]int{isa.Portable: 0, isa.AVX2: 16, isa.AVX512: 16}[set]
 		shares := make([]float64, 23)
-		done := Raise(set, shares, slices.Repeat([]float64{1}, 23), 4)
+		done := Shares(set, shares, [][]float64{slices.Repeat([]float64{1}, 23)}, []float64{4})
 		if done != want || slices.Index(shares, 0) != done {
 			t.Errorf("%s did %d elements, want %d: %v", set, done, want, shares)
 		}

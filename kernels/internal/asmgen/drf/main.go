@@ -20,29 +20,9 @@ const floatSize = 8
 
 func main() {
 	emit.File(func() {
-		raise("raiseAVX2", YMM)
-		raise("raiseAVX512", ZMM)
+		shares("sharesAVX2", YMM)
+		shares("sharesAVX512", ZMM)
 	}, give, take, lower)
-}
-
-func raise(name string, vector func() reg.VecVirtual) {
-	TEXT(name, NOSPLIT, "func(shares, held []float64, total float64)")
-	shares, held := Load(Param("shares").Base(), GP64()), Load(Param("held").Base(), GP64())
-	n := Load(Param("shares").Len(), GP64())
-	total := vector()
-	VBROADCASTSD(address(Param("total")), total)
-
-	TESTQ(n, n)
-	JZ(LabelRef("end"))
-	eachVector("raise", n, total.Size(), func(at cursor) {
-		fraction := vector()
-		VMOVUPD(at(held), fraction)
-		VDIVPD(total, fraction, fraction)
-		VMAXPD(at(shares), fraction, fraction)
-		VMOVUPD(fraction, at(shares))
-	})
-	Label("end")
-	emit.Leave()
 }
 
 // A cursor gives the address of the current vector in an array.
