@@ -18,26 +18,31 @@ type App struct {
 // their order. More than [kernels.MaxItems] applications are refused with
 // [kernels.ErrTooLarge].
 func (s *Sorter) AppendAppOrder(dst []int, policy Policy, apps []App, total *Total) ([]int, error) {
-	n := len(apps)
-	if err := checkCount(n); err != nil || n == 0 {
+	if err := checkCount(len(apps)); err != nil {
 		return dst, err
+	}
+	return s.appendAppOrder(dst, policy, apps, total.loaded()), nil
+}
+
+func (s *Sorter) appendAppOrder(dst []int, policy Policy, apps []App, total *Total) []int {
+	n := len(apps)
+	if n == 0 {
+		return dst
 	}
 	s.keys, s.prefixes, s.priorities = scratch.Resized(s.keys, n), scratch.Resized(s.prefixes, n), scratch.Resized(s.priorities, n)
 	amounts := s.putPrefixes(apps, total)
 	// Room for the worst case, so that more ties in a later call allocate nothing.
 	s.tied, s.lists = scratch.Resized(s.tied, n), scratch.Resized(s.lists, amounts)
+	s.doubts, s.members, s.next = scratch.Resized(s.doubts, n), scratch.Resized(s.members, n), scratch.Resized(s.next, n)
 
 	dst = s.radix.AppendSorted(dst, s.keys)
 	sorted := dst[len(dst)-n:]
-	for at := repair(sorted, s.prefixes, 1); at < n; {
-		start, end := groupAround(sorted, s.keys, at)
-		s.sortByWholeLists(sorted[start:end], apps, total)
-		at = repair(sorted, s.prefixes, end)
-	}
-	if policy.PriorityFirst {
+	if repeats := s.repair(sorted, apps, total); policy.PriorityFirst {
 		s.sortByPriority(sorted, apps)
+	} else {
+		s.sortRepeats(sorted, repeats, apps)
 	}
-	return dst, nil
+	return dst
 }
 
 // sortByPriority sorts some applications stably, the highest priority first.
@@ -46,6 +51,50 @@ func (s *Sorter) sortByPriority(indices []int, apps []App) {
 		s.priorities[i] = priorityKey(apps[i].Priority)
 	}
 	s.radix.Sort(indices, s.priorities)
+}
+
+// repair turns the order of the keys into that of share list, priority and index.
+// It leaves the commonest ties to its caller, and returns them: the positions that
+// repeat the allocation before them.
+func (s *Sorter) repair(sorted []int, apps []App, total *Total) (repeats []int32) {
+	repeats, settled := s.doubts[:0], 0
+	for _, doubt := range doubtsOf(s.doubts, sorted, s.prefixes) {
+		switch at := int(doubt); {
+		case at < settled:
+		case apps[sorted[at-1]].Allocated.equals(&apps[sorted[at]].Allocated):
+			repeats = append(repeats, doubt)
+		default:
+			start, end := groupAround(sorted, s.keys, at)
+			if group := sorted[start:end]; !sortByPrefix(group, s.prefixes) {
+				s.sortByWholeLists(group, apps, total)
+			}
+			for len(repeats) > 0 && int(repeats[len(repeats)-1]) > start {
+				repeats = repeats[:len(repeats)-1]
+			}
+			settled = end
+		}
+	}
+	return repeats
+}
+
+// sortRepeats sorts each run of identical allocations by priority. One sort serves
+// all the runs, whose members are then dealt back to them. It overwrites s.keys.
+func (s *Sorter) sortRepeats(sorted []int, repeats []int32, apps []App) {
+	members, runOf := s.members[:0], s.keys
+	var run int32 // is known by its first position
+	for i, at := range repeats {
+		if i == 0 || repeats[i-1] != at-1 {
+			run = at - 1
+			s.next[run], runOf[sorted[run]], members = run, uint64(run), append(members, sorted[run])
+		}
+		runOf[sorted[at]], members = uint64(run), append(members, sorted[at])
+	}
+	s.sortByPriority(members, apps)
+	for _, app := range members {
+		next := &s.next[runOf[app]]
+		sorted[*next] = app
+		*next++
+	}
 }
 
 // groupAround returns the bounds of the run around sorted[at] whose keys have the
@@ -68,25 +117,15 @@ type tiedApp struct {
 }
 
 // sortByWholeLists orders some applications by share list, priority and index.
-//
-// Most ties are between applications with identical allocations. Those arrive
-// side by side and in index order, and need only one list between them.
 func (s *Sorter) sortByWholeLists(indices []int, apps []App, total *Total) {
-	tied, lists, end := s.tied[:0], s.lists, int32(0)
-	for rest := indices; len(rest) > 0; {
-		equal := equalRun(rest, apps)
-		if len(equal) > 1 {
-			s.sortByPriority(equal, apps)
+	tied, lists := s.tied[:len(indices)], s.lists
+	var start, end int32
+	for at, i := range indices {
+		// Identical allocations mostly arrive side by side, and need only one list.
+		if at == 0 || !apps[i].Allocated.equals(&apps[indices[at-1]].Allocated) {
+			start, end = end, end+int32(len(total.shareList(lists[end:], &apps[i].Allocated)))
 		}
-		if len(equal) == len(indices) {
-			return
-		}
-		start := end
-		end += int32(len(total.shareList(lists[start:], &apps[equal[0]].Allocated)))
-		for _, i := range equal {
-			tied = append(tied, tiedApp{start, end, apps[i].Priority, int32(i)})
-		}
-		rest = rest[len(equal):]
+		tied[at] = tiedApp{start, end, apps[i].Priority, int32(i)}
 	}
 	slices.SortFunc(tied, func(a, b tiedApp) int {
 		byShare := compareLists(lists[a.start:a.end], lists[b.start:b.end])
@@ -95,15 +134,4 @@ func (s *Sorter) sortByWholeLists(indices []int, apps []App, total *Total) {
 	for at := range indices {
 		indices[at] = int(tied[at].index)
 	}
-}
-
-// equalRun returns the start of indices whose applications all hold the same.
-func equalRun(indices []int, apps []App) []int {
-	first := &apps[indices[0]].Allocated
-	for n := 1; n < len(indices); n++ {
-		if other := &apps[indices[n]].Allocated; other.listed != first.listed || !slices.Equal(other.amounts, first.amounts) {
-			return indices[:n]
-		}
-	}
-	return indices
 }

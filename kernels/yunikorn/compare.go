@@ -7,20 +7,37 @@ import (
 )
 
 // A Total is what the shares of applications are fractions of. YuniKorn uses the
-// guaranteed resources of their queue. It is immutable, and made by [NewTotal].
+// guaranteed resources of their queue. The zero value lists nothing.
 type Total struct {
 	divisors, reciprocals [kernels.MaxResources]float64
+	width                 int // from this column on, both are 1; or 0 if they are not yet set
 }
 
 // NewTotal returns the total with the given amounts.
 func NewTotal(amounts Vector) *Total {
 	t := new(Total)
-	for r := range t.divisors {
-		t.divisors[r] = 1
-		if amounts.lists(r) && amounts.amounts[r] != 0 {
-			t.divisors[r] = amounts.amounts[r]
-		}
-		t.reciprocals[r] = 1 / t.divisors[r]
+	t.Load(amounts)
+	return t
+}
+
+// Load replaces the amounts.
+func (t *Total) Load(amounts Vector) {
+	for r := len(amounts.amounts); r < cmp.Or(t.width, kernels.MaxResources); r++ {
+		t.divisors[r], t.reciprocals[r] = 1, 1
+	}
+	for r, amount := range amounts.amounts {
+		divisor := cmp.Or(amount, 1)
+		t.divisors[r], t.reciprocals[r] = divisor, 1/divisor
+	}
+	t.width = max(len(amounts.amounts), 1)
+}
+
+var emptyTotal = NewTotal(Vector{})
+
+// loaded stands in for a total that was never loaded.
+func (t *Total) loaded() *Total {
+	if t == nil || t.width == 0 {
+		return emptyTotal
 	}
 	return t
 }
@@ -32,6 +49,7 @@ func NewTotal(amounts Vector) *Total {
 // total, or the raw amount if the total is 0 or missing. The entries are sorted,
 // greatest first, and followed by zeros. The first difference decides.
 func (t *Total) Compare(a, b *Vector) int {
+	t = t.loaded()
 	if gap := t.estimateTop(a) - t.estimateTop(b); max(gap, -gap) > estimateDoubt {
 		return int(gap>>63 | 1) // its sign, without a branch
 	}

@@ -26,6 +26,40 @@ func ExampleTotal_Compare() {
 	// 1
 }
 
+// A scheduler keeps the list and two buffers, and loads each cycle's applications into them.
+func ExampleAppList() {
+	type application struct {
+		ID        string
+		Allocated map[string]int64
+		Priority  int32
+	}
+	guaranteed := map[string]int64{"cpu": 10, "memory": 10}
+	apps := []application{
+		{ID: "train", Allocated: map[string]int64{"cpu": 2, "memory": 5}},
+		{ID: "serve", Allocated: map[string]int64{"cpu": 4}},
+	}
+
+	columns, _ := resource.NewColumns("cpu", "memory")
+	var list yunikorn.AppList
+	var total, allocated yunikorn.Vector
+	if err := yunikorn.LoadVector(&total, columns, guaranteed); err != nil {
+		log.Fatal(err)
+	}
+	err := list.Load(total, len(apps), func(i int) (yunikorn.App, error) {
+		err := yunikorn.LoadVector(&allocated, columns, apps[i].Allocated)
+		return yunikorn.App{Allocated: allocated, Priority: apps[i].Priority}, err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, i := range list.AppendOrder(nil, yunikorn.Policy{}) {
+		fmt.Println(apps[i].ID)
+	}
+	// Output:
+	// serve
+	// train
+}
+
 // cpu returns a vector with one resource.
 func cpu(amount int64) (v yunikorn.Vector) {
 	if err := v.Set(0, amount); err != nil {

@@ -42,15 +42,15 @@ func TestPrefixesAreTheSameOnEveryPath(t *testing.T) {
 	}
 }
 
-func TestRepairGivesUpRatherThanMoveFar(t *testing.T) {
+func TestSortByPrefixGivesUpRatherThanMoveFar(t *testing.T) {
 	for distance, finishes := range map[int]bool{longTie: true, longTie + 1: false} {
 		sorted, prefixes := make([]int, distance+1), make([]prefix, distance+1)
 		for i := range distance {
 			sorted[i], prefixes[i+1] = i+1, prefix{0, 0, int64(i + 1)}
 		}
-		got := repair(sorted, prefixes, 1)
-		if (got == len(sorted)) != finishes || slices.IsSorted(sorted) != finishes {
-			t.Errorf("distance %d: stopped at %d with %v", distance, got, sorted)
+		got := sortByPrefix(sorted, prefixes)
+		if got != finishes || slices.IsSorted(sorted) != finishes {
+			t.Errorf("distance %d: finished is %t, with %v", distance, got, sorted)
 		}
 	}
 }

@@ -12,12 +12,12 @@ import (
 // and the same way; and three keys fit in registers.
 type prefix = yunikornasm.Prefix
 
-// precedes compares two prefixes as 192-bit numbers, without a branch.
-func precedes(a, b *prefix) bool {
+// precedes is 1 if a is less than b as a 192-bit number, and else 0. It has no branch.
+func precedes(a, b *prefix) uint64 {
 	_, borrow := bits.Sub64(uint64(a[2]), uint64(b[2]), 0)
 	_, borrow = bits.Sub64(uint64(a[1]), uint64(b[1]), borrow)
 	_, borrow = bits.Sub64(uint64(a[0]), uint64(b[0]), borrow)
-	return borrow != 0
+	return borrow
 }
 
 // putPrefixes computes the prefixes and keys of one or more applications, and returns
@@ -50,18 +50,30 @@ func (t *Total) prefixOf(amounts []float64) (first, second, third int64) {
 	return first, second, third
 }
 
-// repair is an insertion sort by prefix of a list that is in order before from. It
-// returns the length of the list or, if it gives up, the position that it had
-// reached. It gives up at equal prefixes, and rather than move an item far.
-func repair(sorted []int, prefixes []prefix, from int) int {
-	for next := from; next < len(sorted); next++ {
+// doubtsOf lists, in room, the positions whose prefix is not above the one before.
+// Ties come at random, so each position is written and then kept or not, without a branch.
+func doubtsOf(room []int32, sorted []int, prefixes []prefix) []int32 {
+	n, before := 0, &prefixes[sorted[0]]
+	for at := 1; at < len(sorted); at++ {
+		current := &prefixes[sorted[at]]
+		room[n] = int32(at)
+		n += 1 - int(precedes(before, current))
+		before = current
+	}
+	return room[:n]
+}
+
+// sortByPrefix is an insertion sort. It gives up at equal prefixes, and rather than
+// move an item far.
+func sortByPrefix(sorted []int, prefixes []prefix) (finished bool) {
+	for next := 1; next < len(sorted); next++ {
 		mover := &prefixes[sorted[next]]
-		for at := next; at > 0 && !precedes(&prefixes[sorted[at-1]], mover); at-- {
-			if next-at == longTie || !precedes(mover, &prefixes[sorted[at-1]]) {
-				return next
+		for at := next; at > 0 && precedes(&prefixes[sorted[at-1]], mover) == 0; at-- {
+			if next-at == longTie || precedes(mover, &prefixes[sorted[at-1]]) == 0 {
+				return false
 			}
 			sorted[at], sorted[at-1] = sorted[at-1], sorted[at]
 		}
 	}
-	return len(sorted)
+	return true
 }

@@ -2,6 +2,7 @@ package yunikorn
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
@@ -42,15 +43,23 @@ func (q *Queue) Check() error {
 // Input past [kernels.MaxItems] or [MaxTieMoves] is refused with
 // [kernels.ErrTooLarge], and dst is returned at its old length.
 func (s *Sorter) AppendQueueOrder(dst []int, policy Policy, queues []Queue) ([]int, error) {
-	n := len(queues)
-	if err := checkCount(n); err != nil {
+	if err := checkCount(len(queues)); err != nil {
 		return dst, err
 	}
-	s.keys, s.priorities = scratch.Resized(s.keys, n), scratch.Resized(s.priorities, n)
-	keys, priorities := s.keys[:n], s.priorities[:n]
+	s.keys = scratch.Resized(s.keys, len(queues))
 	for i := range queues {
 		q := &queues[i]
-		keys[i], priorities[i] = uint64(shareKey(q.Quota.Share(&q.Allocated))), priorityKey(q.Priority)
+		s.keys[i] = math.Float64bits(q.Quota.Share(&q.Allocated))
+	}
+	return s.appendQueueOrder(dst, policy, queues, s.keys)
+}
+
+// appendQueueOrder takes the shares as keys.
+func (s *Sorter) appendQueueOrder(dst []int, policy Policy, queues []Queue, keys []uint64) ([]int, error) {
+	s.priorities = scratch.Resized(s.priorities, len(queues))
+	priorities := s.priorities[:len(queues)]
+	for i := range queues {
+		priorities[i] = priorityKey(queues[i].Priority)
 	}
 	grown := s.radix.AppendSorted(dst, keys)
 	sorted, budget := grown[len(dst):], MaxTieMoves

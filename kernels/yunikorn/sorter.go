@@ -9,6 +9,9 @@ import (
 )
 
 func checkCount(n int) error {
+	if n < 0 {
+		return fmt.Errorf("%w: %d applications or queues", kernels.ErrOutOfRange, n)
+	}
 	if n > kernels.MaxItems {
 		return fmt.Errorf("%w: more than MaxItems (%d) applications or queues", kernels.ErrTooLarge, kernels.MaxItems)
 	}
@@ -24,8 +27,8 @@ type Policy struct {
 // A Sorter orders applications or queues. It holds only scratch memory, which
 // grows to fit the largest call so far.
 //
-// Either sort is by share, with ties settled in full, priority included. If
-// priority comes first, a stable sort by priority alone then follows.
+// Either sort is by share, with ties settled in full. If priority comes first, a
+// stable sort by priority alone then follows. The zero value takes the portable path.
 type Sorter struct {
 	set        isa.Set
 	radix      order.Sorter
@@ -33,6 +36,9 @@ type Sorter struct {
 	priorities []uint64 // keys by priority
 
 	prefixes []prefix
+	doubts   []int32   // positions at which the prefixes do not rise
+	members  []int     // of the runs of identical allocations
+	next     []int32   // by run: where its next member goes
 	tied     []tiedApp // applications that the keys could not separate
 	lists    []float64 // their share lists
 }

@@ -77,6 +77,28 @@ func TestCloseSharesAreSortedExactly(t *testing.T) {
 	}
 }
 
+// Runs of identical allocations, of every length, lie among near ties that break them up.
+func TestRepeatedAllocationsAreSortedByPriority(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	total, sorter := yunikorn.NewTotal(vector(3, 3, 3, 3)), newSorter(t)
+	for round := range 60 {
+		apps, want := make([]yunikorn.App, 300), make([]int, 300)
+		for i := range apps {
+			amounts := []int64{(1 + random.Int64N(int64(1+round*2))) << 40, 1 << 30, 9, 1}
+			if random.IntN(40) == 0 {
+				amounts[random.IntN(4)]++
+			}
+			apps[i], want[i] = yunikorn.App{Allocated: vector(amounts...), Priority: random.Int32N(3) << (round % 9)}, i
+		}
+		slices.SortStableFunc(want, func(i, j int) int {
+			return cmp.Or(total.Compare(&apps[i].Allocated, &apps[j].Allocated), cmp.Compare(apps[j].Priority, apps[i].Priority))
+		})
+		if got, err := sorter.AppendAppOrder(nil, yunikorn.Policy{}, apps, total); err != nil || !slices.Equal(got, want) {
+			t.Errorf("round %d: wrong order, or error %v", round, err)
+		}
+	}
+}
+
 func TestQueuesOfUnequalLength(t *testing.T) {
 	queues := []yunikorn.Queue{
 		{Allocated: vector(1, 1), Quota: yunikorn.NewQuota(vector(), vector(2))},

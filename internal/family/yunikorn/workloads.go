@@ -12,25 +12,25 @@ import (
 var workloads = []family.Workload{
 	{
 		Name: "yunikorn-compare", Summary: "compare two vectors of 4 resources", Elements: 1,
-		Setup: compareDef.On(compareDef.Recorded("yunikorn-compare")),
+		Reloads: true, Setup: compareOp.On(compareDef.Recorded("yunikorn-compare")),
 	},
 	{
 		Name: "yunikorn-sort-apps-1000", Summary: "compute the shares of 1,000 applications and sort them", Elements: 1000, Vector: true,
-		Setup: appsDef.On(appsDef.Recorded("yunikorn-sort-apps-1000")),
+		Reloads: true, Setup: appsOp.On(appsDef.Recorded("yunikorn-sort-apps-1000")),
 	},
 	{
 		Name: "yunikorn-sort-queues-100", Summary: "compute the shares of 100 queues and sort them", Elements: 100,
-		Setup: queuesDef.On(queuesDef.Recorded("yunikorn-sort-queues-100")),
+		Reloads: true, Setup: queuesOp.On(queuesDef.Recorded("yunikorn-sort-queues-100")),
 	},
 	{
 		Name: "yunikorn-hard-apps-1000", Summary: "sort 1,000 applications with skewed and tied shares of 2 to 8 resources", Elements: 1000, Vector: true,
 		HardVariantOf: "yunikorn-sort-apps-1000",
-		Setup:         appsDef.On(appsDef.Generated(32, func(i int) ref.SortAppsIn { return newBusyCluster(i).apps(1000) })),
+		Reloads:       true, Setup: appsOp.On(appsDef.Generated(32, func(i int) ref.SortAppsIn { return newBusyCluster(i).apps(1000) })),
 	},
 	{
 		Name: "yunikorn-hard-queues-100", Summary: "sort 100 queues with skewed and tied shares of 2 to 8 resources", Elements: 100,
 		HardVariantOf: "yunikorn-sort-queues-100",
-		Setup:         queuesDef.On(queuesDef.Generated(64, func(i int) ref.SortQueuesIn { return newBusyCluster(i).queues(100) })),
+		Reloads:       true, Setup: queuesOp.On(queuesDef.Generated(64, func(i int) ref.SortQueuesIn { return newBusyCluster(i).queues(100) })),
 	},
 }
 

@@ -73,7 +73,7 @@ func (c *converter) queue(from ref.Queue) yunikorn.Queue {
 		Priority:  int32(from.Priority),
 	}
 	if c.err == nil && len(from.Pending) > 0 {
-		q.Pending, c.err = resource.Append(nil, c.columns, from.Pending)
+		q.Pending, c.err = resource.Load(q.Pending, c.columns, from.Pending)
 	}
 	c.err = cmp.Or(c.err, q.Check())
 	return q
