@@ -3,6 +3,7 @@ package kueue
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/kueue/internal/kueueasm"
@@ -106,11 +107,11 @@ func (t *Tree) knows(node, slot int) bool {
 
 // sumUp adds every node's part to its parent's accounts, children before parents.
 func (t *Tree) sumUp() {
-	for i := len(t.nodes) - 1; i >= 0; i-- {
+	for i, n := range slices.Backward(t.nodes) {
 		t.publish(i, 0, t.Slots())
-		if parent := t.nodes[i].parent; parent >= 0 {
+		if n.parent >= 0 {
 			accounts := t.accountsOf(i)
-			above := t.accountsOf(int(parent))[:len(accounts)]
+			above := t.accountsOf(int(n.parent))[:len(accounts)]
 			for k := range accounts {
 				above[k].receive(accounts[k].part())
 			}
