@@ -49,15 +49,17 @@ func fillKeys(leaves []key, n *Node) {
 
 // build fills the tree above the leaves, two levels at a time.
 func (r *ranking) build() {
-	tree := r.tree
-	for first := len(tree) / 8; first > 0; first /= 4 {
-		for i := first; i < 2*first; i++ {
-			below := (*[4]key)(tree[4*i : 4*i+4])
-			left, right := max(below[0], below[1]), max(below[2], below[3])
-			tree[2*i+1], tree[2*i], tree[i] = right, left, max(left, right)
-		}
+	for tree := r.tree; len(tree) >= 8; tree = tree[:len(tree)/4] {
+		buildTwoLevels(tree)
 	}
-	tree[1] = max(tree[2], tree[3])
+	r.tree[1] = max(r.tree[2], r.tree[3])
+}
+
+func buildTwoLevels(tree []key) {
+	for i := len(tree) - 1; i > 3 && i > len(tree)/2; i -= 4 {
+		left, right := max(tree[i-3], tree[i-2]), max(tree[i-1], tree[i])
+		tree[(i-2)>>1], tree[i>>1], tree[i>>2] = left, right, max(left, right)
+	}
 }
 
 // next returns the least important pod that is left, or -1 if its key is below least.
