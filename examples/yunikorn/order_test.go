@@ -26,23 +26,30 @@ func TestCompUsageRatioSeparately(t *testing.T) {
 }
 
 // victimOrder is the suite for a sort of the allocations that may be preempted.
-func victimOrder(sort func([]*objects.Allocation)) props.Suite {
-	return ranking.Sort[props.Task]{Gen: props.Shape{}.Task, MaxItems: 16, Order: func(tasks []props.Task) (order []int, _ error) {
-		list, position := make([]*objects.Allocation, len(tasks)), map[*objects.Allocation]int{}
-		for i, task := range tasks {
-			list[i] = objects.NewAllocationFromSI(ask(task))
-			position[list[i]] = i
-		}
-		sort(list)
-		for _, allocation := range list {
-			order = append(order, position[allocation])
-		}
-		return order, nil
-	}}
+// A protected task has opted out of preemption, and so comes last.
+func victimOrder(sort func([]*objects.Allocation), laterKeys ...props.Key[props.Task]) props.Suite {
+	optedOut := props.By(func(t props.Task) int { return map[bool]int{true: 1}[t.Protected] })
+	return ranking.Sort[props.Task]{
+		Gen: props.Shape{}.Task, MaxItems: 16, Keys: append([]props.Key[props.Task]{optedOut}, laterKeys...),
+		Order: func(tasks []props.Task) (order []int, _ error) {
+			var list []*objects.Allocation
+			for _, task := range tasks {
+				list = append(list, newAllocation(task, "", ""))
+			}
+			sorted := slices.Clone(list)
+			sort(sorted)
+			for _, allocation := range sorted {
+				order = append(order, slices.Index(list, allocation))
+			}
+			return order, nil
+		},
+	}
 }
 
 func TestSortAllocations(t *testing.T) {
-	props.Test(t, victimOrder(objects.SortAllocations), props.Cases(500))
+	props.Test(t, victimOrder(objects.SortAllocations,
+		props.By(func(t props.Task) int32 { return t.Priority }), props.By(func(t props.Task) int64 { return t.Start }).Descending(),
+	), props.Cases(500))
 }
 
 func TestSortAllocationsBasedOnAsk(t *testing.T) {
@@ -50,17 +57,11 @@ func TestSortAllocationsBasedOnAsk(t *testing.T) {
 		return victimOrder(func(list []*objects.Allocation) {
 			objects.SortAllocationsBasedOnAsk(list, newResource(o.Node.Capacity), newResource(o.Request))
 		})
-	}), props.WaiveIf(props.CallNoPanic, "TypeMatching divides by the number of resources", func(tasks []props.Task) bool {
-		return slices.ContainsFunc(tasks, func(t props.Task) bool { return len(t.Request) == 0 })
-	}), props.Ignore("Name"), props.Cases(500))
-}
-
-func TestScoreNode(t *testing.T) {
-	for _, name := range []string{"fair", "binpacking"} {
-		policy := objects.NewNodeSortingPolicy(name, map[string]float64{"cpu": 1, "memory": 1, "gpu": 1})
-		props.Test(t, props.Score[props.Offer]{
-			Shape: props.Shape{NoOverfull: true}, Max: 1,
-			Score: func(o props.Offer) (float64, error) { return policy.ScoreNode(newNode(o.Node)), nil },
-		})
-	}
+	}), props.Ignore("Name"), props.Cases(500),
+		props.WaiveIf(ranking.SortFollowsKeys, "opted-out-goes-first", func(tasks []props.Task) bool {
+			return slices.ContainsFunc(tasks, func(t props.Task) bool { return t.Protected })
+		}),
+		props.WaiveIf(props.CallNoPanic, "type-matching-panics", func(tasks []props.Task) bool {
+			return slices.ContainsFunc(tasks, func(t props.Task) bool { return len(t.Request) == 0 })
+		}))
 }

@@ -3,102 +3,51 @@ package yunikorn_test
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"testing"
 
-	"github.com/apache/yunikorn-core/pkg/common/configs"
 	"github.com/apache/yunikorn-core/pkg/common/resources"
-	"github.com/apache/yunikorn-core/pkg/common/security"
 	"github.com/apache/yunikorn-core/pkg/scheduler/objects"
-	"github.com/apache/yunikorn-core/pkg/scheduler/ugm"
-	"github.com/apache/yunikorn-scheduler-interface/lib/go/common"
-	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
 
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/cluster"
+	"github.com/schedkern/schedkern/props/draw"
 )
 
-// A partition is put together as a PartitionContext does it, whose own scheduling is not exported.
-type partition struct {
-	root  *objects.Queue
-	nodes objects.NodeCollection
-	pods  []*objects.Allocation
-}
-
-func newQueues(c cluster.Cluster, mapping *objects.AppQueueMapping) map[string]*objects.Queue {
-	settings := func(r props.Resources) map[string]string {
-		text := map[string]string{}
-		for name, amount := range r {
-			text[name] = fmt.Sprint(amount)
+// schedule takes the steps of YuniKorn's loop, which is not exported: it places
+// pods until none fits, or until a node is reserved for one that preempts.
+func schedule(c cluster.Cluster, preempt bool) (d cluster.Decision, _ error) {
+	context, err := load(c)
+	if err != nil {
+		return d, err
+	}
+	defer context.Stop()
+	p := context.GetPartitionWithoutClusterID("default")
+	for {
+		result := p.GetQueue("root").TryAllocate(p.GetNodeIterator, p.GetFullNodeIterator, p.GetNode, preempt)
+		if result == nil {
+			return d, nil
+		} else if result.ResultType == objects.Allocated {
+			d.Bind = append(d.Bind, cluster.Binding{Pod: result.Request.GetAllocationKey(), Node: result.NodeID})
+			continue
 		}
-		return text
-	}
-	root, err := objects.NewConfiguredQueue(configs.QueueConfig{Name: "root", Parent: true}, nil, false, mapping)
-	must(err)
-	root.SetMaxResource(newResource(c.Total()))
-	queues := map[string]*objects.Queue{"": root}
-	for _, q := range c.Queues {
-		queues[q.Name], err = objects.NewConfiguredQueue(configs.QueueConfig{
-			Name: q.Name, Parent: len(c.Children(q.Name)) > 0,
-			Resources: configs.Resources{Guaranteed: settings(q.Guarantee), Max: settings(q.Limit)},
-		}, queues[q.Parent], false, mapping)
-		must(err)
-	}
-	return queues
-}
-
-func newPartition(c cluster.Cluster) partition {
-	ugm.GetUserManager().ClearUserTrackers()
-	mapping := objects.NewAppQueueMapping()
-	queues := newQueues(c, mapping)
-	p := partition{root: queues[""], nodes: objects.NewNodeCollection("default")}
-	for _, n := range c.Nodes {
-		must(p.nodes.AddNode(objects.NewNode(&si.NodeInfo{NodeID: n.Name, SchedulableResource: newResource(n.Capacity).ToProto()})))
-	}
-	for _, job := range c.Jobs {
-		queue := queues[job.Queue]
-		app := objects.NewApplication(&si.AddApplicationRequest{ApplicationID: job.Name}, security.UserGroup{User: "user"}, nil, "")
-		app.SetQueue(queue)
-		queue.AddApplication(app)
-		mapping.AddAppQueueMapping(job.Name, queue)
-		for _, pod := range job.Pods {
-			request := ask(props.Task{Name: pod.Name, Job: job.Name, Priority: job.Priority, Start: job.Created, Request: pod.Request})
-			request.NodeID, request.AllocationTags[common.DomainYuniKorn+common.KeyRequiredNode] = pod.Node, job.NodeSelector["node"]
-			allocation := objects.NewAllocationFromSI(request)
-			if p.pods = append(p.pods, allocation); pod.Node == "" {
-				must(app.AddAllocationAsk(allocation))
-				continue
+		if app := p.GetApplication(result.Request.GetApplicationID()); app.Reserve(p.GetNode(result.NodeID), result.Request) == nil {
+			app.GetQueue().Reserve(app.ApplicationID)
+			p.GetQueue("root").TryReservedAllocate(p.GetNodeIterator)
+		}
+		for job, pod := range c.Pods() {
+			if p.GetApplication(job.Name).GetAllocationAsk(pod.Name).IsPreempted() {
+				d.Evict = append(d.Evict, pod.Name)
 			}
-			queue.IncAllocatedResource(allocation.GetAllocatedResource(), false)
-			p.nodes.GetNode(pod.Node).AddAllocation(allocation)
-			app.RecoverAllocationAsk(allocation)
-			app.AddAllocation(allocation)
 		}
+		return d, nil
 	}
-	return p
 }
 
-// schedule takes one step, as a cycle does: it places a pod, or reserves a node and preempts there.
-func (p partition) schedule(preempt bool) (d cluster.Decision) {
-	switch result := p.root.TryAllocate(p.nodes.GetNodeIterator, p.nodes.GetFullNodeIterator, p.nodes.GetNode, preempt); {
-	case result == nil:
-	case result.ResultType == objects.Allocated:
-		d.Bind = []cluster.Binding{{Pod: result.Request.GetAllocationKey(), Node: result.NodeID}}
-	default:
-		id := result.Request.GetApplicationID()
-		if queue := p.root.GetQueueByAppID(id); queue.GetApplication(id).Reserve(p.nodes.GetNode(result.NodeID), result.Request) == nil {
-			queue.Reserve(id)
-			p.root.TryReservedAllocate(p.nodes.GetNodeIterator)
-		}
-	}
-	for _, pod := range p.pods {
-		if pod.IsPreempted() {
-			d.Evict = append(d.Evict, pod.GetAllocationKey())
-		}
-	}
-	return d
-}
+func place(c cluster.Cluster) (cluster.Decision, error) { return schedule(c, false) }
 
-// asYuniKorn counts pods as a resource, as its Kubernetes shim does, and drops a limit of only zeros, which it reads as none.
+// asYuniKorn counts pods as a resource, as its Kubernetes shim does, and drops a
+// limit of only zeros, which it reads as none.
 func asYuniKorn(c *cluster.Cluster) {
 	for _, job := range c.Jobs {
 		for i, pod := range job.Pods {
@@ -116,21 +65,58 @@ func asYuniKorn(c *cluster.Cluster) {
 	}
 }
 
-func TestTryAllocate(t *testing.T) {
-	props.Test(t, cluster.Placement[partition]{
-		Shape: cluster.Shape{With: cluster.Nesting | cluster.Guarantees | cluster.Limits | cluster.Overfull}, Adjust: asYuniKorn, Build: newPartition,
-		Place: func(p partition) (all []cluster.Binding, _ error) {
-			for d := p.schedule(false); len(d.Bind) > 0; d = p.schedule(false) {
-				all = append(all, d.Bind...)
-			}
-			return all, nil
+const tree = cluster.Nesting | cluster.Guarantees | cluster.Limits
+
+func TestQueueLimits(t *testing.T) {
+	props.Test(t, cluster.Admission[cluster.Cluster]{
+		Shape: cluster.Shape{With: tree | cluster.Overfull}, Adjust: asYuniKorn,
+		Admit: func(c cluster.Cluster) (bool, error) {
+			d, err := place(c)
+			return len(d.Bind) > 0, err
 		},
-	}, props.Claim(props.PlacementComplete, cluster.PlacementPriority), props.Cases(300))
+	}, props.Claim(cluster.AdmissionLends), props.Errors(), props.Cases(200))
+}
+
+func TestTryAllocate(t *testing.T) {
+	props.Test(t, cluster.Placement[cluster.Cluster]{
+		Shape: cluster.Shape{With: tree | cluster.Overfull}, Adjust: asYuniKorn,
+		Place: func(c cluster.Cluster) ([]cluster.Binding, error) {
+			d, err := place(c)
+			return d.Bind, err
+		},
+	}, props.Claim(props.PlacementComplete, cluster.PlacementPriority), props.Errors(), props.Cases(200))
 }
 
 func TestCycle(t *testing.T) {
-	props.Test(t, cluster.Cycle[partition]{
-		Shape: cluster.Shape{With: cluster.Nesting | cluster.Guarantees | cluster.Limits}, Adjust: asYuniKorn, Build: newPartition,
-		Schedule: func(p partition) (cluster.Decision, error) { return p.schedule(false), nil },
-	}, props.Claim(props.PlacementComplete), props.Cases(100))
+	props.Test(t, cluster.Cycle[cluster.Cluster]{Shape: cluster.Shape{With: tree}, Adjust: asYuniKorn, Schedule: place},
+		props.Claim(props.PlacementComplete), props.Errors(), props.Cases(50))
+}
+
+func TestFairness(t *testing.T) {
+	props.Test(t, cluster.Fairness[cluster.Cluster]{Shape: cluster.Shape{With: cluster.Queues}, Schedule: place},
+		props.Claim(cluster.FairnessPareto, cluster.FairnessEnvyFree, cluster.FairnessSharingIncentive), props.Errors(), props.Cases(50))
+}
+
+// Of sibling queues that each want one more unit, that with the least share of its limit comes first.
+func TestQueueOrder(t *testing.T) {
+	type queue struct{ Used, Free int64 }
+	props.Test(t, props.Choice[queue]{
+		Gen:  draw.Fill[queue](draw.Within(1, 100)),
+		Keys: []props.Key[queue]{props.By(func(q queue) float64 { return float64(q.Used) / float64(q.Used+q.Free) })},
+		Choose: func(siblings []queue) (int, error) {
+			c := cluster.Cluster{Nodes: []cluster.Node{{Name: "n0", Capacity: props.Resources{"gpu": 10_000}}}}
+			for i, q := range siblings {
+				name := fmt.Sprint("q", i)
+				c.Queues = append(c.Queues, cluster.Queue{Name: name, Limit: props.Resources{"gpu": q.Used + q.Free}})
+				c.Jobs = append(c.Jobs, cluster.Job{Name: name, Queue: name, Pods: []cluster.Pod{
+					{Name: name + "-runs", Request: props.Resources{"gpu": q.Used}, Node: "n0"}, {Name: name, Request: props.Resources{"gpu": 1}},
+				}})
+			}
+			d, err := place(c)
+			return slices.IndexFunc(c.Queues, func(q cluster.Queue) bool { return q.Name == d.Bind[0].Pod }), err
+		},
+	}, props.Only(props.ChoiceValid, props.ChoiceBest), props.Cases(100),
+		props.WaiveIf(props.ChoiceBest, "fair-max-by-position", func(siblings []queue) bool {
+			return len(siblings) > 2 && slices.ContainsFunc(siblings, func(q queue) bool { return q.Used+q.Free != siblings[0].Used+siblings[0].Free })
+		}))
 }

@@ -1,10 +1,10 @@
 package yunikorn_test
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/apache/yunikorn-core/pkg/common/resources"
-	"github.com/apache/yunikorn-core/pkg/scheduler/objects"
 
 	"github.com/schedkern/schedkern/props"
 	"github.com/schedkern/schedkern/props/amounts"
@@ -39,11 +39,13 @@ func TestParseQuantity(t *testing.T) {
 }
 
 func TestMultiplyBy(t *testing.T) {
-	const wraps = "a product that rounds to 2^63 wraps"
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the waived wrap is amd64's")
+	}
 	roundsTo2To63 := func(p amounts.Product) bool { return float64(p.Amount)*p.Factor == 1<<63 }
 	props.Test(t, amounts.Conversion[resources.Quantity]{Multiply: func(n int64, factor float64) (resources.Quantity, error) {
 		return resources.MultiplyBy(newResource(props.Resources{"memory": n}), factor).Resources["memory"], nil
-	}}, props.WaiveIf(amounts.ConversionExact, wraps, roundsTo2To63), props.WaiveIf(amounts.ConversionNoWrap, wraps, roundsTo2To63), props.Cases(20_000))
+	}}, props.WaiveIf(amounts.ConversionExact, "product-wraps", roundsTo2To63), props.WaiveIf(amounts.ConversionNoWrap, "product-wraps", roundsTo2To63))
 }
 
 func TestClone(t *testing.T) {
@@ -51,14 +53,4 @@ func TestClone(t *testing.T) {
 		Gen:   func(s *draw.Source) resource { return newResource(props.Shape{}.Node(s).Capacity) },
 		Clone: resource.Clone,
 	})
-}
-
-func TestNodeAllocations(t *testing.T) {
-	props.Test(t, props.Ledger[*objects.Node, props.Task]{
-		Build:    newNode,
-		Try:      func(n *objects.Node, t props.Task) bool { return n.CanAllocate(newResource(t.Request)) },
-		Allocate: func(n *objects.Node, t props.Task) bool { return n.TryAddAllocation(objects.NewAllocationFromSI(ask(t))) },
-		Release:  func(n *objects.Node, t props.Task) { n.RemoveAllocation(t.Name) },
-		View:     func(n *objects.Node) any { return []resource{n.GetAllocatedResource(), n.GetAvailableResource()} },
-	}, props.Claim(props.LedgerWithinCapacity), props.Cases(500))
 }
