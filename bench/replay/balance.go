@@ -8,15 +8,15 @@ import (
 
 // FGDBalance returns the policy "fgd-balance", which places a pod where it has the
 // highest gain by [frag.Balance], in whole thousandths of a GPU. It is not one of
-// the paper's, and uses nothing that a policy outside this package cannot.
+// the paper's, and its score uses nothing that a policy outside this package cannot.
 func FGDBalance() Policy {
 	const name = "fgd-balance"
 	return PerExperiment(name, func(typical []frag.Entry) (Policy, error) {
 		balance, err := frag.NewBalance(typical)
-		return ByScore(name, func(n *Node, p *Pod) (score, gpu int) {
+		return &scored{name: name, cpuOnlyMost: 0, score: func(n *Node, p *Pod) (score, gpu int) {
 			node, pod := n.Frag(), p.Frag()
 			gain, gpu, _ := balance.Score(&node, &pod) // only feasible nodes are scored
 			return int(math.Round(gain)), gpu
-		}), err
+		}}, err
 	})
 }

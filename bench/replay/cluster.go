@@ -41,7 +41,10 @@ func newCluster(nodes []trace.Node) (*cluster, error) {
 			if _, known := models[n.Model]; !known {
 				models[n.Model], c.models = int32(len(c.models)), append(c.models, free)
 			}
-			kind := Node{free: &free, capacity: ptr.To(n), memory: n.Memory, model: models[n.Model]}
+			kind := Node{free: &freeGPUs{Node: free}, capacity: ptr.To(n), memory: n.Memory, model: models[n.Model]}
+			for gpu := range n.GPUs {
+				kind.free.byDevice[gpu] = frag.Whole
+			}
 			kind.measureRoom()
 			kinds[n], c.kinds = int32(len(c.kinds)), append(c.kinds, kind)
 		}
@@ -61,11 +64,13 @@ type workload struct {
 	shapes   []Pod
 	typical  []frag.Entry
 	table    *frag.Table // of typical
+
+	thresholds [len(amounts{})][]int64
 }
 
 func newWorkload(w Workload, c *cluster, models *modelIndex) (*workload, error) {
 	compiled := &workload{Workload: Workload{w.Name, slices.Clone(w.Pods)}}
-	shapes, accepted := map[trace.Pod]int32{}, map[string][]bool{}
+	shapes, accepted := map[trace.Pod]int32{}, map[string]modelList{}
 	for i, p := range w.Pods {
 		if p.GPUs == 0 {
 			p.Models = ""
@@ -86,6 +91,7 @@ func newWorkload(w Workload, c *cluster, models *modelIndex) (*workload, error) 
 	if !slices.ContainsFunc(w.Pods, func(p trace.Pod) bool { return p.Demand() > 0 }) {
 		return nil, errors.New("no pod asks for a GPU, so the load would never be reached")
 	}
+	compiled.thresholds = thresholdsOf(compiled.shapes)
 	var err error
 	if compiled.typical, err = typicalOf(w.Pods, models); err != nil {
 		return nil, err
@@ -124,8 +130,14 @@ func typicalOf(pods []trace.Pod, models *modelIndex) ([]frag.Entry, error) {
 	return typical, nil
 }
 
+// A modelList is a list of models that pods accept.
+type modelList struct {
+	number  int
+	accepts []bool // by model
+}
+
 // newPod compiles a shape. accepted remembers which models each list of them accepts.
-func newPod(p trace.Pod, c *cluster, accepted map[string][]bool) (Pod, error) {
+func newPod(p trace.Pod, c *cluster, accepted map[string]modelList) (Pod, error) {
 	if err := p.Check(); err != nil {
 		return Pod{}, err
 	}
@@ -133,12 +145,15 @@ func newPod(p trace.Pod, c *cluster, accepted map[string][]bool) (Pod, error) {
 	if err != nil {
 		return Pod{}, err
 	}
-	if accepted[p.Models] == nil {
+	list, known := accepted[p.Models]
+	if !known {
+		list.number = len(accepted)
 		for i := range c.models {
-			accepted[p.Models] = append(accepted[p.Models], request.Accepts(&c.models[i]))
+			list.accepts = append(list.accepts, request.Accepts(&c.models[i]))
 		}
+		accepted[p.Models] = list
 	}
-	pod := Pod{request: request, cpu: p.CPU, memory: p.Memory, milli: int16(p.Milli), accepts: accepted[p.Models]}
+	pod := Pod{request: request, cpu: p.CPU, memory: p.Memory, milli: int16(p.Milli), accepts: list.accepts, modelList: list.number}
 	if p.Milli == frag.Whole {
 		pod.whole = int16(p.GPUs)
 	}

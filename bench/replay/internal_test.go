@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"math/rand"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/corpora/trace"
+	"github.com/schedkern/schedkern/kernels/frag"
 )
 
 func TestPrintedIsWhatPrintingGives(t *testing.T) {
@@ -62,6 +64,30 @@ func TestAuditFindsEachFault(t *testing.T) {
 		twice := []placement{{gpus: c.gpus}, {gpus: c.gpus}}
 		if err := audit(nodes, []trace.Pod{c.pod}, twice, 0); err == nil || !strings.Contains(err.Error(), fault) {
 			t.Errorf("error %v, want %s", err, fault)
+		}
+	}
+}
+
+// With a bound on the scores of pods without GPUs, a search ends early.
+func TestBoundsOnScoresChangeNothing(t *testing.T) {
+	nodes, pods := trace.SyntheticNodes()[:60], trace.SyntheticPods()
+	for i := range pods {
+		pods[i].CPU += int64(i % 200)
+	}
+	for _, policy := range append(PaperPolicies()[1:], FGDBalance()) {
+		unbounded := PerExperiment(policy.Name(), func(typical []frag.Entry) (started Policy, err error) {
+			if started = policy; policy.Name() == FGDBalance().Name() {
+				started, err = policy.(*perExperiment).start(typical)
+			}
+			return ByScore("", started.(*scored).score), err
+		})
+		var outcomes []string
+		for _, policy := range []Policy{policy, unbounded} {
+			result, err := Run(t.Context(), Study{Nodes: nodes, Workloads: []Workload{{"w", pods}}, Policies: []Policy{policy}, Seeds: []int64{1, 2}})
+			outcomes = append(outcomes, fmt.Sprint(result.Experiments, err))
+		}
+		if outcomes[0] != outcomes[1] || !strings.HasSuffix(outcomes[0], "<nil>") {
+			t.Errorf("%s: %.200s, and with no bound %.200s", policy.Name(), outcomes[0], outcomes[1])
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/schedkern/schedkern/corpora/trace"
+	"github.com/schedkern/schedkern/kernels"
 	"github.com/schedkern/schedkern/kernels/frag"
 )
 
@@ -15,7 +16,10 @@ type Pod struct {
 	cpu, memory  int64
 	milli, whole int16  // whole counts GPUs that must be idle
 	accepts      []bool // by model
+	modelList    int    // numbers the workload's distinct lists of models
 	request      frag.Pod
+
+	below, above [len(amounts{})]uint8 // the nearest thresholds, which are one if the pod asks for just that
 }
 
 // CPU returns the thousandths of a core that the pod asks for.
@@ -53,8 +57,14 @@ type Node struct {
 	hostsWhole    uint64 // bit k-1: it has a pod of k whole GPUs
 
 	typical  *frag.Table
-	free     *frag.Node
+	free     *freeGPUs
 	capacity *trace.Node
+}
+
+// freeGPUs is a [frag.Node], and what it would have to search for.
+type freeGPUs struct {
+	frag.Node
+	byDevice [kernels.MaxGPUs]int16
 }
 
 // Capacity returns the empty node, without its name.
@@ -73,7 +83,12 @@ func (n *Node) Pods() int { return int(n.pods) }
 func (n *Node) GPUs() int { return n.free.GPUs() }
 
 // Free returns the free thousandths of one GPU.
-func (n *Node) Free(gpu int) int { return n.free.Free(gpu) }
+func (n *Node) Free(gpu int) int {
+	if gpu < 0 || gpu >= len(n.free.byDevice) {
+		return 0
+	}
+	return int(n.free.byDevice[gpu])
+}
 
 // Total returns the free thousandths of all GPUs together.
 func (n *Node) Total() int { return int(n.total) }
@@ -91,19 +106,23 @@ func (n *Node) lacks(p *Pod) uint64 {
 // Tightest returns the GPU with the least free that still has room for the pod,
 // the first of them if several have, or -1.
 func (n *Node) Tightest(p *Pod) int {
-	best, least := -1, frag.Whole+1
-	for gpu := range n.GPUs() {
-		if free := n.Free(gpu); free >= p.Milli() && free < least {
-			best, least = gpu, free
-		}
+	// The least of these keys is found with no branch, which would be mispredicted.
+	// With too little free, a key wraps around.
+	const gpuBits = 8
+	least := uint(math.MaxUint)
+	for gpu, free := range n.free.byDevice[:n.GPUs()] {
+		least = min(least, uint(free-p.milli)<<gpuBits|uint(gpu))
 	}
-	return best
+	if least>>gpuBits > frag.Whole {
+		return -1
+	}
+	return int(uint8(least))
 }
 
 // Descent returns the paper's own score of the pod on the node, which is higher
 // the less the pod adds to the node's fragmentation, and the GPU that earns it.
 func (n *Node) Descent(p *Pod) (score, gpu int) {
-	placement := n.typical.Score(n.free, &p.request)
+	placement := n.typical.Score(&n.free.Node, &p.request)
 	return placement.Score(), placement.GPU()
 }
 
@@ -114,20 +133,28 @@ func (n *Node) DescentOn(p *Pod, gpu int) float64 {
 	if gpu == TightestGPU {
 		gpu = n.Tightest(p)
 	}
-	after := *n.free
+	after := n.free.Node
 	if !n.Fits(p) || after.Place(&p.request, gpu) != nil {
 		return math.Inf(-1)
 	}
-	return n.typical.Fragmentation(n.free) - n.typical.Fragmentation(&after)
+	return n.typical.Fragmentation(&n.free.Node) - n.typical.Fragmentation(&after)
 }
 
 // Frag returns a copy of the node as the kernels of package frag take it.
-func (n *Node) Frag() frag.Node { return *n.free }
+func (n *Node) Frag() frag.Node { return n.free.Node }
 
 // place takes from the node what a feasible pod asks for, unless gpu lacks room.
 func (n *Node) place(p *Pod, gpu int) error {
 	if err := n.free.Place(&p.request, gpu); err != nil {
 		return err
+	}
+	if p.Shared() {
+		n.free.byDevice[gpu] -= p.milli
+	}
+	for gpu, left := 0, p.whole; left > 0; gpu++ {
+		if n.free.byDevice[gpu] == frag.Whole {
+			n.free.byDevice[gpu], left = 0, left-1
+		}
 	}
 	n.memory -= p.memory
 	n.pods++
@@ -146,10 +173,7 @@ func wholeBit(p *Pod) uint64 {
 
 func (n *Node) measureRoom() {
 	n.cpu, n.total, n.largest, n.idle = n.free.CPU(), int32(n.free.Total()), 0, 0
-	for gpu := range n.GPUs() {
-		n.largest = max(n.largest, int16(n.Free(gpu)))
-		if n.Free(gpu) == frag.Whole {
-			n.idle++
-		}
+	for _, free := range n.free.byDevice[:n.GPUs()] {
+		n.largest, n.idle = max(n.largest, free), n.idle+free/frag.Whole
 	}
 }

@@ -5,15 +5,19 @@ import "github.com/schedkern/schedkern/kernels/frag"
 // fgdName is the policy that the others are measured against.
 const fgdName = "06-FGD"
 
+// neutralDescent is the score of a pod that leaves the fragmentation as it is. Taking
+// only CPU never lowers it.
+const neutralDescent = 50
+
 // PaperPolicies returns the six policies of the paper, under the names that its tables use.
 func PaperPolicies() []Policy {
 	return []Policy{
 		random{},
 		ByScore("02-DotProd", dotProduct),
-		ByScore("03-GpuClustering", gpuClustering),
-		ByScore("04-GpuPacking", gpuPacking),
+		&scored{"03-GpuClustering", gpuClustering, 0},
+		&scored{"04-GpuPacking", gpuPacking, 0},
 		ByScore("05-BestFit", bestFit),
-		ByScore(fgdName, (*Node).Descent),
+		&scored{fgdName, (*Node).Descent, neutralDescent},
 	}
 }
 
@@ -29,10 +33,11 @@ type random struct{}
 func (random) Name() string { return "01-Random" }
 
 func (random) Place(a *Arrival) (node, gpu int) {
-	if a.Feasible() == 0 {
+	feasible := a.Feasible()
+	if feasible == 0 {
 		return -1, -1
 	}
-	node = a.NthFeasible(a.Rand().Intn(a.Feasible()))
+	node = a.NthFeasible(a.Rand().Intn(feasible))
 	if !a.Pod().Shared() {
 		return node, -1
 	}

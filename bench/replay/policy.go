@@ -2,6 +2,7 @@ package replay
 
 import (
 	"math"
+	"math/bits"
 	"math/rand"
 	"slices"
 
@@ -30,6 +31,9 @@ const TightestGPU = math.MinInt
 type Arrival struct {
 	sim   *simulator
 	shape int32
+
+	feasible nodeSet
+	searched bool // whether feasible is this pod's
 }
 
 // Pod returns the pod.
@@ -42,11 +46,19 @@ func (a *Arrival) Nodes() int { return len(a.sim.nodes) }
 func (a *Arrival) Node(rank int) *Node { return &a.sim.nodes[rank] }
 
 // Feasible returns the number of nodes that the pod fits.
-func (a *Arrival) Feasible() int { return a.sim.viewOf(a.shape, nil).count }
+func (a *Arrival) Feasible() int { return a.feasibleNodes().count() }
 
 // NthFeasible returns the rank of feasible node i, counted from 0 in rank order,
 // or -1 if there are not so many.
-func (a *Arrival) NthFeasible(i int) int { return a.sim.viewOf(a.shape, nil).nth(i) }
+func (a *Arrival) NthFeasible(i int) int { return a.feasibleNodes().nth(i) }
+
+func (a *Arrival) feasibleNodes() nodeSet {
+	if !a.searched {
+		a.sim.feasibility.find(a.feasible, a.Pod(), a.sim.nodes)
+		a.searched = true
+	}
+	return a.feasible
+}
 
 // Rand returns the experiment's own generator, with which chance is repeatable.
 func (a *Arrival) Rand() *rand.Rand { return a.sim.rand }
@@ -57,20 +69,46 @@ func (a *Arrival) Rand() *rand.Rand { return a.sim.rand }
 type ScoreFunc func(n *Node, p *Pod) (score, gpu int)
 
 // ByScore returns the policy that takes the feasible node with the highest score,
-// and of those the lowest rank. It scores only the nodes that have changed since
-// a pod of the same shape last arrived.
-func ByScore(name string, score ScoreFunc) Policy { return &scored{name, score} }
+// and of those the lowest rank. Of empty nodes that are alike it scores one. For a
+// common shape of pod it scores only the nodes that have changed since the last such pod.
+func ByScore(name string, score ScoreFunc) Policy { return &scored{name, score, math.MaxInt} }
 
 type scored struct {
 	name  string
 	score ScoreFunc
+
+	cpuOnlyMost int // no pod without GPUs scores more, so a search can end there
 }
 
 func (s *scored) Name() string { return s.name }
 
 func (s *scored) Place(a *Arrival) (node, gpu int) {
-	if node = a.sim.viewOf(a.shape, s).best(); node >= 0 {
+	v := a.sim.viewOf(a.shape, s)
+	if v == nil {
+		return s.search(a)
+	}
+	if node = v.best(); node >= 0 {
 		_, gpu = s.score(a.Node(node), a.Pod())
+	}
+	return node, gpu
+}
+
+// search scores the feasible nodes in rank order.
+func (s *scored) search(a *Arrival) (node, gpu int) {
+	p, nodes, most := a.Pod(), a.sim.nodes, math.MaxInt
+	if p.GPUs() == 0 {
+		most = s.cpuOnlyMost
+	}
+	node, best := -1, 0
+	for at, word := range a.feasibleNodes() {
+		for rest := word &^ a.sim.duplicates[at]; rest != 0; rest &= rest - 1 {
+			rank := at*blockSize + bits.TrailingZeros64(rest)
+			if score, on := s.score(&nodes[rank], p); score > best || node < 0 {
+				if node, gpu, best = rank, on, score; best == most {
+					return node, gpu
+				}
+			}
+		}
 	}
 	return node, gpu
 }

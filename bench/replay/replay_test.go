@@ -22,7 +22,7 @@ type policyFunc func(*replay.Arrival) (node, gpu int)
 func (policyFunc) Name() string                              { return "mine" }
 func (f policyFunc) Place(a *replay.Arrival) (node, gpu int) { return f(a) }
 
-// randomStudy has nodes with no GPU and with 16, models, and more shapes than have a view.
+// randomStudy has nodes with no GPU and with 16, models, and both common and rare shapes.
 func randomStudy(seed uint64) replay.Study {
 	s := draw.NewSource(seed)
 	study := replay.Study{Seeds: []int64{int64(seed)}, Audit: true, Load: s.Int(50, 200)}
@@ -82,6 +82,26 @@ func TestRememberedScoresEqualAScan(t *testing.T) {
 		if _, err := replay.Run(t.Context(), study); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+// Here pods have more lists of models than get a set of nodes each, and the nodes fill up with pods.
+func TestFeasibleNodesAtTheLimits(t *testing.T) {
+	study := replay.Study{Seeds: []int64{1}, Nodes: []trace.Node{{GPUs: 2, Model: "A"}, {GPUs: 2, Model: "B"}}}
+	var pods []trace.Pod
+	for i := range 400 {
+		pods = append(pods, trace.Pod{GPUs: 1, Milli: 1, Models: "AB"[i%2:][:1] + strings.Repeat("|", i)})
+	}
+	study.Workloads = []replay.Workload{{Name: "w", Pods: pods}}
+	study.Policies = []replay.Policy{policyFunc(func(a *replay.Arrival) (node, gpu int) {
+		want, feasible := scan(a, balanced)
+		if a.Feasible() != len(feasible) || a.NthFeasible(0) != want || a.NthFeasible(-1) != -1 {
+			panic("the feasible nodes are not those of a scan")
+		}
+		return want, replay.TightestGPU
+	})}
+	if e := run(t, study).Experiments[0]; e.Allocated != 2*1001 {
+		t.Errorf("%d pods were placed", e.Allocated)
 	}
 }
 

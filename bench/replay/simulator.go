@@ -32,22 +32,25 @@ type simulator struct {
 
 	// By rank:
 	nodes    []Node
-	free     []frag.Node
+	free     []freeGPUs
 	position []int32 // in the cluster
 	fragment []float64
 
-	placed  []uint32 // the rank of the node of each placement so far
-	changed []uint64 // scratch for views: a bit for each rank, all clear between uses
+	placed     []uint32 // the rank of the node of each placement so far
+	changed    nodeSet  // scratch for views, all clear between uses
+	duplicates nodeSet  // the empty nodes, but for the first of each kind
 
-	views      views
-	samples    samples
-	placements []placement // only for an audit
+	feasibility feasibility
+	views       views
+	samples     samples
+	placements  []placement // only for an audit
 }
 
 // A kind is the nodes that are alike while they are empty.
 type kind struct {
 	empty Node
-	ranks []uint32
+	ranks []uint32 // ascending
+	first int      // in ranks, the first node that is still empty
 }
 
 func (s *simulator) run(ctx context.Context, p plan) (Experiment, error) {
@@ -66,7 +69,7 @@ func (s *simulator) run(ctx context.Context, p plan) (Experiment, error) {
 	}
 	e.Allocation, e.Fragmentation, e.Ratio = s.samples.curves(p.load)
 	for i := range s.nodes {
-		for class, amount := range p.workload.table.Amounts(s.nodes[i].free) {
+		for class, amount := range p.workload.table.Amounts(&s.free[i].Node) {
 			e.Idle[class] += amount
 		}
 	}
@@ -85,9 +88,10 @@ func (s *simulator) reset(p plan) error {
 	}
 	s.queue, s.placed, s.placements = queue, s.placed[:0], s.placements[:0]
 	s.started, s.failure = map[*perExperiment]Policy{}, nil
-	s.changed = make([]uint64, (n+blockSize-1)/blockSize)
+	s.changed = make(nodeSet, wordsFor(n))
 	s.emptyNodes(ranks)
-	s.views.reset(p.workload, queue)
+	s.feasibility.reset(p.workload, s.nodes)
+	s.views.reset(p.workload, queue, n)
 	s.samples.reset(p.cluster.gpus, len(queue))
 	return nil
 }
@@ -96,18 +100,28 @@ func (s *simulator) emptyNodes(ranks []int) {
 	s.kinds = scratch.Resized(s.kinds, len(s.cluster.kinds))
 	for i, empty := range s.cluster.kinds {
 		empty.typical = s.workload.table
-		s.kinds[i] = kind{empty, s.kinds[i].ranks[:0]}
+		s.kinds[i] = kind{empty: empty, ranks: s.kinds[i].ranks[:0]}
 	}
 	s.nodes, s.position = scratch.Resized(s.nodes, len(ranks)), scratch.Resized(s.position, len(ranks))
 	s.free, s.fragment = scratch.Resized(s.free, len(ranks)), scratch.Resized(s.fragment, len(ranks))
 	for i, rank := range ranks {
-		kind := &s.kinds[s.cluster.kindOf[i]]
-		kind.ranks = append(kind.ranks, uint32(rank))
-		s.nodes[rank], s.position[rank] = kind.empty, int32(i)
+		s.position[rank] = int32(i)
+	}
+	s.duplicates = scratch.Zeroed(s.duplicates, wordsFor(len(ranks)))
+	for rank := range s.nodes {
+		kind := s.kindAt(rank)
+		s.nodes[rank] = kind.empty
 		s.free[rank], s.nodes[rank].free = *kind.empty.free, &s.free[rank]
-		s.fragment[rank] = s.workload.table.Fragmentation(kind.empty.free)
+		if kind.ranks = append(kind.ranks, uint32(rank)); len(kind.ranks) == 1 {
+			s.fragment[rank] = s.workload.table.Fragmentation(&s.free[rank].Node)
+		} else {
+			s.fragment[rank] = s.fragment[kind.ranks[0]]
+			s.duplicates.add(rank)
+		}
 	}
 }
+
+func (s *simulator) kindAt(rank int) *kind { return &s.kinds[s.cluster.kindOf[s.position[rank]]] }
 
 func (s *simulator) admitAll(ctx context.Context, e *Experiment) error {
 	var arrived int64
@@ -115,12 +129,12 @@ func (s *simulator) admitAll(ctx context.Context, e *Experiment) error {
 	for _, amount := range s.fragment {
 		fragmented += amount
 	}
-	arrival := &Arrival{sim: s}
+	arrival := &Arrival{sim: s, feasible: make(nodeSet, len(s.changed))}
 	for i, pod := range s.queue {
 		if i%256 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		arrival.shape = s.workload.shapeOf[pod]
+		arrival.shape, arrival.searched = s.workload.shapeOf[pod], false
 		demand := int64(arrival.Pod().Demand())
 		arrived += demand
 		if rank, gpu := s.policy.Place(arrival); s.failure != nil {
@@ -135,7 +149,7 @@ func (s *simulator) admitAll(ctx context.Context, e *Experiment) error {
 		} else {
 			e.Allocated += demand
 			fragmented -= s.fragment[rank]
-			s.fragment[rank] = s.workload.table.Fragmentation(s.nodes[rank].free)
+			s.fragment[rank] = s.workload.table.Fragmentation(&s.free[rank].Node)
 			fragmented += s.fragment[rank]
 		}
 		s.samples.add(arrived, e.Allocated, fragmented)
@@ -163,5 +177,20 @@ func (s *simulator) place(pod int32, rank, gpu int) error {
 		return fmt.Errorf("the policy picks GPU %d of node %q, which does not have %d thousandths free", gpu, *name, p.Milli())
 	}
 	s.placed = append(s.placed, uint32(rank))
+	s.feasibility.shrink(rank, n)
+	if n.pods == 1 {
+		s.open(rank)
+	}
 	return nil
+}
+
+// open takes in that a node has got its first pod.
+func (s *simulator) open(rank int) {
+	s.duplicates.remove(rank)
+	for k := s.kindAt(rank); k.first < len(k.ranks); k.first++ {
+		if next := int(k.ranks[k.first]); s.nodes[next].pods == 0 {
+			s.duplicates.remove(next)
+			break
+		}
+	}
 }

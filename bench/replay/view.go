@@ -15,7 +15,7 @@ import (
 // pod leaves, they stay so.
 type view struct {
 	shape  int32
-	scorer *scored // whose the scores are; nil if the view has only feasibility
+	scorer *scored // whose the scores are
 	seen   int     // placements
 
 	blocks []block
@@ -51,9 +51,7 @@ func (v *view) reset(s *simulator, shape int32, scorer *scored) {
 	v.blocks = scratch.Resized(v.blocks, len(s.changed))
 	clear(v.blocks)
 	v.ceiling, v.first = math.MinInt, 0
-	if scorer != nil {
-		v.scores = scratch.Resized(v.scores, len(s.nodes))
-	}
+	v.scores = scratch.Resized(v.scores, len(s.nodes))
 	p := &s.workload.shapes[shape]
 	for i := range s.kinds {
 		kind := &s.kinds[i]
@@ -61,20 +59,14 @@ func (v *view) reset(s *simulator, shape int32, scorer *scored) {
 			continue
 		}
 		v.count += len(kind.ranks)
+		score, _ := scorer.score(&kind.empty, p)
 		for _, rank := range kind.ranks {
 			v.blocks[rank/blockSize].feasible |= 1 << (rank % blockSize)
-		}
-		if scorer != nil {
-			score, _ := scorer.score(&kind.empty, p)
-			for _, rank := range kind.ranks {
-				v.scores[rank] = narrow(score)
-			}
+			v.scores[rank] = narrow(score)
 		}
 	}
-	if scorer != nil {
-		for i := range v.blocks {
-			v.elect(s, i, v.blocks[i].feasible)
-		}
+	for i := range v.blocks {
+		v.elect(s, i, v.blocks[i].feasible)
 	}
 }
 
@@ -87,7 +79,7 @@ func (v *view) catchUp(s *simulator) {
 	v.seen = len(s.placed)
 	marks := s.changed
 	for _, rank := range news {
-		marks[rank/blockSize] |= 1 << (rank % blockSize)
+		marks.add(int(rank))
 	}
 	for i, changed := range marks {
 		if changed &= v.blocks[i].feasible; changed != 0 {
@@ -106,9 +98,6 @@ func (v *view) update(s *simulator, i int, changed uint64) {
 	}
 	b.feasible &^= lost
 	v.count -= bits.OnesCount64(lost)
-	if v.scorer == nil {
-		return
-	}
 	for rest := changed &^ lost; rest != 0; rest &= rest - 1 {
 		at := bits.TrailingZeros64(rest)
 		score, _ := v.scorer.score(&nodes[at], p)
@@ -158,20 +147,4 @@ func (v *view) best() int {
 			v.ceiling = max(v.ceiling, v.blocks[i].best)
 		}
 	}
-}
-
-// nth returns feasible node i in rank order, or -1.
-func (v *view) nth(i int) int {
-	if i < 0 || i >= v.count {
-		return -1
-	}
-	at := 0
-	for ; i >= bits.OnesCount64(v.blocks[at].feasible); at++ {
-		i -= bits.OnesCount64(v.blocks[at].feasible)
-	}
-	rest := v.blocks[at].feasible
-	for range i {
-		rest &= rest - 1
-	}
-	return at*blockSize + bits.TrailingZeros64(rest)
 }

@@ -7,40 +7,44 @@ import (
 	"github.com/schedkern/schedkern/internal/scratch"
 )
 
-// maxViews bounds memory on traces in which most pods differ. The commonest
-// shapes have a view each, and the rest share one, which starts afresh each time.
-const maxViews = 512
+const (
+	// maxViews bounds memory on a large cluster.
+	maxViews = 512
 
-// views holds a [view] for each shape.
+	// A view pays only if few nodes change between two pods of its shape: on
+	// average, at most one in so many.
+	nodesPerChange = 8
+)
+
+// views holds a [view] for each of the commonest shapes.
 type views struct {
-	all   []view  // the first is the shared one
-	index []int32 // by shape
+	all     []view
+	byShape []*view
 }
 
-func (v *views) reset(w *workload, queue []int32) {
+func (v *views) reset(w *workload, queue []int32, nodes int) {
+	enough := 1 + nodesPerChange*len(queue)/nodes
 	arrivals := make([]int, len(w.shapes))
-	var repeated []int32
+	var common []int32
 	for _, pod := range queue {
-		if arrivals[w.shapeOf[pod]]++; arrivals[w.shapeOf[pod]] == 2 {
-			repeated = append(repeated, w.shapeOf[pod])
+		if arrivals[w.shapeOf[pod]]++; arrivals[w.shapeOf[pod]] == enough {
+			common = append(common, w.shapeOf[pod])
 		}
 	}
-	slices.SortFunc(repeated, func(a, b int32) int { return cmp.Compare(arrivals[b], arrivals[a]) })
-	repeated = repeated[:min(len(repeated), maxViews)]
-	v.all, v.index = scratch.Resized(v.all, 1+len(repeated)), scratch.Resized(v.index, len(w.shapes))
-	clear(v.index)
-	for i, shape := range repeated {
-		v.index[shape] = int32(1 + i)
-	}
+	slices.SortFunc(common, func(a, b int32) int { return cmp.Compare(arrivals[b], arrivals[a]) })
+	v.all, v.byShape = scratch.Resized(v.all, min(len(common), maxViews)), scratch.Zeroed(v.byShape, len(w.shapes))
 	for i := range v.all {
-		v.all[i].shape = -1
+		v.all[i].scorer, v.byShape[common[i]] = nil, &v.all[i]
 	}
 }
 
-// viewOf returns a shape's view, up to date. With a nil scorer any scores will do.
+// viewOf returns a shape's view, up to date, or nil if it has none.
 func (s *simulator) viewOf(shape int32, scorer *scored) *view {
-	v := &s.views.all[s.views.index[shape]]
-	if v.shape != shape || (scorer != nil && v.scorer != scorer) {
+	v := s.views.byShape[shape]
+	if v == nil {
+		return nil
+	}
+	if v.scorer != scorer {
 		v.reset(s, shape, scorer)
 	}
 	v.catchUp(s)

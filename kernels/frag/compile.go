@@ -25,6 +25,9 @@ const (
 	maxModels   = 64
 	maxRows     = 1 << 16
 	maxCells    = maxMeasuredRows * maxLevels
+
+	// The cells of partly used GPUs take up to 8 kB a row, which pays only while a cache holds them.
+	maxMultipliedRows = 1024
 )
 
 // compile returns the grid of a list, or nil if it cannot have one.
@@ -181,7 +184,7 @@ func (g *grid) multiply() {
 		for idles, level := range &g.idleLevel {
 			r.idle[idles] = float64(idles*Whole) * r.unusable(level)
 		}
-		if !g.measures {
+		if !g.measures || len(g.rows) > maxMultipliedRows {
 			continue
 		}
 		if r.lower != nil && slices.Equal(r.lower.reach[:partLevels], r.reach[:partLevels]) {

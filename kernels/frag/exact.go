@@ -42,11 +42,15 @@ func (t *Table) scoreExactly(n *Node, p *Pod) Placement {
 }
 
 func (t *Table) plainFragmentation(n *Node) float64 {
+	a := t.plainAmounts(n)
+	return a.Fragmentation()
+}
+
+func (t *Table) plainAmounts(n *Node) Amounts {
 	if t.grid == nil {
-		return t.list.fragmentation(n)
+		return t.list.amounts(n)
 	}
-	f, _ := t.grid.plainFragmentations(n, n.cpu)
-	return f
+	return t.grid.plainAmounts(n)
 }
 
 // A term is an entry of a compiled list.
@@ -59,10 +63,42 @@ type term struct {
 // maxLevels counts the distinct demands: none, up to one GPU, and several.
 const maxLevels = 1 + Whole + kernels.MaxGPUs
 
-// plainFragmentations has the bits of [plainList.fragmentation], for n and for n
-// with only less CPU, many times sooner. The plain order holds only within a class,
-// so the classes that the node's model decides are summed apart, and the GPUs are
-// looked at once for each demand and not for each entry.
+// plainAmounts has the bits of [plainList.amounts], many times sooner. The plain
+// order holds only within a class, so the classes that the node's model decides are
+// summed apart, and the GPUs are looked at once for each demand and not for each entry.
+func (g *grid) plainAmounts(n *Node) (a Amounts) {
+	var buf [maxLevels + 1]uint16
+	wasted := g.wasted(buf[:], n)
+	k, cpu, total := g.kindOf(n.key, n.model), n.cpu, float64(n.total)
+	var lackBoth, lackGPU, satisfied, lackCPU, cpuOnly, cpuOnlyLack float64
+	for _, t := range k.gpuPods {
+		switch w := float64(wasted[t.level]); {
+		case t.cpu <= cpu:
+			lackGPU, satisfied = lackGPU+float64(t.freq*w), satisfied+float64(t.freq*(total-w))
+		default:
+			all := float64(t.freq * total)
+			lackBoth, lackCPU = lackBoth+keepIf(w >= total, all), lackCPU+keepIf(w < total, all)
+		}
+	}
+	for _, t := range g.cpuPods {
+		if t.cpu <= cpu {
+			cpuOnly += float64(t.freq * total)
+		} else {
+			cpuOnlyLack += float64(t.freq * total)
+		}
+	}
+	return Amounts{lackBoth, lackGPU, satisfied, lackCPU, cpuOnly, cpuOnlyLack, k.noAccess(total)}
+}
+
+func (k *kind) noAccess(total float64) (sum float64) {
+	for _, freq := range k.barred {
+		sum += float64(freq * total)
+	}
+	return sum
+}
+
+// plainFragmentations is the fragmentation of plainAmounts, for n and for n with only
+// less CPU, in one pass. It is what most undecided scores need.
 func (g *grid) plainFragmentations(n *Node, less int64) (before, after float64) {
 	buf := make([]uint16, 128) // clearing the longest would take a tenth of the time
 	if len(g.demands) >= len(buf) {
@@ -93,10 +129,7 @@ func (g *grid) plainFragmentations(n *Node, less int64) (before, after float64) 
 		fit, lack, fitAfter, lackAfter = fit+(all-lacks), lack+lacks, fitAfter+(all-lacksAfter), lackAfter+lacksAfter
 	}
 	a[CPUOnlySatisfied], a[CPUOnlyLackCPU], b[CPUOnlySatisfied], b[CPUOnlyLackCPU] = fit, lack, fitAfter, lackAfter
-	noAccess := 0.0
-	for _, freq := range k.barred {
-		noAccess += float64(freq * total)
-	}
+	noAccess := k.noAccess(total)
 	a[NoAccess], b[NoAccess] = noAccess, noAccess
 	return a.Fragmentation(), b.Fragmentation()
 }

@@ -63,15 +63,15 @@ type kind struct {
 // A row is a kind as the nodes with some range of CPU see it.
 type row struct {
 	floor int64 // the least CPU; math.MinInt64 if there is no lower row
+	lower *row
 
 	// The fragmentation of a pool. Rows that differ in no shared pod have the same
 	// part, and in a large grid it is nil.
 	part *partCells
 	idle [kernels.MaxGPUs + 1]float64 // by the number of idle GPUs
 
-	lower *row
-	kind  *kind
-	grid  *grid
+	kind *kind
+	grid *grid
 
 	index   int32
 	cpuOnly float64   // the frequency of the pods without GPUs that fit

@@ -24,8 +24,3 @@ func (l plainList) amounts(n *Node) (a Amounts) {
 	}
 	return a
 }
-
-func (l plainList) fragmentation(n *Node) float64 {
-	a := l.amounts(n)
-	return a.Fragmentation()
-}

@@ -44,18 +44,19 @@ func NewTable(typical []Entry) (*Table, error) {
 // Fragmentation returns the thousandths of n's free GPU that a typical pod
 // could not use, on average.
 func (t *Table) Fragmentation(n *Node) float64 {
+	var r *row
 	if g := t.grid; g != nil {
-		if r := g.rowOf(g.kindOf(n.key, n.model), n.cpu); r.part != nil {
-			return r.part.add(r.idle[n.idles], n)
+		if r = g.rowOf(g.kindOf(n.key, n.model), n.cpu); r.part != nil {
+			return r.part.add(r.idle[n.idles], n) // a call would add a quarter to the time
 		}
 	}
-	return t.plainFragmentation(n)
+	return t.fragmentation(n, r)
 }
 
 // fragmentation takes what [Table.locate] returns.
 func (t *Table) fragmentation(n *Node, r *row) float64 {
-	if r != nil && r.part != nil {
-		return r.part.add(r.idle[n.idles], n)
+	if t.measures() {
+		return r.fragmentation(n)
 	}
 	return t.plainFragmentation(n)
 }
@@ -74,7 +75,7 @@ func (t *Table) Ratios(n *Node) Ratios {
 // satisfied pod leaves stranded counts as [LackGPU].
 func (t *Table) Amounts(n *Node) Amounts {
 	if !t.measures() {
-		return t.list.amounts(n)
+		return t.plainAmounts(n)
 	}
 	return t.grid.amounts(n, t.locate(n))
 }

@@ -69,8 +69,11 @@ func TestSettlingHasTheBitsOfThePlainOrder(t *testing.T) {
 		table := tableOf(typical)
 		for range 20 {
 			in := fragref.MeasureIn{Node: s.node(), Typical: typical}
-			if got, want := table.plainFragmentation(ptr.To(nodeOf(in.Node))), check.Must(fragref.Amount(in)).Score; got != want {
-				t.Fatalf("%+v: %v, want %v", in, got, want)
+			n, want := nodeOf(in.Node), check.Must(fragref.Amount(in))
+			in.Node.CPU -= s.Int64N(8000)
+			before, after := table.grid.plainFragmentations(&n, in.Node.CPU)
+			if got := table.plainAmounts(&n); !slices.Equal(got[:], want.Amount) || before != want.Score || after != check.Must(fragref.Amount(in)).Score {
+				t.Fatalf("%+v: %v, %v and with less CPU %v; want %+v", in, got, before, after, want)
 			}
 		}
 	}
