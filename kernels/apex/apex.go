@@ -8,6 +8,7 @@
 // hosts.
 //
 // docs/kernels/apex.md defines them. Hosts and containers are indices.
+// [Cluster.Load] and [Placer.Load] take a new snapshot without allocating.
 //
 // # Algorithm
 //
@@ -15,12 +16,13 @@
 // its hosts by free memory and by free cores, and a Placer keeps a bit set of the
 // hosts that each list of peers occupies. A request is a first-fit search over the
 // intersection of two bitmaps less those bit sets, which rules out 64 hosts at a
-// time. Cohorts are found once, by union-find.
+// time. Hosts are indexed when a search first reaches them, so that a load
+// only has to copy them. Cohorts are found once, by union-find.
 //
 // # Goroutines
 //
 // Goroutines may share a Cluster, each with its own Placer, while none of them
-// reports to it. Every other type belongs to one goroutine at a time.
+// reports to it or loads it. Every other type belongs to one goroutine at a time.
 package apex
 
 import (
@@ -47,10 +49,17 @@ const none = -1
 // Resources is an amount of both resources. Each must lie in [0, 2³¹).
 type Resources struct{ Memory, VCores int64 }
 
-func (r Resources) valid() bool { return inRange(r.Memory) && inRange(r.VCores) }
+func (r Resources) valid() bool { return inRange(r.Memory | r.VCores) }
 
-func inRange(n int64) bool { return n >= 0 && n <= math.MaxInt32 }
+func inRange(n int64) bool { return uint64(n) <= math.MaxInt32 }
 
-func tooMany(what, limit string, value int) error {
-	return fmt.Errorf("%w: more than %s (%d) %s", kernels.ErrTooLarge, limit, value, what)
+// checkCount refuses the length of a list if it is negative or past a limit.
+func checkCount(n int, what, name string, limit int) error {
+	switch {
+	case n < 0:
+		return fmt.Errorf("%w: %d %s", kernels.ErrOutOfRange, n, what)
+	case n > limit:
+		return fmt.Errorf("%w: more than %s (%d) %s", kernels.ErrTooLarge, name, limit, what)
+	}
+	return nil
 }

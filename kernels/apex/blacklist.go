@@ -22,8 +22,8 @@ type blacklisted struct {
 // NewBlacklist takes the reported names, running or not, and passes over
 // repeats. It refuses more than [kernels.MaxNodes] with [kernels.ErrTooLarge].
 func NewBlacklist(names []string) (*Blacklist, error) {
-	if len(names) > kernels.MaxNodes {
-		return nil, tooMany("hosts", "MaxNodes", kernels.MaxNodes)
+	if err := checkCount(len(names), "hosts", "MaxNodes", kernels.MaxNodes); err != nil {
+		return nil, err
 	}
 	b := &Blacklist{index: make(map[string]int, len(names))}
 	for _, name := range names {

@@ -2,6 +2,7 @@ package apex_test
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/schedkern/schedkern/kernels/apex"
 )
@@ -24,6 +25,45 @@ func Example() {
 	// host 0
 	// host 1
 	// unplaceable -1
+}
+
+// An application master keeps one Cluster and one Placer, and loads each snapshot
+// into them from its own records.
+func ExamplePlacer_Load() {
+	type node struct{ total, used map[string]int32 }
+	nodes := []node{
+		{total: map[string]int32{"memory": 4096}, used: map[string]int32{"memory": 4000}},
+		{total: map[string]int32{"memory": 4096}},
+		{total: map[string]int32{"memory": 8192}},
+	}
+	replicas := []string{"a", "b"}
+	resources := func(m map[string]int32) apex.Resources {
+		return apex.Resources{Memory: int64(m["memory"]), VCores: int64(m["vcores"])}
+	}
+
+	var cluster apex.Cluster
+	err := cluster.Load(len(nodes), func(i int) (running bool, capacity, used apex.Resources, err error) {
+		return true, resources(nodes[i].total), resources(nodes[i].used), nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var placer apex.Placer
+	err = placer.Load(&cluster, nil,
+		len(replicas), func(i int) (id string, need apex.Resources, priority int, groups []string, err error) {
+			return replicas[i], apex.Resources{Memory: 1024}, 0, nil, nil
+		},
+		1, func(int) (apex.Peers, error) { return apex.Peers{IDs: replicas, Strict: true}, nil })
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i, id := range replicas {
+		placement, _ := placer.Place(i)
+		fmt.Println(id, "on host", placement.Host)
+	}
+	// Output:
+	// a on host 1
+	// b on host 2
 }
 
 func ExamplePendingList() {

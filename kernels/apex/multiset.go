@@ -2,6 +2,60 @@ package apex
 
 import "slices"
 
+// A multiset holds hosts, each given as a mask of one. Its size depends on its list
+// of peers, and not on the cluster.
+type multiset struct {
+	peers  int // in the list, repeats included
+	size   int
+	dense  dense // has no memory unless the list is long
+	sparse sparse
+}
+
+// A list is long if it has more than denseRatio peers, and the cluster has at most
+// that many hosts for each of them.
+const denseRatio = 16
+
+func isLong(peers, hosts int) bool { return peers > denseRatio && peers*denseRatio >= hosts }
+
+// in returns the hosts of one word.
+func (m *multiset) in(w int) uint64 {
+	switch {
+	case w < len(m.dense.words):
+		return m.dense.words[w]
+	case len(m.sparse) == 0:
+		return 0
+	}
+	return m.sparse.in(w)
+}
+
+func (m *multiset) add(one mask) {
+	if m.size++; one.word < len(m.dense.words) {
+		m.dense.add(one)
+	} else {
+		m.sparse.add(one)
+	}
+}
+
+// remove reports false if the host is not there.
+func (m *multiset) remove(one mask) bool {
+	if m.size == 0 || m.in(one.word)&one.hosts == 0 {
+		return false
+	}
+	if m.size--; one.word < len(m.dense.words) {
+		m.dense.remove(one)
+	} else {
+		m.sparse.remove(one)
+	}
+	return true
+}
+
+func (m *multiset) clear() {
+	if m.size > 0 {
+		m.dense.clear()
+		m.size, m.sparse = 0, m.sparse[:0]
+	}
+}
+
 // A sparse multiset is a list of masks that are sorted by word and never
 // empty. A host that is in it n times is in the first n masks of its word,
 // which makes the first mask the whole set.
@@ -33,8 +87,6 @@ func (s *sparse) in(w int) uint64 {
 	return masks[0].in(w)
 }
 
-func (s *sparse) clear() { *s = (*s)[:0] }
-
 func (s *sparse) add(one mask) {
 	if i := s.search(one); i < len(*s) && (*s)[i].word == one.word {
 		(*s)[i].hosts |= one.hosts
@@ -56,8 +108,6 @@ type dense struct {
 	words  []uint64 // a bit for each host whose count is not 0
 	counts []int32
 }
-
-func (d *dense) in(w int) uint64 { return d.words[w] }
 
 func (d *dense) clear() {
 	clear(d.words)

@@ -1,67 +1,91 @@
 package apex
 
-import "math/bits"
+import (
+	"math/bits"
 
-// A peerHosts is a multiset of hosts: the locations of one list of peers. Its
-// size depends on the list and not on the cluster.
+	"github.com/schedkern/schedkern/internal/scratch"
+)
+
+// peerHosts holds a multiset of hosts for each list of peers: their locations.
 //
-// Peers tend to land on neighbouring hosts, so one mask is kept inline, and
-// only the hosts that it cannot take overflow into a general multiset.
+// A bit set for each list covers the first hosts, where a first-fit search tends to
+// end. The hosts beyond it, and further copies of those in it, are the list's overflow.
 type peerHosts struct {
-	inline   mask
-	overflow int // how many hosts are in rest
-	rest     multiset
+	bits       []uint64 // by word, then list
+	overflow   []multiset
+	overflowed bool // since the last clear
+
+	// The memory of the overflows.
+	masks  []mask
+	words  []uint64
+	counts []int32
 }
 
-// A multiset holds hosts, each given as a mask of one.
-type multiset interface {
-	add(one mask)
-	remove(one mask) // which must be there
-	in(w int) uint64 // the hosts of one word; the multiset must not be empty
-	clear()
-}
+// wordsPerPeer bounds the bit sets, in all.
+const wordsPerPeer = 4
 
-// A dense multiset serves a list of more than denseRatio peers, if the cluster has
-// at most that many hosts for each of them.
-const denseRatio = 16
-
-// newPeerHosts also returns the steps that adding and removing a host may take.
-func newPeerHosts(peers, hosts int) (_ peerHosts, steps int64) {
-	if peers > denseRatio && peers*denseRatio >= hosts {
-		return peerHosts{rest: &dense{make([]uint64, wordsFor(hosts)), make([]int32, hosts)}}, stepsPerMove
+// allocate gives the lists their memory, once each overflow knows its peers.
+func (p *peerHosts) allocate(hosts int) {
+	peers, long, words := 0, 0, wordsFor(hosts)
+	for i := range p.overflow {
+		if peers += p.overflow[i].peers; isLong(p.overflow[i].peers, hosts) {
+			long++
+		}
 	}
-	rest := make(sparse, 0, peers)
-	return peerHosts{rest: &rest}, stepsPerMove + int64(peers/masksPerStep)
+	width := min(words, wordsPerPeer*peers/max(len(p.overflow), 1))
+	p.bits, p.overflowed = scratch.Resized(p.bits, wordsPerPeer*peers)[:width*len(p.overflow)], false
+	p.masks = scratch.Resized(p.masks, peers)[:0]
+	p.words, p.counts = scratch.Zeroed(p.words, long*words)[:0], scratch.Zeroed(p.counts, long*words*64)[:0]
+	for i := range p.overflow {
+		if m := &p.overflow[i]; isLong(m.peers, hosts) {
+			m.dense = dense{take(&p.words, words), take(&p.counts, words*64)}
+		} else {
+			m.sparse = take(&p.masks, m.peers)[:0]
+		}
+	}
+}
+
+// take lengthens a slice by n, within its capacity, and returns the new part.
+func take[T any](s *[]T, n int) []T {
+	start := len(*s)
+	*s = (*s)[:start+n]
+	return (*s)[start : start+n : start+n]
 }
 
 func (p *peerHosts) clear() {
-	if p.overflow > 0 {
-		p.rest.clear()
+	clear(p.bits)
+	if p.overflowed {
+		for i := range p.overflow {
+			p.overflow[i].clear()
+		}
 	}
-	p.inline.hosts, p.overflow = 0, 0
+	p.overflowed = false
 }
 
-func (p *peerHosts) in(w int) uint64 {
-	if p.overflow == 0 {
-		return p.inline.in(w)
-	}
-	return p.inline.in(w) | p.rest.in(w)
+// at returns the place in p.bits of a list's word, which is past their end if they do not cover it.
+func (p *peerHosts) at(list int32, w int) uint64 {
+	return uint64(w)*uint64(len(p.overflow)) + uint64(list)
 }
 
-func (p *peerHosts) add(one mask) {
-	if !p.inline.take(one) {
-		p.rest.add(one)
-		p.overflow++
+// addBit adds a host to a list's bit set, unless that has it or does not cover it.
+func (p *peerHosts) addBit(list int32, one mask) bool {
+	at := p.at(list, one.word)
+	if at >= uint64(len(p.bits)) || p.bits[at]&one.hosts != 0 {
+		return false
 	}
+	p.bits[at] |= one.hosts
+	return true
 }
 
-// remove takes out one copy of a host that is in the multiset.
-func (p *peerHosts) remove(one mask) {
-	if p.inline.meets(one) {
-		p.inline.hosts &^= one.hosts
-	} else {
-		p.rest.remove(one)
-		p.overflow--
+func (p *peerHosts) addOverflow(list int32, one mask) {
+	p.overflow[list].add(one)
+	p.overflowed = true
+}
+
+// remove takes out one copy of a host that is in the list's multiset.
+func (p *peerHosts) remove(list int32, one mask) {
+	if !p.overflowed || !p.overflow[list].remove(one) {
+		p.bits[p.at(list, one.word)] &^= one.hosts
 	}
 }
 
@@ -85,13 +109,4 @@ func (m mask) in(w int) uint64 {
 		return 0
 	}
 	return m.hosts
-}
-
-// take adds a host to the mask, unless it is there already or of another word.
-func (m *mask) take(one mask) bool {
-	if m.hosts != 0 && (m.word != one.word || m.hosts&one.hosts != 0) {
-		return false
-	}
-	m.word, m.hosts = one.word, m.hosts|one.hosts
-	return true
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/schedkern/schedkern/internal/scratch"
 	"github.com/schedkern/schedkern/kernels"
 )
 
@@ -26,8 +27,10 @@ type Reissue struct{ Withdrawn, Issued Request }
 
 // A PendingList holds the requests that have been issued and not granted, at most
 // one for each container. Heartbeat numbers lie in [0, 2³¹) and need not rise.
+// Loading its placer empties it. The zero PendingList has no placer, and knows no container.
 type PendingList struct {
 	placer *Placer
+	loads  int // of the placer, at the last Reset
 
 	entries  []entry // in list order, with gaps where requests were granted
 	gaps     int     // at most half of the entries
@@ -47,17 +50,28 @@ func NewPendingList(placer *Placer) (*PendingList, error) {
 	if placer == nil {
 		return nil, fmt.Errorf("%w: no placer", kernels.ErrOutOfRange)
 	}
-	n := len(placer.containers)
-	l := &PendingList{placer: placer, entries: make([]entry, 0, 2*n), position: make([]int, n)}
+	l := &PendingList{placer: placer}
 	l.Reset()
 	return l, nil
 }
 
 // Reset empties the list. The placer keeps its choices.
 func (l *PendingList) Reset() {
-	l.entries, l.gaps, l.oldest = l.entries[:0], 0, math.MaxInt32
+	if l.placer == nil {
+		l.placer = new(Placer)
+	}
+	n := len(l.placer.containers)
+	l.entries, l.position = slices.Grow(l.entries[:0], 2*n), scratch.Resized(l.position, n)
+	l.loads, l.gaps, l.oldest = l.placer.loads, 0, math.MaxInt32
 	for container := range l.position {
 		l.position[container] = none
+	}
+}
+
+// followPlacer empties the list if its requests are of an earlier plan.
+func (l *PendingList) followPlacer() {
+	if l.placer == nil || l.loads != l.placer.loads {
+		l.Reset()
 	}
 }
 
@@ -66,6 +80,7 @@ func (l *PendingList) Reset() {
 // else goes last. It refuses what Place does, and a bad time with
 // [kernels.ErrOutOfRange].
 func (l *PendingList) Issue(container int, now int64) (Request, error) {
+	l.followPlacer()
 	refused := Request{Placement: Placement{Unplaceable, none}, Container: container}
 	if !inRange(now) {
 		return refused, kernels.ErrOutOfRange
@@ -89,6 +104,7 @@ func (l *PendingList) Issue(container int, now int64) (Request, error) {
 // Grant takes a container's request, if it has one, off the list. It refuses an
 // unknown index with [ErrUnknownContainer].
 func (l *PendingList) Grant(container int) error {
+	l.followPlacer()
 	if !l.placer.has(container) {
 		return ErrUnknownContainer
 	}
@@ -116,6 +132,7 @@ func (l *PendingList) closeGaps() {
 // It refuses a bad time with [kernels.ErrOutOfRange]. If the limit of
 // [Placer.SetStepLimit] cuts it short, what it has appended stands.
 func (l *PendingList) AppendReissues(dst []Reissue, now int64) ([]Reissue, error) {
+	l.followPlacer()
 	if !inRange(now) {
 		return dst, kernels.ErrOutOfRange
 	}
@@ -151,6 +168,7 @@ func (l *PendingList) appendReissue(dst []Reissue, e *entry, now int64) []Reissu
 
 // AppendRequests appends the pending requests to dst, in list order.
 func (l *PendingList) AppendRequests(dst []Request) []Request {
+	l.followPlacer()
 	for _, e := range l.entries {
 		if e.container != none {
 			dst = append(dst, l.request(e))
@@ -160,6 +178,6 @@ func (l *PendingList) AppendRequests(dst []Request) []Request {
 }
 
 func (l *PendingList) request(e entry) Request {
-	c := &l.placer.containers[e.container]
-	return Request{e.placement, e.container, c.need, c.priority, e.issuedAt}
+	need := l.placer.containers[e.container].need
+	return Request{e.placement, e.container, Resources{int64(need.memory), int64(need.vcores)}, l.placer.priorities[e.container], e.issuedAt}
 }

@@ -9,8 +9,9 @@ import (
 // MaxSteps is the limit under which a case is answered: a few seconds' work.
 const MaxSteps = 1 << 31
 
-// A step is passing over 64 hosts. The rest is priced by its time.
+// Work is priced by its time, a step being about a nanosecond.
 const (
+	stepsPerWord    = 4   // of 64 hosts, passed over
 	stepsPerHost    = 2   // tested on its own
 	stepsPerRequest = 512 // whose container may be far from any cache
 	stepsPerList    = 4   // of peers, asked about 64 hosts
@@ -18,6 +19,14 @@ const (
 	stepsPerVisit   = 8   // of a heartbeat to a pending request
 	masksPerStep    = 4   // shifted in a sparse multiset
 )
+
+// moveSteps returns the steps of adding a host to a list of peers, and removing it.
+func moveSteps(peers, hosts int) int64 {
+	if isLong(peers, hosts) {
+		return stepsPerMove
+	}
+	return stepsPerMove + int64(peers/masksPerStep)
+}
 
 var errOutOfSteps = fmt.Errorf("%w: past the limit on steps (MaxSteps, in a case)", kernels.ErrTooLarge)
 

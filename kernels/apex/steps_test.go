@@ -101,6 +101,9 @@ func TestLongListsAgreeWithTheReference(t *testing.T) {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		containers, ids := numbered(peers)
 		in := apexref.ReissueIn{Model: apexref.Model{Containers: containers, Preferred: [][]string{ids}, Strict: [][]string{ids[:peers/2]}}}
+		if seed%2 == 1 {
+			in.Strict = append(in.Strict, make([][]string, 2*peers)...) // which leaves each list a bit set of two words
+		}
 		for i := range containers {
 			containers[i].Need.Memory = 1
 		}

@@ -104,14 +104,14 @@ func (b *binding) host(name string) int {
 	return i
 }
 
-func running(n apexref.Node) bool { return n.State == nil || *n.State == "running" }
+func running(n *apexref.Node) bool { return n.State == nil || *n.State == "running" }
 
 // report converts a node, if there is one.
 func (b *binding) report(n *apexref.Node) *report {
 	if n == nil {
 		return nil
 	}
-	return &report{b.host(n.Host), apex.Report{Running: running(*n), Capacity: apex.Resources(n.Capacity), Used: apex.Resources(n.Used)}}
+	return &report{b.host(n.Host), apex.Report{Running: running(n), Capacity: apex.Resources(n.Capacity), Used: apex.Resources(n.Used)}}
 }
 
 func (b *binding) plan(m apexref.Model) apex.Plan {

@@ -83,7 +83,7 @@ func (r *replay) locations(container string, peers peerLists) map[string]bool {
 
 func (r *replay) runs(host string) bool {
 	n, reported := r.nodes[host]
-	return reported && running(n)
+	return reported && running(&n)
 }
 
 func (r *replay) fits(container, host string) bool {

@@ -3,20 +3,28 @@ package apex
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/schedkern/schedkern/internal/family"
+	"github.com/schedkern/schedkern/internal/family/lists"
 	"github.com/schedkern/schedkern/kernels/apex/apexref"
 )
 
+// The operation of each is to forget the last choices, and to make every container's first request.
+// The reports and the plan are loaded before, but for reload.
 var workloads = []family.Workload{{
-	Name: "apex-place-spread", Summary: "request 200 containers on 1,000 hosts, 800 of them full and scattered",
-	Elements: 200, Setup: place.On(place.Recorded("apex-place-spread")),
+	Name: "apex-place-spread", Summary: "request 200 like containers, each with one list of peers, on 1,000 indexed hosts, 800 of them full and scattered",
+	Elements: 200, Reloads: true, Setup: placeOp.On(place.Recorded("apex-place-spread")),
 }, {
-	Name: "apex-place-front", Summary: "request 200 containers on 1,000 hosts, the first 800 of them full",
-	Elements: 200, Setup: place.On(place.Recorded("apex-place-front")),
+	Name: "apex-place-front", Summary: "request 200 like containers, each with one list of peers, on 1,000 indexed hosts, the first 800 of them full",
+	Elements: 200, Reloads: true, Setup: placeOp.On(place.Recorded("apex-place-front")),
 }, {
-	Name: "apex-hard-place", Summary: "request 200 containers of mixed needs, with groups and preferences, on 1,000 unlike hosts",
-	Elements: 200, HardVariantOf: "apex-place-spread", Setup: place.On(place.Generated(32, func(i int) apexref.PlaceIn { return mixedPlace(i, 1000) })),
+	Name: "apex-hard-place", Summary: "request 200 containers of mixed needs, over a third with a group or a second list of peers, on 1,000 unlike indexed hosts",
+	Elements: 200, HardVariantOf: "apex-place-spread", Reloads: true,
+	Setup: placeOp.On(place.Generated(32, func(i int) apexref.PlaceIn { return mixedPlace(i, 1000) })),
+}, {
+	Name: "apex-hard-peers", Summary: "request 200 containers of mixed needs, all with several lists of peers, on 1,000 unlike indexed hosts",
+	Elements: 200, HardVariantOf: "apex-place-spread", Reloads: true, Setup: placeOp.On(place.Generated(32, manyPeers)),
 }}
 
 var curves = []family.Curve{{
@@ -50,5 +58,14 @@ func mixedPlace(seed, hosts int) (in apexref.PlaceIn) {
 		in.Containers = append(in.Containers, c)
 		in.Strict[i/10] = append(in.Strict[i/10], c.ID)
 	}
+	return in
+}
+
+// manyPeers also puts every container of a mixedPlace in a preferred list of twenty.
+// No request then takes the placer's shortcut, and more go past the first 64 hosts.
+func manyPeers(seed int) apexref.PlaceIn {
+	in := mixedPlace(seed, 1000)
+	ids := lists.Map(in.Containers, func(c apexref.Container) string { return c.ID })
+	in.Preferred = slices.AppendSeq(in.Preferred, slices.Chunk(ids, 20))
 	return in
 }

@@ -19,8 +19,8 @@ const (
 	hosts      = 5
 	containers = 7
 
-	// hostStride spreads the hosts over several words of the cluster's bit sets.
-	hostStride = 40
+	// hostStride spreads the hosts over the cluster's blocks, the last past the bit sets of the peers.
+	hostStride = 300
 )
 
 // An apexPair is a pending list and the case that describes all calls made on it so
@@ -34,26 +34,40 @@ type apexPair struct {
 }
 
 func newApexPair(seed uint64) *apexPair {
-	r := rand.New(rand.NewPCG(seed, 0))
-	p := &apexPair{cluster: must(apex.NewCluster(hosts * hostStride))}
-	for host := range hosts {
-		node, _ := p.report(host, 1+r.Int64N(6))
-		p.in.Nodes = append(p.in.Nodes, node)
+	p := &apexPair{cluster: new(apex.Cluster), placer: new(apex.Placer)}
+	p.pending = must(apex.NewPendingList(p.placer))
+	if err := p.load(seed); err != nil {
+		panic(err)
 	}
-	requested := r.IntN(hosts) * hostStride
-	plan := apex.Plan{Requested: map[string]int{"g": requested}}
+	return p
+}
+
+// load starts again with other reports and another plan.
+func (p *apexPair) load(seed uint64) error {
+	r := rand.New(rand.NewPCG(seed, 0))
+	p.in, p.want = apexref.ReissueIn{}, nil
+	m := &p.in.Model
+	for host := range hosts {
+		m.Nodes = append(m.Nodes, apexref.Node{Host: strconv.Itoa(host * hostStride), Capacity: apexref.Resources{Memory: 1 + r.Int64N(6)}})
+	}
 	for i, groups := range [containers][]string{{"g"}, {"g", "k"}, {"k"}, {"alone"}} {
-		need := apex.Resources{Memory: r.Int64N(3)}
-		plan.Containers = append(plan.Containers, apex.Container{ID: strconv.Itoa(i), Need: need, Priority: 10 + i, Groups: groups})
-		p.in.Containers = append(p.in.Containers, apexref.Container{ID: strconv.Itoa(i), Need: apexref.Resources(need), Groups: groups})
+		m.Containers = append(m.Containers, apexref.Container{ID: strconv.Itoa(i), Need: apexref.Resources{Memory: r.Int64N(3)}, Groups: groups})
 	}
 	id := func(from int) string { return strconv.Itoa(from + r.IntN(containers-from)) }
-	plan.Strict = [][]string{{id(0), id(3), id(3)}, {id(0), id(3)}} // 0, 1 and 2 are one cohort
-	plan.Preferred = [][]string{{id(0), id(0), id(0), id(0), id(0)}}
-	p.in.Requested, p.in.Strict, p.in.Preferred = map[string]string{"g": strconv.Itoa(requested)}, plan.Strict, plan.Preferred
-	p.placer = must(apex.NewPlacer(p.cluster, plan))
-	p.pending = must(apex.NewPendingList(p.placer))
-	return p
+	m.Strict = [][]string{{id(0), id(3), id(3)}, {id(0), id(3)}} // 0, 1 and 2 are one cohort
+	m.Preferred = [][]string{{id(0), id(0), id(0), id(0), id(0)}}[:r.IntN(2)]
+	group, requested := []string{"g", "k", "unused"}[r.IntN(3)], r.IntN(hosts)*hostStride
+	m.Requested = map[string]string{group: strconv.Itoa(requested)}
+
+	clusterErr := p.cluster.Load(hosts*hostStride-r.IntN(hostStride), func(host int) (running bool, capacity, used apex.Resources, err error) {
+		return host%hostStride == 0, apex.Resources(m.Nodes[host/hostStride].Capacity), used, nil
+	})
+	lists := slices.Concat(m.Preferred, m.Strict)
+	return errors.Join(clusterErr, p.placer.Load(p.cluster, map[string]int{group: requested},
+		containers, func(i int) (string, apex.Resources, int, []string, error) {
+			return m.Containers[i].ID, apex.Resources(m.Containers[i].Need), 10 + i, m.Containers[i].Groups, nil
+		},
+		len(lists), func(i int) (apex.Peers, error) { return apex.Peers{IDs: lists[i], Strict: i >= len(m.Preferred)}, nil }))
 }
 
 // report tells the cluster, and returns the same report for the reference. A
@@ -92,6 +106,8 @@ func (p *apexPair) do(c apexCall) error {
 	case "Report":
 		step.Report = new(apexref.Node)
 		*step.Report, got = p.report(c.Index%hosts, c.Memory)
+	case "Load":
+		return errors.Join(p.load(uint64(c.Time)), p.compareLists())
 	case "Reset":
 		p.reset()
 		return p.compareLists()
@@ -164,8 +180,9 @@ func requestOf(list []apex.Request, container int) apex.Request {
 func (p *apexPair) compareLists() error { return same(p.pending.AppendRequests(nil), p.want) }
 
 func TestApexPendingList(t *testing.T) {
+	calls := []string{"Issue", "Issue", "Issue", "Grant", "Tick", "Tick", "Report", "Report"}
 	follow(t, "PendingList", fields{
-		"Method": methods("Reset", "Issue", "Issue", "Issue", "Grant", "Tick", "Tick", "Report", "Report"),
+		"Method": gen.OneGenOf(methods("Reset", calls...), methods("Load", calls...)),
 		"Index":  gen.IntRange(0, containers), // the last is unknown
 		"Time":   gen.OneGenOf(gen.Int64Range(0, 200), gen.OneConstOf(int64(0), int64(apex.Timeout), int64(apex.Timeout+1), int64(-1), int64(1<<31))),
 		"Memory": gen.Int64Range(-1, 6),
