@@ -78,7 +78,7 @@ func (r *run) announceCost(ctx context.Context, suites []*suite) error {
 	benchmarks := 0
 	for _, s := range suites {
 		s.linkTime = time.Duration(float64(took) * float64(s.size()) / float64(largest.size()))
-		low, high := r.settings(s).Cost(len(s.shared()))
+		low, high := r.settings(s).Cost(r.benchmarks(s))
 		least, most, benchmarks = least+low, most+high, benchmarks+len(s.shared())
 	}
 	if deadline, _ := ctx.Deadline(); r.TimeLimit > 0 {
@@ -109,11 +109,11 @@ func (r *run) deadline(ctx context.Context, suites []*suite) time.Time {
 	}
 	end, _ := ctx.Deadline()
 	wish := func(s *suite) float64 {
-		_, most := r.settings(s).Cost(len(s.shared()))
+		_, most := r.settings(s).Cost(r.benchmarks(s))
 		return most.Seconds()
 	}
-	all := wish(suites[0])
-	for _, s := range toMeasure(suites[1:]) {
+	all := 1e-9 // in case there is nothing to time
+	for _, s := range suites {
 		all += wish(s)
 	}
 	return time.Now().Add(time.Duration(float64(time.Until(end)) * wish(suites[0]) / all))

@@ -14,10 +14,6 @@ import (
 // measure judges a package's benchmarks, which are among total in all.
 func (r *run) measure(ctx context.Context, s *suite, total int, deadline time.Time) error {
 	c := r.result.Comparison
-	var benchmarks []trial.Benchmark
-	for _, name := range s.shared() {
-		benchmarks = append(benchmarks, trial.Benchmark{Name: name, Metrics: c.Policy.Judged(s.firstRuns(name))})
-	}
 	settings := r.settings(s)
 	settings.Alpha, settings.Deadline, settings.Advanced = benchstats.Alpha/float64(total), deadline, r.showAdvance(s)
 	settings.Decided = func(got *trial.Result) {
@@ -27,7 +23,7 @@ func (r *run) measure(ctx context.Context, s *suite, total int, deadline time.Ti
 		r.decided++
 		fmt.Fprintf(r.Progress, "[%d/%d] %s: %v\n", r.decided, total, got.Row.Name, &shown)
 	}
-	found, err := trial.Run(ctx, benchmarks, s.binaries[base], s.binaries[work], settings)
+	found, err := trial.Run(ctx, r.benchmarks(s), s.binaries[base], s.binaries[work], settings)
 	for _, got := range found {
 		s.enter(c, got, settings.Alpha)
 		r.keepSamples(s, got)
@@ -37,6 +33,20 @@ func (r *run) measure(ctx context.Context, s *suite, total int, deadline time.Ti
 	}
 	c.Rows = append(c.Rows, s.unshared()...)
 	return os.RemoveAll(s.binDir)
+}
+
+// benchmarks describes those that both sides of a suite have.
+func (r *run) benchmarks(s *suite) []trial.Benchmark {
+	var benchmarks []trial.Benchmark
+	for _, name := range s.shared() {
+		before, after := s.firstRuns(name)
+		seconds := before.Summary().SecPerOp + after.Summary().SecPerOp
+		benchmarks = append(benchmarks, trial.Benchmark{
+			Name: name, Metrics: r.result.Comparison.Policy.Judged(before, after),
+			Operation: time.Duration(min(seconds, r.Timeout.Seconds()) * float64(time.Second)),
+		})
+	}
+	return benchmarks
 }
 
 // enter adds a benchmark to a comparison, and returns its row there.

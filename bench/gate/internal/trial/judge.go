@@ -40,7 +40,7 @@ func (t *trial) judge(last bool) {
 			continue
 		}
 		if len(t.pairs) < MinLayouts {
-			t.rows[m.Unit] = results.Row{Verdict: results.Inconclusive, Note: "the time limit came before it could be judged"}
+			t.rows[m.Unit] = results.Row{Verdict: results.Inconclusive, Note: "the time limit is too short to judge it"}
 		} else if estimate, ok := t.estimate(m); !ok {
 			t.rows[m.Unit] = results.Row{Verdict: results.Inconclusive, Note: "reports no time"}
 		} else if last {

@@ -61,6 +61,7 @@ func (r *series) run(ctx context.Context) error {
 	layout := 0
 	defer func() { r.unlink(layout, r.linked) }()
 	for ; ; layout++ {
+		r.shed(ctx, layout)
 		planned := r.plan()
 		if r.close(func(t *trial) bool { return layout >= MinLayouts && (layout >= planned || !t.affordsPair()) }); len(r.open) == 0 {
 			return nil

@@ -36,7 +36,7 @@ func TestLinksGoWhereTheyPay(t *testing.T) {
 		s := settings(1)
 		o := simulate(t, s, 1, 0, tc.model, tc.model)
 		s.LinkTime = tc.linkTime
-		if _, most := s.Cost(1); o.disk.links > tc.most || o.found[0].Spent < DefaultBudget*3/4 || o.took > most {
+		if _, most := s.Cost([]Benchmark{{Operation: time.Duration(2e9 * tc.seconds)}}); o.disk.links > tc.most || o.found[0].Spent < DefaultBudget*3/4 || o.took > most {
 			t.Errorf("%s: %d links and %v, of %v foretold: %v", name, o.disk.links, o.took, most, o.found[0])
 		}
 	}
@@ -70,6 +70,21 @@ func TestATimeLimitThatStrikes(t *testing.T) {
 		if row := o.found[0].Row; o.err != nil || o.took != limit || row.Verdict != want || row.MoreAllocs != judged || strings.Contains(row.Note, "time limit") == judged {
 			t.Errorf("within %v: %v after %v, %v", limit, o.found[0], o.took, o.err)
 		}
+	}
+}
+
+func TestASlowBenchmarkDoesNotTakeAllTheTime(t *testing.T) {
+	calls := 0
+	m := model{seconds: 1e-6, extra: func(r testbin.Request, n int) float64 {
+		if r.Name == "BenchmarkFirst" {
+			calls++
+			return 5 * float64(n)
+		}
+		return 0
+	}}
+	o := simulate(t, settings(1), 3, 45*time.Second, m, m)
+	if slow, quick := o.found[0], o.found[2]; o.err != nil || calls != 4 || slow.Row.Verdict != results.Inconclusive || quick.Row.Verdict != results.Same {
+		t.Errorf("%v in %d processes; %v; %v", slow, calls, quick, o.err)
 	}
 }
 

@@ -57,8 +57,9 @@ type Settings struct {
 
 // A Benchmark is one to judge.
 type Benchmark struct {
-	Name    string
-	Metrics []results.Metric // to judge beside time; they share its Alpha
+	Name      string
+	Metrics   []results.Metric // to judge beside time; they share its Alpha
+	Operation time.Duration    // a first guess at one on each side, together; may be zero
 }
 
 // A Result is a verdict with its evidence.

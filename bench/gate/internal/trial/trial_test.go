@@ -144,7 +144,9 @@ func simulate(t *testing.T, s Settings, copies int, limit time.Duration, before,
 		if before.throughput {
 			b.Metrics = []results.Metric{{Unit: "pods/s", Better: "higher"}}
 		}
-		o.found, o.err = Run(ctx, slices.Repeat([]Benchmark{b}, copies), &before, &after, s)
+		benchmarks := slices.Repeat([]Benchmark{b}, copies)
+		benchmarks[0].Name = "BenchmarkFirst"
+		o.found, o.err = Run(ctx, benchmarks, &before, &after, s)
 		o.took, o.disk = time.Since(start), before.disk
 	})
 	return o
