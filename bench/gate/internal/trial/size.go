@@ -44,7 +44,13 @@ func (t *trial) reachLength(ctx context.Context) (pair, error) {
 	if err == nil && t.cost[1] < t.allowance/10 { // the first may have been cold or disturbed
 		p, err = t.runPair(ctx, 0, 1)
 	}
-	length := max(t.Benchtime, (t.cost[1]-p.timed())/100)
+	// Less than this may be a wait for a busy core, where a longer run would only
+	// be interrupted more often.
+	const slowSetUp = 250 * time.Millisecond
+	length := t.Benchtime
+	if setUp := t.cost[1] - p.timed(); setUp >= slowSetUp {
+		length = max(length, setUp/100)
+	}
 	for err == nil && p.slowest() > 0 {
 		const boldest = 10_000 // growth in one step, in case a run's time is not linear
 		now := float64(p.iterations)
