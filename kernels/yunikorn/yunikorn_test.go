@@ -86,7 +86,7 @@ func TestRepeatedAllocationsAreSortedByPriority(t *testing.T) {
 		for i := range apps {
 			amounts := []int64{(1 + random.Int64N(int64(1+round*2))) << 40, 1 << 30, 9, 1}
 			if random.IntN(40) == 0 {
-				amounts[random.IntN(4)]++
+				amounts[random.IntN(4)] += 2*random.Int64N(2) - 1
 			}
 			apps[i], want[i] = yunikorn.App{Allocated: vector(amounts...), Priority: random.Int32N(3) << (round % 9)}, i
 		}
