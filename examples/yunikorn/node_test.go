@@ -27,7 +27,7 @@ func TestNodeAllocations(t *testing.T) {
 		Try:      func(n *objects.Node, t props.Task) bool { return n.CanAllocate(newResource(t.Request)) },
 		Allocate: func(n *objects.Node, t props.Task) bool { return n.TryAddAllocation(newAllocation(t, n.NodeID, "")) },
 		Release:  func(n *objects.Node, t props.Task) { n.RemoveAllocation(t.Name) },
-		View:     func(n *objects.Node) any { return []resource{n.GetAllocatedResource(), n.GetAvailableResource()} },
+		View:     func(n *objects.Node) any { return []vector{n.GetAllocatedResource(), n.GetAvailableResource()} },
 	}, props.Claim(props.LedgerWithinCapacity), props.Cases(500))
 }
 

@@ -11,25 +11,25 @@ import (
 	"github.com/schedkern/schedkern/props/draw"
 )
 
-type resource = *resources.Resource
+type vector = *resources.Resource
 
-func amount(r resource, name string) float64 { return float64(r.Resources[name]) }
+func amount(r vector, name string) float64 { return float64(r.Resources[name]) }
 
 func TestResource(t *testing.T) {
-	props.Test(t, amounts.Vectors[resource]{
+	props.Test(t, amounts.Vectors[vector]{
 		Build: newResource, Amount: amount, Overdraw: true,
 		Add: resources.Add, Sub: resources.Sub, Max: resources.ComponentWiseMax, Scale: resources.MultiplyBy,
 		Equal: resources.Equals, IsZero: resources.IsZero,
-		Less:      func(a, b resource) bool { return resources.StrictlyGreaterThan(b, a) },
-		LessEqual: func(a, b resource) bool { return resources.StrictlyGreaterThanOrEquals(b, a) },
-		Fits:      func(request, limit resource) bool { return limit.FitIn(request) },
+		Less:      func(a, b vector) bool { return resources.StrictlyGreaterThan(b, a) },
+		LessEqual: func(a, b vector) bool { return resources.StrictlyGreaterThanOrEquals(b, a) },
+		Fits:      func(request, limit vector) bool { return limit.FitIn(request) },
 	}, props.Claim(amounts.VectorsAbsentIsZero))
 }
 
 func TestResourceAsALimit(t *testing.T) {
-	props.Test(t, amounts.Vectors[resource]{
+	props.Test(t, amounts.Vectors[vector]{
 		Build: newResource, Amount: amount, Unlimited: true, Min: resources.ComponentWiseMin,
-		Fits: func(request, limit resource) bool { return limit.FitInMaxUndef(request) },
+		Fits: func(request, limit vector) bool { return limit.FitInMaxUndef(request) },
 	})
 }
 
@@ -49,8 +49,8 @@ func TestMultiplyBy(t *testing.T) {
 }
 
 func TestClone(t *testing.T) {
-	props.Test(t, props.Copy[resource]{
-		Gen:   func(s *draw.Source) resource { return newResource(props.Shape{}.Node(s).Capacity) },
-		Clone: resource.Clone,
+	props.Test(t, props.Copy[vector]{
+		Gen:   func(s *draw.Source) vector { return newResource(props.Shape{}.Node(s).Capacity) },
+		Clone: vector.Clone,
 	})
 }
