@@ -11,7 +11,7 @@ import (
 
 var workloads = []family.Workload{
 	{
-		Name: "yunikorn-compare", Summary: "compare two vectors of 4 resources", Elements: 1,
+		Name: "yunikorn-compare", Summary: "compare two vectors of 4 resources, against a loaded total", Elements: 1,
 		Reloads: true, Setup: compareOp.On(compareDef.Recorded("yunikorn-compare")),
 	},
 	{
@@ -19,7 +19,7 @@ var workloads = []family.Workload{
 		Reloads: true, Setup: appsOp.On(appsDef.Recorded("yunikorn-sort-apps-1000")),
 	},
 	{
-		Name: "yunikorn-sort-queues-100", Summary: "compute the shares of 100 queues and sort them", Elements: 100,
+		Name: "yunikorn-sort-queues-100", Summary: "compute the shares of 100 queues, whose bases are chosen, and sort them", Elements: 100,
 		Reloads: true, Setup: queuesOp.On(queuesDef.Recorded("yunikorn-sort-queues-100")),
 	},
 	{
