@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+
+	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 )
 
 const (
@@ -62,7 +64,7 @@ func compile(list plainList) *grid {
 			return nil
 		}
 	}
-	g.vector = sync.OnceValue(g.forVectors)
+	g.vector = sync.OnceValue(func() *fragasm.Grid { return g.forVectors(list) })
 	g.measures = len(list) <= maxMeasured && len(g.rows) <= maxMeasuredRows
 	g.findLevels()
 	g.multiply()
@@ -120,14 +122,21 @@ func (g *grid) sortOut(list plainList) {
 			g.cpuPods = append(g.cpuPods, t)
 			continue
 		}
-		for j, k := range g.kinds {
-			if p.models == "" || j == 0 && p.names == 0 || j > 0 && p.accepts(k.key, k.model) {
+		for _, k := range g.kinds {
+			if k.acceptedBy(p) {
 				k.gpuPods = append(k.gpuPods, t)
 			} else {
 				k.barred, k.denied = append(k.barred, t.freq), k.denied+t.freq
 			}
 		}
 	}
+}
+
+func (k *kind) acceptedBy(p *Pod) bool {
+	if k.index == 0 { // some model that p does not name
+		return p.names == 0
+	}
+	return p.models == "" || p.accepts(k.key, k.model)
 }
 
 // addRows adds a kind's rows, unless that makes too many: one for too little

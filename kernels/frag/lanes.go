@@ -165,7 +165,11 @@ func (l *lanes) estimate(buf *[batch]int32, first int, p *Pod) []int32 {
 func (l *lanes) scores(dst []Placement, first int, p *Pod) {
 	var buf [batch]int32
 	var n Node
-	for i, code := range l.estimate(&buf, first, p) {
+	codes := l.estimate(&buf, first, p)
+	if p.count == 0 && l.vector.List != nil {
+		l.settleTies(codes, first, p)
+	}
+	for i, code := range codes {
 		dst[i] = Placement{code}
 		if code == undecided {
 			l.node(&n, first+i)

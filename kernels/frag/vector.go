@@ -12,8 +12,8 @@ import (
 const maxWideRows = 64
 
 // forVectors lays the grid out for the vector routines.
-func (g *grid) forVectors() *fragasm.Grid {
-	v := &fragasm.Grid{CPUShift: int32(g.cpuShift), Stairs: &vectorStairs, Wide: len(g.rows) <= maxWideRows}
+func (g *grid) forVectors(list plainList) *fragasm.Grid {
+	v := &fragasm.Grid{CPUShift: int32(g.cpuShift), Stairs: &vectorStairs, List: g.listForVectors(list), Wide: len(g.rows) <= maxWideRows}
 	v.Margin, v.Rounding = float32(g.margin), float32(0x1p-24*g.weight) // no term is above the weight times the free GPU
 	levels := append([]uint16{}, g.idleLevel[:]...)                     // by column
 	for free, level := range g.partLevel[:Whole] {

@@ -12,3 +12,6 @@ func Scores(isa.Set, []int32, []Block, *Grid, *Pod) { panic("fragasm: no vector 
 
 // Fragmentations is never called either.
 func Fragmentations(isa.Set, []float64, []Block, *Grid) { panic("fragasm: no vector routines") }
+
+// Gains is never called either.
+func Gains(isa.Set, *[TieLanes]float64, *Ties, *List) { panic("fragasm: no vector routines") }

@@ -78,6 +78,7 @@ type Grid struct {
 	Margin, Rounding float32
 
 	Stairs *Stairs
+	List   *List // nil if it is past the limits of [Gains]
 }
 
 // The buckets of [Stairs] cover the gains from -4640 to 4640, counted in ticks
@@ -105,4 +106,34 @@ type Pod struct {
 	Milli      int32   // 1000 unless the pod is shared
 	Rest       float32 // the thousandths that it leaves of an idle GPU
 	RestColumn int32   // their column
+}
+
+// The limits of [Gains].
+const (
+	TieLanes  = 8
+	MaxPools  = 18
+	MaxLevels = 256
+	MaxKinds  = 64
+)
+
+// Ties holds nodes on which a pod without GPUs gains so nearly 0 that the plain
+// order's rounding decides its score.
+type Ties struct {
+	Before, After [TieLanes]float64           // the free CPU
+	Kind          [TieLanes]uint64            // one bit
+	Pools         [MaxPools][TieLanes]float64 // free thousandths, in any order
+	Depth         int                         // the elements of Pools that some lane uses; 1 or more
+}
+
+// A List is a typical list in the plain order.
+type List struct {
+	Demands          []float64 // by level; at least one
+	GPUPods, CPUPods []Term
+}
+
+// A Term is an entry of a [List].
+type Term struct {
+	CPU, Freq float64
+	Kinds     uint64 // those that it accepts
+	Level     int
 }

@@ -23,6 +23,8 @@ const (
 	scoreShift  = 8
 	noGPU       = 64
 	bucketBits  = 5
+	tieLanes    = 8
+	maxLevels   = 256
 	buckets     = 290
 )
 
@@ -37,6 +39,7 @@ func main() {
 	for _, wide := range []bool{false, true} {
 		prepare(&machine{Context: ctx, wide: wide, constants: constants})
 		scores(&machine{Context: ctx, wide: wide, constants: constants})
+		gains(&machine{Context: ctx, wide: wide, constants: constants})
 		fragmentations(&machine{Context: ctx, wide: wide, constants: constants})
 	}
 	file, err := ctx.Result()
