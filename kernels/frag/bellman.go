@@ -40,27 +40,21 @@ type Bellman struct {
 
 // An arrival is an entry of the list, as the inner loop needs it.
 type arrival struct {
-	freq    uint64 // as bits, which compare as the numbers do; all ones if need does not tell whether it fits
-	need    uint64 // its CPU and its demand, packed
-	outline uint64 // what it takes from a state's
+	cpu, demand int64
+	outline     uint64 // what it takes from a state's
+
+	// freq holds the bits, which compare as the numbers do. It is all ones if the pod
+	// asks for parts of several GPUs, since its demand does not tell whether it fits.
+	freq uint64
 }
-
-// CPU and thousandths of GPU are packed into the halves of a word, so that one
-// subtraction compares both. It sets a sign if either is short.
-const (
-	mostPackedCPU = math.MaxInt32
-	packedSigns   = 1<<63 | 1<<31
-)
-
-func pack(cpu int64, milli int) uint64 { return uint64(min(cpu, mostPackedCPU))<<32 | uint64(milli) }
 
 // NewBellman returns a search over the typical list of t.
 func NewBellman(t *Table) *Bellman {
 	b := &Bellman{list: t.list, barred: make([]bool, len(t.list))}
 	for _, e := range t.list {
 		p := &e.Pod
-		a := arrival{math.Float64bits(e.Freq), pack(p.cpu, p.demand()), outline(p.cpu, p.demand())}
-		if p.split() || p.cpu > mostPackedCPU {
+		a := arrival{p.cpu, int64(p.demand()), outline(p.cpu, p.demand()), math.Float64bits(e.Freq)}
+		if p.split() {
 			a.freq = math.MaxUint64
 		}
 		b.weight, b.arrivals = b.weight+e.Freq, append(b.arrivals, a)
@@ -144,13 +138,11 @@ func (b *Bellman) isHopeless(s *state) bool {
 // average returns the value of s over the next arrival.
 func (b *Bellman) average(s *state, probability float64) float64 {
 	total := float64(s.total)
-	o := offer{pack(s.cpu, s.largestPool()), outline(s.cpu, s.total), math.Float64bits(0.999 / (total * probability)), total}
-	if s.cpu < 0 {
-		o.rare = 0 // it cannot be packed
-	}
+	rare := math.Float64bits(0.999 / (total * probability))
+	o := offer{max(s.cpu, -1), int64(s.largestPool()), outline(s.cpu, s.total), rare}
 	sum := 0.0
 	for i := 0; b.steps <= MaxBellmanSteps; i++ {
-		if sum, i = b.addLeaves(sum, i, o); i == len(b.list) {
+		if sum, i = b.addLeaves(sum, i, o, total); i == len(b.list) {
 			break
 		}
 		e, value := &b.list[i], total
@@ -164,24 +156,23 @@ func (b *Bellman) average(s *state, probability float64) float64 {
 
 // An offer is a state, as the inner loop needs it.
 type offer struct {
-	room    uint64 // its CPU and its largest pool, packed
-	outline uint64
-	rare    uint64 // the bits of a frequency below which a successor is cut off
-	total   float64
+	cpu, pool int64
+	outline   uint64
+	rare      uint64 // the bits of a frequency below which a successor is cut off
 }
 
 // addLeaves adds up the arrivals from first on as long as their values need no state
 // built, which is so for nearly all, and returns where it stopped. Such a value is
 // the free GPU if the pod does not fit, and otherwise 0.
-func (b *Bellman) addLeaves(sum float64, first int, o offer) (float64, int) {
+func (b *Bellman) addLeaves(sum float64, first int, o offer, total float64) (float64, int) {
 	arrivals := b.arrivals
 	for i := uint(first); i < uint(len(arrivals)); i++ {
 		a := &arrivals[i]
 		if a.freq >= o.rare || b.memo.mayHold(o.outline-a.outline) {
 			return sum, int(i)
 		}
-		short := o.room - a.need
-		sum += float64(o.total * math.Float64frombits(a.freq&uint64(int64(short|short<<32)>>63)))
+		misfit := uint64(((o.cpu - a.cpu) | (o.pool - a.demand)) >> 63) // a branch would be mispredicted
+		sum += float64(total * math.Float64frombits(a.freq&misfit))
 	}
 	return sum, len(arrivals)
 }

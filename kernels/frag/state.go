@@ -71,8 +71,8 @@ type memo struct {
 	records []record
 	shares  []uint16 // those of the records, one after another
 
-	// filter is set for the outline of each record. Nearly every look-up is a miss, and ends here.
-	filter [1 << filterBits]bool
+	// filter has a bit set for the outline of each record. Nearly every look-up is a miss, and ends here.
+	filter [1 << filterBits]uint64
 }
 
 type record struct {
@@ -82,7 +82,7 @@ type record struct {
 }
 
 const (
-	filterBits     = 15
+	filterBits     = 10
 	firstSlotBits  = 11
 	slotsPerRecord = 4
 )
@@ -109,7 +109,11 @@ func (m *memo) rehash(shift uint) {
 func (m *memo) following(slot uint64) uint64 { return (slot + 1) & uint64(len(m.slots)-1) }
 
 // mayHold reports false only if no recorded state has the outline.
-func (m *memo) mayHold(outline uint64) bool { return m.filter[outline>>(64-filterBits)] }
+func (m *memo) mayHold(outline uint64) bool {
+	return m.filter[outline>>(64-filterBits)]&filterBit(outline) != 0
+}
+
+func filterBit(outline uint64) uint64 { return 1 << (outline >> (64 - filterBits - 6) & 63) }
 
 // find returns the slot that holds s, or else the empty one where it belongs.
 func (m *memo) find(s *state) *int32 {
@@ -140,7 +144,8 @@ func (m *memo) record(s *state, value float64) {
 	m.records = append(m.records, record{s.hash, s.cpu, value})
 	m.shares = append(m.shares, s.shares...)
 	*slot = int32(len(m.records))
-	m.filter[outline(s.cpu, s.total)>>(64-filterBits)] = true
+	o := outline(s.cpu, s.total)
+	m.filter[o>>(64-filterBits)] |= filterBit(o)
 	if len(m.records)*slotsPerRecord > len(m.slots) {
 		m.rehash(m.shift - 1)
 	}
