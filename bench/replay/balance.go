@@ -13,7 +13,8 @@ func FGDBalance() Policy {
 	const name = "fgd-balance"
 	return PerExperiment(name, func(typical []frag.Entry) (Policy, error) {
 		balance, err := frag.NewBalance(typical)
-		return &scored{name: name, cpuOnlyMost: 0, score: func(n *Node, p *Pod) (score, gpu int) {
+		const cpuOnlyMost = 0 // taking only CPU never lowers the waste
+		return &scored{name: name, cpuOnlyMost: cpuOnlyMost, score: func(n *Node, p *Pod) (score, gpu int) {
 			node, pod := n.Frag(), p.Frag()
 			gain, gpu, _ := balance.Score(&node, &pod) // only feasible nodes are scored
 			return int(math.Round(gain)), gpu

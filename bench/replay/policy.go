@@ -65,7 +65,7 @@ func (a *Arrival) Rand() *rand.Rand { return a.sim.rand }
 
 // A ScoreFunc scores a pod on a node that it fits; higher is better. For a shared
 // pod it also picks the GPU. It must depend on nothing but its arguments, since
-// a score is remembered until the node changes.
+// a score may be remembered until the node changes.
 type ScoreFunc func(n *Node, p *Pod) (score, gpu int)
 
 // ByScore returns the policy that takes the feasible node with the highest score,

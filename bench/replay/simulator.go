@@ -38,7 +38,7 @@ type simulator struct {
 
 	placed     []uint32 // the rank of the node of each placement so far
 	changed    nodeSet  // scratch for views, all clear between uses
-	duplicates nodeSet  // the empty nodes, but for the first of each kind
+	duplicates nodeSet  // the empty nodes, but for the first of each kind, which stands for them
 
 	feasibility feasibility
 	views       views

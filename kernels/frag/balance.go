@@ -58,7 +58,7 @@ func (b *Balance) Score(n *Node, p *Pod) (gain float64, gpu int, err error) {
 		return gain, gpu, nil
 	}
 
-	// The sums are exact, so the descent is that of taking the CPU and that of the one pool.
+	// The sums are exact, so the descent is that of taking the CPU plus that of the one pool.
 	k := g.kindOf(n.key, n.model)
 	before, r := g.rowOf(k, n.cpu), g.rowOf(k, n.cpu-p.cpu)
 	byCPU := before.onCPU(n, r)
@@ -74,10 +74,13 @@ func (b *Balance) Score(n *Node, p *Pod) (gain float64, gpu int, err error) {
 		if free < p.milli {
 			break
 		}
-		descent := byCPU + r.onPart(part, p)
-		if g := (descent + unstranded) + (b.sliver[free] - b.sliver[free-p.milli]); g > gain || g == gain && part.gpu() < gpu {
-			gain, gpu = g, part.gpu()
+		descent := byCPU + (r.ofPart(free) - r.ofPart(free-p.milli))
+		g := (descent + unstranded) + (b.sliver[free] - b.sliver[free-p.milli])
+		best, this, thisGPU := math.Float64bits(gain), math.Float64bits(g), part.gpu()
+		if oneIf(g > gain)|oneIf(g == gain)&oneIf(thisGPU < gpu) != 0 { // conditional moves, not a branch
+			best, gpu = this, thisGPU
 		}
+		gain = math.Float64frombits(best)
 	}
 	return gain, gpu, nil
 }

@@ -204,9 +204,6 @@ func (c *Cluster) Best(p *Pod) (node int, best Placement) {
 				node, best = first+i, placement
 			}
 		}
-		if p.count == 0 && best.Score() == neutralScore {
-			break // taking only CPU never lowers the fragmentation
-		}
 	}
 	return node, best
 }

@@ -14,8 +14,7 @@ import (
 const (
 	// A grid measures if the list is one for which any order of summing is known to
 	// stay within the tolerance: n terms err by at most (n+7)·2⁻⁵³ of their total.
-	// Stored results hold the plain order's bits for lists with more rows, so those
-	// are still measured in that order too.
+	// Lists with more rows have always had the plain order's bits, and keep them.
 	maxMeasured     = 4000
 	maxMeasuredRows = 4096
 

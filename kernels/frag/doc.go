@@ -10,6 +10,9 @@
 // [Skyline] and [Bellman] are two other measures of the same waste.
 // docs/kernels/frag.md defines them all.
 //
+// A scheduler passes each cycle's snapshot to [Cluster.Load], or one node at a
+// time to [Node.Load]. Neither allocates.
+//
 // CPU is counted in thousandths of a core, and GPU in thousandths of a device.
 //
 // # Algorithm
@@ -30,7 +33,7 @@
 //
 // # Goroutines
 //
-// A Pod, a Table and a Balance never change and may be shared. A Node, a Cluster
+// A Table and a Balance never change and may be shared. A Pod, a Node, a Cluster
 // and a Skyline may be shared while no goroutine changes them. A Census and a
 // Bellman serve one goroutine at a time.
 package frag

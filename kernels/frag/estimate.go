@@ -8,10 +8,13 @@ import "math"
 // margin of the plain order. A score stands if all gains within the margin earn it.
 // Mostly only the best candidate needs one, since the runner-up is a step below.
 func (g *grid) estimate(n *Node, r *row, p *Pod) Placement {
-	after := g.rowOf(r.kind, n.cpu-p.cpu)
-	byCPU := r.onCPU(n, after)
+	after, byCPU := r, 0.0
+	if left := n.cpu - p.cpu; left < r.floor && n.total > 0 { // with no GPU free, all rows are alike
+		after = g.rowOf(r.kind, left)
+		byCPU = r.onCPU(n, after)
+	}
 	if p.count == 0 {
-		if after == r || n.total == 0 {
+		if after == r {
 			return placed(neutralScore, noGPU) // the plain order would sum the same terms twice
 		}
 		return g.decide(candidateOf(byCPU, noGPU))
@@ -55,7 +58,8 @@ func (g *grid) estimateEach(n *Node, r *row, p *Pod, byCPU float64) Placement {
 		if part.free() < p.milli {
 			break
 		}
-		best = max(best, uint32(g.decide(candidateOf(byCPU+r.onPart(part, p), part.tag())).code))
+		gain := byCPU + (r.ofPart(part.free()) - r.ofPart(part.free()-p.milli))
+		best = max(best, uint32(g.decide(candidateOf(gain, part.tag())).code))
 	}
 	return Placement{int32(best)}
 }
@@ -80,11 +84,6 @@ func (r *row) onCPU(n *Node, after *row) float64 {
 // onIdle returns what p gains on n's idle GPUs, which must be enough, once the CPU is taken.
 func (r *row) onIdle(n *Node, p *Pod) float64 {
 	return r.idle[n.idles] - r.idle[int(n.idles)-p.count] - r.ofPart(Whole-p.milli)
-}
-
-// onPart is the same on a partly used GPU.
-func (r *row) onPart(gpu part, p *Pod) float64 {
-	return r.ofPart(gpu.free()) - r.ofPart(gpu.free()-p.milli)
 }
 
 // marginFor returns how far an estimated gain can be from the plain order's.

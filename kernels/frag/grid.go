@@ -16,9 +16,9 @@ import (
 //	fragmentation = Σ over the pools of size · (weight - reach(model, CPU, size))
 //
 // where reach is the frequency of the pods that accept the model and ask for no
-// more than that CPU and that size. The grid has those differences ready, in a row
-// for each kind of model and each CPU request, by level: sizes that meet the same
-// demands have one level.
+// more than that CPU and that size. The grid has a row for each kind of model and
+// each CPU request. A row holds the reach by level, where sizes that meet the same
+// demands have one level, and the products too unless the grid is large.
 type grid struct {
 	weight          float64   // of all entries
 	margin          float64   // bounds the error of an estimated gain

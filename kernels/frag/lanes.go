@@ -12,8 +12,8 @@ import (
 
 // lanes holds a cluster's nodes as the vector routines read them, one in each lane.
 //
-// Those estimate scores in float32, for twice the lanes. A [Node] is made only for
-// the scores that they leave undecided, and for a node with too much CPU for a lane.
+// Those sort the GPUs, and estimate scores in float32, for twice the lanes. A [Node] is
+// made only for the scores that they leave undecided, and if it has too much CPU for a lane.
 type lanes struct {
 	isa    isa.Set
 	table  *Table

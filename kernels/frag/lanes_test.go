@@ -1,6 +1,7 @@
 package frag
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -101,4 +102,58 @@ func TestNodesAtTheEdgeOfALane(t *testing.T) {
 			checkCluster(t, c, nodes, pod(cpu, 400, 1))
 		}
 	})
+}
+
+// The scores of ties show only the sign of the last bits, so the gains themselves are compared.
+func TestTiesHaveTheBitsOfThePlainOrder(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set isa.Set) {
+		s, compared := newSampler(13), 0
+		for range 200 {
+			nodes := make([]Node, fragasm.TieLanes)
+			for i := range nodes {
+				nodes[i] = nodeOf(s.node())
+			}
+			table, p := tableOf(s.typical(s.IntN(60))), pod(s.cpu(12), 0, 0)
+			l := check.Must(NewCluster(table, nodes, set)).lanes
+			ties, gains := &guarded(t, make([]fragasm.Ties, 1))[0], new([fragasm.TieLanes]float64)
+			var taken [fragasm.TieLanes]bool
+			for i := range nodes {
+				taken[i] = l.addTie(ties, i, i, p) && nodes[i].Fits(p)
+			}
+			fragasm.Gains(set, gains, ties, l.vector.List)
+			for i := range nodes {
+				if before, after := table.grid.plainFragmentations(&nodes[i], nodes[i].cpu-p.cpu); taken[i] {
+					if compared++; gains[i] != before-after {
+						t.Fatalf("%+v gains %v, want %v", nodes[i], gains[i], before-after)
+					}
+				}
+			}
+		}
+		if compared < 600 {
+			t.Errorf("only %d gains were compared", compared)
+		}
+	})
+}
+
+func TestTiesAtTheLimitsOfAList(t *testing.T) {
+	s := newSampler(14)
+	for _, size := range [][2]int{{fragasm.MaxLevels, 1}, {fragasm.MaxLevels + 1, 1}, {100, fragasm.MaxKinds}, {100, fragasm.MaxKinds + 1}} {
+		levels, models := size[0], max(size[1]-2, 1) // two kinds have no name
+		typical := []Entry{{*pod(5, 0, 0), 0.1}}
+		for milli := 1; milli < levels; milli++ {
+			typical = append(typical, Entry{check.Must(NewPod(s.Int64N(3), milli, 1, fmt.Sprint(milli%models))), s.Float64()})
+		}
+		nodes := make([]Node, 2*models+20)
+		for i := range nodes {
+			gpus := slices.Repeat([]int{s.milli()}, fragasm.MaxPools-4+i%6)
+			nodes[i] = check.Must(NewNode(5, gpus, fmt.Sprint(i%models)))
+		}
+		for _, set := range isa.Available()[1:] {
+			c := check.Must(NewCluster(check.Must(NewTable(typical)), nodes, set))
+			if within := levels <= fragasm.MaxLevels && size[1] <= fragasm.MaxKinds; within != (c.lanes.vector.List != nil) {
+				t.Errorf("%v levels and kinds: within the limits is not %v", size, within)
+			}
+			checkCluster(t, c, nodes, pod(2, 0, 0))
+		}
+	}
 }

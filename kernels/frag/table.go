@@ -13,13 +13,11 @@ type Entry struct {
 }
 
 // A Table is a typical list, compiled so that a call costs a load or two for each
-// partly used GPU of the node and a comparison for each model that the list
-// names, however long it is.
+// partly used GPU of the node, however long the list is.
 //
-// It has a row of 9 kB for each model that the list names and each distinct CPU
-// request. A list is kept as it is, and costs time in proportion to its length,
-// if it has more than 4,000 entries, names more than 64 models, needs more than
-// 4,096 rows, or has a pod that asks for a part of each of several GPUs.
+// It has a row for each model that the list names and each distinct CPU request.
+// Past 4,000 entries or 4,096 rows, a measure takes time in proportion to the
+// list, and past further limits so does a score; docs/kernels/frag.md has them.
 type Table struct {
 	list plainList
 	grid *grid // nil if the list is not compiled
@@ -47,7 +45,7 @@ func (t *Table) Fragmentation(n *Node) float64 {
 	var r *row
 	if g := t.grid; g != nil {
 		if r = g.rowOf(g.kindOf(n.key, n.model), n.cpu); r.part != nil {
-			return r.part.add(r.idle[n.idles], n) // a call would add a quarter to the time
+			return r.part.add(r.idle[n.idles], n) // inlined, unlike the rest
 		}
 	}
 	return t.fragmentation(n, r)

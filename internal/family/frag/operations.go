@@ -24,20 +24,22 @@ type loaded struct {
 	cluster *frag.Cluster
 }
 
-// operation loads a sample into the fast version's types before onLoaded sees it.
-func operation(reference func(*sample) family.Op, onLoaded func(*sample, *loaded) family.Op) family.Operation[sample] {
+func operation(reference func(*sample) family.Op, fast func(*sample, *loaded) family.Op) family.Operation[sample] {
 	return family.Operation[sample]{
 		Reference: func(s sample) (family.Op, error) { return reference(&s), nil },
-		Fast: func(s sample, set isa.Set) (family.Op, error) {
-			var b builder
-			fast := loaded{table: b.table(s.typical), nodes: b.nodes(s.nodes)}
-			fast.pods = lists.Map(s.pods, func(p fragref.Pod) frag.Pod { return *b.pod(p) })
-			if fast.cluster = b.cluster(fast.table, fast.nodes, set); b.err != nil {
-				return family.Op{}, b.err
-			}
-			return onLoaded(&s, &fast), nil
-		},
+		Fast:      func(s sample, set isa.Set) (family.Op, error) { return onLoaded(&s, set, fast) },
 	}
+}
+
+// onLoaded loads a sample into the fast version's types before op sees it.
+func onLoaded(s *sample, set isa.Set, op func(*sample, *loaded) family.Op) (family.Op, error) {
+	var b builder
+	fast := loaded{table: b.table(s.typical), nodes: b.nodes(s.nodes)}
+	fast.pods = lists.Map(s.pods, func(p fragref.Pod) frag.Pod { return *b.pod(p) })
+	if fast.cluster = b.cluster(fast.table, fast.nodes, set); b.err != nil {
+		return family.Op{}, b.err
+	}
+	return op(s, &fast), nil
 }
 
 // inTurn is the operation that runs each of n in turn.

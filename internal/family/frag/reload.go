@@ -9,14 +9,10 @@ import (
 	"github.com/schedkern/schedkern/kernels/isa"
 )
 
-// The reloads keep only the typical list's tables. They load each node and pod
-// from the reference's types.
-
-// reloading adds reload and read to an operation. Reload gets the sample in the
-// fast version's types too, for its table and for its checks.
+// reloading adds reload and read to an operation. Of the loaded sample, a reload's
+// timed part uses only the table; the nodes and pods serve its check.
 func reloading(op family.Operation[sample], reload func(*sample, *loaded) family.Op, read func(*sample) func() float64) family.Operation[sample] {
-	fast := operation(nil, reload).Fast
-	op.Reload = func(s sample) (family.Op, error) { return fast(s, isa.Best) }
+	op.Reload = func(s sample) (family.Op, error) { return onLoaded(&s, isa.Best, reload) }
 	op.Read = func(s sample) func() float64 { return read(&s) }
 	return op
 }

@@ -17,7 +17,7 @@ const (
 // eight-GPU workload have: its lanes, the cells that it gathers and its answer.
 var (
 	scoreCost   = family.Cost{Bytes: traceNodes * 4 * (11 + 13 + 1), Operations: traceNodes * 110}
-	measureCost = family.Cost{Bytes: traceNodes * (4*8 + 8*5 + 8), Operations: traceNodes * 35}
+	measureCost = family.Cost{Bytes: traceNodes * (4*7 + 8*5 + 8), Operations: traceNodes * 35}
 )
 
 var workloads = []family.Workload{
@@ -34,7 +34,7 @@ var workloads = []family.Workload{
 		Elements: traceNodes, Vector: true, Cost: scoreCost, Reloads: true, Setup: scoreAll.On(recordedCluster("frag-score-1213-eight", 69141, 0)),
 	},
 	{
-		Name: "frag-score-1213-trace", Summary: "the scores of a shared pod on a production cluster's 1,213 nodes",
+		Name: "frag-score-1213-trace", Summary: "the scores of a shared pod on 1,213 partly used nodes with a production cluster's shapes",
 		Elements: traceNodes, Vector: true, Reloads: true, Setup: scoreAll.On(recordedCluster("frag-score-1213-trace", 62106, 72)),
 	},
 	{
@@ -54,11 +54,11 @@ var workloads = []family.Workload{
 		Elements: 1, HardVariantOf: "frag-amount", Reloads: true, Setup: measureEach.On(synthetic(rotation, 1)),
 	},
 	{
-		Name: "frag-hard-score-1", Summary: "the score of one of 4,096 pods of every kind on such a node",
+		Name: "frag-hard-score-1", Summary: "the score or refusal of one of 4,096 pods of every kind on such a node",
 		Elements: 1, HardVariantOf: "frag-score-1", Reloads: true, Setup: scoreEach.On(synthetic(rotation, rotation)),
 	},
 	{
-		Name: "frag-hard-score-1213", Summary: "the scores of one of 32 pods of every kind on 1,213 such nodes",
+		Name: "frag-hard-score-1213", Summary: "the scores or refusals of one of 32 pods of every kind on 1,213 such nodes",
 		Elements: traceNodes, Vector: true, HardVariantOf: "frag-score-1213-eight", Reloads: true, Setup: scoreAll.On(synthetic(traceNodes, 32)),
 	},
 	{

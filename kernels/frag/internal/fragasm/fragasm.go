@@ -134,6 +134,6 @@ type List struct {
 // A Term is an entry of a [List].
 type Term struct {
 	CPU, Freq float64
-	Kinds     uint64 // those that it accepts
+	Kinds     uint64 // a bit for each that it accepts
 	Level     int
 }
