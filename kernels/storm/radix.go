@@ -6,13 +6,13 @@ import (
 	"github.com/schedkern/schedkern/kernels/storm/internal/stormasm"
 )
 
-// A radixSorter does most of a ranking's sorting, without a comparison. It cuts
-// the range of the estimates into a million equal intervals, the buckets,
-// and sorts by bucket with two counting passes, low digit first.
+// A radixSorter does most of a ranking's sorting, without a comparison. It shares
+// a million buckets among the counts of executors, cuts the range of the estimates
+// into equal intervals for each count, and sorts by bucket with two counting passes,
+// low digit first.
 //
 // A bucket is at least nearTie wide, so objects that are two or more buckets
-// apart are in their final order. Those that hold executors, usually few, all
-// get bucket 0.
+// apart are in their final order.
 type radixSorter struct {
 	estimates []float64 // by object; the caller fills it
 	buckets   []uint64  // by object, until it is overwritten with the sorted items
@@ -24,9 +24,12 @@ type radixSorter struct {
 }
 
 const (
-	digitBits  = 10
-	digits     = 1 << digitBits
-	lastBucket = digits*digits - 1
+	digitBits = 10
+	digits    = 1 << digitBits
+
+	// maxBucketedCount leaves each count enough buckets. The objects that hold
+	// more executors all get bucket 0.
+	maxBucketedCount = 15
 
 	// minRadixSort objects repay the pass over the counters.
 	minRadixSort = 64
@@ -37,11 +40,13 @@ func (g *radixSorter) resize(n int) {
 }
 
 // sort returns an item for each object: by bucket, best first, and within one in
-// the order given.
-func (g *radixSorter) sort(set isa.Set, objects []int, existing []int64) []uint64 {
+// the order given. None holds more executors than mostHeld.
+func (g *radixSorter) sort(set isa.Set, objects []int, existing []int64, mostHeld int64) []uint64 {
 	least, greatest := stormasm.Extremes(set, g.estimates)
-	perUnit := min((lastBucket-stormasm.FirstBucket)/(greatest-least), 1/nearTie)
-	stormasm.AssignBuckets(set, g.buckets, g.estimates, existing, greatest, perUnit)
+	b := stormasm.Bucketing{MostHeld: min(mostHeld, maxBucketedCount), Greatest: greatest}
+	b.PerCount = digits * digits / (b.MostHeld + 1)
+	b.PerUnit = min(float64(b.PerCount-1-stormasm.FirstBucket)/(greatest-least), 1/nearTie)
+	stormasm.AssignBuckets(set, g.buckets, g.estimates, existing, b)
 	g.count()
 
 	buckets, half := g.buckets, g.half

@@ -25,6 +25,7 @@ type Ranker struct {
 	set       isa.Set
 	available matrix
 	existing  []int64
+	mostHeld  int64    // at least the greatest of them
 	idList             // whose keys and sorter also serve a ranking
 	idRank    []uint64 // by object: its place in byID
 
@@ -86,6 +87,7 @@ func (r *Ranker) reset(n int) {
 	r.available.reset(n, r.columns.width())
 	r.existing, r.idRank = scratch.Resized(r.existing, n), scratch.Resized(r.idRank, n)
 	r.total = scratch.Resized(r.total, r.columns.width())
+	r.mostHeld = 0
 	r.resize(n)
 	r.scale.reset(r.columns)
 	r.radixSorter.resize(n)
@@ -97,7 +99,7 @@ func (r *Ranker) Set(object int, existing int64, available []float64) error {
 	if uint(object) >= uint(len(r.existing)) || existing < 0 || !r.columns.isVector(available) {
 		return kernels.ErrOutOfRange
 	}
-	r.existing[object] = existing
+	r.existing[object], r.mostHeld = existing, max(r.mostHeld, existing)
 	copy(r.available.row(object), available)
 	return nil
 }
@@ -147,7 +149,7 @@ func (r *Ranker) setScale(request []float64) error {
 // rankByRadix sorts by bucket, and then exactly within each run of near ties.
 func (r *Ranker) rankByRadix(ranking []int) {
 	r.available.weighInto(r.set, r.radixSorter.estimates, r.scale.weights)
-	items := r.radixSorter.sort(r.set, r.byID, r.existing)
+	items := r.radixSorter.sort(r.set, r.byID, r.existing, r.mostHeld)
 	for done := 0; ; {
 		if done += stormasm.Unpack(r.set, ranking[done:], items[done:]); done == len(items) {
 			return
@@ -165,19 +167,33 @@ func (r *Ranker) sortRun(ranking []int, items []uint64) (n int) {
 	if stormasm.BucketOf(items[0]) != stormasm.BucketOf(items[n-1]) {
 		r.sorter.Sort(ranking[:n], r.idRank)
 	}
-	r.sortExactly(ranking[:n])
+	if !r.areIdentical(ranking[:n]) {
+		r.sortExactly(ranking[:n])
+	}
 	return n
+}
+
+// areIdentical reports whether some objects differ only in id, as machines of one
+// model do. They then need no scores.
+func (r *Ranker) areIdentical(objects []int) bool {
+	existing, available := r.existing[objects[0]], r.available.row(objects[0])
+	for _, object := range objects[1:] {
+		if r.existing[object] != existing || !slices.Equal(available, r.available.row(object)) {
+			return false
+		}
+	}
+	return true
 }
 
 // sortExactly puts objects that are in id order in their exact order.
 func (r *Ranker) sortExactly(objects []int) {
-	anyHolds := false
+	countsDiffer := false
 	for _, object := range objects {
 		r.keys[object] = ^order.FloatKey(r.scale.score(r.available.row(object)))
-		anyHolds = anyHolds || r.existing[object] > 0
+		countsDiffer = countsDiffer || r.existing[object] != r.existing[objects[0]]
 	}
 	r.sorter.Sort(objects, r.keys)
-	if anyHolds {
+	if countsDiffer {
 		for _, object := range objects {
 			r.keys[object] = ^order.IntKey(r.existing[object])
 		}

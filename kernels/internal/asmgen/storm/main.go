@@ -45,8 +45,14 @@ func broadcast(param string) reg.VecVirtual {
 }
 
 func constant(value uint32) reg.VecVirtual {
-	scalar, v := GP64(), YMM()
+	scalar := GP64()
 	MOVQ(U32(value), scalar)
+	return spread(scalar)
+}
+
+// spread copies an integer to every lane.
+func spread(scalar reg.Register) reg.VecVirtual {
+	v := YMM()
 	VMOVQ(scalar, v.AsX())
 	VPBROADCASTQ(v.AsX(), v)
 	return v
@@ -100,18 +106,22 @@ func extremes() {
 }
 
 func bucket() {
-	emit.Routine("bucketAVX2", "func(buckets *uint64, estimates *float64, existing *int64, n int, greatest, perUnit float64)")
+	emit.Routine("bucketAVX2", "func(buckets *uint64, estimates *float64, existing *int64, n int, mostHeld, perCount int64, greatest, perUnit float64)")
 	buckets, estimates, existing := emit.Word("buckets"), emit.Word("estimates"), emit.Word("existing")
-	greatest, perUnit, first, zero := broadcast("greatest"), broadcast("perUnit"), constant(firstBucket), constant(0)
+	greatest, perUnit, first := broadcast("greatest"), broadcast("perUnit"), constant(firstBucket)
+	mostHeld, perCount := spread(emit.Word("mostHeld")), spread(emit.Word("perCount"))
 	repeat(lanes, func(i reg.Register) {
-		v, narrow, vacant := YMM(), XMM(), YMM()
+		v, narrow, fewer, tooMany, held := YMM(), XMM(), YMM(), YMM(), emit.Vector(at(existing, i))
 		VSUBPD(at(estimates, i), greatest, v)
 		VMULPD(perUnit, v, v)
 		VCVTTPD2DQY(v, narrow)
 		VPMOVZXDQ(narrow, v)
 		VPADDQ(first, v, v)
-		VPCMPEQQ(at(existing, i), zero, vacant)
-		VPAND(vacant, v, v)
+		VPSUBQ(held, mostHeld, fewer)
+		VPMULUDQ(perCount, fewer, fewer)
+		VPADDQ(fewer, v, v)
+		VPCMPGTQ(mostHeld, held, tooMany)
+		VPANDN(v, tooMany, v)
 		VMOVUPD(v, at(buckets, i))
 	})
 	emit.Leave()

@@ -42,9 +42,9 @@ func extremesOfVectors(set isa.Set, xs []float64) (least, greatest float64, done
 	return slices.Min(lows[:]), slices.Max(highs[:]), done
 }
 
-func bucketVectors(set isa.Set, buckets []uint64, estimates []float64, existing []int64, greatest, perUnit float64) (done int) {
+func bucketVectors(set isa.Set, buckets []uint64, estimates []float64, existing []int64, b Bucketing) (done int) {
 	if done = whole(set, len(buckets)); done > 0 {
-		bucketAVX2(&buckets[0], &estimates[0], &existing[0], done, greatest, perUnit)
+		bucketAVX2(&buckets[0], &estimates[0], &existing[0], done, b.MostHeld, b.PerCount, b.Greatest, b.PerUnit)
 	}
 	return done
 }
@@ -67,7 +67,7 @@ func weighAVX2(sums *float64, cells *float64, width int, n int, weights *Quad)
 func extremesAVX2(least *Quad, greatest *Quad, xs *float64, n int)
 
 //go:noescape
-func bucketAVX2(buckets *uint64, estimates *float64, existing *int64, n int, greatest float64, perUnit float64)
+func bucketAVX2(buckets *uint64, estimates *float64, existing *int64, n int, mostHeld int64, perCount int64, greatest float64, perUnit float64)
 
 //go:noescape
 func unpackAVX2(objects *int, items *uint64, n int) (done int)

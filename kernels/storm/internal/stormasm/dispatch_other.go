@@ -14,6 +14,6 @@ func extremesOfVectors(_ isa.Set, xs []float64) (least, greatest float64, done i
 	return xs[0], xs[0], 0
 }
 
-func bucketVectors(isa.Set, []uint64, []float64, []int64, float64, float64) (done int) { return 0 }
+func bucketVectors(isa.Set, []uint64, []float64, []int64, Bucketing) (done int) { return 0 }
 
 func unpackVectors(isa.Set, []int, []uint64) (done int) { return 0 }

@@ -82,34 +82,41 @@ loop:
 	VZEROUPPER
 	RET
 
-// func bucketAVX2(buckets *uint64, estimates *float64, existing *int64, n int, greatest float64, perUnit float64)
+// func bucketAVX2(buckets *uint64, estimates *float64, existing *int64, n int, mostHeld int64, perCount int64, greatest float64, perUnit float64)
 // Requires: AVX, AVX2, SSE2
-TEXT ·bucketAVX2(SB), NOSPLIT, $0-48
+TEXT ·bucketAVX2(SB), NOSPLIT, $0-64
 	MOVQ         buckets+0(FP), AX
 	MOVQ         estimates+8(FP), CX
 	MOVQ         existing+16(FP), DX
-	MOVSD        greatest+32(FP), X0
+	MOVSD        greatest+48(FP), X0
 	VBROADCASTSD X0, Y0
-	MOVSD        perUnit+40(FP), X1
+	MOVSD        perUnit+56(FP), X1
 	VBROADCASTSD X1, Y1
 	MOVQ         $0x00000002, BX
 	VMOVQ        BX, X2
 	VPBROADCASTQ X2, Y2
-	MOVQ         $0x00000000, BX
+	MOVQ         mostHeld+32(FP), BX
 	VMOVQ        BX, X3
 	VPBROADCASTQ X3, Y3
+	MOVQ         perCount+40(FP), BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Y4
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
 loop:
-	VSUBPD      (CX)(SI*8), Y0, Y4
-	VMULPD      Y1, Y4, Y4
-	VCVTTPD2DQY Y4, X4
-	VPMOVZXDQ   X4, Y4
-	VPADDQ      Y2, Y4, Y4
-	VPCMPEQQ    (DX)(SI*8), Y3, Y5
-	VPAND       Y5, Y4, Y4
-	VMOVUPD     Y4, (AX)(SI*8)
+	VMOVUPD     (DX)(SI*8), Y7
+	VSUBPD      (CX)(SI*8), Y0, Y5
+	VMULPD      Y1, Y5, Y5
+	VCVTTPD2DQY Y5, X5
+	VPMOVZXDQ   X5, Y5
+	VPADDQ      Y2, Y5, Y5
+	VPSUBQ      Y7, Y3, Y6
+	VPMULUDQ    Y4, Y6, Y6
+	VPADDQ      Y6, Y5, Y5
+	VPCMPGTQ    Y3, Y7, Y6
+	VPANDN      Y5, Y6, Y5
+	VMOVUPD     Y5, (AX)(SI*8)
 	ADDQ        $0x04, SI
 	CMPQ        SI, BX
 	JNE         loop

@@ -50,16 +50,24 @@ func Extremes(set isa.Set, xs []float64) (least, greatest float64) {
 	return least, greatest
 }
 
-// FirstBucket is that of the greatest estimate. It is not [Close] to 0.
+// FirstBucket is that of the greatest count and estimate. It is not [Close] to 0.
 const FirstBucket = 2
 
-// AssignBuckets gives 0 to each object that holds executors, and to the others a bucket
-// that rises as the estimate falls. No bucket may reach 2³¹.
-func AssignBuckets(set isa.Set, buckets []uint64, estimates []float64, existing []int64, greatest, perUnit float64) {
+// A Bucketing says which bucket an object gets. Each count of executors, from MostHeld
+// down to 0, has PerCount buckets, which rise as the estimate falls. A greater count gets
+// bucket 0. No bucket may reach 2³¹.
+type Bucketing struct {
+	MostHeld, PerCount int64
+	Greatest, PerUnit  float64 // of the estimates
+}
+
+// AssignBuckets gives each object its bucket.
+func AssignBuckets(set isa.Set, buckets []uint64, estimates []float64, existing []int64, b Bucketing) {
 	estimates, existing = estimates[:len(buckets)], existing[:len(buckets)]
-	for i := bucketVectors(set, buckets, estimates, existing, greatest, perUnit); i < len(buckets); i++ {
-		bucket := uint64(FirstBucket + int64((greatest-estimates[i])*perUnit))
-		if existing[i] != 0 {
+	for i := bucketVectors(set, buckets, estimates, existing, b); i < len(buckets); i++ {
+		fewer := b.MostHeld - existing[i]
+		bucket := uint64(fewer*b.PerCount + FirstBucket + int64((b.Greatest-estimates[i])*b.PerUnit))
+		if fewer < 0 {
 			bucket = 0
 		}
 		buckets[i] = bucket

@@ -56,14 +56,18 @@ func TestExtremesAndBuckets(t *testing.T) {
 	eachSize(t, func(t *testing.T, set isa.Set, n int, r *rand.Rand) {
 		for range 8 {
 			estimates, buckets := guarded(t, n, r.Float64), guarded(t, n, r.Uint64)
-			existing := guarded(t, n, func() int64 { return r.Int64N(2) << 40 })
+			existing := guarded(t, n, func() int64 { return r.Int64N(5) << (40 * r.IntN(2)) })
 			least, greatest := Extremes(set, estimates)
 			if least != slices.Min(estimates) || greatest != slices.Max(estimates) {
 				t.Errorf("the extremes of %v are %v and %v", estimates, least, greatest)
 			}
-			AssignBuckets(set, buckets, estimates, existing, greatest, 1000)
+			AssignBuckets(set, buckets, estimates, existing, Bucketing{MostHeld: 3, PerCount: 2000, Greatest: greatest, PerUnit: 1000})
 			for i, bucket := range buckets {
-				if want := (2 + uint64((greatest-estimates[i])*1000)) * uint64(1-existing[i]>>40); bucket != want {
+				var want uint64
+				if existing[i] <= 3 {
+					want = uint64(3-existing[i])*2000 + 2 + uint64((greatest-estimates[i])*1000)
+				}
+				if bucket != want {
 					t.Errorf("object %d of %d has bucket %d, want %d", i, n, bucket, want)
 				}
 			}
