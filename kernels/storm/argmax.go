@@ -3,6 +3,7 @@ package storm
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // An argmax finds the member of a tier with the highest score, and of equal ones
@@ -44,6 +45,9 @@ func (c *Cluster) consider(r *argmax, t *tier, member int, estimate float64) {
 
 func (c *Cluster) winsNearTie(r *argmax, t *tier, member int) bool {
 	c.steps += stepsPerNearTie
+	if slices.Equal(t.free.row(member), t.free.row(r.best)) {
+		return member < r.best
+	}
 	if !r.scored {
 		r.score, r.scored = c.scale.score(t.free.row(r.best)), true
 	}
