@@ -16,8 +16,8 @@
 // its hosts by free memory and by free cores, and a Placer keeps a bit set of the
 // hosts that each list of peers occupies. A request is a first-fit search over the
 // intersection of two bitmaps less those bit sets, which rules out 64 hosts at a
-// time. Hosts are indexed when a search first reaches them, so that a load
-// only has to copy them. Cohorts are found once, by union-find.
+// time. Hosts are indexed when a search first reaches them, so that a load only
+// copies them. Cohorts are found once, by union-find.
 //
 // # Goroutines
 //

@@ -39,7 +39,7 @@ func wantNoContainers(t *testing.T, p *apex.Placer, l *apex.PendingList) {
 		t.Errorf("index %d, reissues %v (%v), requests %v", p.Index("a"), reissues, err, l.AppendRequests(nil))
 	}
 	p.ForgetPins()
-	p.SetStepLimit(1)
+	p.SetStepLimit(apex.MaxSteps)
 	p.Reset()
 	l.Reset()
 }
@@ -111,6 +111,16 @@ func TestPlacerFollowsALoadOfItsCluster(t *testing.T) {
 	wantHost(t, placer, "2", 8001)
 	check.Is(t, "Load", loadHosts(cluster, 10, 0), nil)
 	wantHost(t, placer, "2", 1)
+}
+
+func TestLoadKeepsTheStepLimit(t *testing.T) {
+	cluster, placer := newCluster(t, 1, 1), new(apex.Placer)
+	placer.SetStepLimit(0)
+	for range 2 {
+		check.Is(t, "Load", loadApart(placer, cluster, []string{"a"}, 1), nil)
+		check.Must(placer.Place(0))
+		wantLimit(t, "MaxSteps", check.Err(placer.Place(0)))
+	}
 }
 
 func TestNeedsPastAnyHost(t *testing.T) {

@@ -145,7 +145,7 @@ func (l *PendingList) AppendReissues(dst []Reissue, now int64) ([]Reissue, error
 		if e.container == none {
 			continue
 		}
-		if l.placer.steps > l.placer.stepLimit {
+		if l.placer.outOfSteps() {
 			return dst, errOutOfSteps
 		}
 		if l.placer.steps += stepsPerVisit; now-e.issuedAt > Timeout {

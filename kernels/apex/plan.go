@@ -70,7 +70,7 @@ func (p *Placer) Load(cluster *Cluster, requested map[string]int,
 	containers int, container func(i int) (id string, need Resources, priority int, groups []string, err error),
 	lists int, list func(i int) (Peers, error),
 ) error {
-	p.cluster, p.steps, p.stepLimit = cluster, 0, math.MaxInt64
+	p.cluster, p.steps = cluster, 0
 	p.loads++
 	err := cmp.Or(checkCount(containers, "containers", "MaxItems", kernels.MaxItems),
 		checkCount(lists, "lists of peers", "MaxInt32", math.MaxInt32), checkRequested(cluster, requested))

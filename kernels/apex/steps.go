@@ -33,5 +33,7 @@ var errOutOfSteps = fmt.Errorf("%w: past the limit on steps (MaxSteps, in a case
 // SetStepLimit bounds the work that a hostile plan can cause, and counts afresh.
 // Once the Placer and its [PendingList] have taken more steps than that, they
 // refuse to search with [kernels.ErrTooLarge]. A step takes about a nanosecond.
-// A new Placer has no limit.
-func (p *Placer) SetStepLimit(steps int64) { p.steps, p.stepLimit = 0, steps }
+// A new Placer has no limit. [Placer.Load] keeps the limit, and counts afresh.
+func (p *Placer) SetStepLimit(steps int64) { p.steps, p.stepLimit, p.limited = 0, steps, true }
+
+func (p *Placer) outOfSteps() bool { return p.limited && p.steps > p.stepLimit }
