@@ -19,7 +19,8 @@ const blockSize = 16
 // before those values change.
 type block struct {
 	membership
-	apps [blockSize]liveApp
+	starts [blockSize]uint64 // as keys
+	apps   [blockSize]liveApp
 }
 
 type liveApp struct {
@@ -31,7 +32,6 @@ type liveApp struct {
 type membership struct {
 	shares    [blockSize]uint64 // the bits of a share, or of a lower bound on it; or else absent or vacant
 	threshold uint64            // a share below it may change the minimum; 0 if the block is dirty already
-	minSlot   uint8             // where the last scan found the minimum
 	states    [blockSize]state
 }
 
@@ -60,10 +60,12 @@ var noMembers = func() membership {
 
 func (b *block) isMember(slot uint) bool { return b.shares[slot%blockSize] < excluded }
 
+func (b *block) isExact(slot uint) bool { return b.states[slot%blockSize]&exact != 0 }
+
 // complete finishes the snapshot of a member.
 func (b *block) complete(p Policy, slot uint) {
 	slot %= blockSize
-	if b.states[slot]&exact != 0 {
+	if b.isExact(slot) {
 		return
 	}
 	live := b.apps[slot].memory
@@ -74,9 +76,14 @@ func (b *block) complete(p Policy, slot uint) {
 	}
 }
 
-// key returns the key of member i, given its exact share.
-func (q *Queue) key(i uint, share uint64) key {
-	return key{high: share, low: order.IntKey(q.submissions[i].Start)}
+// key returns the key of a member whose share is exact.
+func (b *block) key(slot uint) key {
+	return key{high: b.shares[slot%blockSize], low: b.starts[slot%blockSize]}
+}
+
+// store gives a slot its application.
+func (b *block) store(slot uint, live memory, start int64) {
+	b.apps[slot%blockSize].memory, b.starts[slot%blockSize] = live, order.IntKey(start)
 }
 
 // approximateMin returns the slot with about the least share or bound, and a lower
@@ -114,13 +121,15 @@ func (q *Queue) updateMin(n uint) {
 		q.tree.exclude(n)
 		return
 	}
-	b.complete(q.policy, minSlot)
+	if q.policy.SizeBasedWeight && !b.isExact(minSlot) { // with no weight, a bound is the share
+		b.complete(q.policy, minSlot)
+	}
 	if others <= b.shares[minSlot%blockSize] {
 		minSlot = q.exactMin(n, minSlot)
 	}
 	share := b.shares[minSlot%blockSize]
-	b.threshold, b.minSlot = share+1, uint8(minSlot)
-	q.tree.keys[n] = q.key(n*blockSize+minSlot, share)
+	b.threshold, q.minSlots[n] = share+1, uint8(minSlot)
+	q.tree.keys[n] = b.key(minSlot)
 }
 
 // exactMin returns the slot of the minimum of block n, when the bounds of other
@@ -132,7 +141,7 @@ func (q *Queue) exactMin(n, minSlot uint) uint {
 			continue
 		}
 		b.complete(q.policy, slot)
-		other, best := q.key(n*blockSize+slot, b.shares[slot]), q.key(n*blockSize+minSlot, b.shares[minSlot%blockSize])
+		other, best := b.key(slot), b.key(minSlot)
 		if lessMask(other, best) != 0 || other == best && q.compareTied(n*blockSize+slot, n*blockSize+minSlot) < 0 {
 			minSlot = slot
 		}
@@ -141,7 +150,7 @@ func (q *Queue) exactMin(n, minSlot uint) uint {
 }
 
 // minOf returns the index of the minimum of block n.
-func (q *Queue) minOf(n uint32) uint { return uint(n)*blockSize + uint(q.blocks[n].minSlot) }
+func (q *Queue) minOf(n uint32) uint { return uint(n)*blockSize + uint(q.minSlots[n]) }
 
 // compareMinima orders two blocks whose minima have equal keys.
 func (q *Queue) compareMinima(a, b uint32) int { return q.compareTied(q.minOf(a), q.minOf(b)) }
@@ -149,6 +158,12 @@ func (q *Queue) compareMinima(a, b uint32) int { return q.compareTied(q.minOf(a)
 // compareTied orders two members whose snapshots have equal share and start.
 func (q *Queue) compareTied(i, j uint) int {
 	q.tieBreaks++
-	isIdle := func(i uint) bool { return q.blocks[i/blockSize].states[i%blockSize]&idle != 0 }
-	return compareLastKeys(q.submissions[i].number(), q.submissions[j].number(), isIdle(i), isIdle(j))
+	isIdle := func(i uint) bool {
+		b := &q.blocks[i/blockSize]
+		if b.isMember(i) { // as the tree grows, it may name one that has left
+			b.complete(q.policy, i)
+		}
+		return b.states[i%blockSize]&idle != 0
+	}
+	return compareLastKeys(q.numbers[i], q.numbers[j], isIdle(i), isIdle(j))
 }

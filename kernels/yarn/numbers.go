@@ -35,17 +35,17 @@ func (s *numberSet) build()      { s.heads = scratch.Zeroed(s.heads, s.chains())
 func (s *numberSet) built() bool { return len(s.heads) > 0 }
 
 // linkTo returns the link to the application that has a number, or else the end of its chain.
-func (s *numberSet) linkTo(apps []Submission, n number) *uint32 {
+func (s *numberSet) linkTo(numbers []number, n number) *uint32 {
 	link := &s.heads[maphash.Comparable(numberSeed, n)&uint64(len(s.heads)-1)]
-	for *link != 0 && apps[*link-1].number() != n {
+	for *link != 0 && numbers[*link-1] != n {
 		link = &s.next[*link-1]
 	}
 	return link
 }
 
 // add gives a number to application i, unless another has it.
-func (s *numberSet) add(apps []Submission, n number, i int) bool {
-	link := s.linkTo(apps, n)
+func (s *numberSet) add(numbers []number, n number, i int) bool {
+	link := s.linkTo(numbers, n)
 	if *link != 0 {
 		return false
 	}
@@ -53,4 +53,4 @@ func (s *numberSet) add(apps []Submission, n number, i int) bool {
 	return true
 }
 
-func (s *numberSet) remove(apps []Submission, i int) { *s.linkTo(apps, apps[i].number()) = s.next[i] }
+func (s *numberSet) remove(numbers []number, i int) { *s.linkTo(numbers, numbers[i]) = s.next[i] }

@@ -20,6 +20,7 @@ type Queue struct {
 	policy    Policy
 	members   int
 	blocks    []block    // application i is in slot i%blockSize of block i/blockSize
+	minSlots  []uint8    // by block: where the last scan found its minimum
 	tree      tournament // over the blocks' minima
 	dirty     worklist   // blocks whose minimum may have changed, each once
 	head      int        // at the last read, if there were members
@@ -30,10 +31,10 @@ type Queue struct {
 	// as taking one at the next read, and leaves that read no marks to clear.
 	period uint64
 
-	submissions []Submission // only ties need them: kept apart, so that the blocks stay in cache
-	taken       numberSet    // of the known applications
-	issued      int          // the indices below it have had an application
-	vacancies   worklist     // those of them that are free again, the next to use last
+	numbers   []number  // only full ties need them: kept apart, so that the blocks stay in cache
+	taken     numberSet // of the known applications
+	issued    int       // the indices below it have had an application
+	vacancies worklist  // those of them that are free again, the next to use last
 }
 
 // A worklist always has room. Its push, unlike append, calls nothing, which
@@ -231,8 +232,8 @@ func (q *Queue) refresh() {
 	q.dirty = dirty[:0]
 	// An application that was just served is seldom far above the new minimum, so a
 	// mere lower bound on its share would often force an exactMin.
-	if b, slot := q.find(q.head); q.policy.SizeBasedWeight && b != nil && b.isMember(slot) {
-		b.complete(q.policy, slot)
+	if q.policy.SizeBasedWeight && q.Contains(q.head) {
+		q.blocks[uint(q.head)/blockSize].complete(q.policy, uint(q.head))
 	}
 	for _, n := range dirty {
 		q.updateMin(uint(n))

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/schedkern/schedkern/kernels"
+	"github.com/schedkern/schedkern/kernels/internal/check"
 	"github.com/schedkern/schedkern/kernels/yarn"
 )
 
@@ -120,6 +121,20 @@ func TestRegister(t *testing.T) {
 		if i != want || err != nil || q.Contains(i) {
 			t.Fatalf("Register = %d, %v; want %d, not yet a member", i, err, want)
 		}
+	}
+}
+
+// Growing plays every match again, some with the minimum that a block had before a removal.
+func TestGrowingDoesNotBringBackAMember(t *testing.T) {
+	var q yarn.Queue
+	for i := range 32 {
+		_ = q.Add(check.Must(q.Register(yarn.App{Used: int64(i % 16), Seq: int64(i)})))
+	}
+	q.Head()
+	_ = q.Remove(0)
+	check.Must(q.Register(yarn.App{Seq: 32}))
+	if q.Contains(0) || q.Head() != 16 {
+		t.Errorf("the head is %d, and 0 a member: %t", q.Head(), q.Contains(0))
 	}
 }
 

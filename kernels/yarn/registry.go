@@ -63,7 +63,8 @@ func (q *Queue) load(n int, app func(i int) (used, pending int64, s Submission, 
 		if err != nil || !validMemory(used, pending) || !validSeq(s.Seq) {
 			return fmt.Errorf("application %d: %w", i, cmp.Or(err, App{Used: used, Pending: pending, Seq: s.Seq}.Check()))
 		}
-		q.blocks[i/blockSize].apps[i%blockSize].memory, q.submissions[i] = memory{used, pending}, s
+		q.blocks[i/blockSize].store(i, memory{used, pending}, s.Start)
+		q.numbers[i] = s.number()
 		if !last.before(s.number()) {
 			ascending = false
 		}
@@ -78,7 +79,7 @@ func (q *Queue) load(n int, app func(i int) (used, pending int64, s Submission, 
 // renew makes the first n indices known, and leaves their applications to be stored.
 func (q *Queue) renew(n int) {
 	q.issued, q.vacancies = n, q.vacancies[:0]
-	q.blocks, q.submissions, q.tree.keys = q.blocks[:0], q.submissions[:0], q.tree.keys[:0]
+	q.blocks, q.numbers, q.tree.keys = q.blocks[:0], q.numbers[:0], q.tree.keys[:0]
 	q.members, q.dirty = 0, q.dirty[:0]
 	q.period++ // which voids every mark
 	q.grow(n/blockSize + 1)
@@ -90,9 +91,9 @@ func (q *Queue) collectNumbers() error {
 		return nil
 	}
 	q.taken.build()
-	for i, s := range q.submissions[:q.issued] {
-		if b, _ := q.find(i); b != nil && !q.taken.add(q.submissions, s.number(), i) {
-			return fmt.Errorf("application %d: %w", i, errRepeated(s.number()))
+	for i, n := range q.numbers[:q.issued] {
+		if b, _ := q.find(i); b != nil && !q.taken.add(q.numbers, n, i) {
+			return fmt.Errorf("application %d: %w", i, errRepeated(n))
 		}
 	}
 	return nil
@@ -113,17 +114,18 @@ func (q *Queue) Register(app App) (int, error) {
 	switch {
 	case i == kernels.MaxItems:
 		return -1, errTooManyApps
-	case i == len(q.submissions):
+	case i == len(q.numbers):
 		q.grow(max(2*len(q.blocks), 1))
 	}
 	if err := cmp.Or(app.Check(), q.collectNumbers()); err != nil {
 		return -1, err
 	}
-	if !q.taken.add(q.submissions, app.submission().number(), i) {
+	if !q.taken.add(q.numbers, app.submission().number(), i) {
 		return -1, errRepeated(app.submission().number())
 	}
 	b := &q.blocks[i/blockSize]
-	b.apps[i%blockSize].memory, b.shares[i%blockSize], q.submissions[i] = app.memory(), absent, app.submission()
+	b.store(uint(i), app.memory(), app.Start)
+	b.shares[i%blockSize], q.numbers[i] = absent, app.submission().number()
 	q.issued, q.vacancies = max(q.issued, i+1), q.vacancies[:max(freed-1, 0)]
 	return i, nil
 }
@@ -135,7 +137,7 @@ func (q *Queue) Unregister(i int) error {
 		return err
 	}
 	if q.taken.built() {
-		q.taken.remove(q.submissions, i)
+		q.taken.remove(q.numbers, i)
 	}
 	q.blocks[i/blockSize].shares[i%blockSize] = vacant
 	q.vacancies.push(uint32(i))
@@ -146,10 +148,11 @@ func (q *Queue) Unregister(i int) error {
 func (q *Queue) grow(n int) {
 	old := len(q.blocks)
 	q.period = max(q.period, 1)
-	q.blocks, q.submissions = extended(q.blocks, n), extended(q.submissions, n*blockSize)
+	q.blocks, q.numbers = extended(q.blocks, n), extended(q.numbers, n*blockSize)
 	for i := old; i < n; i++ {
 		q.blocks[i].membership = noMembers
 	}
+	q.minSlots = extended(q.minSlots[:old], n)
 	q.dirty = slices.Grow(q.dirty, n-len(q.dirty))
 	q.vacancies = slices.Grow(q.vacancies, n*blockSize-len(q.vacancies))
 	q.taken.reserve(n * blockSize)

@@ -73,11 +73,8 @@ func (t *tournament) replay(player uint32, tie tieBreak) {
 		otherKey := keys[other]
 		if (otherKey.high^bestKey.high)|(otherKey.low^bestKey.low) == 0 {
 			best = tie.winner(best, other)
-		} else {
-			lost := lessMask(otherKey, bestKey)
-			best ^= (best ^ other) & uint32(lost)
-			bestKey.high ^= (bestKey.high ^ otherKey.high) & lost
-			bestKey.low ^= (bestKey.low ^ otherKey.low) & lost
+		} else if lessMask(otherKey, bestKey) != 0 {
+			best, bestKey = other, otherKey // by conditional moves
 		}
 		// In this order, the path of the overall winner has no branch that waits for a match.
 		if before := winners[v/2]; before != player && before == best {
