@@ -14,9 +14,10 @@ var widths = []int{2, 3, 5, 8}
 const rackSize = 40
 
 var workloads = []family.Workload{{
-	Name: "storm-rank-1000", Summary: "rank 1,000 nodes for one executor",
+	Name: "storm-rank-1000", Summary: "rank 1,000 nodes for one executor, without a list of scores",
 	Elements: 1000, Vector: true, Reloads: true, Setup: rankOp.On(rank.Recorded("storm-rank-1000")),
-	Cost: family.Cost{Bytes: 1000 * (4 + 3) * 8, Divisions: 1000 * (4 + 1), Operations: 1000 * (2*4 + 1)},
+	// Four reciprocals, two for the buckets, and five for each of the 14 nodes in a near tie.
+	Cost: family.Cost{Bytes: 1000 * (4 + 3) * 8, Divisions: 4 + 2 + 14*5, Operations: 1000 * (2*4 + 1)},
 }, {
 	Name: "storm-hard-rank", Summary: "rank 1,000 nodes with 2 to 8 resources and skewed or tied scores",
 	Elements: 1000, Vector: true, HardVariantOf: "storm-rank-1000", Reloads: true,
