@@ -1,110 +1,132 @@
 package kueue_test
 
 import (
-	"context"
+	"slices"
 	"testing"
 
-	"github.com/go-logr/logr"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/clock"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	config "sigs.k8s.io/kueue/apis/config/v1beta2"
 	kueue "sigs.k8s.io/kueue/apis/kueue/v1beta2"
 	"sigs.k8s.io/kueue/pkg/cache/scheduler"
 	"sigs.k8s.io/kueue/pkg/scheduler/flavorassigner"
 	"sigs.k8s.io/kueue/pkg/scheduler/preemption"
+	"sigs.k8s.io/kueue/pkg/webhooks"
 	"sigs.k8s.io/kueue/pkg/workload"
 
 	"github.com/schedkern/schedkern/props"
-	"github.com/schedkern/schedkern/props/amounts"
 	"github.com/schedkern/schedkern/props/cluster"
+	"github.com/schedkern/schedkern/props/draw"
 	"github.com/schedkern/schedkern/props/k8s"
 )
 
-// emptyClient lists nothing, so the cache knows only what it is given.
-type emptyClient struct{ client.Client }
-
-func (emptyClient) List(context.Context, client.ObjectList, ...client.ListOption) error { return nil }
-
-// nominate takes the scheduler's steps for the workload that waits: it assigns flavors, and then looks for victims.
-func nominate(c cluster.Cluster) (fits bool, victims []*preemption.Target) {
-	log, objects, cache := logr.Discard(), k8s.Kueue(c), scheduler.New(emptyClient{})
-	ctx := logr.NewContext(context.Background(), log)
-	cache.AddOrUpdateResourceFlavor(log, k8s.All[*kueue.ResourceFlavor](objects)[0])
-	for _, cohort := range k8s.All[*kueue.Cohort](objects) {
-		must(cache.AddOrUpdateCohort(cohort))
-	}
-	for _, queue := range k8s.All[*kueue.ClusterQueue](objects) {
-		must(cache.AddClusterQueue(ctx, queue))
-	}
-	var pending *workload.Info
-	for _, w := range k8s.All[*kueue.Workload](objects) {
-		if !cache.AddOrUpdateWorkload(log, w) {
-			pending = workload.NewInfo(w)
-			pending.ClusterQueue = kueue.ClusterQueueReference(w.Spec.QueueName)
-		}
-	}
-	snapshot, err := cache.Snapshot(ctx)
-	must(err)
-	preemptor := preemption.New(nil, workload.Ordering{}, nil, nil, false, clock.RealClock{}, nil, nil, nil)
+// nominate takes the scheduler's steps for one workload: it assigns flavors, and then looks for victims.
+func nominate(w *workload.Info, snapshot *scheduler.Snapshot, fair *config.FairSharing) (flavorassigner.Assignment, []*preemption.Target) {
+	preemptor := preemption.New(nil, workload.Ordering{}, nil, fair, false, clock.RealClock{}, nil, nil, nil)
 	oracle := preemption.NewOracle(preemptor, snapshot)
-	assignment := flavorassigner.New(pending, snapshot.ClusterQueue(pending.ClusterQueue), snapshot.ResourceFlavors, false, oracle, nil).Assign(log, nil)
-	if assignment.RepresentativeMode() == flavorassigner.Preempt {
-		return false, preemptor.GetTargets(log, *pending, assignment, snapshot)
+	assignment := flavorassigner.New(w, snapshot.ClusterQueue(w.ClusterQueue), snapshot.ResourceFlavors, fair != nil, oracle, nil).Assign(log, nil)
+	if assignment.RepresentativeMode() != flavorassigner.Preempt {
+		return assignment, nil
 	}
-	return assignment.RepresentativeMode() == flavorassigner.Fit, nil
+	return assignment, preemptor.GetTargets(log, *w, assignment, snapshot)
 }
 
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-// asKueue makes each job a gang, as a workload is, and takes nodes out of the question.
-func asKueue(c *cluster.Cluster) {
-	for i, job := range c.Jobs {
-		c.Jobs[i].MinPods = len(job.Pods)
-	}
-	for name, amount := range c.Demand("") {
-		c.Nodes[0].Capacity[name] += amount
-	}
-}
-
-func TestAdmissionInCohorts(t *testing.T) {
-	props.Test(t, cluster.Admission[cluster.Cluster]{
-		Shape: cluster.Shape{With: cluster.Borrowing | cluster.Gangs}, Adjust: asKueue,
-		Admit: func(c cluster.Cluster) (bool, error) {
-			fits, _ := nominate(c)
-			return fits, nil
-		},
-	}, props.Claim(cluster.AdmissionLends), props.Skip(cluster.GangMinimum), props.Cases(500), props.Print(k8s.Kueue))
-}
-
-func TestGetTargets(t *testing.T) {
-	props.Test(t, cluster.Preemption[cluster.Cluster]{
-		Shape: cluster.Shape{With: cluster.Borrowing | cluster.Gangs, MaxNodes: 1}, Adjust: asKueue,
-		Preempt: func(c cluster.Cluster) (d cluster.Decision, _ error) {
-			_, victims := nominate(c)
+// schedule stands in for Kueue's loop, which is not exported. It starts the first
+// workload that fits, or that has victims.
+func schedule(fair *config.FairSharing) func(cluster.Cluster) (cluster.Decision, error) {
+	return func(c cluster.Cluster) (d cluster.Decision, _ error) {
+		cache, waiting := load(k8s.Kueue(c))
+		snapshot := snapshotOf(cache)
+		for _, w := range waiting {
+			assignment, victims := nominate(w, snapshot, fair)
+			if assignment.RepresentativeMode() != flavorassigner.Fit && len(victims) == 0 {
+				continue
+			}
 			for _, victim := range victims {
 				for _, pod := range victim.WorkloadInfo.Obj.Spec.PodSets {
 					d.Evict = append(d.Evict, string(pod.Name))
 				}
 			}
-			return d, nil
+			for _, pod := range w.Obj.Spec.PodSets {
+				d.Bind = append(d.Bind, cluster.Binding{Pod: string(pod.Name), Node: "n0"})
+			}
+			break
+		}
+		return d, nil
+	}
+}
+
+// asWorkloads makes each job run whole or not at all.
+func asWorkloads(c *cluster.Cluster) {
+	for i, job := range c.Jobs {
+		if runs := func(p cluster.Pod) bool { return p.Node != "" }; slices.ContainsFunc(job.Pods, runs) {
+			c.Jobs[i].Pods = slices.DeleteFunc(job.Pods, func(p cluster.Pod) bool { return !runs(p) })
+		}
+		c.Jobs[i].MinPods = len(c.Jobs[i].Pods)
+	}
+}
+
+// quotaOnly also takes the node out of the question.
+func quotaOnly(c *cluster.Cluster) {
+	asWorkloads(c)
+	for name, amount := range c.Demand("") {
+		c.Nodes[0].Capacity[name] += amount
+	}
+}
+
+var (
+	cohorts     = cluster.Shape{With: cluster.Borrowing | cluster.Limits | cluster.Weights | cluster.Gangs, MaxNodes: 1}
+	fairSharing = &config.FairSharing{PreemptionStrategies: []config.PreemptionStrategy{config.LessThanOrEqualToFinalShare, config.LessThanInitialShare}}
+
+	loneQueuePanics = props.WaiveIf(props.CallNoPanic, "lone-queue-panics", func(c cluster.Cluster) bool {
+		return slices.ContainsFunc(c.Jobs, func(j cluster.Job) bool { return len(c.Path(j.Queue)) == 1 })
+	})
+)
+
+func TestWebhooksAcceptTheObjects(t *testing.T) {
+	for seed := range uint64(200) {
+		objects := k8s.Kueue(cohorts.Tree(draw.NewSource(seed)))
+		for _, queue := range k8s.All[*kueue.ClusterQueue](objects) {
+			if errs := webhooks.ValidateClusterQueue(queue); len(errs) > 0 {
+				t.Fatalf("%v in\n%v", errs, objects)
+			}
+		}
+		for _, w := range k8s.All[*kueue.Workload](objects) {
+			if errs := webhooks.ValidateWorkload(w, nil); len(errs) > 0 {
+				t.Fatalf("%v in\n%v", errs, objects)
+			}
+		}
+	}
+}
+
+func TestAssignInCohorts(t *testing.T) {
+	props.Test(t, cluster.Admission[cluster.Cluster]{
+		Shape: cohorts, Adjust: quotaOnly,
+		Admit: func(c cluster.Cluster) (bool, error) {
+			d, err := schedule(nil)(c)
+			return len(d.Bind) > 0 && len(d.Evict) == 0, err
 		},
+	}, props.Claim(cluster.AdmissionLends), props.Skip(cluster.GangMinimum), props.Cases(300), props.Print(k8s.Kueue))
+}
+
+func testGetTargets(t *testing.T, fair *config.FairSharing, options ...props.Option) {
+	props.Test(t, cluster.Preemption[cluster.Cluster]{
+		Shape: cohorts, Adjust: quotaOnly, Preempt: schedule(fair),
 		Eligible: func(preemptor, victim cluster.Job) bool {
 			return victim.Queue != preemptor.Queue || victim.Priority < preemptor.Priority
 		},
-	}, props.Claim(props.VictimsSufficient, props.VictimsNeeded, cluster.VictimsUseful, cluster.ReclaimFromBranch), props.Cases(1500))
+	}, append(options, props.Cases(400), props.Print(k8s.Kueue),
+		props.Claim(props.VictimsSufficient, props.VictimsNeeded, cluster.VictimsUseful, cluster.GangSurvives, cluster.ReclaimFromBranch))...)
 }
 
-func TestWorkloadRequests(t *testing.T) {
-	props.Test(t, amounts.Requests[*corev1.Pod]{
-		Build: k8s.Pod[*corev1.Pod, amounts.Pod], PodLevel: true, Shape: props.Shape{MaxItems: 3},
-		Request: func(pod *corev1.Pod) (props.Resources, error) {
-			podSet := kueue.PodSet{Count: 1, Template: corev1.PodTemplateSpec{Spec: pod.Spec}}
-			total := workload.NewInfo(&kueue.Workload{Spec: kueue.WorkloadSpec{PodSets: []kueue.PodSet{podSet}}}).TotalRequests[0].Requests
-			return props.Resources{"cpu": total["cpu"], "memory": total["memory"], "gpu": total["nvidia.com/gpu"]}, nil
-		},
-	}, props.Cases(500), props.Print(k8s.Core[amounts.Pod]))
+func TestGetTargets(t *testing.T) { testGetTargets(t, nil) }
+
+func TestGetTargetsWithFairSharing(t *testing.T) { testGetTargets(t, fairSharing, loneQueuePanics) }
+
+func TestCycle(t *testing.T) {
+	props.Test(t, cluster.Cycle[cluster.Cluster]{Shape: cohorts, Adjust: quotaOnly, Schedule: schedule(nil)}, props.Cases(60), props.Print(k8s.Kueue))
+}
+
+func TestCycleWithFairSharing(t *testing.T) {
+	props.Test(t, cluster.Cycle[cluster.Cluster]{Shape: cohorts, Adjust: quotaOnly, Schedule: schedule(fairSharing)},
+		loneQueuePanics, props.Cases(60), props.Print(k8s.Kueue))
 }

@@ -1,18 +1,68 @@
 package kueue_test
 
-// Each example confirms a finding of docs/findings.md with Kueue's own names alone. Its output is the wrong answer.
+// Each example confirms a finding of docs/findings.md with Kueue's own names and
+// test builders. Its output is the wrong answer.
 
 import (
 	"fmt"
 
-	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	kueue "sigs.k8s.io/kueue/apis/kueue/v1beta2"
 	"sigs.k8s.io/kueue/pkg/cache/scheduler"
 	"sigs.k8s.io/kueue/pkg/resources"
 	"sigs.k8s.io/kueue/pkg/scheduler/preemption/common"
+	build "sigs.k8s.io/kueue/pkg/util/testing/v1beta2"
+	buildnode "sigs.k8s.io/kueue/pkg/util/testingjobs/node"
 	"sigs.k8s.io/kueue/pkg/workload"
 )
+
+// cacheWithQueue has the ClusterQueue "queue", in no cohort, with a quota of 2 CPUs.
+func cacheWithQueue(flavor *build.ResourceFlavorWrapper) *scheduler.Cache {
+	cache := scheduler.New(emptyClient{})
+	cache.AddOrUpdateResourceFlavor(log, flavor.Obj())
+	must(cache.AddClusterQueue(ctx, build.MakeClusterQueue("queue").
+		ResourceGroup(*build.MakeFlavorQuotas("default").Resource(corev1.ResourceCPU, "2").Obj()).
+		Preemption(kueue.ClusterQueuePreemption{WithinClusterQueue: kueue.PreemptionPolicyLowerPriority}).Obj()))
+	return cache
+}
+
+func inQueue(w *build.WorkloadWrapper) *workload.Info {
+	info := workload.NewInfo(w.Obj())
+	info.ClusterQueue = "queue"
+	return info
+}
+
+func Example_loneQueuePanics() {
+	defer func() { fmt.Println(recover()) }()
+	cache := cacheWithQueue(build.MakeResourceFlavor("default"))
+	for name, priority := range map[string]int32{"low": 0, "high": 1} {
+		cache.AddOrUpdateWorkload(log, build.MakeWorkload(name, "default").Priority(priority).Request(corev1.ResourceCPU, "1").SimpleReserveQuota("queue", "default", now).Obj())
+	}
+	nominate(inQueue(build.MakeWorkload("new", "default").Priority(1).Request(corev1.ResourceCPU, "2")), snapshotOf(cache), fairSharing)
+	// Output: runtime error: invalid memory address or nil pointer dereference
+}
+
+func Example_snapshotLogPanics() {
+	defer func() { fmt.Println(recover()) }()
+	cache := cacheWithQueue(build.MakeResourceFlavor("default").TopologyName("nodes"))
+	cache.AddOrUpdateTopology(log, build.MakeDefaultOneLevelTopology("nodes"))
+	cache.TASCache().SyncNode(buildnode.MakeNode("n0").Label(corev1.LabelHostname, "n0").StatusAllocatable(resources.MapRequests{"cpu": 1000}.ToResourceList()).Ready().Obj())
+	snapshotOf(cache).Log(log)
+	// Output: runtime error: invalid memory address or nil pointer dereference
+}
+
+func Example_hugeRequestIsNothing() {
+	for _, cpus := range []string{"3", "1E"} {
+		snapshot := snapshotOf(cacheWithQueue(build.MakeResourceFlavor("default")))
+		w := inQueue(build.MakeWorkload("new", "default").Request(corev1.ResourceCPU, cpus))
+		assignment, _ := nominate(w, snapshot, nil)
+		fmt.Println(cpus, w.TotalRequests[0].Requests, assignment.RepresentativeMode())
+	}
+	// Output:
+	// 3 map[cpu:3000] NoFit
+	// 1E map[cpu:0] Fit
+}
 
 func Example_candidatesCycle() {
 	admitted := func(uid types.UID, queue kueue.ClusterQueueReference, local kueue.LocalQueueName, usage float64, priority int32) *workload.Info {
@@ -21,7 +71,7 @@ func Example_candidatesCycle() {
 		return &workload.Info{Obj: w, ClusterQueue: queue, LocalQueueFSUsage: &usage}
 	}
 	before := func(a, b *workload.Info) bool {
-		return common.CandidatesOrdering(logr.Discard(), true, a, b, "preemptor", now) < 0
+		return common.CandidatesOrdering(log, true, a, b, "preemptor", now) < 0
 	}
 	a, b, c := admitted("a", "x", "x1", 1, 2), admitted("b", "x", "x2", 0, 0), admitted("c", "y", "y1", 0, 1)
 	fmt.Println(before(a, b), before(b, c), before(c, a))

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	kueue "sigs.k8s.io/kueue/apis/kueue/v1beta2"
@@ -45,7 +44,7 @@ func candidatesOrdering(admissionFairSharing bool) props.Suite {
 		Gen: candidate,
 		ID:  func(w *workload.Info) string { return string(w.Obj.UID) },
 		Compare: func(a, b *workload.Info) int {
-			return common.CandidatesOrdering(logr.Discard(), admissionFairSharing, a, b, "preemptor", now)
+			return common.CandidatesOrdering(log, admissionFairSharing, a, b, "preemptor", now)
 		},
 	}
 }
@@ -56,7 +55,7 @@ func TestCandidatesOrdering(t *testing.T) {
 
 func TestCandidatesOrderingWithAdmissionFairSharing(t *testing.T) {
 	props.Test(t, candidatesOrdering(true), props.Claim(props.ComparatorTotal),
-		props.WaiveIf(props.ComparatorTransitive, "usage is compared only within one ClusterQueue, and other keys across them", func(all []*workload.Info) bool {
+		props.WaiveIf(props.ComparatorTransitive, "candidates-cycle", func(all []*workload.Info) bool {
 			return slices.ContainsFunc(all, func(w *workload.Info) bool { return w.ClusterQueue != all[0].ClusterQueue })
 		}))
 }

@@ -7,24 +7,71 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	kueue "sigs.k8s.io/kueue/apis/kueue/v1beta2"
 	"sigs.k8s.io/kueue/pkg/resources"
+	"sigs.k8s.io/kueue/pkg/workload"
 
 	"github.com/schedkern/schedkern/props"
+	"github.com/schedkern/schedkern/props/amounts"
 	"github.com/schedkern/schedkern/props/draw"
+	"github.com/schedkern/schedkern/props/k8s"
 )
 
 func asMap(r props.Resources) resources.MapRequests {
-	requests := resources.MapRequests{}
-	for name, amount := range r {
-		requests[corev1.ResourceName(name)] = amount
-	}
-	return requests
+	return props.ResourcesAs[resources.MapRequests](r)
 }
 
 func asSlice(r props.Resources) *resources.SliceRequests {
 	requests := &resources.SliceRequests{}
 	requests.Add(asMap(r))
 	return requests
+}
+
+// vectors is the suite for one of Kueue's two kinds of requests, which add in place.
+func vectors(build func(props.Resources) resources.Requests) props.Suite {
+	type vector = resources.Requests
+	onCopy := func(change func(a, b vector)) func(a, b vector) vector {
+		return func(a, b vector) vector {
+			a = a.Clone()
+			change(a, b)
+			return a
+		}
+	}
+	return amounts.Vectors[vector]{
+		Build: build, Add: onCopy(vector.Add), Sub: onCopy(vector.Sub), Overdraw: true,
+		Amount: func(v vector, name string) float64 { return float64(v.GetValue(corev1.ResourceName(name))) },
+	}
+}
+
+func TestAddAndSub(t *testing.T) {
+	props.Test(t, vectors(func(r props.Resources) resources.Requests { return asMap(r) }), props.Claim(amounts.VectorsAbsentIsZero), props.Cases(500))
+	props.Test(t, vectors(func(r props.Resources) resources.Requests { return asSlice(r) }), props.Claim(amounts.VectorsAbsentIsZero), props.Cases(500))
+}
+
+func TestResourceValue(t *testing.T) {
+	for name, unit := range map[corev1.ResourceName]resource.Quantity{"cpu": resource.MustParse("1m"), "memory": resource.MustParse("1")} {
+		t.Run(string(name), func(t *testing.T) {
+			props.Test(t, amounts.Conversion[int64]{Unit: unit.String(), Parse: func(text string) (int64, error) {
+				quantity, err := resource.ParseQuantity(text)
+				return resources.ResourceValue(name, quantity), err
+			}}, props.Claim(amounts.ConversionRoundsUp), props.WaiveIf(amounts.ConversionNoWrap, "huge-request-is-nothing", func(text string) bool {
+				quantity := resource.MustParse(text)
+				return quantity.AsApproximateFloat64()/unit.AsApproximateFloat64() > 9.2e18
+			}))
+		})
+	}
+}
+
+func TestWorkloadRequests(t *testing.T) {
+	props.Test(t, amounts.Requests[*corev1.Pod]{
+		Build: k8s.Pod[*corev1.Pod, amounts.Pod], PodLevel: true, Shape: props.Shape{MaxItems: 3},
+		Request: func(pod *corev1.Pod) (props.Resources, error) {
+			podSet := kueue.PodSet{Count: 1, Template: corev1.PodTemplateSpec{Spec: pod.Spec}}
+			total := workload.NewInfo(&kueue.Workload{Spec: kueue.WorkloadSpec{PodSets: []kueue.PodSet{podSet}}}).TotalRequests[0].Requests
+			return props.Resources{"cpu": total["cpu"], "memory": total["memory"], "gpu": total["nvidia.com/gpu"]}, nil
+		},
+	}, props.Cases(300), props.Print(k8s.Core[amounts.Pod]))
 }
 
 type fit[R resources.Requests] struct{ request, free R }
@@ -37,7 +84,7 @@ func countIn[R resources.Requests](convert func(props.Resources) R) props.Suite 
 }
 
 func TestMapCountIn(t *testing.T) {
-	props.Test(t, countIn(asMap), props.WaiveIf(props.CountMaximal, "the count is cut to 32 bits before it is clamped", func(o props.Offer) bool {
+	props.Test(t, countIn(asMap), props.WaiveIf(props.CountMaximal, "count-wraps", func(o props.Offer) bool {
 		for name, amount := range o.Request {
 			if amount > 0 && o.Node.Free()[name]/amount > math.MaxInt32 {
 				return true
@@ -54,7 +101,7 @@ func TestCountInAgrees(t *testing.T) {
 		Gen:       props.Shape{Max: 1 << 30}.Offer,
 		Reference: func(o props.Offer) (int32, error) { return asMap(o.Request).CountIn(asMap(o.Node.Free())), nil },
 		Candidate: func(o props.Offer) (int32, error) { return asSlice(o.Request).CountIn(asSlice(o.Node.Free())), nil },
-	}, props.WaiveIf(props.AgreementSame, "a request of only zeros fits 2^31-1 times as a map, and 0 times as a slice", func(o props.Offer) bool {
+	}, props.Ignore("Name"), props.WaiveIf(props.AgreementSame, "counts-of-nothing-differ", func(o props.Offer) bool {
 		return !slices.ContainsFunc(slices.Collect(maps.Values(o.Request)), func(amount int64) bool { return amount > 0 })
 	}))
 }
@@ -94,5 +141,5 @@ func TestLazyAddAndSub(t *testing.T) {
 		Add:     func(free *resources.LazyRequests, t props.Task) { free.Sub(asSlice(t.Request)) },
 		Release: func(free *resources.LazyRequests, t props.Task) { free.Add(asSlice(t.Request)) },
 		View:    func(free *resources.LazyRequests) any { return resources.ToMapRequests(free.Get()) },
-	}, props.Waive(props.LedgerRestores, "a balance of exactly zero is read as never written"))
+	}, props.Waive(props.LedgerRestores, "spent-capacity-comes-back"))
 }

@@ -1,6 +1,7 @@
 package kueue_test
 
 import (
+	"slices"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -71,7 +72,10 @@ func TestFits(t *testing.T) {
 			cq.AddUsage(usageOf(props.Resources{"memory": amount}))
 		}
 		return fits(cq, props.Resources{"memory": a.Asked}), nil
-	}}, props.Claim(props.QuotaExact), props.Waive(props.QuotaNoWrap, "AddUsage adds in 64 bits, unchecked"))
+	}}, props.Claim(props.QuotaExact), props.WaiveIf(props.QuotaNoWrap, "usage-wraps", func(a props.Admission) bool {
+		var sum int64
+		return slices.ContainsFunc(a.Held, func(amount int64) bool { sum += amount; return sum < 0 })
+	}))
 }
 
 func TestAddAndRemoveUsage(t *testing.T) {
