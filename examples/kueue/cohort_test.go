@@ -99,13 +99,16 @@ func TestWebhooksAcceptTheObjects(t *testing.T) {
 }
 
 func TestAssignInCohorts(t *testing.T) {
+	noResources := func(c cluster.Cluster) bool { return len(c.Total()) == 0 }
 	props.Test(t, cluster.Admission[cluster.Cluster]{
 		Shape: cohorts, Adjust: quotaOnly,
 		Admit: func(c cluster.Cluster) (bool, error) {
 			d, err := schedule(nil)(c)
 			return len(d.Bind) > 0 && len(d.Evict) == 0, err
 		},
-	}, props.Claim(cluster.AdmissionLends), props.Skip(cluster.GangMinimum), props.Cases(300), props.Print(k8s.Kueue))
+	}, props.Skip(cluster.GangMinimum), props.Cases(300), props.Print(k8s.Kueue),
+		props.WaiveIf(cluster.AdmissionAdmits, "empty-queue-needs-topology", noResources),
+		props.WaiveIf(cluster.AdmissionLends, "empty-queue-needs-topology", noResources))
 }
 
 func testGetTargets(t *testing.T, fair *config.FairSharing, options ...props.Option) {
@@ -115,7 +118,7 @@ func testGetTargets(t *testing.T, fair *config.FairSharing, options ...props.Opt
 			return victim.Queue != preemptor.Queue || victim.Priority < preemptor.Priority
 		},
 	}, append(options, props.Cases(400), props.Print(k8s.Kueue),
-		props.Claim(props.VictimsSufficient, props.VictimsNeeded, cluster.VictimsUseful, cluster.GangSurvives, cluster.ReclaimFromBranch))...)
+		props.Claim(props.VictimsSufficient, props.VictimsNeeded, props.VictimsMinimal, cluster.VictimsUseful, cluster.GangSurvives, cluster.ReclaimFromBranch))...)
 }
 
 func TestGetTargets(t *testing.T) { testGetTargets(t, nil) }

@@ -64,6 +64,19 @@ func Example_hugeRequestIsNothing() {
 	// 1E map[cpu:0] Fit
 }
 
+func Example_emptyQueueNeedsTopology() {
+	empty := scheduler.New(emptyClient{})
+	must(empty.AddClusterQueue(ctx, build.MakeClusterQueue("queue").Obj()))
+	for _, cache := range []*scheduler.Cache{cacheWithQueue(build.MakeResourceFlavor("default")), empty} {
+		snapshot := snapshotOf(cache)
+		assignment, _ := nominate(inQueue(build.MakeWorkload("new", "default")), snapshot, nil)
+		fmt.Println(assignment.RepresentativeMode(), snapshot.ClusterQueue("queue").IsTASOnly())
+	}
+	// Output:
+	// Fit false
+	// NoFit true
+}
+
 func Example_candidatesCycle() {
 	admitted := func(uid types.UID, queue kueue.ClusterQueueReference, local kueue.LocalQueueName, usage float64, priority int32) *workload.Info {
 		w := &kueue.Workload{Spec: kueue.WorkloadSpec{QueueName: local, Priority: &priority}}
