@@ -1,8 +1,6 @@
 package volcano_test
 
 import (
-	"io"
-
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/client-go/tools/record"
@@ -13,6 +11,7 @@ import (
 	"volcano.sh/volcano/pkg/scheduler/cache"
 	"volcano.sh/volcano/pkg/scheduler/conf"
 	"volcano.sh/volcano/pkg/scheduler/framework"
+	"volcano.sh/volcano/pkg/scheduler/metrics"
 	"volcano.sh/volcano/pkg/scheduler/util"
 
 	"github.com/schedkern/schedkern/props/k8s"
@@ -25,27 +24,26 @@ func (noEvictor) Evict(*corev1.Pod, string) error { return nil }
 // A mock cache starts goroutines that nothing can stop, so all sessions share one.
 var mock = cache.NewCustomMockSchedulerCache("volcano", nil, noEvictor{}, &util.FakeStatusUpdater{}, nil, &record.FakeRecorder{})
 
-func init() { klog.LogToStderr(false); klog.SetOutput(io.Discard); klog.SetLogger(klog.Logger{}) }
+func init() {
+	klog.SetLogger(klog.Logger{})
+	metrics.InitKubeSchedulerRelatedMetrics()
+	conf.EnabledActionMap = map[string]bool{"enqueue": true}
+}
 
-// session opens a session on the objects, and runs the actions in it.
-func session(objects k8s.Objects, actions, plugins string) *framework.Session {
+// session opens a session on the objects, with one tier of plugins in YAML.
+func session(objects k8s.Objects, plugins string) *framework.Session {
 	clear(mock.Jobs)
 	clear(mock.Nodes)
 	clear(mock.Queues)
 	mock.NodeList, mock.BindFlowChannel = nil, make(chan *cache.BindContext, 1024)
 	each(objects, func(n *corev1.Node) { must(mock.AddOrUpdateNode(n)) })
-	each(objects, func(c *schedulingv1.PriorityClass) { mock.AddPriorityClass(c) })
+	each(objects, func(p *schedulingv1.PriorityClass) { mock.AddPriorityClass(p) })
 	each(objects, func(q *v1beta1.Queue) { mock.AddQueueV1beta1(q) })
 	each(objects, func(g *v1beta1.PodGroup) { mock.AddPodGroupV1beta1(g) })
 	each(objects, func(p *corev1.Pod) { mock.AddPod(p) })
-	steps, tiers, _, _, err := scheduler.UnmarshalSchedulerConf("{actions: '" + actions + "', tiers: [{plugins: [" + plugins + "]}]}")
+	_, tiers, _, _, err := scheduler.UnmarshalSchedulerConf("{actions: enqueue, tiers: [{plugins: [" + plugins + "]}]}")
 	must(err)
-	conf.EnabledActionMap = map[string]bool{"enqueue": true}
-	ssn := framework.OpenSession(mock, tiers, nil)
-	for _, step := range steps {
-		step.Execute(ssn)
-	}
-	return ssn
+	return framework.OpenSession(mock, tiers, nil)
 }
 
 func each[T any](objects k8s.Objects, add func(T)) {
