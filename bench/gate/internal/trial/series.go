@@ -11,7 +11,7 @@ import (
 	"github.com/schedkern/schedkern/results"
 )
 
-// ErrTimeLimit, as the cause of a context's end, makes [Run] judge what it has.
+// ErrTimeLimit makes [Run] judge what it has, if it is the cause of the context's end.
 var ErrTimeLimit = errors.New("the time limit ran out")
 
 // A Status says how far a call of [Run] has come.
