@@ -24,4 +24,6 @@ func Example() {
 	// Output:
 	// BenchmarkKernel/workload=drf-share-4/impl=reference 6 samples
 	// BenchmarkKernel/workload=drf-share-4/impl=fast 6 samples
+	// BenchmarkKernel/workload=drf-share-4/impl=reload 6 samples
+	// BenchmarkKernel/workload=drf-share-4/impl=read 6 samples
 }

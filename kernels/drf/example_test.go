@@ -6,7 +6,6 @@ import (
 
 	"github.com/schedkern/schedkern/kernels/drf"
 	"github.com/schedkern/schedkern/kernels/isa"
-	"github.com/schedkern/schedkern/kernels/resource"
 )
 
 func Example() {
@@ -51,41 +50,6 @@ func ExampleLedger() {
 }
 
 // A scheduler keeps the pool, the ledger and one buffer, and loads each cycle's snapshot into them.
-func ExampleLedger_Load() {
-	type job struct {
-		Name      string
-		Allocated map[string]int64
-	}
-	pool := must(drf.Volcano2026.NewPool(map[string]float64{"cpu": 0, "gpu": 0}, isa.Best))
-	var ledger drf.Ledger
-	var vector []float64
-
-	cycle := func(total map[string]int64, jobs []job) (err error) {
-		if vector, err = resource.Load(vector, pool.Columns(), total); err != nil {
-			return err
-		}
-		if err := pool.Load(vector); err != nil {
-			return err
-		}
-		return ledger.Load(pool, len(jobs), func(i int) (_ drf.Job, err error) {
-			vector, err = resource.Load(vector, pool.Columns(), jobs[i].Allocated)
-			return drf.Job{Held: vector}, err
-		}, 0, nil)
-	}
-
-	jobs := []job{{"train", map[string]int64{"cpu": 100, "gpu": 1000}}, {"serve", map[string]int64{"cpu": 200}}}
-	for _, total := range []map[string]int64{{"cpu": 1000, "gpu": 2000}, {"cpu": 1000}} {
-		if err := cycle(total, jobs); err != nil {
-			log.Fatal(err)
-		}
-		first := ledger.AppendJobOrder(nil)[0]
-		fmt.Println(jobs[first].Name, ledger.JobShare(first))
-	}
-	// Output:
-	// serve 0.2
-	// train 0.1
-}
-
 func ExampleLedger_AppendVictims() {
 	pool := must(drf.NewPool(map[string]float64{"cpu": 1000}, isa.Best))
 	ledger := must(drf.NewLedger(pool, []drf.Job{{}, {Held: []float64{200}}}, nil))

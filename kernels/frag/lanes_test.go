@@ -120,7 +120,7 @@ func TestTiesHaveTheBitsOfThePlainOrder(t *testing.T) {
 			for i := range nodes {
 				taken[i] = l.addTie(ties, i, i, p) && nodes[i].Fits(p)
 			}
-			fragasm.Gains(set, gains, ties, l.vector.List)
+			fragasm.Gains(gains, ties, l.vector.List)
 			for i := range nodes {
 				if before, after := table.grid.plainFragmentations(&nodes[i], nodes[i].cpu-p.cpu); taken[i] {
 					if compared++; gains[i] != before-after {

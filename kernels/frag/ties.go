@@ -1,10 +1,6 @@
 package frag
 
-import (
-	"slices"
-
-	"github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
-)
+import "github.com/schedkern/schedkern/kernels/frag/internal/fragasm"
 
 // A pod without GPUs often gains 0 but for rounding, and that is just where the score
 // steps from 49 to 50. The vector paths gather such nodes, and sum the plain order
@@ -43,14 +39,15 @@ func (l *lanes) settleTies(codes []int32, first int, p *Pod) {
 		open[count] = uint8(i)
 		count += int(oneIf(code == undecided))
 	}
-	for some := range slices.Chunk(open[:count], fragasm.TieLanes) {
+	for from := 0; from < count; from += fragasm.TieLanes { // slices.Chunk would move open to the heap
+		some := open[from:min(from+fragasm.TieLanes, count)]
 		var ties fragasm.Ties
 		var taken [fragasm.TieLanes]bool
 		for tie, i := range some {
 			taken[tie] = l.addTie(&ties, tie, first+int(i), p)
 		}
 		var gains [fragasm.TieLanes]float64
-		fragasm.Gains(l.isa, &gains, &ties, l.vector.List)
+		fragasm.Gains(&gains, &ties, l.vector.List)
 		for tie, i := range some {
 			if taken[tie] {
 				codes[i] = placed(scoreOf(gains[tie]), noGPU).code

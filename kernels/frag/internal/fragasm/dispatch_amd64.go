@@ -41,13 +41,10 @@ func Fragmentations(set isa.Set, dst []float64, blocks []Block, g *Grid) {
 }
 
 // Gains sets dst to the fall in each lane's fragmentation, with the bits of the plain order.
-func Gains(set isa.Set, dst *[TieLanes]float64, t *Ties, l *List) {
-	if set == isa.AVX512 {
-		gainsAVX512(dst, t, l, 0)
-	} else {
-		gainsAVX2(dst, t, l, 0)
-		gainsAVX2(dst, t, l, TieLanes/2)
-	}
+// It needs AVX2, and serves the AVX-512 path too.
+func Gains(dst *[TieLanes]float64, t *Ties, l *List) {
+	gainsAVX2(dst, t, l, 0)
+	gainsAVX2(dst, t, l, TieLanes/2)
 }
 
 //go:noescape
@@ -70,6 +67,3 @@ func fragmentationsAVX512(dst []float64, blocks []Block, grid *Grid)
 
 //go:noescape
 func gainsAVX2(dst *[TieLanes]float64, ties *Ties, list *List, lane int)
-
-//go:noescape
-func gainsAVX512(dst *[TieLanes]float64, ties *Ties, list *List, lane int)

@@ -14,4 +14,4 @@ func Scores(isa.Set, []int32, []Block, *Grid, *Pod) { panic("fragasm: no vector 
 func Fragmentations(isa.Set, []float64, []Block, *Grid) { panic("fragasm: no vector routines") }
 
 // Gains is never called either.
-func Gains(isa.Set, *[TieLanes]float64, *Ties, *List) { panic("fragasm: no vector routines") }
+func Gains(*[TieLanes]float64, *Ties, *List) { panic("fragasm: no vector routines") }

@@ -532,163 +532,6 @@ GLOBL bits00000040<>(SB), RODATA|NOPTR, $4
 DATA bits00003340<>+0(SB)/4, $0x00003340
 GLOBL bits00003340<>(SB), RODATA|NOPTR, $4
 
-// func gainsAVX2(dst *byte, ties *byte, list *byte, lane int)
-// Requires: AVX, AVX2
-TEXT ·gainsAVX2(SB), $8192-32
-	MOVQ list+16(FP), AX
-	MOVQ lane+24(FP), CX
-	MOVQ ties+8(FP), DX
-	MOVQ Ties_Depth+0(DX), BX
-	LEAQ (DX)(CX*8), DX
-
-	// Sum the pools: all of them, and those that are too small for each demand.
-	VPBROADCASTD bits00000000<>+0(SB), Y0
-	MOVQ         BX, DI
-	LEAQ         Ties_Pools+0(DX), SI
-
-pool1:
-	VMOVUPS (SI), Y1
-	VADDPD  Y1, Y0, Y0
-	ADDQ    $0x40, SI
-	DECQ    DI
-	JNZ     pool1
-	LEAQ    (SP), SI
-	MOVQ    List_Demands+0(AX), DI
-	MOVQ    List_Demands+8(AX), R8
-
-loop3:
-	DECQ         R8
-	JS           end2
-	VBROADCASTSD (DI), Y1
-	VPBROADCASTD bits00000000<>+0(SB), Y2
-	MOVQ         BX, R10
-	LEAQ         Ties_Pools+0(DX), R9
-
-pool4:
-	VMOVUPS (R9), Y3
-	VCMPPD  $0x11, Y1, Y3, Y4
-	VANDPS  Y4, Y3, Y3
-	VADDPD  Y3, Y2, Y2
-	ADDQ    $0x40, R9
-	DECQ    R10
-	JNZ     pool4
-	VMOVUPD Y2, (SI)
-	ADDQ    $0x20, SI
-	ADDQ    $0x08, DI
-	JMP     loop3
-
-end2:
-	// Sum the pods with GPUs.
-	VPBROADCASTD bits00000000<>+0(SB), Y1
-	VPBROADCASTD bits00000000<>+0(SB), Y2
-	VPBROADCASTD bits00000000<>+0(SB), Y3
-	VPBROADCASTD bits00000000<>+0(SB), Y4
-	VPBROADCASTD bits00000000<>+0(SB), Y5
-	VPBROADCASTD bits00000000<>+0(SB), Y6
-	VPBROADCASTD bits00000000<>+0(SB), Y7
-	MOVQ         List_GPUPods+0(AX), BX
-	MOVQ         List_GPUPods+8(AX), SI
-
-loop6:
-	DECQ         SI
-	JS           end5
-	VBROADCASTSD Term_CPU+0(BX), Y8
-	VBROADCASTSD Term_Freq+0(BX), Y9
-	VMOVUPS      Ties_Kind+0(DX), Y10
-	VBROADCASTSD Term_Kinds+0(BX), Y11
-	VANDPS       Y10, Y11, Y11
-	VPCMPEQQ     Y11, Y10, Y10
-	VANDPS       Y10, Y9, Y10
-	VSUBPD       Y10, Y9, Y9
-	VMULPD       Y0, Y9, Y9
-	VADDPD       Y9, Y7, Y7
-	IMUL3Q       $0x20, Term_Level+0(BX), DI
-	VMOVUPS      (SP)(DI*1), Y9
-	VMULPD       Y9, Y10, Y11
-	VMOVUPS      Ties_After+0(DX), Y12
-	VCMPPD       $0x11, Y8, Y12, Y12
-	VTESTPS      Y12, Y12
-	JZ           end8
-	VMULPD       Y0, Y10, Y10
-	VCMPPD       $0x00, Y0, Y9, Y9
-	VANDPS       Y9, Y10, Y9
-	VSUBPD       Y9, Y10, Y10
-	VMOVUPS      Ties_Before+0(DX), Y12
-	VCMPPD       $0x11, Y8, Y12, Y12
-	VANDPS       Y12, Y9, Y13
-	VADDPD       Y13, Y1, Y1
-	VANDPS       Y12, Y10, Y13
-	VADDPD       Y13, Y3, Y3
-	VANDPS       Y12, Y11, Y12
-	VSUBPD       Y12, Y11, Y12
-	VADDPD       Y12, Y2, Y2
-	VMOVUPS      Ties_After+0(DX), Y12
-	VCMPPD       $0x11, Y8, Y12, Y8
-	VANDPS       Y8, Y9, Y9
-	VADDPD       Y9, Y4, Y4
-	VANDPS       Y8, Y10, Y9
-	VADDPD       Y9, Y6, Y6
-	VANDPS       Y8, Y11, Y8
-	VSUBPD       Y8, Y11, Y8
-	VADDPD       Y8, Y5, Y5
-	JMP          end7
-
-end8:
-	VADDPD Y11, Y2, Y2
-	VADDPD Y11, Y5, Y5
-
-end7:
-	LEAQ Term__size+0(BX), BX
-	JMP  loop6
-
-end5:
-	VADDPD Y2, Y1, Y1
-	VADDPD Y3, Y1, Y1
-	VADDPD Y5, Y4, Y2
-	VADDPD Y6, Y2, Y2
-
-	// Sum the pods without GPUs.
-	VPBROADCASTD bits00000000<>+0(SB), Y3
-	VPBROADCASTD bits00000000<>+0(SB), Y4
-	VPBROADCASTD bits00000000<>+0(SB), Y5
-	VPBROADCASTD bits00000000<>+0(SB), Y6
-	MOVQ         List_CPUPods+0(AX), BX
-	MOVQ         List_CPUPods+8(AX), AX
-
-loop10:
-	DECQ         AX
-	JS           end9
-	VBROADCASTSD Term_CPU+0(BX), Y8
-	VBROADCASTSD Term_Freq+0(BX), Y9
-	VMULPD       Y0, Y9, Y9
-	VMOVUPS      Ties_Before+0(DX), Y10
-	VCMPPD       $0x11, Y8, Y10, Y10
-	VANDPS       Y10, Y9, Y10
-	VADDPD       Y10, Y5, Y5
-	VSUBPD       Y10, Y9, Y10
-	VADDPD       Y10, Y3, Y3
-	VMOVUPS      Ties_After+0(DX), Y10
-	VCMPPD       $0x11, Y8, Y10, Y8
-	VANDPS       Y8, Y9, Y8
-	VADDPD       Y8, Y6, Y6
-	VSUBPD       Y8, Y9, Y8
-	VADDPD       Y8, Y4, Y4
-	LEAQ         Term__size+0(BX), BX
-	JMP          loop10
-
-end9:
-	VADDPD  Y3, Y1, Y1
-	VADDPD  Y5, Y1, Y1
-	VADDPD  Y4, Y2, Y2
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y1, Y0
-	VADDPD  Y7, Y2, Y1
-	VSUBPD  Y1, Y0, Y0
-	MOVQ    dst+0(FP), AX
-	VMOVUPD Y0, (AX)(CX*8)
-	VZEROUPPER
-	RET
-
 // func fragmentationsAVX2(dst []float64, blocks []byte, grid *byte)
 // Requires: AVX, AVX2
 TEXT ·fragmentationsAVX2(SB), $0-56
@@ -1228,158 +1071,6 @@ end1:
 	VZEROUPPER
 	RET
 
-// func gainsAVX512(dst *byte, ties *byte, list *byte, lane int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·gainsAVX512(SB), $16384-32
-	MOVQ list+16(FP), AX
-	MOVQ lane+24(FP), CX
-	MOVQ ties+8(FP), DX
-	MOVQ Ties_Depth+0(DX), BX
-	LEAQ (DX)(CX*8), DX
-
-	// Sum the pools: all of them, and those that are too small for each demand.
-	VPBROADCASTD bits00000000<>+0(SB), Z0
-	MOVQ         BX, DI
-	LEAQ         Ties_Pools+0(DX), SI
-
-pool1:
-	VMOVUPS (SI), Z1
-	VADDPD  Z1, Z0, Z0
-	ADDQ    $0x40, SI
-	DECQ    DI
-	JNZ     pool1
-	LEAQ    (SP), SI
-	MOVQ    List_Demands+0(AX), DI
-	MOVQ    List_Demands+8(AX), R8
-
-loop3:
-	DECQ         R8
-	JS           end2
-	VBROADCASTSD (DI), Z1
-	VPBROADCASTD bits00000000<>+0(SB), Z2
-	MOVQ         BX, R10
-	LEAQ         Ties_Pools+0(DX), R9
-
-pool4:
-	VMOVUPS (R9), Z3
-	VCMPPD  $0x11, Z1, Z3, K1
-	VADDPD  Z3, Z2, K1, Z2
-	ADDQ    $0x40, R9
-	DECQ    R10
-	JNZ     pool4
-	VMOVUPD Z2, (SI)
-	ADDQ    $0x40, SI
-	ADDQ    $0x08, DI
-	JMP     loop3
-
-end2:
-	// Sum the pods with GPUs.
-	VPBROADCASTD bits00000000<>+0(SB), Z1
-	VPBROADCASTD bits00000000<>+0(SB), Z2
-	VPBROADCASTD bits00000000<>+0(SB), Z3
-	VPBROADCASTD bits00000000<>+0(SB), Z4
-	VPBROADCASTD bits00000000<>+0(SB), Z5
-	VPBROADCASTD bits00000000<>+0(SB), Z6
-	VPBROADCASTD bits00000000<>+0(SB), Z7
-	MOVQ         List_GPUPods+0(AX), BX
-	MOVQ         List_GPUPods+8(AX), SI
-
-loop6:
-	DECQ         SI
-	JS           end5
-	VBROADCASTSD Term_CPU+0(BX), Z8
-	VBROADCASTSD Term_Freq+0(BX), Z9
-	VMOVUPS      Ties_Kind+0(DX), Z10
-	VBROADCASTSD Term_Kinds+0(BX), Z11
-	VANDPS       Z10, Z11, Z11
-	VPCMPEQQ     Z11, Z10, K1
-	VMOVAPD.Z    Z9, K1, Z10
-	VSUBPD       Z10, Z9, Z9
-	VMULPD       Z0, Z9, Z9
-	VADDPD       Z9, Z7, Z7
-	IMUL3Q       $0x40, Term_Level+0(BX), DI
-	VMOVUPS      (SP)(DI*1), Z9
-	VMULPD       Z9, Z10, Z11
-	VMOVUPS      Ties_After+0(DX), Z12
-	VCMPPD       $0x11, Z8, Z12, K1
-	KORTESTW     K1, K1
-	JZ           end8
-	VMULPD       Z0, Z10, Z10
-	VCMPPD       $0x00, Z0, Z9, K1
-	VMOVAPD.Z    Z10, K1, Z9
-	VSUBPD       Z9, Z10, Z10
-	VMOVUPS      Ties_Before+0(DX), Z12
-	VCMPPD       $0x11, Z8, Z12, K1
-	VADDPD       Z9, Z1, K1, Z1
-	VADDPD       Z10, Z3, K1, Z3
-	VMOVAPD.Z    Z11, K1, Z12
-	VSUBPD       Z12, Z11, Z12
-	VADDPD       Z12, Z2, Z2
-	VMOVUPS      Ties_After+0(DX), Z12
-	VCMPPD       $0x11, Z8, Z12, K1
-	VADDPD       Z9, Z4, K1, Z4
-	VADDPD       Z10, Z6, K1, Z6
-	VMOVAPD.Z    Z11, K1, Z8
-	VSUBPD       Z8, Z11, Z8
-	VADDPD       Z8, Z5, Z5
-	JMP          end7
-
-end8:
-	VADDPD Z11, Z2, Z2
-	VADDPD Z11, Z5, Z5
-
-end7:
-	LEAQ Term__size+0(BX), BX
-	JMP  loop6
-
-end5:
-	VADDPD Z2, Z1, Z1
-	VADDPD Z3, Z1, Z1
-	VADDPD Z5, Z4, Z2
-	VADDPD Z6, Z2, Z2
-
-	// Sum the pods without GPUs.
-	VPBROADCASTD bits00000000<>+0(SB), Z3
-	VPBROADCASTD bits00000000<>+0(SB), Z4
-	VPBROADCASTD bits00000000<>+0(SB), Z5
-	VPBROADCASTD bits00000000<>+0(SB), Z6
-	MOVQ         List_CPUPods+0(AX), BX
-	MOVQ         List_CPUPods+8(AX), AX
-
-loop10:
-	DECQ         AX
-	JS           end9
-	VBROADCASTSD Term_CPU+0(BX), Z8
-	VBROADCASTSD Term_Freq+0(BX), Z9
-	VMULPD       Z0, Z9, Z9
-	VMOVUPS      Ties_Before+0(DX), Z10
-	VCMPPD       $0x11, Z8, Z10, K1
-	VMOVAPD.Z    Z9, K1, Z10
-	VADDPD       Z10, Z5, Z5
-	VSUBPD       Z10, Z9, Z10
-	VADDPD       Z10, Z3, Z3
-	VMOVUPS      Ties_After+0(DX), Z10
-	VCMPPD       $0x11, Z8, Z10, K1
-	VMOVAPD.Z    Z9, K1, Z8
-	VADDPD       Z8, Z6, Z6
-	VSUBPD       Z8, Z9, Z8
-	VADDPD       Z8, Z4, Z4
-	LEAQ         Term__size+0(BX), BX
-	JMP          loop10
-
-end9:
-	VADDPD  Z3, Z1, Z1
-	VADDPD  Z5, Z1, Z1
-	VADDPD  Z4, Z2, Z2
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z1, Z0
-	VADDPD  Z7, Z2, Z1
-	VSUBPD  Z1, Z0, Z0
-	MOVQ    dst+0(FP), AX
-	VMOVUPD Z0, (AX)(CX*8)
-	VZEROUPPER
-	RET
-
 // func fragmentationsAVX512(dst []float64, blocks []byte, grid *byte)
 // Requires: AVX, AVX2, AVX512F
 TEXT ·fragmentationsAVX512(SB), $0-56
@@ -1436,5 +1127,162 @@ end5:
 	JMP loop2
 
 end1:
+	VZEROUPPER
+	RET
+
+// func gainsAVX2(dst *byte, ties *byte, list *byte, lane int)
+// Requires: AVX, AVX2
+TEXT ·gainsAVX2(SB), $8192-32
+	MOVQ list+16(FP), AX
+	MOVQ lane+24(FP), CX
+	MOVQ ties+8(FP), DX
+	MOVQ Ties_Depth+0(DX), BX
+	LEAQ (DX)(CX*8), DX
+
+	// Sum the pools: all of them, and those that are too small for each demand.
+	VPBROADCASTD bits00000000<>+0(SB), Y0
+	MOVQ         BX, DI
+	LEAQ         Ties_Pools+0(DX), SI
+
+pool1:
+	VMOVUPS (SI), Y1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $0x40, SI
+	DECQ    DI
+	JNZ     pool1
+	LEAQ    (SP), SI
+	MOVQ    List_Demands+0(AX), DI
+	MOVQ    List_Demands+8(AX), R8
+
+loop3:
+	DECQ         R8
+	JS           end2
+	VBROADCASTSD (DI), Y1
+	VPBROADCASTD bits00000000<>+0(SB), Y2
+	MOVQ         BX, R10
+	LEAQ         Ties_Pools+0(DX), R9
+
+pool4:
+	VMOVUPS (R9), Y3
+	VCMPPD  $0x11, Y1, Y3, Y4
+	VANDPS  Y4, Y3, Y3
+	VADDPD  Y3, Y2, Y2
+	ADDQ    $0x40, R9
+	DECQ    R10
+	JNZ     pool4
+	VMOVUPD Y2, (SI)
+	ADDQ    $0x20, SI
+	ADDQ    $0x08, DI
+	JMP     loop3
+
+end2:
+	// Sum the pods with GPUs.
+	VPBROADCASTD bits00000000<>+0(SB), Y1
+	VPBROADCASTD bits00000000<>+0(SB), Y2
+	VPBROADCASTD bits00000000<>+0(SB), Y3
+	VPBROADCASTD bits00000000<>+0(SB), Y4
+	VPBROADCASTD bits00000000<>+0(SB), Y5
+	VPBROADCASTD bits00000000<>+0(SB), Y6
+	VPBROADCASTD bits00000000<>+0(SB), Y7
+	MOVQ         List_GPUPods+0(AX), BX
+	MOVQ         List_GPUPods+8(AX), SI
+
+loop6:
+	DECQ         SI
+	JS           end5
+	VBROADCASTSD Term_CPU+0(BX), Y8
+	VBROADCASTSD Term_Freq+0(BX), Y9
+	VMOVUPS      Ties_Kind+0(DX), Y10
+	VBROADCASTSD Term_Kinds+0(BX), Y11
+	VANDPS       Y10, Y11, Y11
+	VPCMPEQQ     Y11, Y10, Y10
+	VANDPS       Y10, Y9, Y10
+	VSUBPD       Y10, Y9, Y9
+	VMULPD       Y0, Y9, Y9
+	VADDPD       Y9, Y7, Y7
+	IMUL3Q       $0x20, Term_Level+0(BX), DI
+	VMOVUPS      (SP)(DI*1), Y9
+	VMULPD       Y9, Y10, Y11
+	VMOVUPS      Ties_After+0(DX), Y12
+	VCMPPD       $0x11, Y8, Y12, Y12
+	VTESTPS      Y12, Y12
+	JZ           end8
+	VMULPD       Y0, Y10, Y10
+	VCMPPD       $0x00, Y0, Y9, Y9
+	VANDPS       Y9, Y10, Y9
+	VSUBPD       Y9, Y10, Y10
+	VMOVUPS      Ties_Before+0(DX), Y12
+	VCMPPD       $0x11, Y8, Y12, Y12
+	VANDPS       Y12, Y9, Y13
+	VADDPD       Y13, Y1, Y1
+	VANDPS       Y12, Y10, Y13
+	VADDPD       Y13, Y3, Y3
+	VANDPS       Y12, Y11, Y12
+	VSUBPD       Y12, Y11, Y12
+	VADDPD       Y12, Y2, Y2
+	VMOVUPS      Ties_After+0(DX), Y12
+	VCMPPD       $0x11, Y8, Y12, Y8
+	VANDPS       Y8, Y9, Y9
+	VADDPD       Y9, Y4, Y4
+	VANDPS       Y8, Y10, Y9
+	VADDPD       Y9, Y6, Y6
+	VANDPS       Y8, Y11, Y8
+	VSUBPD       Y8, Y11, Y8
+	VADDPD       Y8, Y5, Y5
+	JMP          end7
+
+end8:
+	VADDPD Y11, Y2, Y2
+	VADDPD Y11, Y5, Y5
+
+end7:
+	LEAQ Term__size+0(BX), BX
+	JMP  loop6
+
+end5:
+	VADDPD Y2, Y1, Y1
+	VADDPD Y3, Y1, Y1
+	VADDPD Y5, Y4, Y2
+	VADDPD Y6, Y2, Y2
+
+	// Sum the pods without GPUs.
+	VPBROADCASTD bits00000000<>+0(SB), Y3
+	VPBROADCASTD bits00000000<>+0(SB), Y4
+	VPBROADCASTD bits00000000<>+0(SB), Y5
+	VPBROADCASTD bits00000000<>+0(SB), Y6
+	MOVQ         List_CPUPods+0(AX), BX
+	MOVQ         List_CPUPods+8(AX), AX
+
+loop10:
+	DECQ         AX
+	JS           end9
+	VBROADCASTSD Term_CPU+0(BX), Y8
+	VBROADCASTSD Term_Freq+0(BX), Y9
+	VMULPD       Y0, Y9, Y9
+	VMOVUPS      Ties_Before+0(DX), Y10
+	VCMPPD       $0x11, Y8, Y10, Y10
+	VANDPS       Y10, Y9, Y10
+	VADDPD       Y10, Y5, Y5
+	VSUBPD       Y10, Y9, Y10
+	VADDPD       Y10, Y3, Y3
+	VMOVUPS      Ties_After+0(DX), Y10
+	VCMPPD       $0x11, Y8, Y10, Y8
+	VANDPS       Y8, Y9, Y8
+	VADDPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y9, Y8
+	VADDPD       Y8, Y4, Y4
+	LEAQ         Term__size+0(BX), BX
+	JMP          loop10
+
+end9:
+	VADDPD  Y3, Y1, Y1
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y4, Y2, Y2
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y1, Y0
+	VADDPD  Y7, Y2, Y1
+	VSUBPD  Y1, Y0, Y0
+	MOVQ    dst+0(FP), AX
+	VMOVUPD Y0, (AX)(CX*8)
 	VZEROUPPER
 	RET

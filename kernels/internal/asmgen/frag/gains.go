@@ -7,7 +7,7 @@ import (
 	"github.com/schedkern/schedkern/kernels/internal/asmgen/emit"
 )
 
-// A summer emits the plain order of package frag, in float64, for one vector of
+// A summer emits the plain order of package frag, in AVX2, for one vector of
 // nodes before and after a pod has taken CPU. A lane adds 0 where the portable code
 // adds nothing, and nothing is fused, so the bits are the same.
 type summer struct {
@@ -165,19 +165,6 @@ func (s *summer) compare(predicate uint8, a, b vec) mask {
 }
 
 // keepIf returns a in the lanes of a mask, and 0 in the others.
-func (s *summer) keepIf(k mask, a vec) vec {
-	if !s.wide {
-		return s.and(a, k)
-	}
-	v := s.vec()
-	s.VMOVAPD_Z(a, k, v)
-	return v
-}
+func (s *summer) keepIf(k mask, a vec) vec { return s.and(a, k) }
 
-func (s *summer) addIf(k mask, sum, a vec) {
-	if s.wide {
-		s.VADDPD(a, sum, k, sum)
-	} else {
-		s.VADDPD(s.keepIf(k, a), sum, sum)
-	}
-}
+func (s *summer) addIf(k mask, sum, a vec) { s.VADDPD(s.keepIf(k, a), sum, sum) }

@@ -1,5 +1,5 @@
-// Command frag generates the vector routines of package fragasm. Each is written
-// once, over the few operations in which AVX2 and AVX-512 differ.
+// Command frag generates the vector routines of package fragasm. Those for both
+// AVX2 and AVX-512 are written once, over the few operations in which the two differ.
 package main
 
 import (
@@ -39,9 +39,9 @@ func main() {
 	for _, wide := range []bool{false, true} {
 		prepare(&machine{Context: ctx, wide: wide, constants: constants})
 		scores(&machine{Context: ctx, wide: wide, constants: constants})
-		gains(&machine{Context: ctx, wide: wide, constants: constants})
 		fragmentations(&machine{Context: ctx, wide: wide, constants: constants})
 	}
+	gains(&machine{Context: ctx, constants: constants})
 	file, err := ctx.Result()
 	if err != nil {
 		log.Fatal(err)
