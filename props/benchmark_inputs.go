@@ -99,7 +99,7 @@ func (w workload) mutates(size int) (bool, error) {
 		}
 		after, errAfter := inspect.TryTake(c.input)
 		if tooLarge := errBefore != nil || errAfter != nil; tooLarge || (inspect.Likeness{}).Diff(before, after) != nil {
-			return true, nil //nolint:nilerr // what cannot be inspected may have changed
+			return true, nil // what cannot be inspected may have changed
 		}
 	}
 	return false, nil

@@ -98,10 +98,12 @@ func (p *Pod) hasKey(k modelKey) bool {
 // modelNames yields the names in p's list of models.
 func (p *Pod) modelNames() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for name, rest := "", p.models; rest != ""; {
-			if name, rest, _ = strings.Cut(rest, "|"); name != "" && !yield(name) {
+		for rest := p.models; rest != ""; {
+			name, after, _ := strings.Cut(rest, "|")
+			if name != "" && !yield(name) {
 				return
 			}
+			rest = after
 		}
 	}
 }

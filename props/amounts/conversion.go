@@ -61,7 +61,7 @@ func (c Conversion[N]) Plan() (*props.Plan, error) {
 		return nil, errors.New("set one of the suite's Parse and Multiply")
 	case unit == nil || unit.Sign() == 0:
 		return nil, fmt.Errorf(`the suite's Unit is %q; want an amount above 0, such as "1m" or "1Mi"`, c.Unit)
-	case !(c.Cap >= 0):
+	case c.Cap < 0 || math.IsNaN(float64(c.Cap)):
 		return nil, fmt.Errorf("the suite's Cap is %v; want at least 0", c.Cap)
 	case c.Parse != nil:
 		model := converter[string, N]{unit, c.limit(unit), isFloat[N](), parseQuantity}.model(drawQuantity, c.Parse)

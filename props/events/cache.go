@@ -128,7 +128,7 @@ func (h Handlers[S, T]) validate(field string) error {
 	return nil
 }
 
-func (c Cache[S]) play(_, h History, _ func()) (out Outcome, _ error) {
+func (c Cache[S]) play(_, h History, _ func()) (out Outcome, _ error) { //nolint:unparam // the signature is Model.Call's
 	state := c.New()
 	for _, e := range h {
 		switch e.Object.(type) {

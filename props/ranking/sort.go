@@ -98,5 +98,5 @@ func (s Sort[T]) same(a, b T) bool {
 		return true
 	}
 	// An item that holds a NaN or a function does not even equal itself.
-	return !reflect.DeepEqual(a, a) && fmt.Sprintf("%#v", a) == fmt.Sprintf("%#v", b)
+	return !reflect.DeepEqual(a, a) && fmt.Sprintf("%#v", a) == fmt.Sprintf("%#v", b) //nolint:gocritic // as above
 }

@@ -13,14 +13,14 @@ import (
 // another: on a channel, a lock or a WaitGroup.
 func (b *Binary) Waits(ctx context.Context, r Request) (int, error) {
 	path := filepath.Join(b.Dir, "block.pprof")
-	defer os.Remove(path)
+	defer func() { _ = os.Remove(path) }() // there may be none
 	if _, err := b.runOne(ctx, r, "-test.blockprofile="+path); err != nil {
 		return 0, err
 	}
 	data, _ := os.ReadFile(path)
 	blocks, err := profile.ParseData(data)
 	if err != nil {
-		return 0, nil //nolint:nilerr // a TestMain of its own making need not write a profile
+		return 0, nil // a TestMain of its own making need not write a profile
 	}
 	waits := 0
 	for _, s := range blocks.Sample {
