@@ -33,7 +33,7 @@ func (s *Sorter) appendAppOrder(dst []int, policy Policy, apps []App, total *Tot
 	amounts := s.putPrefixes(apps, total)
 	// Room for the worst case, so that more ties in a later call allocate nothing.
 	s.tied, s.lists = scratch.Resized(s.tied, n), scratch.Resized(s.lists, amounts)
-	s.doubts, s.members, s.next = scratch.Resized(s.doubts, n), scratch.Resized(s.members, n), scratch.Resized(s.next, n)
+	s.repeats, s.members, s.next = scratch.Resized(s.repeats, n), scratch.Resized(s.members, n), scratch.Resized(s.next, n)
 
 	dst = s.radix.AppendSorted(dst, s.keys)
 	sorted := dst[len(dst)-n:]
@@ -57,19 +57,20 @@ func (s *Sorter) sortByPriority(indices []int, apps []App) {
 // It leaves the commonest ties to its caller, and returns them: the positions that
 // repeat the allocation before them.
 func (s *Sorter) repair(sorted []int, apps []App, total *Total) (repeats []int32) {
-	repeats, settled := s.doubts[:0], 0
-	for _, doubt := range doubtsOf(s.doubts, sorted, s.prefixes) {
-		switch at := int(doubt); {
+	repeats, settled := s.repeats[:0], 0
+	for at := range doubts(sorted, s.prefixes) {
+		switch {
 		case at < settled:
-		case apps[sorted[at-1]].Allocated.equals(&apps[sorted[at]].Allocated):
-			repeats = append(repeats, doubt)
+		case s.keys[sorted[at-1]] == s.keys[sorted[at]] && apps[sorted[at-1]].Allocated.equals(&apps[sorted[at]].Allocated):
+			repeats = append(repeats, int32(at))
 		default:
 			start, end := groupAround(sorted, s.keys, at)
-			if group := sorted[start:end]; !sortByPrefix(group, s.prefixes) {
-				s.sortByWholeLists(group, apps, total)
-			}
+			all := len(repeats)
 			for len(repeats) > 0 && int(repeats[len(repeats)-1]) > start {
 				repeats = repeats[:len(repeats)-1]
+			}
+			if group := sorted[start:end]; len(repeats) < all || !sortByPrefix(group, s.prefixes, at-start) {
+				s.sortByWholeLists(group, apps, total)
 			}
 			settled = end
 		}

@@ -1,6 +1,7 @@
 package yunikorn
 
 import (
+	"iter"
 	"math/bits"
 	"unsafe"
 
@@ -50,23 +51,36 @@ func (t *Total) prefixOf(amounts []float64) (first, second, third int64) {
 	return first, second, third
 }
 
-// doubtsOf lists, in room, the positions whose prefix is not above the one before.
-// Ties come at random, so each position is written and then kept or not, without a branch.
-func doubtsOf(room []int32, sorted []int, prefixes []prefix) []int32 {
-	n, before := 0, &prefixes[sorted[0]]
-	for at := 1; at < len(sorted); at++ {
-		current := &prefixes[sorted[at]]
-		room[n] = int32(at)
-		n += 1 - int(precedes(before, current))
-		before = current
+// doubts yields the positions whose prefix is not above the one before. Ties come at
+// random, so it gathers them in a bit set, 64 positions at a time, without a branch.
+func doubts(sorted []int, prefixes []prefix) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for first := 1; first < len(sorted); first += 64 {
+			for set := doubtSet(sorted[first-1:min(first+64, len(sorted))], prefixes); set != 0; set &= set - 1 {
+				if !yield(first + bits.TrailingZeros64(set)) {
+					return
+				}
+			}
+		}
 	}
-	return room[:n]
 }
 
-// sortByPrefix is an insertion sort. It gives up at equal prefixes, and rather than
-// move an item far.
-func sortByPrefix(sorted []int, prefixes []prefix) (finished bool) {
-	for next := 1; next < len(sorted); next++ {
+// doubtSet has bit i set if the prefix of sorted[i+1] is not above that of sorted[i].
+//
+//go:noinline
+func doubtSet(sorted []int, prefixes []prefix) (set uint64) {
+	after := &prefixes[sorted[len(sorted)-1]]
+	for i := len(sorted) - 2; i >= 0; i-- {
+		before := &prefixes[sorted[i]]
+		set, after = 2*set+1-precedes(before, after), before
+	}
+	return set
+}
+
+// sortByPrefix is an insertion sort of a list that is in order before from. It gives
+// up at equal prefixes, and rather than move an item far.
+func sortByPrefix(sorted []int, prefixes []prefix, from int) (finished bool) {
+	for next := from; next < len(sorted); next++ {
 		mover := &prefixes[sorted[next]]
 		for at := next; at > 0 && precedes(&prefixes[sorted[at-1]], mover) == 0; at-- {
 			if next-at == longTie || precedes(mover, &prefixes[sorted[at-1]]) == 0 {

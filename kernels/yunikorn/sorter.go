@@ -36,7 +36,7 @@ type Sorter struct {
 	priorities []uint64 // keys by priority
 
 	prefixes []prefix
-	doubts   []int32   // positions at which the prefixes do not rise
+	repeats  []int32   // positions that repeat the allocation before them
 	members  []int     // of the runs of identical allocations
 	next     []int32   // by run: where its next member goes
 	tied     []tiedApp // applications that the keys could not separate
