@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
 	kueue "sigs.k8s.io/kueue/apis/kueue/v1beta2"
 	"sigs.k8s.io/kueue/pkg/cache/scheduler"
@@ -41,6 +42,41 @@ func Example_loneQueuePanics() {
 	}
 	nominate(inQueue(build.MakeWorkload("new", "default").Priority(1).Request(corev1.ResourceCPU, "2")), snapshotOf(cache), fairSharing)
 	// Output: runtime error: invalid memory address or nil pointer dereference
+}
+
+// Whichever workload runs, exactly one of the others may evict it.
+func Example_preemptsInACircle() {
+	type job struct {
+		name, queue, cpus string
+		priority          int32
+	}
+	jobs := []job{{"a", "x", "3", 0}, {"small", "y", "1", 0}, {"urgent", "y", "3", 1}}
+	workloadOf := func(j job) *build.WorkloadWrapper {
+		return build.MakeWorkload(j.name, "default").Priority(j.priority).Request(corev1.ResourceCPU, j.cpus)
+	}
+	quota := func(cpus string) kueue.FlavorQuotas {
+		return *build.MakeFlavorQuotas("default").Resource(corev1.ResourceCPU, cpus).Obj()
+	}
+	policy := kueue.ClusterQueuePreemption{WithinClusterQueue: kueue.PreemptionPolicyLowerPriority, ReclaimWithinCohort: kueue.PreemptionPolicyAny}
+	for _, running := range jobs {
+		cache := scheduler.New(emptyClient{})
+		cache.AddOrUpdateResourceFlavor(log, build.MakeResourceFlavor("default").Obj())
+		must(cache.AddOrUpdateCohort(build.MakeCohort("all").ResourceGroup(quota("1")).Obj()))
+		must(cache.AddClusterQueue(ctx, build.MakeClusterQueue("x").Cohort("all").ResourceGroup(quota("2")).Preemption(policy).Obj()))
+		must(cache.AddClusterQueue(ctx, build.MakeClusterQueue("y").Cohort("all").ResourceGroup(quota("0")).Preemption(policy).FairWeight(resource.MustParse("2")).Obj()))
+		cache.AddOrUpdateWorkload(log, workloadOf(running).SimpleReserveQuota(kueue.ClusterQueueReference(running.queue), "default", now).Obj())
+		for _, waiting := range jobs {
+			w := workload.NewInfo(workloadOf(waiting).Obj())
+			w.ClusterQueue = kueue.ClusterQueueReference(waiting.queue)
+			if _, victims := nominate(w, snapshotOf(cache), fairSharing); waiting != running && len(victims) > 0 {
+				fmt.Println(waiting.name, "evicts", victims[0].WorkloadInfo.Obj.Name)
+			}
+		}
+	}
+	// Output:
+	// small evicts a
+	// urgent evicts small
+	// a evicts urgent
 }
 
 func Example_snapshotLogPanics() {
@@ -101,7 +137,10 @@ func Example_spentCapacityComesBack() {
 
 func Example_countWraps() {
 	fmt.Println(resources.MapRequests{"memory": 1}.CountIn(resources.MapRequests{"memory": 1 << 31}))
-	// Output: 0
+	fmt.Println(resources.MapRequests{"memory": 1}.CountIn(resources.MapRequests{"memory": -1<<31 - 1}))
+	// Output:
+	// 0
+	// 2147483647
 }
 
 func Example_countsOfNothingDiffer() {

@@ -2,7 +2,6 @@ package kueue_test
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"testing"
 
@@ -84,14 +83,15 @@ func countIn[R resources.Requests](convert func(props.Resources) R) props.Suite 
 }
 
 func TestMapCountIn(t *testing.T) {
-	props.Test(t, countIn(asMap), props.WaiveIf(props.CountMaximal, "count-wraps", func(o props.Offer) bool {
+	past32Bits := func(o props.Offer) bool {
 		for name, amount := range o.Request {
-			if amount > 0 && o.Node.Free()[name]/amount > math.MaxInt32 {
+			if count := o.Node.Free()[name] / max(amount, 1); amount > 0 && count != int64(int32(count)) {
 				return true
 			}
 		}
 		return false
-	}))
+	}
+	props.Test(t, countIn(asMap), props.WaiveIf(props.CountMaximal, "count-wraps", past32Bits), props.WaiveIf(props.CountFits, "count-wraps", past32Bits))
 }
 
 func TestSliceCountIn(t *testing.T) { props.Test(t, countIn(asSlice)) }
