@@ -111,5 +111,5 @@ func TestTopologyCache(t *testing.T) {
 			queue.AddUsage(workload.Usage{TAS: workload.TASUsage{"default": nothing}})
 		}
 		return freeCapacity(queue)
-	}), props.Claim(events.CacheRepeats, events.CacheMoves, events.CacheStale), props.Cases(60), props.Print(k8s.Core[events.History]))
+	}), props.Claim(events.CacheRepeats, events.CacheMoves, events.CacheStale), props.Cases(400), props.Print(k8s.Core[events.History]))
 }
