@@ -29,11 +29,9 @@ const TightestGPU = math.MinInt
 // An Arrival is a pod and the cluster that it finds. Nodes are numbered by rank,
 // an order that the seed shuffles. It is valid only during [Policy.Place].
 type Arrival struct {
-	sim   *simulator
-	shape int32
-
-	feasible nodeSet
-	searched bool // whether feasible is this pod's
+	sim      *simulator
+	shape    int32
+	searched bool // whether sim.feasible is this pod's
 }
 
 // Pod returns the pod.
@@ -54,10 +52,10 @@ func (a *Arrival) NthFeasible(i int) int { return a.feasibleNodes().nth(i) }
 
 func (a *Arrival) feasibleNodes() nodeSet {
 	if !a.searched {
-		a.sim.feasibility.find(a.feasible, a.Pod(), a.sim.nodes)
+		a.sim.feasibility.find(a.sim.feasible, a.Pod(), a.sim.nodes)
 		a.searched = true
 	}
-	return a.feasible
+	return a.sim.feasible
 }
 
 // Rand returns the experiment's own generator, with which chance is repeatable.

@@ -38,6 +38,7 @@ type simulator struct {
 
 	placed     []uint32 // the rank of the node of each placement so far
 	changed    nodeSet  // scratch for views, all clear between uses
+	feasible   nodeSet  // for the pod that has arrived, once a policy has asked
 	duplicates nodeSet  // the empty nodes, but for the first of each kind, which stands for them
 
 	feasibility feasibility
@@ -88,7 +89,7 @@ func (s *simulator) reset(p plan) error {
 	}
 	s.queue, s.placed, s.placements = queue, s.placed[:0], s.placements[:0]
 	s.started, s.failure = map[*perExperiment]Policy{}, nil
-	s.changed = make(nodeSet, wordsFor(n))
+	s.changed, s.feasible = make(nodeSet, wordsFor(n)), make(nodeSet, wordsFor(n))
 	s.emptyNodes(ranks)
 	s.feasibility.reset(p.workload, s.nodes)
 	s.views.reset(p.workload, queue, n)
@@ -129,7 +130,7 @@ func (s *simulator) admitAll(ctx context.Context, e *Experiment) error {
 	for _, amount := range s.fragment {
 		fragmented += amount
 	}
-	arrival := &Arrival{sim: s, feasible: make(nodeSet, len(s.changed))}
+	arrival := &Arrival{sim: s}
 	for i, pod := range s.queue {
 		if i%256 == 0 && ctx.Err() != nil {
 			return ctx.Err()
