@@ -74,7 +74,7 @@ func (l *Ledger) loadJobs(job func(i int) (Job, error)) error {
 		held, namespace := l.held(i), i
 		next, err := job(int(i))
 		if err == nil {
-			err = l.pool.copyChecked(held, next.Held)
+			l.tables.Shares[i], err = l.pool.copyWithShare(held, next.Held)
 		}
 		if err == nil && l.namespaces() > 0 {
 			namespace, err = l.namespaceAccount(next.Namespace)
@@ -82,7 +82,7 @@ func (l *Ledger) loadJobs(job func(i int) (Job, error)) error {
 		if err != nil {
 			return fmt.Errorf("job %d: %w", i, err)
 		}
-		l.tables.Shares[i], l.tables.Weights[i], l.tables.NamespaceOf[i] = l.pool.share(held), 1, namespace
+		l.tables.Weights[i], l.tables.NamespaceOf[i] = 1, namespace
 		if namespace != i {
 			add(l.held(namespace), held)
 		}

@@ -47,6 +47,25 @@ func keyOf(fraction float64) int64 {
 	return int64(math.Float64bits(fraction)) + infinityToMax
 }
 
+// copyWithShare is copyChecked that also finds the share, in the same pass.
+func (p *Pool) copyWithShare(row, vector []float64) (share float64, _ error) {
+	if len(vector) > len(p.divisors) {
+		return 0, p.check(vector)
+	}
+	row, divisors := row[:len(vector)], p.divisors[:len(vector)]
+	var greatest int64 // no fraction is NaN, so their bits order as they do
+	for r, amount := range vector {
+		if !isAmount(amount) {
+			return 0, p.check(vector)
+		}
+		row[r], greatest = amount, max(greatest, int64(math.Float64bits(amount/divisors[r])))
+	}
+	if len(p.empty) > 0 {
+		return p.share(row), nil
+	}
+	return math.Float64frombits(uint64(greatest)), nil
+}
+
 func (p *Pool) share(held []float64) float64 {
 	share, _ := p.Share(held)
 	return share
