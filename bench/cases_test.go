@@ -122,3 +122,16 @@ func TestCasesThatAreNoCluster(t *testing.T) {
 		}
 	}
 }
+
+func TestSingleCasesAreSaidToTimeTheirWholeAnswer(t *testing.T) {
+	for text, want := range map[string]bool{shareCase("a", "2", ""): true, clusterCases: false} {
+		result, err := runCases(t, text, "")
+		var out strings.Builder
+		if err != nil || result.WriteText(&out) != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Contains(out.String(), "every field of its answer"); got != want {
+			t.Errorf("the note is there: %t, want %t, in\n%s", got, want, &out)
+		}
+	}
+}
