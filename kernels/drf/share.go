@@ -49,8 +49,9 @@ func keyOf(fraction float64) int64 {
 
 // copyWithShare is copyChecked that also finds the share, in the same pass.
 func (p *Pool) copyWithShare(row, vector []float64) (share float64, _ error) {
-	if len(vector) > len(p.divisors) {
-		return 0, p.check(vector)
+	if len(vector) > len(p.divisors) || len(p.empty) > 0 { // a refusal, or the rule for a total of 0
+		err := p.copyChecked(row, vector)
+		return p.share(row), err
 	}
 	row, divisors := row[:len(vector)], p.divisors[:len(vector)]
 	var greatest int64 // no fraction is NaN, so their bits order as they do
@@ -59,9 +60,6 @@ func (p *Pool) copyWithShare(row, vector []float64) (share float64, _ error) {
 			return 0, p.check(vector)
 		}
 		row[r], greatest = amount, max(greatest, int64(math.Float64bits(amount/divisors[r])))
-	}
-	if len(p.empty) > 0 {
-		return p.share(row), nil
 	}
 	return math.Float64frombits(uint64(greatest)), nil
 }
