@@ -61,16 +61,15 @@ func (s *Sorter) repair(sorted []int, apps []App, total *Total) (repeats []int32
 	for at := range doubts(sorted, s.prefixes) {
 		switch {
 		case at < settled:
-		case s.keys[sorted[at-1]] == s.keys[sorted[at]] && apps[sorted[at-1]].Allocated.equals(&apps[sorted[at]].Allocated):
+		case apps[sorted[at-1]].Allocated.equals(&apps[sorted[at]].Allocated):
 			repeats = append(repeats, int32(at))
 		default:
 			start, end := groupAround(sorted, s.keys, at)
-			all := len(repeats)
+			if group := sorted[start:end]; !sortByPrefix(group, s.prefixes) {
+				s.sortByWholeLists(group, apps, total)
+			}
 			for len(repeats) > 0 && int(repeats[len(repeats)-1]) > start {
 				repeats = repeats[:len(repeats)-1]
-			}
-			if group := sorted[start:end]; len(repeats) < all || !sortByPrefix(group, s.prefixes, at-start) {
-				s.sortByWholeLists(group, apps, total)
 			}
 			settled = end
 		}

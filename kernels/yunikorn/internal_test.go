@@ -48,7 +48,7 @@ func TestSortByPrefixGivesUpRatherThanMoveFar(t *testing.T) {
 		for i := range distance {
 			sorted[i], prefixes[i+1] = i+1, prefix{0, 0, int64(i + 1)}
 		}
-		got := sortByPrefix(sorted, prefixes, 1)
+		got := sortByPrefix(sorted, prefixes)
 		if got != finishes || slices.IsSorted(sorted) != finishes {
 			t.Errorf("distance %d: finished is %t, with %v", distance, got, sorted)
 		}

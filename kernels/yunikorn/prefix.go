@@ -77,10 +77,10 @@ func doubtSet(sorted []int, prefixes []prefix) (set uint64) {
 	return set
 }
 
-// sortByPrefix is an insertion sort of a list that is in order before from. It gives
-// up at equal prefixes, and rather than move an item far.
-func sortByPrefix(sorted []int, prefixes []prefix, from int) (finished bool) {
-	for next := from; next < len(sorted); next++ {
+// sortByPrefix is an insertion sort. It gives up at equal prefixes, and rather than
+// move an item far.
+func sortByPrefix(sorted []int, prefixes []prefix) (finished bool) {
+	for next := 1; next < len(sorted); next++ {
 		mover := &prefixes[sorted[next]]
 		for at := next; at > 0 && precedes(&prefixes[sorted[at-1]], mover) == 0; at-- {
 			if next-at == longTie || precedes(mover, &prefixes[sorted[at-1]]) == 0 {
