@@ -74,7 +74,7 @@ func (b *Balance) Score(n *Node, p *Pod) (gain float64, gpu int, err error) {
 		if free < p.milli {
 			break
 		}
-		descent := byCPU + (r.ofPart(free) - r.ofPart(free-p.milli))
+		descent := byCPU + (r.ofPart(free) - r.ofPart(free-p.milli)) // a method for this would cost a fifth
 		g := (descent + unstranded) + (b.sliver[free] - b.sliver[free-p.milli])
 		best, this, thisGPU := math.Float64bits(gain), math.Float64bits(g), part.gpu()
 		if oneIf(g > gain)|oneIf(g == gain)&oneIf(thisGPU < gpu) != 0 { // conditional moves, not a branch

@@ -14,7 +14,7 @@ import (
 const (
 	// A grid measures if the list is one for which any order of summing is known to
 	// stay within the tolerance: n terms err by at most (n+7)·2⁻⁵³ of their total.
-	// Lists with more rows have always had the plain order's bits, and keep them.
+	// A list with more rows is measured in the plain order, whose bits stored results hold.
 	maxMeasured     = 4000
 	maxMeasuredRows = 4096
 

@@ -86,7 +86,7 @@ func (c *Cluster) layOutTiers(racks, nodes int) {
 	m.reset(racks, nodes, width)
 	m.take(&c.root, racks, m.rackFree.rows(0, racks), m.rackFree.row(racks))
 
-	rank, position := c.rackIDs.keys, 0 // the keys have served
+	rank, position := c.rackIDs.keys, 0 // reuses the keys, which the sort no longer needs
 	for place, r := range c.rackIDs.byID {
 		size := c.rackSizes[r]
 		m.take(&c.racks[place], size, c.free.rows(position, size), m.rackFree.row(place))
@@ -107,7 +107,7 @@ func (c *Cluster) layOutTiers(racks, nodes int) {
 func (c *Cluster) positionNodes() {
 	c.capacity = matrix{scratch.Resized(c.capacity.cells, len(c.free.cells)), c.free.width}
 	c.nodeAt = scratch.Resized(c.nodeAt, len(c.sites))
-	dealt := c.rackSizes // which have served
+	dealt := c.rackSizes // reuses the sizes, which the layout no longer needs
 	clear(dealt)
 	for _, node := range c.nodeIDs.byID {
 		at := &c.sites[node]

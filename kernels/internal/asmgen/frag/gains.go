@@ -83,7 +83,7 @@ func (s *summer) sumGPUPods() (sums [2]vec, noAccess vec) {
 	s.eachTerm("GPUPods", func(term reg.Register, cpu, freq vec) {
 		kind, accepts := s.load(emit.Field(s.ties, "Ties_Kind")), s.mask()
 		s.VPCMPEQQ(s.and(s.double(emit.Field(term, "Term_Kinds")), kind), kind, accepts)
-		accepted := s.keepIf(accepts, freq)
+		accepted := s.and(freq, accepts)
 		s.VADDPD(s.apply(s.VMULPD, s.apply(s.VSUBPD, freq, accepted), s.total), noAccess, noAccess)
 
 		level := s.GP64()
@@ -94,13 +94,13 @@ func (s *summer) sumGPUPods() (sums [2]vec, noAccess vec) {
 			s.skippable(func(allFit operand.LabelRef) {
 				s.jumpIfNone(s.compare(less, s.load(s.cpus()[1]), cpu), allFit)
 				all := s.apply(s.VMULPD, accepted, s.total)
-				both := s.keepIf(s.compare(equal, wasted, s.total), all)
+				both := s.and(all, s.compare(equal, wasted, s.total))
 				onlyCPU := s.apply(s.VSUBPD, all, both)
 				for i, free := range s.cpus() {
 					lacks := s.compare(less, s.load(free), cpu)
 					s.addIf(lacks, lackBoth[i], both)
 					s.addIf(lacks, lackCPU[i], onlyCPU)
-					s.VADDPD(s.apply(s.VSUBPD, stranded, s.keepIf(lacks, stranded)), lackGPU[i], lackGPU[i])
+					s.VADDPD(s.apply(s.VSUBPD, stranded, s.and(stranded, lacks)), lackGPU[i], lackGPU[i])
 				}
 				s.JMP(end)
 			})
@@ -122,7 +122,7 @@ func (s *summer) addCPUPods(sums [2]vec) {
 	s.eachTerm("CPUPods", func(_ reg.Register, cpu, freq vec) {
 		all := s.apply(s.VMULPD, freq, s.total)
 		for i, free := range s.cpus() {
-			lacking := s.keepIf(s.compare(less, s.load(free), cpu), all)
+			lacking := s.and(all, s.compare(less, s.load(free), cpu))
 			s.VADDPD(lacking, lack[i], lack[i])
 			s.VADDPD(s.apply(s.VSUBPD, all, lacking), fit[i], fit[i])
 		}
@@ -164,7 +164,4 @@ func (s *summer) compare(predicate uint8, a, b vec) mask {
 	return k
 }
 
-// keepIf returns a in the lanes of a mask, and 0 in the others.
-func (s *summer) keepIf(k mask, a vec) vec { return s.and(a, k) }
-
-func (s *summer) addIf(k mask, sum, a vec) { s.VADDPD(s.keepIf(k, a), sum, sum) }
+func (s *summer) addIf(k mask, sum, a vec) { s.VADDPD(s.and(a, k), sum, sum) }
